@@ -1,0 +1,31 @@
+"""Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
+
+from domain.game import Game, Shapes
+from domain.games.cluk_cluk import dealer, moves, state, story, strategy, view
+
+CLUK_CLUK = Game[state.State](
+    name="cluk-cluk",
+    title="Cluk Cluk",
+    summary="Scramble for feed and dodge the farmer. The most eggs after twelve rounds wins.",
+    seats=range(2, 7),
+    shapes=Shapes(options=state.Options, move=moves.Move, fact=dealer.Fact, view=view.View),
+    settle=state.settle,
+    fair_options={"scramble": "ordered"},
+    setup=state.setup,
+    awaited=lambda s: s.awaited,
+    legal_moves=moves.legal_moves,
+    default_move=lambda s, seat: moves.PASS,
+    objection=moves.objection,
+    blanks={},
+    play=moves.play,
+    advance=dealer.advance,
+    evolve=dealer.evolve,
+    turn=lambda s: max(s.yard.round, 1),
+    ending=lambda s: "feed_gone" if s.phase == "over" else None,
+    scores=lambda s: [(eggs,) for eggs in s.yard.eggs],
+    view=view.view,
+    redact=view.redact,
+    tell_move=story.tell_move,
+    tell=story.tell,
+    heuristic=strategy.heuristic,
+)

@@ -1,0 +1,157 @@
+"""The scramble: who may act, what they may do, and what comes of it."""
+
+from typing import Literal, TypedDict
+
+from domain.game import put, without
+from domain.games.cluk_cluk.state import Action, Feed, State, Yard
+from domain.phrases import listed
+from domain.shapes import SeatNumber
+
+
+class Hoard(TypedDict):
+    """Next round, your feed card goes face down into your stash."""
+
+    type: Literal["hoard"]
+
+
+class Take(TypedDict):
+    """Move a feed card from another seat's plate to your own."""
+
+    type: Literal["take"]
+    source: SeatNumber
+    card: Feed
+
+
+class Shove(TypedDict):
+    """Move a feed card from any plate to a plate that is neither yours nor the source."""
+
+    type: Literal["shove"]
+    source: SeatNumber
+    target: SeatNumber
+    card: Feed
+
+
+class Hide(TypedDict):
+    """The farmer cannot find you this round."""
+
+    type: Literal["hide"]
+
+
+class Eat(TypedDict):
+    """Move a card stashed in an earlier round to your plate. It costs no action card."""
+
+    type: Literal["eat"]
+    card: Feed
+
+
+class Pass(TypedDict):
+    """Do nothing for now. Anyone's other move gives you another chance."""
+
+    type: Literal["pass"]
+
+
+Move = Hoard | Take | Shove | Hide | Eat | Pass
+
+PASS: Pass = {"type": "pass"}
+
+
+def whom_to_await(
+    yard: Yard,
+    stashes: tuple[tuple[Feed, ...], ...],
+    played: tuple[Action | None, ...],
+    passed: tuple[bool, ...],
+    first: int,
+) -> tuple[int, ...]:
+    """The seats that can act and have not passed; if ordered, the first of them from `first`."""
+    seats = [
+        seat
+        for seat, stash in enumerate(stashes)
+        if not passed[seat] and (not played[seat] or len(stash) > yard.stashed[seat])
+    ]
+    if yard.ordered:
+        for seat in seats:
+            if seat >= first:
+                return (seat,)
+        return tuple(seats[:1])
+    return tuple(seats)
+
+
+def edible(state: State, seat: int) -> tuple[Feed, ...]:
+    stash = state.stashes[seat]
+    return stash[:-1] if state.yard.stashed[seat] else stash
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    if seat not in state.awaited:
+        return []
+    moves = [] if state.played[seat] else _card_moves(state, seat)
+    if state.stashes[seat]:
+        moves += [{"type": "eat", "card": card} for card in dict.fromkeys(edible(state, seat))]
+    moves.append(PASS)
+    return moves
+
+
+def _card_moves(state: State, seat: int) -> list[Move]:
+    hand, seats = state.hands[seat], range(len(state.plates))
+    moves: list[Move] = [{"type": "hoard"}] if "hoard" in hand else []
+    if "take" in hand:
+        moves += [
+            {"type": "take", "source": source, "card": card}
+            for source in seats
+            if source != seat
+            for card in dict.fromkeys(state.plates[source])
+        ]
+    if "shove" in hand:
+        moves += [
+            {"type": "shove", "source": source, "target": target, "card": card}
+            for source in seats
+            for card in dict.fromkeys(state.plates[source])
+            for target in seats
+            if target != seat and target != source
+        ]
+    if "hide" in hand:
+        moves.append({"type": "hide"})
+    return moves
+
+
+def play(state: State, seat: int, move: Move) -> State:
+    phase, yard, plates, hands, stashes, played, passed, _ = state
+    passed = put(passed, seat, True) if move["type"] == "pass" else (False,) * len(passed)
+    if move["type"] == "eat":
+        stashes = put(stashes, seat, without(stashes[seat], move["card"]))
+        plates = put(plates, seat, (*plates[seat], move["card"]))
+    elif move["type"] != "pass":
+        hands = put(hands, seat, without(hands[seat], move["type"]))
+        played = put(played, seat, move["type"])
+        if move["type"] == "take" or move["type"] == "shove":
+            source, card = move["source"], move["card"]
+            target = move["target"] if move["type"] == "shove" else seat
+            plates = put(plates, source, without(plates[source], card))
+            plates = put(plates, target, (*plates[target], card))
+    awaited = whom_to_await(yard, stashes, played, passed, seat + 1)
+    return State(phase, yard, plates, hands, stashes, played, passed, awaited)
+
+
+def objection(state: State, seat: int, move: Move) -> str:
+    if move["type"] == "eat":
+        if move["card"] in state.stashes[seat]:
+            return f"that {move['card']} was stashed this round; you may eat it from the next one"
+        return f"your stash has no {move['card']}; you can eat only a card that you hoarded"
+    if state.played[seat]:
+        return "you have played your one action card of this round; eat from your stash or pass"
+    if move["type"] in state.hands[seat] and (move["type"] == "take" or move["type"] == "shove"):
+        return _objection_to_moving_feed(state, seat, move)
+    held = listed(dict.fromkeys(state.hands[seat]), "or")
+    return f"you have no {move['type']} card; play {held}, or pass"
+
+
+def _objection_to_moving_feed(state: State, seat: int, move: Take | Shove) -> str:
+    source, target = move["source"], move["target"] if move["type"] == "shove" else seat
+    if max(source, target) >= len(state.plates):
+        return f"there is no seat {max(source, target)}; the seats are 0 to {len(state.plates) - 1}"
+    if move["type"] == "take" and source == seat:
+        return "you cannot take from your own plate; name another seat as the source"
+    if move["type"] == "shove" and target in (seat, source):
+        return "a shove's target is neither yourself nor the source; name another seat"
+    plate = listed(state.plates[source]) or "nothing"
+    return f"the plate of seat {source} has no {move['card']}; it has {plate}"

@@ -1,0 +1,74 @@
+"""Cluk Cluk in sentences."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from domain.games.cluk_cluk.dealer import Fact, Fed, Struck
+from domain.games.cluk_cluk.moves import Move
+from domain.phrases import counted, listed
+
+_DAYS = {
+    "farmer": "the farmer is coming",
+    "weasel": "a weasel is about",
+    "great_day": "a great day",
+    "ordinary_day": "an ordinary day",
+    "storm": "a storm",
+}
+
+
+def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
+    match move["type"]:
+        case "hoard":
+            return "will hoard the next feed card"
+        case "take":
+            return f"takes the {move['card']} feed from {names[move['source']]}"
+        case "shove":
+            source = "their own plate" if move["source"] == seat else names[move["source"]]
+            return f"shoves the {move['card']} feed from {source} to {names[move['target']]}"
+        case "hide":
+            return "hides from the farmer"
+        case "eat":
+            return f"eats the {move['card']} feed from their stash"
+        case "pass":
+            return "passes"
+        case _:
+            assert_never(move)
+
+
+def tell(fact: Fact, names: Sequence[str]) -> str:
+    match fact["type"]:
+        case "shuffled":
+            order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
+            return f"The {fact['deck']} deck of {fact['count']} cards is shuffled{order}."
+        case "farmer_kept_away":
+            return "The farmer turns up after a storm, and stays at home."
+        case "round_began":
+            return f"Round {fact['round']}: {_DAYS[fact['event']]}."
+        case "fed":
+            return f"Feeding time: {listed(_portion(fact, *seat) for seat in enumerate(names))}."
+        case "dealt":
+            known = [f"{names[s]} gets {card}" for s, card in enumerate(fact["cards"]) if card]
+            return f"Everyone draws an action card{': ' if known else ''}{listed(known)}."
+        case "struck":
+            return _tell_strike(fact, names)
+        case "laid":
+            layers = zip(names, fact["sizes"], fact["eggs"], strict=True)
+            laid = (f"{name} (size {size}) lays {eggs}" for name, size, eggs in layers)
+            return f"Laying: {listed(laid)}."
+        case _:
+            assert_never(fact)
+
+
+def _portion(fact: Fed, seat: int, name: str) -> str:
+    return (
+        f"{name} {'stashes' if fact['stashed'][seat] else 'gets'} {fact['cards'][seat] or 'a card'}"
+    )
+
+
+def _tell_strike(fact: Struck, names: Sequence[str]) -> str:
+    if fact["event"] == "great_day":
+        return "It is a great day: everyone gains an egg."
+    if fact["event"] not in ("farmer", "weasel"):
+        return "The scramble is over."
+    losses = [f"{counted(-n, 'egg')} from {names[s]}" for s, n in enumerate(fact["eggs"]) if n]
+    return f"The {fact['event']} takes {listed(losses) or 'nothing'}."

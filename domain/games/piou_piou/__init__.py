@@ -1,0 +1,31 @@
+"""Piou Piou: lay eggs, hatch them, and keep the fox away. docs/piou-piou.md has the rules."""
+
+from domain.game import Game, Shapes
+from domain.games.piou_piou import dealer, moves, state, story, strategy, view
+
+PIOU_PIOU = Game[state.State](
+    name="piou-piou",
+    title="Piou Piou",
+    summary="Lay eggs, hatch them and keep the fox away. The first with three chicks wins.",
+    seats=range(2, 6),
+    shapes=Shapes(options=state.Options, move=moves.Move, fact=dealer.Fact, view=view.View),
+    settle=state.settle,
+    fair_options={"first_seat": 0},
+    setup=state.setup,
+    awaited=moves.awaited,
+    legal_moves=moves.legal_moves,
+    default_move=moves.default_move,
+    objection=moves.objection,
+    blanks=moves.BLANKS,
+    play=moves.play,
+    advance=dealer.advance,
+    evolve=dealer.evolve,
+    turn=lambda s: max(s.turn, 1),
+    ending=lambda s: s.ending,
+    scores=lambda s: list(zip(s.chicks, s.eggs, strict=True)),
+    view=view.view,
+    redact=view.redact,
+    tell_move=story.tell_move,
+    tell=story.tell,
+    heuristic=strategy.heuristic,
+)

@@ -1,0 +1,84 @@
+"""What the table does unasked: shuffle, deal, refill hands and pass the turn on."""
+
+from typing import Literal, TypedDict, assert_never
+
+from domain.chance import Chance
+from domain.game import put
+from domain.games.piou_piou.state import HAND_SIZE, Card, State
+
+
+class Shuffled(TypedDict):
+    """The deck, or later the discard pile, became the draw pile. `cards` is top first; secret."""
+
+    type: Literal["shuffled"]
+    count: int
+    cards: list[Card] | None
+
+
+class Drew(TypedDict):
+    """A seat took cards from the top of the draw pile. Only that seat sees `cards`."""
+
+    type: Literal["drew"]
+    seat: int
+    count: int
+    cards: list[Card] | None
+
+
+class FirstSeatChosen(TypedDict):
+    """The deal is over, and this seat has the first turn."""
+
+    type: Literal["first_seat_chosen"]
+    seat: int
+
+
+Fact = Shuffled | Drew | FirstSeatChosen
+
+
+def advance(state: State, chance: Chance) -> Fact | None:
+    if state.drawing:
+        if not state.shuffles or not state.draw_pile:
+            pile = state.draw_pile or state.discard_pile
+            cards = chance.shuffle(f"draw-{state.shuffles}", pile)
+            return {"type": "shuffled", "count": len(cards), "cards": cards}
+        seat = state.drawing[0]
+        cards = list(state.draw_pile[: HAND_SIZE - len(state.hands[seat])])
+        return {"type": "drew", "seat": seat, "count": len(cards), "cards": cards}
+    if not state.turn:
+        first = state.options["first_seat"]
+        if first is None:
+            first = chance.below("first-seat", len(state.hands))
+        return {"type": "first_seat_chosen", "seat": first}
+    return None
+
+
+def evolve(state: State, fact: Fact) -> State:
+    match fact["type"]:
+        case "drew":
+            return _draw(state, fact["seat"], tuple(fact["cards"] or ()))
+        case "shuffled":
+            pile = tuple(fact["cards"] or ())
+            return state._replace(draw_pile=pile, discard_pile=(), shuffles=state.shuffles + 1)
+        case "first_seat_chosen":
+            return state._replace(turn=1, active=fact["seat"])
+        case _:
+            assert_never(fact)
+
+
+def _draw(state: State, seat: int, cards: tuple[Card, ...]) -> State:
+    """The draw that fills the last short hand also ends the turn."""
+    hand = state.hands[seat] + cards
+    drawing = state.drawing[1:] if len(hand) == HAND_SIZE else state.drawing
+    turn, active, ending = state.turn, state.active, None
+    if turn and not drawing:
+        if turn == state.options["max_turns"]:
+            ending = "turn_limit"
+        else:
+            turn, active = turn + 1, (active + 1) % len(state.hands)
+    return state._replace(
+        hands=put(state.hands, seat, hand),
+        draw_pile=state.draw_pile[len(cards) :],
+        drawing=drawing,
+        turn=turn,
+        active=active,
+        ending=ending,
+    )

@@ -1,0 +1,168 @@
+"""What a seat may do, and what comes of it."""
+
+from functools import cache
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from domain.game import put, without
+from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
+from domain.phrases import listed
+from domain.shapes import Between, SeatNumber
+
+
+class Lay(TypedDict):
+    """Play a rooster, a hen and a nest to take an egg from the supply."""
+
+    type: Literal["lay"]
+
+
+class Hatch(TypedDict):
+    """Play two hens to turn an egg into a chick, clucking for the whole table to see."""
+
+    type: Literal["hatch"]
+    cluck: NotRequired[Annotated[str, Between(0, 40)]]
+
+
+class Steal(TypedDict):
+    """Play a fox on another seat that has an egg."""
+
+    type: Literal["steal"]
+    target: SeatNumber
+
+
+class Discard(TypedDict):
+    """Give up any one card."""
+
+    type: Literal["discard"]
+    card: Card
+
+
+class Defend(TypedDict):
+    """Answer a fox with two roosters, and keep the egg."""
+
+    type: Literal["defend"]
+
+
+class Concede(TypedDict):
+    """Answer a fox by handing over an egg."""
+
+    type: Literal["concede"]
+
+
+Move = Lay | Hatch | Steal | Discard | Defend | Concede
+
+BLANKS = {"hatch": {"cluck": "Cluck cluck!"}}
+COSTS: dict[str, tuple[Card, ...]] = {
+    "lay": ("rooster", "hen", "nest"),
+    "hatch": ("hen", "hen"),
+    "steal": ("fox",),
+    "defend": ("rooster", "rooster"),
+    "concede": (),
+}
+
+
+def awaited(state: State) -> tuple[int, ...]:
+    if state.drawing or state.ending or not state.turn:
+        return ()
+    return (state.active if state.target is None else state.target,)
+
+
+def legal_moves(state: State, seat: int) -> tuple[Move, ...]:
+    if seat not in awaited(state):
+        return ()
+    hand, eggs = state.hands[seat], state.eggs
+    if state.target is not None:
+        concede: Move = {"type": "concede"}
+        return ({"type": "defend"}, concede) if _holds(hand, "defend") else (concede,)
+    moves: list[Move] = []
+    if _holds(hand, "lay") and state.supply:
+        moves.append({"type": "lay"})
+    if eggs[seat] and _holds(hand, "hatch"):
+        moves.append({"type": "hatch"})
+    if "fox" in hand:
+        moves += [{"type": "steal", "target": s} for s, n in enumerate(eggs) if n and s != seat]
+    return (*moves, *_discards(hand))
+
+
+@cache
+def _holds(hand: tuple[Card, ...], move: str) -> bool:
+    return all(hand.count(card) >= COSTS[move].count(card) for card in COSTS[move])
+
+
+@cache
+def _discards(hand: tuple[Card, ...]) -> tuple[Discard, ...]:
+    return tuple({"type": "discard", "card": card} for card in dict.fromkeys(hand))
+
+
+def default_move(state: State, seat: int) -> Move:
+    if state.target is None:
+        return {"type": "discard", "card": state.hands[seat][0]}
+    return legal_moves(state, seat)[0]
+
+
+def play(state: State, seat: int, move: Move) -> State:
+    cards = (move["card"],) if move["type"] == "discard" else COSTS[move["type"]]
+    eggs, chicks, thief = state.eggs, state.chicks, state.active
+    drawing: tuple[int, ...] = (seat,)
+    target = ending = None
+    match move["type"]:
+        case "lay":
+            eggs = put(eggs, seat, eggs[seat] + 1)
+        case "hatch":
+            eggs, chicks = put(eggs, seat, eggs[seat] - 1), put(chicks, seat, chicks[seat] + 1)
+            if chicks[seat] == CHICKS_TO_WIN:
+                drawing, ending = (), "three_chicks"
+        case "steal":
+            drawing, target = (), move["target"]
+        case "defend":
+            drawing = (seat, thief)
+        case "concede":
+            eggs = put(put(eggs, seat, eggs[seat] - 1), thief, eggs[thief] + 1)
+            drawing = (thief,)
+    return state._replace(
+        hands=put(state.hands, seat, without(state.hands[seat], *cards)),
+        discard_pile=state.discard_pile + cards,
+        eggs=eggs,
+        chicks=chicks,
+        drawing=drawing,
+        target=target,
+        ending=ending,
+    )
+
+
+def objection(state: State, seat: int, move: Move) -> str:
+    hand = state.hands[seat]
+    answering = move["type"] in ("defend", "concede")
+    if state.target is not None and not answering:
+        return "a fox is after your egg; answer with defend or concede"
+    if state.target is None and answering:
+        return "no fox is after your eggs; lay, hatch, steal or discard instead"
+    match move["type"]:
+        case "lay" if _holds(hand, "lay"):
+            return "laying needs an egg token and the supply is empty; hatch, steal or discard"
+        case "lay":
+            lacking = listed(f"no {card}" for card in COSTS["lay"] if card not in hand)
+            return f"laying needs a rooster, a hen and a nest; you have {lacking}"
+        case "hatch" if _holds(hand, "hatch"):
+            return "hatching needs an egg of your own; you have no egg, so lay or steal one first"
+        case "hatch":
+            return f"hatching needs two hens; you have {_too_few(hand, 'hen')}"
+        case "steal":
+            return _objection_to_stealing(state, seat, move["target"])
+        case "discard":
+            return f"you have no {move['card']}; discard one of {listed(dict.fromkeys(hand), 'or')}"
+        case _:
+            return f"defending needs two roosters; you have {_too_few(hand, 'rooster')}, so concede"
+
+
+def _too_few(hand: tuple[Card, ...], card: Card) -> str:
+    return f"only one {card}" if card in hand else f"no {card}"
+
+
+def _objection_to_stealing(state: State, seat: int, target: int) -> str:
+    if "fox" not in state.hands[seat]:
+        return "stealing needs a fox; you have no fox"
+    if target == seat:
+        return "you cannot steal from yourself; target another seat that has an egg"
+    if target >= len(state.hands):
+        return f"there is no seat {target}; target another seat that has an egg"
+    return f"seat {target} has no egg to steal, and chicks are safe; target a seat that has one"

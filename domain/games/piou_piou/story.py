@@ -1,0 +1,40 @@
+"""Piou Piou in sentences."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from domain.games.piou_piou.dealer import Fact
+from domain.games.piou_piou.moves import Move
+from domain.phrases import counted, listed
+
+
+def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
+    match move["type"]:
+        case "lay":
+            return "lays an egg"
+        case "hatch":
+            return f'hatches a chick: "{move["cluck"]}"'
+        case "steal":
+            return f"sends a fox after an egg of {names[move['target']]}"
+        case "discard":
+            return f"discards a {move['card']}"
+        case "defend":
+            return "chases the fox off with two roosters"
+        case "concede":
+            return "gives up an egg to the fox"
+        case _:
+            assert_never(move)
+
+
+def tell(fact: Fact, names: Sequence[str]) -> str:
+    match fact["type"]:
+        case "shuffled":
+            order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
+            return f"The draw pile is made from {counted(fact['count'], 'shuffled card')}{order}."
+        case "drew":
+            cards = listed(f"a {card}" for card in fact["cards"] or ())
+            return f"{names[fact['seat']]} draws {cards or counted(fact['count'], 'card')}."
+        case "first_seat_chosen":
+            return f"{names[fact['seat']]} goes first."
+        case _:
+            assert_never(fact)

@@ -1,0 +1,31 @@
+"""Moments in time as the log writes them: `2026-12-25T09:59:00.000Z`.
+
+The width is fixed, so instants compare as text.
+"""
+
+from datetime import UTC, datetime, timedelta
+
+Instant = str
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def instant(ms: int) -> Instant:
+    """The instant `ms` milliseconds after the Unix epoch."""
+    return (_EPOCH + _MILLISECOND * ms).isoformat("T", "milliseconds")[:-6] + "Z"
+
+
+def millis(at: Instant) -> int:
+    return (datetime.fromisoformat(at) - _EPOCH) // _MILLISECOND
+
+
+def later(at: Instant, ms: int) -> Instant:
+    return instant(millis(at) + ms)
+
+
+def is_instant(value: object) -> bool:
+    try:
+        return isinstance(value, str) and "1970" < value < "9000" and later(value, 0) == value
+    except (ValueError, TypeError):
+        return False

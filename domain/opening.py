@@ -1,0 +1,59 @@
+"""Laying a table: its seats and options are checked, and the seed is committed to."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from domain.chain import NO_HASH, Event, seal
+from domain.chance import commitment
+from domain.facts import FORMAT_VERSION, RULES_VERSION, Created, Place, TableOptions
+from domain.game import Game
+from domain.instants import Instant
+from domain.refusal import invalid
+
+_DEFAULTS: TableOptions = {"move_seconds": 60, "bot_delay_ms": 1500, "private": False}
+
+
+def settle_options(game: Game[Any], asked: Mapping[str, Any], seats: int) -> dict[str, Any]:
+    """The options to store, with every default written out."""
+    shared = {name: asked.get(name, default) for name, default in _DEFAULTS.items()}
+    return {**shared, **game.settle(asked, seats)}
+
+
+def first_event(
+    game_id: str,
+    game: Game[Any],
+    places: Sequence[Place],
+    options: Mapping[str, Any],
+    seed: bytes,
+    now: Instant,
+    *,
+    creator: str | None = None,
+    ladder: str | None = None,
+    rematch_of: str | None = None,
+) -> Event:
+    _check_places(game, places)
+    created: Created = {
+        "type": "created",
+        "format": FORMAT_VERSION,
+        "rules": RULES_VERSION,
+        "id": game_id,
+        "game": game.name,
+        "commitment": commitment(seed),
+        "creator": creator,
+        "seats": list(places),
+        "options": settle_options(game, options, len(places)),
+        "ladder": ladder,
+        "rematch_of": rematch_of,
+    }
+    return seal(created, seed, NO_HASH, 1, now)
+
+
+def _check_places(game: Game[Any], places: Sequence[Place]) -> None:
+    if len(places) not in game.seats:
+        sizes = f"{game.seats[0]} to {game.seats[-1]}"
+        raise invalid("seats", f"{game.title} is for {sizes} players, not {len(places)}")
+    if any((place["kind"] == "open") != (place["name"] is None) for place in places):
+        raise invalid("seats", "an open seat has no name, and every other seat has one")
+    reserved = [place["name"] for place in places if place["kind"] == "reserved"]
+    if len(set(reserved)) < len(reserved):
+        raise invalid("seats", "a player holds at most one seat; reserve each name once")

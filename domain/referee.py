@@ -1,0 +1,210 @@
+"""The checked way into the rules: a request becomes events, or a refusal.
+
+The server, the arena and the auditor all go through the referee, so they cannot disagree.
+"""
+
+from domain.chain import Event, Fact, seal
+from domain.chance import CommittedChance
+from domain.facts import Mover
+from domain.game import Move
+from domain.instants import Instant, later, millis
+from domain.phrases import listed
+from domain.refusal import Refusal, invalid
+from domain.results import desertion, result
+from domain.table import Table, begin, evolve
+
+TIMEOUTS_TO_LEAVE = 3
+EXPIRY_MS = 30 * 24 * 3600 * 1000
+MOST_LOBBY_EVENTS = 1000
+"""Joining and leaving could otherwise grow a log without end."""
+
+
+class Referee:
+    """Collects the `events` that requests cause at one moment, and the `table` that they leave."""
+
+    def __init__(self, table: Table, seed: bytes, now: Instant) -> None:
+        self.table = table
+        self.events: list[Event] = []
+        self._seed = seed
+        self._now = max(now, table.at)
+
+    @classmethod
+    def opening(cls, created: Event, seed: bytes) -> "Referee":
+        """The referee of a new game, which starts at once if every seat is a house bot's."""
+        referee = cls(begin(created), seed, created["at"])
+        referee.events.append(created)
+        referee._start_if_full()
+        return referee
+
+    def join(self, name: str, seat: int | None = None, entropy: str | None = None) -> None:
+        if seat is not None and seat >= len(self.table.seats):
+            raise invalid("seat", f"this table's seats are 0 to {len(self.table.seats) - 1}")
+        if self.table.seat_of(name) is not None:
+            return
+        self._require_unfinished()
+        seat = self._seat_for(name, seat)
+        if self.table.seq >= MOST_LOBBY_EVENTS:
+            raise Refusal("forbidden", "this table has changed seats too often; create a new game")
+        self._record({"type": "joined", "seat": seat, "name": name, "entropy": entropy})
+        self._start_if_full()
+
+    def unseat(self, seat: int) -> None:
+        self._require_waiting("a seat cannot be given back; resign to leave it")
+        self._record({"type": "unseated", "seat": seat})
+
+    def cancel(self) -> None:
+        self._require_waiting("it cannot be cancelled; its players may resign")
+        self._finish("cancelled")
+
+    def check_guards(self, step: int | None, expected_seq: int | None) -> None:
+        self._require_running()
+        table = self.table
+        for name, sent, now in (("step", step, table.wait.step), ("seq", expected_seq, table.seq)):
+            if sent is not None and sent != now:
+                detail = f"the game is at {name} {now}, not {sent}; read it again, then choose"
+                raise Refusal("stale", detail)
+
+    def move(self, seat: int, move: Move) -> None:
+        """A player's or a house bot's own move. It stands even after the deadline, if first."""
+        self._require_running()
+        table, game = self.table, self.table.game
+        if seat not in table.wait.seats:
+            if table.seats[seat].left_at is not None:
+                raise Refusal("not_your_turn", "you have left this game; you can only watch it")
+            awaited = listed(f"seat {other}" for other in table.wait.seats)
+            raise Refusal("not_your_turn", f"the game awaits {awaited}; wait until it awaits you")
+        blanks = game.blanks.get(move["type"], {})
+        bare = {field: value for field, value in move.items() if field not in blanks}
+        if bare not in game.legal_moves(table.state, seat):
+            raise Refusal("illegal_move", game.objection(table.state, seat, move))
+        self._record_move(seat, "bot" if table.seats[seat].kind == "bot" else "player", move)
+        self._carry_on()
+
+    def resign(self, seat: int) -> None:
+        self._require_running()
+        if self.table.seats[seat].left_at is not None:
+            raise Refusal("illegal_move", "you have already left this game; you can only watch it")
+        self._leave([seat], "resigned")
+        self._carry_on()
+
+    def time_out(self) -> None:
+        """Play the default move for each player who is still awaited at the deadline."""
+        self._require_running()
+        deadline = self.table.deadline
+        if deadline is None or self._now < deadline:
+            raise Refusal("illegal_move", f"the deadline is {deadline or 'not set'}")
+        late = self.table.awaited("player")
+        for seat in late:
+            self._record_default_move(seat, "timeout")
+        self._deal()
+        gone = [seat for seat in late if self.table.seats[seat].timeouts >= TIMEOUTS_TO_LEAVE]
+        if gone and not self.table.result:
+            self._leave(gone, "timeouts")
+        self._carry_on()
+
+    def excuse_outage(self, since: Instant, until: Instant) -> None:
+        """Give the wait back whatever part of an outage it has not had back already."""
+        deadline, since = self.table.deadline, max(since, self.table.wait.made_good)
+        if deadline and since <= deadline and since < until <= self._now:
+            deadline = later(deadline, millis(until) - millis(since))
+            self._record({"type": "extended", "since": since, "until": until, "deadline": deadline})
+
+    def expire(self) -> None:
+        self._require_unfinished()
+        if self._now < expiry(self.table):
+            raise Refusal("illegal_move", f"the game does not expire until {expiry(self.table)}")
+        self._finish("expired")
+
+    def _seat_for(self, name: str, asked: int | None) -> int:
+        seats, own = self.table.seats, self.table.seat_of(name, "reserved")
+        if own is not None and asked not in (None, own):
+            raise Refusal("seat_taken", f"seat {own} is reserved for you; join that one")
+        free = [own] if own is not None else [n for n, s in enumerate(seats) if s.kind == "open"]
+        if not free:
+            raise Refusal("seat_taken", "every seat is taken or reserved; join another game")
+        if asked is not None and asked not in free:
+            held = "reserved" if seats[asked].kind == "reserved" else "taken"
+            raise Refusal("seat_taken", f"seat {asked} is {held}; take seat {listed(free, 'or')}")
+        return free[0] if asked is None else asked
+
+    def _start_if_full(self) -> None:
+        if all(seat.kind in ("player", "bot") for seat in self.table.seats):
+            self._record({"type": "started"})
+            self._carry_on()
+
+    def _carry_on(self) -> None:
+        """Do all that needs nobody: deal, begin waits, and move for the seats that left."""
+        self._deal()
+        while not self.table.result:
+            if not self.table.wait.seats:
+                self._begin_wait()
+            seats = self.table.seats
+            absent = [seat for seat in self.table.wait.seats if seats[seat].left_at is not None]
+            if not absent:
+                return
+            self._record_default_move(absent[0], "absence")
+            self._deal()
+
+    def _deal(self) -> None:
+        if self.table.result:
+            return
+        game = self.table.game
+        chance = CommittedChance(self._seed, [seat.entropy for seat in self.table.seats])
+        while fact := game.advance(self.table.state, chance):
+            self._record(fact)
+        if reason := game.ending(self.table.state):
+            self._finish(reason)
+
+    def _begin_wait(self) -> None:
+        table = self.table
+        seats, seconds = table.game.awaited(table.state), table.options["move_seconds"]
+        clocked = seconds and any(table.seats[seat].kind == "player" for seat in seats)
+        self._record(
+            {
+                "type": "awaited",
+                "step": table.wait.step + 1,
+                "turn": table.game.turn(table.state),
+                "seats": list(seats),
+                "deadline": later(self._now, seconds * 1000) if clocked else None,
+            }
+        )
+
+    def _leave(self, seats: list[int], reason: str) -> None:
+        self._record({"type": "left", "seats": seats, "reason": reason})
+        if ending := desertion(self.table):
+            self._finish(ending)
+
+    def _finish(self, reason: str) -> None:
+        self._record({"type": "finished", **result(self.table, reason), "seed": self._seed.hex()})
+
+    def _record_default_move(self, seat: int, by: Mover) -> None:
+        self._record_move(seat, by, self.table.game.default_move(self.table.state, seat))
+
+    def _record_move(self, seat: int, by: Mover, move: Move) -> None:
+        whole = {"type": move["type"], **self.table.game.blanks.get(move["type"], {}), **move}
+        self._record({"type": "moved", "seat": seat, "by": by, "move": whole})
+
+    def _record(self, fact: Fact) -> None:
+        event = seal(fact, self._seed, self.table.hash, self.table.seq + 1, self._now)
+        self.events.append(event)
+        self.table = evolve(self.table, event)
+
+    def _require_unfinished(self) -> None:
+        if self.table.result:
+            reason = self.table.result["reason"]
+            raise Refusal("not_running", f"the game is over ({reason}); create or join another")
+
+    def _require_running(self) -> None:
+        self._require_unfinished()
+        if self.table.state is None:
+            raise Refusal("not_running", "the game has not started; it waits for its last seat")
+
+    def _require_waiting(self, otherwise: str) -> None:
+        self._require_unfinished()
+        if self.table.state is not None:
+            raise Refusal("illegal_move", f"the game has started, so {otherwise}")
+
+
+def expiry(table: Table) -> Instant:
+    """When a game expires if no event comes first."""
+    return later(table.at, EXPIRY_MS)

@@ -1,0 +1,42 @@
+"""The one way to say no."""
+
+from typing import Literal
+
+Code = Literal[
+    "bad_json",
+    "unauthorized",
+    "not_seated",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "not_running",
+    "stale",
+    "not_your_turn",
+    "illegal_move",
+    "not_finished",
+    "seat_taken",
+    "name_taken",
+    "too_large",
+    "invalid",
+    "key_reused",
+    "rate_limited",
+    "internal",
+    "unavailable",
+]
+
+
+class Refusal(Exception):
+    """A request that changes nothing. `detail` names the cause and the mend, and never a secret."""
+
+    def __init__(
+        self, code: Code, detail: str, *, field: str | None = None, retry_after: int | None = None
+    ) -> None:
+        super().__init__(detail)
+        self.code: Code = code
+        self.detail = detail
+        self.field = field
+        self.retry_after = retry_after
+
+
+def invalid(field: str, detail: str) -> Refusal:
+    return Refusal("invalid", f"{field}: {detail}", field=field)

@@ -1,0 +1,98 @@
+"""The only ways from a table or a stored event to a viewer. Both build; neither subtracts."""
+
+from typing import Any, TypedDict
+
+from domain.chain import Event, fact_of
+from domain.facts import Result
+from domain.game import Game, Viewer
+from domain.instants import Instant
+from domain.table import SeatKind, Status, Table
+
+_PUBLIC = frozenset(
+    {"created", "joined", "unseated", "started", "awaited", "moved", "extended", "left", "finished"}
+)
+
+
+class SeatView(TypedDict):
+    """A seat. `player` is a person or their own bot; `bot` is the house's."""
+
+    seat: int
+    name: str | None
+    kind: SeatKind
+
+
+class Summary(TypedDict):
+    """What lists show of a game."""
+
+    id: str
+    game: str
+    status: Status
+    created_at: Instant
+    creator: str | None
+    commitment: str
+    options: dict[str, Any]
+    ladder: str | None
+    rematch_of: str | None
+    seats: list[SeatView]
+    result: Result | None
+
+
+class Snapshot(Summary):
+    """A game as one viewer may see it. `left` lists the seats that have left it."""
+
+    seq: int
+    hash: str
+    step: int
+    turn: int
+    now: Instant
+    you: int | None
+    awaiting: list[int]
+    left: list[int]
+    deadline: Instant | None
+    legal: list[dict[str, Any]]
+    view: dict[str, Any] | None
+
+
+def summary(table: Table) -> Summary:
+    created = table.created
+    return {
+        "id": created["id"],
+        "game": created["game"],
+        "status": table.status,
+        "created_at": table.created_at,
+        "creator": created["creator"],
+        "commitment": created["commitment"],
+        "options": dict(created["options"]),
+        "ladder": created["ladder"],
+        "rematch_of": created["rematch_of"],
+        "seats": [{"seat": n, "name": s.name, "kind": s.kind} for n, s in enumerate(table.seats)],
+        "result": table.result,
+    }
+
+
+def snapshot(table: Table, viewer: Viewer, now: Instant) -> Snapshot:
+    game, state = table.game, table.state
+    to_move = viewer is not None and viewer in table.wait.seats
+    return {
+        **summary(table),
+        "seq": table.seq,
+        "hash": table.hash,
+        "step": table.wait.step,
+        "turn": 0 if state is None else game.turn(state),
+        "now": max(now, table.at),
+        "you": viewer,
+        "awaiting": list(table.wait.seats),
+        "left": [n for n, seat in enumerate(table.seats) if seat.left_at is not None],
+        "deadline": table.deadline,
+        "legal": [dict(move) for move in game.legal_moves(state, viewer or 0)] if to_move else [],
+        "view": None if state is None else dict(game.view(state, viewer)),
+    }
+
+
+def seen(game: Game[Any], event: Event, viewer: Viewer) -> Event:
+    """An event with its secrets blanked. One that no rule here knows is an error, not public."""
+    if event["type"] in _PUBLIC:
+        return event
+    data = dict(game.redact(fact_of(event), viewer))
+    del data["type"]
+    return {**event, "data": data}

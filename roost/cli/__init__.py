@@ -1,0 +1,25 @@
+"""The `roost` command. Each subcommand is the `command` of the module of its name."""
+
+import importlib
+import pkgutil
+
+import click
+
+
+class _Commands(click.Group):
+    """Imports a subcommand only when it is run: `verify` has no need of Redis or gevent."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="roost")
+def main() -> None:
+    """A server for the card games Piou Piou and Cluk Cluk that nobody has to take on trust."""

@@ -1,0 +1,1 @@
+"""Use cases and their edges: the store, the HTTP API and the web app."""

@@ -1,0 +1,1 @@
+"""The dispatcher and the RQ jobs: thin callers of `service`."""
