@@ -4,6 +4,7 @@ Each shape is declared once, as a TypedDict. The auditor checks a file's values 
 the HTTP layer turns the same types into marshmallow schemas and OpenAPI.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -68,6 +69,10 @@ def misfit(value: object, shape: Any, path: str) -> str | None:
     kind = dict if is_typeddict(shape) else origin or shape
     if type(value) is not kind:
         return f"{path} must be {_WORDS[kind]}"
+    if isinstance(value, str) and _HALF_A_CHARACTER.search(value):
+        return f"{path} must be Unicode text, with no lone surrogate"
+    if isinstance(value, int) and abs(value) > _LARGEST_EXACT:
+        return f"{path} is too large a number"
     if isinstance(value, list):
         found = (misfit(item, args[0], f"{path}[{i}]") for i, item in enumerate(value))
         return next(filter(None, found), None)
@@ -76,6 +81,8 @@ def misfit(value: object, shape: Any, path: str) -> str | None:
     return None
 
 
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
+_LARGEST_EXACT = 2**53 - 1  # beyond it, languages disagree on a number's canonical bytes
 _WORDS: dict[Any, str] = {
     dict: "an object",
     list: "a list",

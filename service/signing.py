@@ -44,6 +44,8 @@ def is_signed(purpose: Purpose, document: Mapping[str, Any]) -> bool:
     body = {name: value for name, value in document.items() if name != "signature"}
     try:
         key, signature = bytes.fromhex(document["key"]), bytes.fromhex(document["signature"])
+        if (key.hex(), signature.hex()) != (document["key"], document["signature"]):
+            return False  # one spelling only, so that keys can be compared as text
         VerifyKey(key).verify(_message(purpose, body), signature)
     except (CryptoError, KeyError, TypeError, ValueError):
         return False

@@ -1,0 +1,44 @@
+"""Whether a log is one that the rules and the committed seed could have produced.
+
+The log is untrusted JSON. docs/replay-format.md lists the checks.
+"""
+
+from typing import Any
+
+from domain.audit.form import readable_part, sequence_problems
+from domain.audit.problem import Problem, in_order
+from domain.audit.rerun import rule_problems
+from domain.audit.seals import revealed_seed, seal_problems, wrong_seed
+
+__all__ = ["Problem", "audit"]
+
+
+def audit(events: Any, seed: bytes | None = None) -> list[Problem]:
+    """What is wrong with a log, first bad seq first.
+
+    Without a `seed`, the log must reveal its own by finishing. With one it may be unfinished,
+    and then the problems tell nothing that a spectator could not see.
+    """
+    if not isinstance(events, list | tuple) or not events:
+        return [{"seq": None, "detail": "the log has no events"}]
+    log, problems = readable_part(events)
+    problems += sequence_problems(log)
+    revealed = revealed_seed(events)
+    if seed is None and revealed is not None:
+        seq, seed = revealed
+        if log and (problem := wrong_seed(log, seed, seq)):
+            return in_order([*problems, problem])
+    if seed is None:
+        return in_order(problems or [_unfinished(len(events))])
+    if log:
+        problems += seal_problems(log, seed)
+        problems += rule_problems(log, seed, whole=len(log) == len(events), discreet=not revealed)
+    return in_order(problems)
+
+
+def _unfinished(length: int) -> Problem:
+    detail = (
+        f"expected the log to go on to a finished event, which reveals the seed; found that it "
+        f"stops after event {length}, so it was cut short or the game is not over"
+    )
+    return {"seq": length + 1, "detail": detail}

@@ -1,0 +1,61 @@
+"""How an event differs from the one that the rules give, in plain words."""
+
+from typing import Any
+
+from domain.chain import Event, canonical
+
+_MEANINGS = {
+    "created": "the table is not laid as the rules lay it",
+    "shuffled": "the cards are not in the order that the seed and the players' entropy give",
+    "first_seat_chosen": "the first seat is not the one that the options or the seed give",
+    "drew": "the draw is not from the top of the pile",
+    "fed": "the feed is not from the top of the deck",
+    "dealt": "the action cards are not from the top of the deck",
+    "round_began": "the round does not begin as the event deck has it",
+    "struck": "the score is wrong",
+    "laid": "the score is wrong",
+    "awaited": "the wait is not the one that the rules give",
+    "moved": "the move is not the one that the rules give",
+    "extended": "the clock did not get back exactly the time lost",
+    "finished": "the result is wrong",
+}
+
+
+def named(event: Event) -> str:
+    """An event in a few words, none of them secret."""
+    data = event["data"]
+    if event["type"] == "moved":
+        return f"the move {_shown(data['move'])} of seat {data['seat']} (by {data['by']})"
+    return f"an event of type {event['type']}"
+
+
+def difference(expected: Event, found: Event, discreet: bool) -> str | None:
+    """Compared as canonical bytes, since to Python `True` is `1`. Hashes are checked elsewhere."""
+    if expected["type"] != found["type"]:
+        return f"expected an event of type {expected['type']}, found {named(found)}"
+    if canonical(expected["data"]) != canonical(found["data"]):
+        meaning = _MEANINGS.get(found["type"], "the event is not what the rules give")
+        if discreet:
+            return f"{meaning}; the values stay secret until the game ends"
+        return f"{meaning}: {_first_difference(expected['data'], found['data'], 'data')}"
+    if expected["at"] != found["at"]:
+        return f"expected the time of the event's cause, {expected['at']}; found {found['at']}"
+    return None
+
+
+def _first_difference(expected: Any, found: Any, path: str) -> str:
+    if isinstance(expected, dict) and isinstance(found, dict) and expected.keys() == found.keys():
+        for key in expected:
+            if canonical(expected[key]) != canonical(found[key]):
+                return _first_difference(expected[key], found[key], f"{path}.{key}")
+    # A list by seat reads best whole; a deck does not.
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found) > 6:
+        for index, pair in enumerate(zip(expected, found, strict=True)):
+            if canonical(pair[0]) != canonical(pair[1]):
+                return _first_difference(*pair, f"{path}[{index}]")
+    return f"expected {path} to be {_shown(expected)}, found {_shown(found)}"
+
+
+def _shown(value: object) -> str:
+    text = canonical(value).decode()
+    return text if len(text) <= 200 else f"{text[:200]}..."

@@ -1,0 +1,101 @@
+"""The checks that need no seed: each event's shape, its number and its time."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from domain.audit.problem import Problem
+from domain.chain import Event, fact_of
+from domain.facts import FORMAT_VERSION, RULES_VERSION, Created, TableFact, TableOptions
+from domain.game import Game
+from domain.games import GAMES
+from domain.instants import is_instant
+from domain.shapes import by_type, fields_of, misfit
+
+_DIGEST = re.compile("[0-9a-f]{64}")
+_AN_INSTANT = "a time such as 2026-12-25T09:59:00.000Z"
+
+
+def is_digest(value: object) -> bool:
+    return isinstance(value, str) and _DIGEST.fullmatch(value) is not None
+
+
+def readable_part(events: Sequence[Any]) -> tuple[list[Event], list[Problem]]:
+    """The events before the first malformed one, and what is wrong with that one."""
+    log: list[Event] = []
+    for seq, event in enumerate(events, 1):
+        reason = _misfit_envelope(event)
+        if not reason:
+            reason = _misfit_data(event, GAMES[log[0]["data"]["game"]]) if log else _opening(event)
+        if reason:
+            return log, [{"seq": seq, "detail": f"the event is malformed: {reason}"}]
+        log.append(event)
+    return log, []
+
+
+def sequence_problems(log: Sequence[Event]) -> list[Problem]:
+    """The first event that is out of place, by its number or by its time."""
+    before = ""
+    for seq, event in enumerate(log, 1):
+        if event["seq"] != seq:
+            cause = "events were dropped, repeated, swapped or renumbered"
+            return [{"seq": seq, "detail": f"expected event {seq}, found {event['seq']}: {cause}"}]
+        if event["at"] < before:
+            detail = f"time goes back: expected {before} or later, found {event['at']}"
+            return [{"seq": seq, "detail": detail}]
+        before = event["at"]
+    return []
+
+
+def _misfit_envelope(event: Any) -> str | None:
+    if reason := misfit(event, Event, "event"):
+        return reason
+    if not is_instant(event["at"]):
+        return f"event.at must be {_AN_INSTANT}"
+    if not is_digest(event["hash"]):
+        return "event.hash must be 64 lower-case hex digits"
+    return "data has no field 'type'" if "type" in event["data"] else None
+
+
+def _opening(event: Event) -> str | None:
+    data = event["data"]
+    if event["type"] != "created":
+        return f"a log begins with a created event, not {event['type']!r}"
+    for name, known in (("format", FORMAT_VERSION), ("rules", RULES_VERSION)):
+        if not misfit(data.get(name), int, name) and data[name] != known:
+            return f"expected {name} version {known}, found {data[name]}"
+    if reason := misfit(fact_of(event), Created, "data"):
+        return reason
+    if data["game"] not in GAMES:
+        return f"this version of Roost knows no game called {data['game']!r}"
+    shared = {k: v for k, v in data["options"].items() if k in fields_of(TableOptions)}
+    own = {k: v for k, v in data["options"].items() if k not in shared}
+    return misfit(shared, TableOptions, "data.options") or misfit(
+        own, GAMES[data["game"]].shapes.options, "data.options"
+    )
+
+
+def _misfit_data(event: Event, game: Game[Any]) -> str | None:
+    kind, data = event["type"], event["data"]
+    shape = by_type(TableFact).get(kind) or by_type(game.shapes.fact).get(kind)
+    if shape is None:
+        return f"{game.title} has no event called {kind!r}"
+    if reason := misfit(fact_of(event), shape, "data"):
+        return reason
+    match kind:
+        case "created":
+            return "only the first event of a log is a created event"
+        case "moved":
+            return _misfit_move(data["move"], game)
+        case "extended" if not all(map(is_instant, data.values())):
+            return f"each field of an extended event must be {_AN_INSTANT}"
+        case "finished" if not is_digest(data["seed"]):
+            return "data.seed must be 64 lower-case hex digits"
+    return None
+
+
+def _misfit_move(move: dict[str, Any], game: Game[Any]) -> str | None:
+    shapes, kind = by_type(game.shapes.move), move.get("type")
+    if not isinstance(kind, str) or kind not in shapes:
+        return f"data.move.type must be one of {', '.join(shapes)}"
+    return misfit(move, shapes[kind], "data.move")

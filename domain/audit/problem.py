@@ -1,0 +1,26 @@
+"""What an audit finds."""
+
+from collections.abc import Iterable
+from math import inf
+from typing import TypedDict
+
+from domain.phrases import harmless
+
+_LONGEST_DETAIL = 600
+
+
+class Problem(TypedDict):
+    """A fault, in plain words. `seq` is the event's place in the log; null if no event is meant."""
+
+    seq: int | None
+    detail: str
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    """First bad seq first, and fit to print: details quote the untrusted file."""
+    ordered = sorted(problems, key=lambda problem: problem["seq"] or inf)
+    return [{"seq": problem["seq"], "detail": _printable(problem["detail"])} for problem in ordered]
+
+
+def _printable(detail: str) -> str:
+    return harmless(detail[:_LONGEST_DETAIL]) + ("..." if len(detail) > _LONGEST_DETAIL else "")

@@ -1,0 +1,120 @@
+"""Playing a log again: each request goes to the referee, whose events must be the log's."""
+
+from collections.abc import Sequence
+
+from domain.audit.differences import difference, named
+from domain.audit.problem import Problem
+from domain.chain import Event
+from domain.games import GAMES
+from domain.opening import first_event
+from domain.referee import Referee
+from domain.refusal import Refusal
+from domain.table import Table
+
+
+class _Unfounded(Exception):
+    """No request, made at this point, would have caused the event."""
+
+
+def rule_problems(
+    log: Sequence[Event], seed: bytes, *, whole: bool, discreet: bool
+) -> list[Problem]:
+    """The first departure from the rules; what follows one cannot be judged.
+
+    A log that is not `whole` may stop anywhere. A `discreet` problem quotes no secret.
+    """
+    table, done = None, 0
+    while done < len(log):
+        try:
+            cause = log[done]
+            referee = _judge(table, cause, seed, discreet) if table else _open(cause, seed)
+        except _Unfounded as error:
+            return [{"seq": done + 1, "detail": str(error)}]
+        for expected in referee.events:
+            if done == len(log):
+                detail = f"expected {named(expected)}, found that the log stops"
+                return [{"seq": done + 1, "detail": detail}] if whole else []
+            if reason := difference(expected, log[done], discreet):
+                return [{"seq": done + 1, "detail": reason}]
+            done += 1
+        table = referee.table
+    return []
+
+
+def _open(event: Event, seed: bytes) -> Referee:
+    data = event["data"]
+    origin = {name: data[name] for name in ("creator", "ladder", "rematch_of")}
+    game, places, options = GAMES[data["game"]], data["seats"], data["options"]
+    try:
+        created = first_event(data["id"], game, places, options, seed, event["at"], **origin)
+    except Refusal as refusal:
+        raise _Unfounded(f"no such table can be laid: {refusal.detail}") from None
+    return Referee.opening(created, seed)
+
+
+def _judge(table: Table, event: Event, seed: bytes, discreet: bool) -> Referee:
+    if table.result:
+        raise _Unfounded(f"expected nothing after the end of the game, found {named(event)}")
+    referee = Referee(table, seed, event["at"])
+    try:
+        _request(referee, event)
+    except Refusal as refusal:
+        # The objection to a move is told to its mover, and may speak of their hand.
+        secret = discreet and event["type"] == "moved" and refusal.code == "illegal_move"
+        answer = "" if secret else f' ("{refusal.detail}")'
+        raise _Unfounded(f"expected a refusal{answer}, found {named(event)}") from None
+    if not referee.events:
+        raise _Unfounded(f"expected {_awaited(table)}, found {named(event)}")
+    return referee
+
+
+def _request(referee: Referee, event: Event) -> None:
+    """Ask what must have been asked to cause the event. Nothing causes the other types."""
+    table, data = referee.table, event["data"]
+    match event["type"], data.get("by") or data.get("reason"):
+        case "moved", "player" | "bot":
+            referee.move(_seat(table, data["seat"]), data["move"])
+        case "moved", "timeout":
+            _require_deadline(table, event)
+            referee.time_out()
+        case "joined", _:
+            referee.join(data["name"], data["seat"], data["entropy"])
+        case "unseated", _:
+            referee.unseat(_player(table, data["seat"]))
+        case "left", "resigned":
+            referee.resign(_player(table, data["seats"][0]))
+        case "extended", _:
+            referee.excuse_outage(data["since"], data["until"])
+            if not referee.events:
+                outage = f"one from {data['since']} until {data['until']}"
+                raise _Unfounded(f"expected a past outage that cost a clock time, found {outage}")
+        case "finished", "cancelled":
+            referee.cancel()
+        case "finished", "expired":
+            referee.expire()
+
+
+def _require_deadline(table: Table, event: Event) -> None:
+    if table.deadline is None:
+        raise _Unfounded("expected no timeout, as no clock was running; found one")
+    if event["at"] < table.deadline:
+        expected = f"expected none before the deadline, {table.deadline}"
+        raise _Unfounded(f"the timeout came early: {expected}; found one at {event['at']}")
+
+
+def _seat(table: Table, seat: int) -> int:
+    if seat >= len(table.seats):
+        raise _Unfounded(f"expected a seat from 0 to {len(table.seats) - 1}, found seat {seat}")
+    return seat
+
+
+def _player(table: Table, seat: int) -> int:
+    if table.seats[_seat(table, seat)].kind != "player":
+        raise _Unfounded(f"only a player can leave a seat; found that no player holds seat {seat}")
+    return seat
+
+
+def _awaited(table: Table) -> str:
+    if table.status == "waiting":
+        return "an unseated player to take a seat"
+    return "a move by " + " or ".join(f"seat {seat}" for seat in table.wait.seats)

@@ -1,0 +1,8 @@
+"""Replay files: making, reading and verifying them, with no store and no network."""
+
+from service.replays.document import Replay, replay_of
+from service.replays.reading import read_replay
+from service.replays.saved_json import NotAReplay
+from service.replays.verifying import Report, verify
+
+__all__ = ["NotAReplay", "Replay", "Report", "read_replay", "replay_of", "verify"]

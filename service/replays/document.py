@@ -1,0 +1,39 @@
+"""The replay file. docs/replay-format.md is its specification."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypedDict
+
+from domain.audit import audit
+from domain.chain import Event
+from service.signing import Signer
+
+FORMAT = "roost-replay"
+VERSION = 1
+
+
+class Replay(TypedDict):
+    """A finished game's whole log. `key` and `signature` are null if it failed its audit."""
+
+    format: Literal["roost-replay"]
+    version: int
+    id: str
+    game: str
+    events: list[Event]
+    key: str | None
+    signature: str | None
+
+
+def replay_of(events: Iterable[Event], signer: Signer) -> dict[str, Any]:
+    """The `Replay` of a log. A damaged one is given out too, as evidence, but is not signed."""
+    log = list(events)
+    created = log[0]["data"]
+    replay = {
+        "format": FORMAT,
+        "version": VERSION,
+        "id": created.get("id"),
+        "game": created.get("game"),
+        "events": log,
+    }
+    if audit(log):
+        return {**replay, "key": None, "signature": None}
+    return dict(signer.sign("replay", replay))

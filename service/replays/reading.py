@@ -1,0 +1,41 @@
+"""From bytes to a replay, or to what the bytes are instead."""
+
+from typing import Any
+
+from domain.shapes import misfit
+from service.replays.document import FORMAT, VERSION
+from service.replays.saved_json import NotAReplay, parsed, saved_text
+
+
+def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
+    """A file that says it is a replay of a known version. Whether it is sound, `verify` says."""
+    document = parsed(saved_text(raw, limit))
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise NotAReplay(_what_else(document))
+    version: Any = document.get("version")
+    if misfit(version, int, "version") or version < 1:
+        raise NotAReplay("the file's version must be a whole number, from 1")
+    if version > VERSION:
+        raise NotAReplay(
+            f"the file is in a newer format, version {version}, and this Roost reads version "
+            f"{VERSION}; upgrade Roost"
+        )
+    if not isinstance(document.get("events"), list):
+        raise NotAReplay("the file has no list of events")
+    return document
+
+
+def _what_else(document: object) -> str:
+    mend = "a replay comes from GET /v1/games/{id}/replay"
+    match document:
+        case {"code": str(code), "detail": str(detail)}:
+            return f"the file is an error from the server, {code[:40]!r}: {detail[:200]!r}"
+        case {"commitment": _, "status": _}:
+            return f"the file is a snapshot of a game; {mend}"
+        case {"events": _, "next": _}:
+            return f"the file is a page of events, with their secrets blanked; {mend}"
+        case {"signature": _, "hash": _}:
+            return f"the file is a receipt; {mend}"
+        case {"keys": _}:
+            return f"the file is a list of keys; {mend}"
+    return f'the file is JSON, but lacks "format": "{FORMAT}"; {mend}'

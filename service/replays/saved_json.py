@@ -1,0 +1,142 @@
+"""Untrusted JSON, however it was saved, within limits on size and nesting."""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from typing import Any, Literal
+
+Kind = Literal["too_large", "bad_json", "invalid"]
+
+DEEPEST = 16
+"""A replay nests six deep."""
+
+_BYTES_A_CONTAINER = 16
+"""A list or object costs far more memory than its two bytes. A log has one for some 60 bytes."""
+
+_OTHER_FILES = {b"PK\x03\x04": "a zip archive", b"%PDF": "a PDF", b"\x89PNG": "a picture"}
+_UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}")
+
+
+class NotAReplay(Exception):
+    """A file that cannot be audited at all. The message says what it is instead."""
+
+    def __init__(self, message: str, kind: Kind = "invalid") -> None:
+        super().__init__(message)
+        self.kind: Kind = kind
+
+
+def saved_text(raw: bytes, limit: int) -> str:
+    """The text of a file in UTF-8, -16 or -32, gzipped or not, of at most `limit` bytes."""
+    if len(raw) <= limit and raw.startswith(b"\x1f\x8b"):
+        raw = _unzipped(raw, limit)
+    if len(raw) > limit:
+        raise NotAReplay(f"the file is larger than the limit of {_size(limit)}", "too_large")
+    for magic, what in _OTHER_FILES.items():
+        if raw.startswith(magic):
+            raise NotAReplay(f"the file is {what}, not JSON", "bad_json")
+    try:
+        text = raw.decode(json.detect_encoding(raw)).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        if error.end == len(raw) and error.reason in ("truncated data", "unexpected end of data"):
+            raise _cut_short() from None
+        message = f"the file is not UTF-8 or UTF-16 text (at byte {error.start}); save it as UTF-8"
+        raise NotAReplay(message, "bad_json") from None
+    if not text.strip():
+        raise NotAReplay("the file is empty", "bad_json")
+    if text.count("[") + text.count("{") > max(limit // _BYTES_A_CONTAINER, 1 << 18):
+        raise NotAReplay("the file has more lists and objects than any replay", "too_large")
+    return text
+
+
+def parsed(text: str) -> Any:
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
+        )
+    except json.JSONDecodeError as error:
+        raise _explained(error) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:
+        raise NotAReplay("the file has a number that is too long to read", "bad_json") from None
+    level = [[value]]
+    for _ in range(DEEPEST + 1):
+        level = [
+            item.values() if type(item) is dict else item  # type: ignore[misc]
+            for items in level
+            for item in items
+            if type(item) is dict or type(item) is list
+        ]
+    if level:
+        raise _too_deep()
+    return value
+
+
+def _unzipped(raw: bytes, limit: int) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(raw)) as file:
+            return file.read(limit + 1)
+    except EOFError:
+        raise _cut_short() from None
+    except (OSError, zlib.error):
+        raise NotAReplay("the file is gzipped, but damaged", "bad_json") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Readers disagree on which of two equal keys counts, so one file could tell two stories."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise NotAReplay(
+                    f"an object in the file has the key {key[:40]!r} twice", "bad_json"
+                )
+            seen.add(key)
+    return members
+
+
+def _number(text: str) -> int | float:
+    """`1.0` is `1`, as it is to RFC 8785 and to every reader in JavaScript."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _constant(name: str) -> None:
+    raise NotAReplay(f"the file is not JSON: it has the value {name}", "bad_json")
+
+
+def _explained(error: json.JSONDecodeError) -> NotAReplay:
+    start = error.doc.lstrip()[:200]
+    if start.startswith("<"):
+        message = "the file is a web page, perhaps an error page, and not JSON; download it again"
+    elif start.startswith("HTTP/"):
+        message = "the file begins with HTTP headers; download it again without them (no curl -i)"
+    elif not start.startswith(("{", "[")):
+        message = f"the file is not JSON; it begins {start.splitlines()[0][:60]!r}"
+    elif error.msg == "Extra data":
+        message = f"the file goes on after its JSON ends, at line {error.lineno}"
+    elif _stops_early(error):
+        return _cut_short()
+    else:
+        message = f"the file's JSON is broken at line {error.lineno}, column {error.colno}"
+    return NotAReplay(message, "bad_json")
+
+
+def _stops_early(error: json.JSONDecodeError) -> bool:
+    rest = error.doc[error.pos :].rstrip()
+    return error.msg.startswith("Unterminated") or bool(_UNFINISHED_TOKEN.fullmatch(rest))
+
+
+def _cut_short() -> NotAReplay:
+    return NotAReplay("the file is truncated: it stops in the middle; get it again", "bad_json")
+
+
+def _too_deep() -> NotAReplay:
+    return NotAReplay(f"the file is nested more than {DEEPEST} deep", "bad_json")
+
+
+def _size(limit: int) -> str:
+    return f"{limit >> 20} MiB" if limit and limit % (1 << 20) == 0 else f"{limit} bytes"
