@@ -1,6 +1,6 @@
 """What a game must provide. All that games share (seats, clocks, leaving) is the table's."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
@@ -38,6 +38,20 @@ class Shapes:
     move: Any
     fact: Any
     view: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lookahead(Generic[S]):
+    """How the `search` bot thinks ahead in a game."""
+
+    instinct: Callable[[S, int], Sequence[Move]]
+    """The moves that `heuristic` likes best for a seat. In a playout every seat makes one."""
+    worth: Callable[[S, int], float]
+    """How well a seat stands. A lead of 1 over the only rival is odds of e to 1 on winning."""
+    turns: int
+    """How many turns a playout lasts."""
+    playouts: int
+    """How many playouts a move gets at a table of two. Larger tables get fewer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +101,14 @@ class Game(Generic[S]):
     tell: Callable[[Any, Sequence[str]], str]
     """(fact, whole or redacted; names) → a sentence."""
 
+    imagine: Callable[[Position], Iterator[S]]
+    """Without end, states drawn by lot from those that fit what an awaited seat knows."""
     heuristic: Bot
+    lookahead: Lookahead[S]
+
+
+build = tuple.__new__
+"""`build(State, fields)` makes a NamedTuple at a fraction of the cost of `_replace`."""
 
 
 def put(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:

@@ -1,5 +1,6 @@
 """The house bots. Each is one function from a position to a move, like anyone else's bot."""
 
+from domain.bots.playouts import search
 from domain.game import Bot, Move, Position
 from domain.games import GAMES
 
@@ -13,7 +14,7 @@ def heuristic(position: Position) -> Move:
     return GAMES[position.snapshot["game"]].heuristic(position)
 
 
-HOUSE_BOTS: dict[str, Bot] = {"random": random, "heuristic": heuristic}
+HOUSE_BOTS: dict[str, Bot] = {"random": random, "heuristic": heuristic, "search": search}
 
 THINKERS = frozenset({"search"})
 """House bots that take long enough over a move to need workers of their own."""

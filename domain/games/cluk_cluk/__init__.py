@@ -1,7 +1,7 @@
 """Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
 
 from domain.game import Game, Shapes
-from domain.games.cluk_cluk import dealer, moves, state, story, strategy, view
+from domain.games.cluk_cluk import dealer, guesses, moves, state, story, strategy, view
 
 CLUK_CLUK = Game[state.State](
     name="cluk-cluk",
@@ -27,5 +27,7 @@ CLUK_CLUK = Game[state.State](
     redact=view.redact,
     tell_move=story.tell_move,
     tell=story.tell,
+    imagine=guesses.imagine,
     heuristic=strategy.heuristic,
+    lookahead=strategy.LOOKAHEAD,
 )

@@ -5,9 +5,10 @@ from operator import add
 from typing import Any, Literal, TypedDict, assert_never
 
 from domain.chance import Chance
+from domain.game import build, put
 from domain.games.cluk_cluk.moves import whom_to_await
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
-from domain.games.cluk_cluk.state import Action, Day, Feed, State
+from domain.games.cluk_cluk.state import Action, Day, Feed, Hands, Piles, State, Yard
 
 Deck = Literal["feed", "action", "event"]
 
@@ -106,37 +107,36 @@ def _shuffled(deck: Deck, cards: Sequence[Feed | Action | Day], chance: Chance) 
 
 
 def evolve(state: State, fact: Fact) -> State:
-    yard, seats = state.yard, len(state.plates)
+    phase, yard, plates, hands, stashes, played, passed, awaited = state
+    feed_deck, action_deck, day_deck, eggs, stashed, round_, day, storm_spent, ordered = yard
+    seats = len(plates)
     match fact["type"]:
         case "round_began":
-            yard = yard._replace(
-                day_deck=yard.day_deck[1:],
-                day=fact["event"],
-                storm_spent=False,
-                round=fact["round"],
-                stashed=tuple([card == "hoard" for card in state.played]),
-            )
-            return state._replace(
-                phase="feed", yard=yard, played=(None,) * seats, passed=(False,) * seats
-            )
+            phase, round_, day, storm_spent = "feed", fact["round"], fact["event"], False
+            day_deck = day_deck[1:]
+            stashed = tuple([card == "hoard" for card in played])
+            played, passed = (None,) * seats, (False,) * seats
         case "fed":
-            return _feed(state, fact["cards"], fact["stashed"])
+            phase, feed_deck = "deal", feed_deck[seats:]
+            plates, stashes = _feed(stashes, fact["cards"], fact["stashed"])
         case "dealt":
-            return _deal(state, fact["cards"])
+            phase, action_deck = "scramble", action_deck[seats:]
+            hands = _deal(hands, fact["cards"])
+            awaited = whom_to_await(yard, stashes, played, passed, (round_ - 1) % seats)
         case "struck":
-            yard = yard._replace(eggs=tuple(map(add, yard.eggs, fact["eggs"])))
-            return state._replace(phase="lay", yard=yard)
+            phase, eggs = "lay", tuple(map(add, eggs, fact["eggs"]))
         case "laid":
-            yard = yard._replace(eggs=tuple(map(add, yard.eggs, fact["eggs"])))
-            return state._replace(
-                phase="dawn" if yard.feed_deck else "over", yard=yard, plates=((),) * seats
-            )
+            phase, eggs = "dawn" if feed_deck else "over", tuple(map(add, eggs, fact["eggs"]))
+            plates = ((),) * seats
         case "farmer_kept_away":
-            return state._replace(yard=yard._replace(day_deck=yard.day_deck[1:], storm_spent=True))
+            day_deck, storm_spent = day_deck[1:], True
         case "shuffled":
             return _stack(state, fact["deck"], tuple(fact["cards"] or ()))
         case _:
             assert_never(fact)
+    fields = feed_deck, action_deck, day_deck, eggs, stashed, round_, day, storm_spent, ordered
+    yard = build(Yard, fields)
+    return build(State, (phase, yard, plates, hands, stashes, played, passed, awaited))
 
 
 def _stack(state: State, deck: Deck, cards: tuple[Any, ...]) -> State:
@@ -150,20 +150,14 @@ def _stack(state: State, deck: Deck, cards: tuple[Any, ...]) -> State:
             return state._replace(phase="dawn", yard=state.yard._replace(day_deck=cards))
 
 
-def _feed(state: State, cards: Sequence[Any], stashed: Sequence[bool]) -> State:
-    plates, stashes = list(state.plates), list(state.stashes)
+def _feed(stashes: Piles, cards: Sequence[Any], stashed: Sequence[bool]) -> tuple[Piles, Piles]:
+    """The plates and the stashes after feeding."""
+    plates: Piles = tuple(zip(cards))
     for seat, card in enumerate(cards):
-        (stashes if stashed[seat] else plates)[seat] += (card,)
-    yard = state.yard._replace(feed_deck=state.yard.feed_deck[len(cards) :])
-    return state._replace(phase="deal", yard=yard, plates=tuple(plates), stashes=tuple(stashes))
+        if stashed[seat]:
+            plates, stashes = put(plates, seat, ()), put(stashes, seat, (*stashes[seat], card))
+    return plates, stashes
 
 
-def _deal(state: State, cards: Sequence[Any]) -> State:
-    yard = state.yard._replace(action_deck=state.yard.action_deck[len(cards) :])
-    opener = (yard.round - 1) % len(cards)
-    return state._replace(
-        phase="scramble",
-        yard=yard,
-        hands=tuple([(*hand, cards[seat]) for seat, hand in enumerate(state.hands)]),
-        awaited=whom_to_await(yard, state.stashes, state.played, state.passed, opener),
-    )
+def _deal(hands: Hands, cards: Sequence[Any]) -> Hands:
+    return tuple(map(add, hands, zip(cards)))

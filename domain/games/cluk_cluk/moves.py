@@ -1,9 +1,10 @@
 """The scramble: who may act, what they may do, and what comes of it."""
 
+from functools import lru_cache
 from typing import Literal, TypedDict
 
-from domain.game import put, without
-from domain.games.cluk_cluk.state import Action, Feed, State, Yard
+from domain.game import build, put, without
+from domain.games.cluk_cluk.state import Action, Feed, Piles, State, Yard
 from domain.phrases import listed
 from domain.shapes import SeatNumber
 
@@ -57,23 +58,19 @@ PASS: Pass = {"type": "pass"}
 
 def whom_to_await(
     yard: Yard,
-    stashes: tuple[tuple[Feed, ...], ...],
+    stashes: Piles,
     played: tuple[Action | None, ...],
     passed: tuple[bool, ...],
     first: int,
 ) -> tuple[int, ...]:
     """The seats that can act and have not passed; if ordered, the first of them from `first`."""
-    seats = [
-        seat
-        for seat, stash in enumerate(stashes)
-        if not passed[seat] and (not played[seat] or len(stash) > yard.stashed[seat])
-    ]
-    if yard.ordered:
-        for seat in seats:
-            if seat >= first:
+    awaited: tuple[int, ...] = ()
+    for seat, stash in enumerate(stashes):
+        if not passed[seat] and (not played[seat] or len(stash) > yard.stashed[seat]):
+            if yard.ordered and seat >= first:
                 return (seat,)
-        return tuple(seats[:1])
-    return tuple(seats)
+            awaited += (seat,)
+    return awaited[:1] if yard.ordered else awaited
 
 
 def edible(state: State, seat: int) -> tuple[Feed, ...]:
@@ -84,34 +81,41 @@ def edible(state: State, seat: int) -> tuple[Feed, ...]:
 def legal_moves(state: State, seat: int) -> list[Move]:
     if seat not in state.awaited:
         return []
-    moves = [] if state.played[seat] else _card_moves(state, seat)
+    hand, plates = () if state.played[seat] else state.hands[seat], state.plates
+    moves: list[Move] = [{"type": "hoard"}] if "hoard" in hand else []
+    if "take" in hand:
+        for source, plate in enumerate(plates):
+            moves += _takes(seat, source, plate)
+    if "shove" in hand:
+        for source, plate in enumerate(plates):
+            moves += _shoves(seat, source, plate, len(plates))
+    if "hide" in hand:
+        moves.append({"type": "hide"})
     if state.stashes[seat]:
-        moves += [{"type": "eat", "card": card} for card in dict.fromkeys(edible(state, seat))]
+        moves += _meals(edible(state, seat))
     moves.append(PASS)
     return moves
 
 
-def _card_moves(state: State, seat: int) -> list[Move]:
-    hand, seats = state.hands[seat], range(len(state.plates))
-    moves: list[Move] = [{"type": "hoard"}] if "hoard" in hand else []
-    if "take" in hand:
-        moves += [
-            {"type": "take", "source": source, "card": card}
-            for source in seats
-            if source != seat
-            for card in dict.fromkeys(state.plates[source])
-        ]
-    if "shove" in hand:
-        moves += [
-            {"type": "shove", "source": source, "target": target, "card": card}
-            for source in seats
-            for card in dict.fromkeys(state.plates[source])
-            for target in seats
-            if target != seat and target != source
-        ]
-    if "hide" in hand:
-        moves.append({"type": "hide"})
-    return moves
+@lru_cache(maxsize=4096)
+def _takes(seat: int, source: int, plate: tuple[Feed, ...]) -> tuple[Take, ...]:
+    cards = dict.fromkeys(plate) if source != seat else ()
+    return tuple({"type": "take", "source": source, "card": card} for card in cards)
+
+
+@lru_cache(maxsize=4096)
+def _shoves(seat: int, source: int, plate: tuple[Feed, ...], seats: int) -> tuple[Shove, ...]:
+    return tuple(
+        {"type": "shove", "source": source, "target": target, "card": card}
+        for card in dict.fromkeys(plate)
+        for target in range(seats)
+        if target not in (seat, source)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _meals(cards: tuple[Feed, ...]) -> tuple[Eat, ...]:
+    return tuple({"type": "eat", "card": card} for card in dict.fromkeys(cards))
 
 
 def play(state: State, seat: int, move: Move) -> State:
@@ -123,13 +127,19 @@ def play(state: State, seat: int, move: Move) -> State:
     elif move["type"] != "pass":
         hands = put(hands, seat, without(hands[seat], move["type"]))
         played = put(played, seat, move["type"])
-        if move["type"] == "take" or move["type"] == "shove":
-            source, card = move["source"], move["card"]
-            target = move["target"] if move["type"] == "shove" else seat
-            plates = put(plates, source, without(plates[source], card))
-            plates = put(plates, target, (*plates[target], card))
+        if move["type"] == "take":
+            plates = _carry(plates, move["card"], move["source"], seat)
+        elif move["type"] == "shove":
+            plates = _carry(plates, move["card"], move["source"], move["target"])
     awaited = whom_to_await(yard, stashes, played, passed, seat + 1)
-    return State(phase, yard, plates, hands, stashes, played, passed, awaited)
+    return build(State, (phase, yard, plates, hands, stashes, played, passed, awaited))
+
+
+def _carry(plates: Piles, card: Feed, source: int, target: int) -> Piles:
+    changed = list(plates)
+    changed[source] = without(plates[source], card)
+    changed[target] += (card,)
+    return tuple(changed)
 
 
 def objection(state: State, seat: int, move: Move) -> str:

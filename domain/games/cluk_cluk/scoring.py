@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from domain.games.cluk_cluk.state import WEIGHTS, Action, Day, Feed
+from domain.games.cluk_cluk.state import WEIGHTS, Action, Day, Piles
 
 
-def sizes_of(plates: Sequence[Sequence[Feed]]) -> tuple[int, ...]:
+@lru_cache(maxsize=4096)
+def sizes_of(plates: Piles) -> tuple[int, ...]:
     return tuple([sum(map(WEIGHTS.__getitem__, plate)) for plate in plates])
 
 

@@ -1,5 +1,6 @@
 """The cards, the options and the state of a game of Cluk Cluk."""
 
+from functools import cache
 from typing import Literal, NamedTuple, TypedDict, TypeVar
 
 C = TypeVar("C")
@@ -8,6 +9,10 @@ Feed = Literal["slim", "regular", "double", "hormones"]
 Action = Literal["hoard", "take", "shove", "hide"]
 Day = Literal["farmer", "weasel", "great_day", "ordinary_day", "storm"]
 """An event card. In code, "event" is kept for the entries of the log."""
+
+Piles = tuple[tuple[Feed, ...], ...]
+"""By seat, the plates or the stashes."""
+Hands = tuple[tuple[Action, ...], ...]
 
 Phase = Literal[
     "shuffle_feed",
@@ -50,9 +55,9 @@ class Yard(NamedTuple):
 class State(NamedTuple):
     phase: Phase
     yard: Yard
-    plates: tuple[tuple[Feed, ...], ...]
-    hands: tuple[tuple[Action, ...], ...]
-    stashes: tuple[tuple[Feed, ...], ...]  # each oldest first
+    plates: Piles
+    hands: Hands
+    stashes: Piles  # each oldest first
     played: tuple[Action | None, ...]  # this round's action card
     passed: tuple[bool, ...]
     awaited: tuple[int, ...] = ()
@@ -67,13 +72,18 @@ def settle(asked: Options, seats: int) -> Options:
 
 
 def setup(seats: int, options: Options) -> State:
+    return _unshuffled(seats, options["scramble"] == "ordered")
+
+
+@cache
+def _unshuffled(seats: int, ordered: bool) -> State:
     yard = Yard(
         feed_deck=deck(FEED_A_SEAT, seats),
         action_deck=deck(ACTIONS_A_SEAT, seats),
         day_deck=deck(DAYS),
         eggs=(0,) * seats,
         stashed=(False,) * seats,
-        ordered=options["scramble"] == "ordered",
+        ordered=ordered,
     )
     nothing = ((),) * seats
     return State("shuffle_feed", yard, nothing, nothing, nothing, (None,) * seats, (False,) * seats)

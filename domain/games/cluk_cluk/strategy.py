@@ -1,11 +1,120 @@
 """How the house plays Cluk Cluk."""
 
-from domain.game import Move, Position
+from collections.abc import Sequence
+from functools import lru_cache
+from math import sqrt
+from operator import add, mul
+from typing import Any, NamedTuple
 
-_PREFERENCE = ("take", "eat", "pass", "hoard", "hide", "shove")
+from domain.game import Lookahead, Move, Position, put
+from domain.games.cluk_cluk.moves import PASS, legal_moves
+from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
+from domain.games.cluk_cluk.state import FEED_A_SEAT, WEIGHTS, Action, Day, State
+
+_ROUNDS = sum(FEED_A_SEAT.values())
+
+_PRICES = {"take": 1.1, "shove": 0.6, "hide": 1.1, "eat": 1.1}
+"""The eggs that a card must gain to be spent, while there are rounds enough to spend it later."""
+
+
+class _Sight(NamedTuple):
+    """What the heuristic looks at. The seat can see all of it."""
+
+    seat: int
+    rounds_left: int
+    day: Day | None
+    eggs: tuple[int, ...]
+    sizes: tuple[int, ...]
+    played: tuple[Action | None, ...]  # only `hide` matters
+    hand: Sequence[str]
+    stash_size: int
 
 
 def heuristic(position: Position) -> Move:
-    legal: list[Move] = position.snapshot["legal"]
-    best = min((move["type"] for move in legal), key=_PREFERENCE.index)
-    return position.random.choice([move for move in legal if move["type"] == best])
+    snapshot = position.snapshot
+    view = snapshot["view"]
+    sight = _Sight(
+        seat=snapshot["you"],
+        rounds_left=_ROUNDS - snapshot["turn"],
+        day=view["event"],
+        eggs=tuple(view["eggs"]),
+        sizes=tuple(view["sizes"]),
+        played=tuple(["hide" if hiding else None for hiding in view["hiding"]]),
+        hand=view["hand"],
+        stash_size=len(view["stash"]),
+    )
+    return position.random.choice(_best(snapshot["legal"], sight))
+
+
+def _instinct(state: State, seat: int) -> Sequence[Move]:
+    yard, sizes = state.yard, sizes_of(state.plates)
+    own = state.hands[seat], len(state.stashes[seat])
+    sight = _Sight(seat, _ROUNDS - yard.round, yard.day, yard.eggs, sizes, state.played, *own)
+    return _best(legal_moves(state, seat), sight)
+
+
+def _best(legal: Sequence[Any], sight: _Sight) -> Sequence[Move]:
+    """The moves that gain most if the scramble ends with them. With no gain, hoard or pass."""
+    seat, rounds_left, day, eggs, sizes, played, hand, stash_size = sight
+    stakes, farmer = _stakes(seat, eggs), day == "farmer"
+
+    def lead(sizes: tuple[int, ...], played: tuple[Action | None, ...]) -> float:
+        gains = _despite_farmer(sizes, eggs, played) if farmer else laying(sizes)
+        return int(sum(map(mul, gains, stakes))) / stakes[seat]
+
+    best: list[Move] = []
+    most = lead(sizes, played)
+    for move in legal:
+        kind = move["type"]
+        if "card" in move:
+            gain = lead(_resized(sizes, seat, move), played)
+        elif kind == "hide" and farmer:
+            gain = lead(sizes, put(played, seat, kind))
+        else:
+            continue
+        if rounds_left >= (stash_size if kind == "eat" else hand.count(kind)):
+            gain -= _PRICES[kind]
+        if gain > most:
+            best, most = [move], gain
+        elif gain == most and best:
+            best.append(move)
+    # A hoarded card is stashed in the next round, and can be eaten only in the one after.
+    return best or [legal[0] if legal[0]["type"] == "hoard" and rounds_left >= 2 else PASS]
+
+
+@lru_cache(maxsize=1024)
+def _stakes(seat: int, eggs: tuple[int, ...]) -> tuple[int, ...]:
+    """By seat, what an egg counts: the leaders' count most against us. Whole, so ties are exact."""
+    threats = put(tuple([1 << held // 2 for held in eggs]), seat, 0)
+    return put(tuple([-threat for threat in threats]), seat, sum(threats))
+
+
+def _resized(sizes: tuple[int, ...], seat: int, move: Any) -> tuple[int, ...]:
+    after, weight = list(sizes), WEIGHTS[move["card"]]
+    after[move.get("target", seat)] += weight
+    if "source" in move:
+        after[move["source"]] -= weight
+    return tuple(after)
+
+
+@lru_cache(maxsize=4096)
+def _despite_farmer(
+    sizes: tuple[int, ...], eggs: tuple[int, ...], played: tuple[Action | None, ...]
+) -> tuple[int, ...]:
+    return tuple(map(add, laying(sizes), strike("farmer", sizes, eggs, played)))
+
+
+def _worth(state: State, seat: int) -> float:
+    """Rounded from a logistic fit to games between heuristics. Early eggs are the farmer's prey."""
+    hand, rounds_left = state.hands[seat], _ROUNDS - state.yard.round
+    assets = (
+        state.yard.eggs[seat] * (0.75 - 0.045 * rounds_left)
+        + 1.3 * min(hand.count("take"), rounds_left + 1)
+        + 0.7 * ("hide" in hand)
+        + 0.6 * sizes_of(state.stashes)[seat]
+        + 0.4 * sizes_of(state.plates)[seat]
+    )
+    return assets / sqrt(rounds_left + 2)
+
+
+LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=1, playouts=400)

@@ -1,7 +1,7 @@
 """Piou Piou: lay eggs, hatch them, and keep the fox away. docs/piou-piou.md has the rules."""
 
 from domain.game import Game, Shapes
-from domain.games.piou_piou import dealer, moves, state, story, strategy, view
+from domain.games.piou_piou import dealer, guesses, moves, state, story, strategy, view
 
 PIOU_PIOU = Game[state.State](
     name="piou-piou",
@@ -27,5 +27,7 @@ PIOU_PIOU = Game[state.State](
     redact=view.redact,
     tell_move=story.tell_move,
     tell=story.tell,
+    imagine=guesses.imagine,
     heuristic=strategy.heuristic,
+    lookahead=strategy.LOOKAHEAD,
 )

@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict, assert_never
 
 from domain.chance import Chance
-from domain.game import put
+from domain.game import build, put
 from domain.games.piou_piou.state import HAND_SIZE, Card, State
 
 
@@ -66,19 +66,14 @@ def evolve(state: State, fact: Fact) -> State:
 
 def _draw(state: State, seat: int, cards: tuple[Card, ...]) -> State:
     """The draw that fills the last short hand also ends the turn."""
-    hand = state.hands[seat] + cards
-    drawing = state.drawing[1:] if len(hand) == HAND_SIZE else state.drawing
-    turn, active, ending = state.turn, state.active, None
+    hands, eggs, chicks, pile, discards, shuffles, drawing, turn, active, target, _, options = state
+    hands, pile, ending = put(hands, seat, hands[seat] + cards), pile[len(cards) :], None
+    if len(hands[seat]) == HAND_SIZE:
+        drawing = drawing[1:]
     if turn and not drawing:
-        if turn == state.options["max_turns"]:
+        if turn == options["max_turns"]:
             ending = "turn_limit"
         else:
-            turn, active = turn + 1, (active + 1) % len(state.hands)
-    return state._replace(
-        hands=put(state.hands, seat, hand),
-        draw_pile=state.draw_pile[len(cards) :],
-        drawing=drawing,
-        turn=turn,
-        active=active,
-        ending=ending,
-    )
+            turn, active = turn + 1, (active + 1) % len(hands)
+    cards_and_eggs = hands, eggs, chicks, pile, discards, shuffles
+    return build(State, (*cards_and_eggs, drawing, turn, active, target, ending, options))

@@ -1,9 +1,9 @@
 """What a seat may do, and what comes of it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from domain.game import put, without
+from domain.game import build, put, without
 from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
 from domain.phrases import listed
 from domain.shapes import Between, SeatNumber
@@ -69,12 +69,18 @@ def awaited(state: State) -> tuple[int, ...]:
 def legal_moves(state: State, seat: int) -> tuple[Move, ...]:
     if seat not in awaited(state):
         return ()
-    hand, eggs = state.hands[seat], state.eggs
     if state.target is not None:
         concede: Move = {"type": "concede"}
-        return ({"type": "defend"}, concede) if _holds(hand, "defend") else (concede,)
+        return ({"type": "defend"}, concede) if _holds(state.hands[seat], "defend") else (concede,)
+    return _turns(state.hands[seat], seat, state.eggs, state.supply > 0)
+
+
+@lru_cache(maxsize=4096)
+def _turns(
+    hand: tuple[Card, ...], seat: int, eggs: tuple[int, ...], supply: bool
+) -> tuple[Move, ...]:
     moves: list[Move] = []
-    if _holds(hand, "lay") and state.supply:
+    if supply and _holds(hand, "lay"):
         moves.append({"type": "lay"})
     if eggs[seat] and _holds(hand, "hatch"):
         moves.append({"type": "hatch"})
@@ -100,10 +106,10 @@ def default_move(state: State, seat: int) -> Move:
 
 
 def play(state: State, seat: int, move: Move) -> State:
+    hands, eggs, chicks, pile, discards, shuffles, drawing, turn, active, _, _, options = state
     cards = (move["card"],) if move["type"] == "discard" else COSTS[move["type"]]
-    eggs, chicks, thief = state.eggs, state.chicks, state.active
-    drawing: tuple[int, ...] = (seat,)
-    target = ending = None
+    hands, discards = put(hands, seat, without(hands[seat], *cards)), discards + cards
+    drawing, target, ending = (seat,), None, None
     match move["type"]:
         case "lay":
             eggs = put(eggs, seat, eggs[seat] + 1)
@@ -114,19 +120,12 @@ def play(state: State, seat: int, move: Move) -> State:
         case "steal":
             drawing, target = (), move["target"]
         case "defend":
-            drawing = (seat, thief)
+            drawing = (seat, active)
         case "concede":
-            eggs = put(put(eggs, seat, eggs[seat] - 1), thief, eggs[thief] + 1)
-            drawing = (thief,)
-    return state._replace(
-        hands=put(state.hands, seat, without(state.hands[seat], *cards)),
-        discard_pile=state.discard_pile + cards,
-        eggs=eggs,
-        chicks=chicks,
-        drawing=drawing,
-        target=target,
-        ending=ending,
-    )
+            eggs = put(put(eggs, seat, eggs[seat] - 1), active, eggs[active] + 1)
+            drawing = (active,)
+    cards_and_eggs = hands, eggs, chicks, pile, discards, shuffles
+    return build(State, (*cards_and_eggs, drawing, turn, active, target, ending, options))
 
 
 def objection(state: State, seat: int, move: Move) -> str:

@@ -1,0 +1,88 @@
+"""Whole states of Cluk Cluk, guessed from what one seat knows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
+
+from domain.chain import Event
+from domain.chance import ImaginedChance
+from domain.game import Position, without
+from domain.games.cluk_cluk.state import Action, Day, Feed, State, Yard, setup
+
+C = TypeVar("C")
+
+
+@dataclass
+class _Memory:
+    """The cards whose faces a seat has seen, and the action cards played this round."""
+
+    feed: list[Feed] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    days: list[Day] = field(default_factory=list)
+    played: dict[int, Action] = field(default_factory=dict)
+
+
+def imagine(position: Position) -> Iterator[State]:
+    """Each card that the seat has not seen may be in its deck, or in another's hand or stash."""
+    snapshot, chance = position.snapshot, ImaginedChance(position.random)
+    view, you, seats = snapshot["view"], snapshot["you"], len(snapshot["seats"])
+    seen, fresh = _remember(position.events, you), setup(seats, snapshot["options"]).yard
+    unseen_feed = without(fresh.feed_deck, *seen.feed)
+    unseen_actions = without(fresh.action_deck, *seen.actions)
+    unseen_days = without(fresh.day_deck, *seen.days)
+    while True:
+        feed = iter(chance.shuffle("feed", unseen_feed))
+        actions = iter(chance.shuffle("action", unseen_actions))
+        stashes = _share_out(feed, view["stash_sizes"], you, view["stash"])
+        hands = _share_out(actions, view["hand_sizes"], you, view["hand"])
+        yard = Yard(
+            feed_deck=tuple(feed),
+            action_deck=tuple(actions),
+            day_deck=tuple(chance.shuffle("event", unseen_days)),
+            eggs=tuple(view["eggs"]),
+            stashed=tuple(view["stashed"]),
+            round=snapshot["turn"],
+            day=view["event"],
+            ordered=fresh.ordered,
+        )
+        yield State(
+            phase="scramble",
+            yard=yard,
+            plates=tuple(map(tuple, view["plates"])),
+            hands=hands,
+            stashes=stashes,
+            played=tuple(map(seen.played.get, range(seats))),
+            passed=tuple(view["passed"]),
+            awaited=tuple(snapshot["awaiting"]),
+        )
+
+
+def _remember(events: Iterable[Event], you: int) -> _Memory:
+    seen = _Memory()
+    for event in events:
+        data = event["data"]
+        match event["type"]:
+            case "farmer_kept_away":
+                seen.days.append("farmer")
+            case "round_began":
+                seen.days.append(data["event"])
+                seen.played.clear()
+            case "fed":
+                seen.feed += filter(None, data["cards"])
+            case "dealt":
+                seen.actions.append(data["cards"][you])
+            case "moved" if data["move"]["type"] == "eat":
+                if data["seat"] != you:
+                    seen.feed.append(data["move"]["card"])
+            case "moved" if data["move"]["type"] != "pass":
+                seen.played[data["seat"]] = data["move"]["type"]
+                if data["seat"] != you:
+                    seen.actions.append(data["move"]["type"])
+    return seen
+
+
+def _share_out(
+    cards: Iterator[C], sizes: list[int], you: int, own: list[C]
+) -> tuple[tuple[C, ...], ...]:
+    return tuple([tuple(own if seat == you else islice(cards, n)) for seat, n in enumerate(sizes)])

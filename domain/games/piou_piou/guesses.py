@@ -1,0 +1,36 @@
+"""Whole states of Piou Piou, guessed from what one seat knows."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from domain.chance import ImaginedChance
+from domain.game import Position, without
+from domain.games.piou_piou.state import DECK, State
+
+
+def imagine(position: Position) -> Iterator[State]:
+    """The cards that are neither in the seat's hand nor discarded may lie anywhere else."""
+    snapshot, chance = position.snapshot, ImaginedChance(position.random)
+    view, you = snapshot["view"], snapshot["you"]
+    hand, discards, fox = tuple(view["hand"]), tuple(view["discard_pile"]), view["fox"]
+    unseen = without(DECK, *hand, *discards)
+    while True:
+        cards = iter(chance.shuffle("unseen", unseen))
+        hands = [
+            hand if seat == you else tuple(islice(cards, size))
+            for seat, size in enumerate(view["hand_sizes"])
+        ]
+        yield State(
+            hands=tuple(hands),
+            eggs=tuple(view["eggs"]),
+            chicks=tuple(view["chicks"]),
+            draw_pile=tuple(cards),
+            discard_pile=discards,
+            shuffles=1,
+            drawing=(),
+            turn=snapshot["turn"],
+            active=fox["thief"] if fox else you,
+            target=fox["target"] if fox else None,
+            ending=None,
+            options=snapshot["options"],
+        )
