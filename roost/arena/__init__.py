@@ -1,0 +1,1 @@
+"""Offline matches between bots, behind `roost arena`. docs/arena.md describes them."""

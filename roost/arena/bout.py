@@ -1,0 +1,83 @@
+"""One game of a match, played through the same referee as a game on a server."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from domain.chain import Event
+from domain.games import GAMES
+from domain.instants import instant
+from domain.opening import first_event
+from domain.referee import Referee
+from domain.shapes import by_type, misfit
+from domain.sight import seen, snapshot
+from roost.arena.schedule import Match
+from roost.bots import Answer, Bot, Position, ask, penalty
+
+_NOW = instant(0)
+"""Time stands still, so that a log depends on nothing but the seed and the bots."""
+
+
+class Outcome(NamedTuple):
+    """By entrant: its share of the win, its number of faults, and the first of them in words."""
+
+    wins: list[float]
+    faults: list[int]
+    first_faults: dict[int, str]
+
+
+def play(match: Match, bots: Sequence[Bot], number: int) -> tuple[Outcome, list[Event]]:
+    seating = match.seating(number)
+    referee = _open(match, number, seating)
+    lots = [match.random(number, entrant) for entrant in seating]
+    logs: list[list[dict[str, Any]]] = [[] for _ in seating]
+    outcome = Outcome([0.0] * len(bots), [0] * len(bots), {})
+    # Bots that use the `random` module rather than `position.random` repeat too.
+    random.setstate(match.random(number, "module").getstate())
+    while not referee.table.result:
+        seat = referee.table.wait.seats[0]
+        entrant = seating[seat]
+        logs[seat] += _news(referee, seat, len(logs[seat]))
+        position = Position(dict(snapshot(referee.table, seat, _NOW)), logs[seat][:], lots[seat])
+        move, fault = _checked(ask(bots[entrant], position), referee, seat)
+        if fault:
+            outcome.faults[entrant] += 1
+            outcome.first_faults.setdefault(entrant, str(fault))
+        if move["type"] == "resign":
+            referee.resign(seat)
+        else:
+            referee.move(seat, move)
+    winners = referee.table.result["winners"]
+    for seat in winners:
+        outcome.wins[seating[seat]] = 1 / len(winners)
+    return outcome, referee.events
+
+
+def _open(match: Match, number: int, seating: list[int]) -> Referee:
+    game, seed = GAMES[match.game], match.deal_seed(number)
+    places = [match.place(entrant) for entrant in seating]
+    options = {**game.fair_options, "move_seconds": None, "bot_delay_ms": 0}
+    created = first_event(match.game_id(number), game, places, options, seed, _NOW)
+    referee = Referee.opening(created, seed)
+    for place in places:
+        if place["kind"] == "reserved" and place["name"]:
+            referee.join(place["name"])
+    return referee
+
+
+def _news(referee: Referee, seat: int, after: int) -> list[dict[str, Any]]:
+    """Copies, so that nothing a bot does to them can reach the log."""
+    events = [seen(referee.table.game, event, seat) for event in referee.events[after:]]
+    copies: list[dict[str, Any]] = orjson.loads(orjson.dumps(events))
+    return copies
+
+
+def _checked(answer: Answer, referee: Referee, seat: int) -> Answer:
+    """`ask` leaves optional and unknown fields to the rules, which a server would refuse."""
+    shape = by_type(referee.table.game.shapes.move).get(answer.move["type"])
+    if shape and (reason := misfit(answer.move, shape, answer.move["type"])):
+        position = snapshot(referee.table, seat, _NOW)
+        return penalty(f"returned a move that is not valid: {reason}", position)
+    return answer
