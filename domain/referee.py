@@ -37,7 +37,7 @@ class Referee:
         return referee
 
     def join(self, name: str, seat: int | None = None, entropy: str | None = None) -> None:
-        if seat is not None and seat >= len(self.table.seats):
+        if seat is not None and not 0 <= seat < len(self.table.seats):
             raise invalid("seat", f"this table's seats are 0 to {len(self.table.seats) - 1}")
         if self.table.seat_of(name) is not None:
             return

@@ -5,8 +5,9 @@ the HTTP layer turns the same types into marshmallow schemas and OpenAPI.
 """
 
 import re
+from collections.abc import Callable, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -55,31 +56,12 @@ def by_type(union: Any) -> dict[str, Any]:
 
 def misfit(value: object, shape: Any, path: str) -> str | None:
     """Why `value` is not of `shape`, or None if it is."""
-    origin, args = get_origin(shape), get_args(shape)
-    if shape is Any:
-        return None
-    if origin is Annotated:
-        return misfit(value, args[0], path) or _out_of_bounds(value, args[1], path)
-    if origin in (Union, UnionType):
-        reasons = [misfit(value, member, path) for member in args]
-        return reasons[0] if all(reasons) else None
-    if origin is Literal:
-        fits = any(type(value) is type(choice) and value == choice for choice in args)
-        return None if fits else f"{path} must be one of {', '.join(map(str, args))}"
-    kind = dict if is_typeddict(shape) else origin or shape
-    if type(value) is not kind:
-        return f"{path} must be {_WORDS[kind]}"
-    if isinstance(value, str) and _HALF_A_CHARACTER.search(value):
-        return f"{path} must be Unicode text, with no lone surrogate"
-    if isinstance(value, int) and abs(value) > _LARGEST_EXACT:
-        return f"{path} is too large a number"
-    if isinstance(value, list):
-        found = (misfit(item, args[0], f"{path}[{i}]") for i, item in enumerate(value))
-        return next(filter(None, found), None)
-    if isinstance(value, dict) and is_typeddict(shape):
-        return _misfit_fields(value, shape, path)
-    return None
+    reason = _check(shape)(value)
+    return reason and path + reason
 
+
+_Check = Callable[[Any], str | None]
+"""Gives what follows the value's path in a reason, such as ` must be text` or `[2] is missing`."""
 
 _HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 _LARGEST_EXACT = 2**53 - 1  # beyond it, languages disagree on a number's canonical bytes
@@ -93,18 +75,57 @@ _WORDS: dict[Any, str] = {
 }
 
 
-def _misfit_fields(value: dict[str, object], shape: Any, path: str) -> str | None:
-    fields = fields_of(shape)
-    if unknown := value.keys() - fields.keys():
-        return f"{path} has no field {min(unknown)!r}"
-    if missing := shape.__required_keys__ - value.keys():
-        return f"{path}.{min(missing)} is missing"
-    found = (misfit(item, fields[name], f"{path}.{name}") for name, item in value.items())
-    return next(filter(None, found), None)
+@cache
+def _check(shape: Any) -> _Check:
+    """Made once for each shape, as taking a type apart costs more than checking a value."""
+    origin, args = get_origin(shape), get_args(shape)
+    if shape is Any:
+        return lambda value: None
+    if origin is Annotated:
+        bare = _check(args[0])
+        return lambda value: bare(value) or _out_of_bounds(value, args[1])
+    if origin in (Union, UnionType):
+        first, *others = map(_check, args)
+        return lambda value: first(value) if all(check(value) for check in others) else None
+    if origin is Literal:
+        kinds, reason = set(map(type, args)), f" must be one of {', '.join(map(str, args))}"
+        return lambda value: None if type(value) in kinds and value in args else reason
+    kind = dict if is_typeddict(shape) else origin or shape
+    contents, reason = _check_contents(shape), f" must be {_WORDS[kind]}"
+    return lambda value: contents(value) if type(value) is kind else reason
 
 
-def _out_of_bounds(value: Any, bounds: Between, path: str) -> str | None:
+def _check_contents(shape: Any) -> _Check:
+    if is_typeddict(shape):
+        fields = {name: _check(field) for name, field in fields_of(shape).items()}
+        return partial(_misfit_fields, fields, shape.__required_keys__)
+    if get_origin(shape) is list:
+        return partial(_misfit_items, _check(get_args(shape)[0]))
+    if shape is str:
+        return lambda text: " has a lone surrogate" if _HALF_A_CHARACTER.search(text) else None
+    if shape is int:
+        return lambda number: " is too large a number" if abs(number) > _LARGEST_EXACT else None
+    return lambda value: None
+
+
+def _misfit_fields(fields: dict[str, _Check], required: Set[str], value: Any) -> str | None:
+    for name, item in value.items():
+        if name not in fields:
+            return f" has no field {name!r}"
+        if reason := fields[name](item):
+            return f".{name}{reason}"
+    return None if required <= value.keys() else f".{min(required - value.keys())} is missing"
+
+
+def _misfit_items(check: _Check, items: list[Any]) -> str | None:
+    for index, item in enumerate(items):
+        if reason := check(item):
+            return f"[{index}]{reason}"
+    return None
+
+
+def _out_of_bounds(value: Any, bounds: Between) -> str | None:
     number = isinstance(value, int)
     if bounds.least <= (value if number else len(value)) <= bounds.most:
         return None
-    return f"{path} must be {bounds.least} to {bounds.most}{'' if number else ' long'}"
+    return f" must be {bounds.least} to {bounds.most}{'' if number else ' long'}"

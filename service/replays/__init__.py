@@ -1,8 +1,18 @@
 """Replay files: making, reading and verifying them, with no store and no network."""
 
 from service.replays.document import Replay, replay_of
+from service.replays.evidence import read_keys, read_receipts
 from service.replays.reading import read_replay
 from service.replays.saved_json import NotAReplay
 from service.replays.verifying import Report, verify
 
-__all__ = ["NotAReplay", "Replay", "Report", "read_replay", "replay_of", "verify"]
+__all__ = [
+    "NotAReplay",
+    "Replay",
+    "Report",
+    "read_keys",
+    "read_receipts",
+    "read_replay",
+    "replay_of",
+    "verify",
+]

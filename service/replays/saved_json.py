@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 Kind = Literal["too_large", "bad_json", "invalid"]
@@ -16,6 +17,7 @@ _BYTES_A_CONTAINER = 16
 """A list or object costs far more memory than its two bytes. A log has one for some 60 bytes."""
 
 _OTHER_FILES = {b"PK\x03\x04": "a zip archive", b"%PDF": "a PDF", b"\x89PNG": "a picture"}
+_NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 _UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}")
 
 
@@ -51,27 +53,51 @@ def saved_text(raw: bytes, limit: int) -> str:
 
 
 def parsed(text: str) -> Any:
+    value, end = _value_at(text, 0)
+    if _NEXT_VALUE.search(text, end):
+        if not isinstance(value, dict | list):
+            raise _explained(json.JSONDecodeError("Extra data", text, end))
+        line = text.count("\n", 0, end) + 1
+        raise NotAReplay(f"the file goes on after its JSON ends, on line {line}", "bad_json")
+    return value
+
+
+def parsed_series(text: str) -> Iterator[Any]:
+    """The values of a file that has several: JSON Lines, or answers appended one to another."""
+    position = 0
+    while _NEXT_VALUE.search(text, position):
+        value, position = _value_at(text, position)
+        yield value
+
+
+def _value_at(text: str, position: int) -> tuple[Any, int]:
+    start = _NEXT_VALUE.search(text, position)
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
+    )
     try:
-        value = json.loads(
-            text, object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
-        )
+        value, end = decoder.raw_decode(text, start.start() if start else position)
     except json.JSONDecodeError as error:
         raise _explained(error) from None
     except RecursionError:
         raise _too_deep() from None
     except ValueError:
         raise NotAReplay("the file has a number that is too long to read", "bad_json") from None
-    level = [[value]]
+    _check_depth(value)
+    return value, end
+
+
+def _check_depth(value: object) -> None:
+    level: list[Iterable[Any]] = [[value]]
     for _ in range(DEEPEST + 1):
         level = [
-            item.values() if type(item) is dict else item  # type: ignore[misc]
+            item.values() if type(item) is dict else item
             for items in level
             for item in items
             if type(item) is dict or type(item) is list
         ]
     if level:
         raise _too_deep()
-    return value
 
 
 def _unzipped(raw: bytes, limit: int) -> bytes:
@@ -116,8 +142,6 @@ def _explained(error: json.JSONDecodeError) -> NotAReplay:
         message = "the file begins with HTTP headers; download it again without them (no curl -i)"
     elif not start.startswith(("{", "[")):
         message = f"the file is not JSON; it begins {start.splitlines()[0][:60]!r}"
-    elif error.msg == "Extra data":
-        message = f"the file goes on after its JSON ends, at line {error.lineno}"
     elif _stops_early(error):
         return _cut_short()
     else:

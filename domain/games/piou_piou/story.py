@@ -13,7 +13,7 @@ def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
         case "lay":
             return "lays an egg"
         case "hatch":
-            return f'hatches a chick: "{move["cluck"]}"'
+            return f'clucks "{move["cluck"]}" and hatches a chick'
         case "steal":
             return f"sends a fox after an egg of {names[move['target']]}"
         case "discard":

@@ -1,0 +1,101 @@
+"""`roost replay`: tell a game from its replay."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+from domain.chain import Event
+from domain.game import Viewer
+from domain.games import GAMES
+from domain.phrases import harmless
+from domain.sight import seen, snapshot
+from domain.story import Line, narrate
+from domain.table import fold
+from roost import verdicts
+from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, label
+from roost.picture import picture
+from service.replays import NotAReplay, read_replay, verify
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--seat", type=click.IntRange(0), metavar="N", help="Only what this seat knew.")
+@click.option(
+    "--at", type=click.IntRange(1), metavar="SEQ", help="Show the table just after this event."
+)
+@click.option("--times", is_flag=True, help="Add each event's time, and each wait's deadline.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json: bool) -> None:
+    """Tell a game move by move.
+
+    FILE is a replay, or - for standard input. One that is not sound is told up to its first
+    bad event.
+
+    Exit 0: sound; 1: not sound; 2: not a replay.
+    """
+    if file is None and sys.stdin.isatty():
+        raise click.UsageError("Name a replay file, or pipe one in.")
+    file = STANDARD_INPUT if file is None else file
+    try:
+        replay = read_replay(contents(file), LIMIT)
+    except NotAReplay as error:
+        raise Unreadable(f"{label(file)}: not a replay: {error}") from None
+    if at and at > (last := len(replay["events"])):
+        raise click.BadParameter(f"the log's events are 1 to {last}", param_hint="--at")
+    problems = verify(replay)["problems"]
+    first_bad = problems[0]["seq"] if problems else None
+    events = replay["events"][: first_bad - 1] if first_bad else replay["events"]
+    try:
+        if len(events) >= (at or 1):
+            for line in _lines(events[:at], seat, bool(at), times, as_json):
+                click.echo(line)
+    except (LookupError, TypeError, ValueError):
+        # Without its seed a log can be checked only for form, so it may hold impossible events.
+        if not problems:
+            raise
+    if problems:
+        click.echo(f"\n{label(file)}: {verdicts.unsound(problems)}", err=True)
+        for problem in problems:
+            click.echo(f"  {verdicts.fault(problem)}", err=True)
+        sys.exit(1)
+
+
+def _lines(
+    events: Sequence[Event], seat: Viewer, as_table: bool, times: bool, as_json: bool
+) -> Iterator[str]:
+    created = events[0]["data"]
+    if seat is not None and seat >= len(created["seats"]):
+        last = len(created["seats"]) - 1
+        raise click.BadParameter(f"this table's seats are 0 to {last}", param_hint="--seat")
+    game = GAMES[created["game"]]
+    story = narrate(events if seat is None else (seen(game, event, seat) for event in events))
+    if as_table:
+        yield from _table(events, list(story)[-1], seat, as_json)
+    elif as_json:
+        told = [{**event, "text": text} for event, text in story]
+        yield json.dumps({"id": created["id"], "game": game.name, "you": seat, "events": told})
+    else:
+        knower = "" if seat is None else f", as seat {seat} knew it"
+        yield f"{game.title} ({harmless(created['id'])}){knower}\n"
+        width = len(str(len(events)))
+        for event, text in story:
+            if times:
+                yield f"{event['seq']:>{width}}  {event['at']}  {text}"
+            elif event["type"] != "awaited":
+                yield f"{event['seq']:>{width}}  {text}"
+
+
+def _table(events: Sequence[Event], last: Line, seat: Viewer, as_json: bool) -> Iterator[str]:
+    table = fold(events)
+    everyone = range(len(table.seats))
+    if as_json:
+        shown: dict[str, Any] = {**snapshot(table, seat, table.at)}
+        if seat is None:
+            shown["views"] = [snapshot(table, each, table.at)["view"] for each in everyone]
+        yield json.dumps(shown)
+    else:
+        yield f"After event {table.seq}, at {table.at}: {last.text}"
+        yield from picture(table, everyone if seat is None else [seat])

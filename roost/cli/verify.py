@@ -1,0 +1,140 @@
+"""`roost verify`: audit replays, with no store and no network."""
+
+import json
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from domain.phrases import counted
+from roost import verdicts
+from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, expanded, label
+from service.replays import NotAReplay, read_keys, read_receipts, read_replay, verify
+from service.signing import Receipt
+
+T = TypeVar("T")
+
+SOUND, NOT_SOUND, NOT_A_REPLAY = 0, 1, 2
+_COLOURS = {SOUND: "green", NOT_SOUND: "red", NOT_A_REPLAY: "yellow"}
+
+
+class _Finding(NamedTuple):
+    status: int
+    headline: str
+    lines: Iterable[str]
+    report: Mapping[str, Any]
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="FILE...")
+@click.option(
+    "--receipt",
+    "receipt_files",
+    multiple=True,
+    metavar="FILE",
+    help="Receipts that the log must fit: one, a list, JSON Lines, or saved answers. Repeatable.",
+)
+@click.option(
+    "--public-key",
+    "public_keys",
+    multiple=True,
+    metavar="KEY",
+    help="Trust only this signer: a key in hex, or a saved /v1/keys. Repeatable.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
+def command(
+    files: Sequence[str], receipt_files: Sequence[str], public_keys: Sequence[str], as_json: bool
+) -> None:
+    """Audit replays offline.
+
+    FILE is a replay, a folder of them, or - for standard input.
+
+    Exit 0: all are sound; 1: one is not sound; otherwise 2: one is not a replay.
+    """
+    if not files and sys.stdin.isatty():
+        raise click.UsageError("Name a replay file, or pipe one in.")
+    names = list(expanded(files or [STANDARD_INPUT]))
+    if [*names, *receipt_files, *public_keys].count(STANDARD_INPUT) > 1:
+        raise click.UsageError("Standard input can be read only once.")
+    keys = {key for given in public_keys for key in _keys(given)} or None
+    receipts = _receipts_by_game(receipt_files)
+    alone = len(names) == 1
+    statuses: Counter[int] = Counter()
+    unused = set(receipts)
+    for name in names:
+        finding = _examine(name, receipts, keys, alone)
+        statuses[finding.status] += 1
+        unused -= {finding.report.get("id")}
+        if as_json:
+            click.echo(json.dumps({"file": name, **finding.report}))
+        else:
+            _show(name, finding, in_full=alone or finding.status != SOUND)
+    if not alone and not as_json:
+        _sum_up(statuses, pinned=keys is not None)
+    if unused and statuses[SOUND]:
+        games = counted(len(unused), "game")
+        click.echo(f"Receipts for {games} with no replay here were not checked.", err=True)
+        if unused == set(receipts):
+            sys.exit(NOT_SOUND)
+    sys.exit(min(statuses.keys() - {SOUND}, default=SOUND))
+
+
+def _examine(
+    name: str, receipts: Mapping[str, list[Receipt]], keys: set[str] | None, alone: bool
+) -> _Finding:
+    try:
+        replay = read_replay(contents(name), LIMIT)
+    except NotAReplay as error:
+        problems = [{"seq": None, "detail": str(error)}]
+        failure = {"valid": False, "problems": problems, "error": error.kind}
+        return _Finding(NOT_A_REPLAY, f"not a replay: {error}", (), failure)
+    own = receipts.get(str(replay.get("id")), [])
+    if alone and not own:
+        # Otherwise a forger would be rid of every receipt by changing the game's id.
+        own = next(iter(receipts.values()), [])[:1]
+    report = verify(replay, own, keys)
+    if report["valid"]:
+        return _Finding(SOUND, "sound", verdicts.sound(report, replay["events"]), report)
+    faults = map(verdicts.fault, report["problems"])
+    return _Finding(NOT_SOUND, verdicts.unsound(report["problems"]), faults, report)
+
+
+def _show(name: str, finding: _Finding, in_full: bool) -> None:
+    click.echo(f"{label(name)}: {click.style(finding.headline, fg=_COLOURS[finding.status])}")
+    for line in finding.lines if in_full else ():
+        click.echo(f"  {line}")
+
+
+def _sum_up(statuses: Counter[int], pinned: bool) -> None:
+    click.echo(
+        f"\n{statuses.total()} files: {statuses[SOUND]} sound, {statuses[NOT_SOUND]} not sound, "
+        f"{statuses[NOT_A_REPLAY]} not a replay."
+    )
+    if statuses[SOUND] and not pinned:
+        click.echo(verdicts.UNCHECKED)
+
+
+def _keys(given: str) -> list[str]:
+    if not re.fullmatch(r"\s*[0-9a-fA-F]{16,}\s*", given):
+        return _read("--public-key", given, read_keys)
+    if len(given.strip()) != 64:
+        raise Unreadable(f"--public-key: a key is 64 hex digits, not {len(given.strip())}")
+    return [given.strip().lower()]
+
+
+def _receipts_by_game(names: Sequence[str]) -> dict[str, list[Receipt]]:
+    by_game = defaultdict(list)
+    for name in expanded(names):
+        for receipt in _read("--receipt", name, read_receipts):
+            by_game[receipt["game"]].append(receipt)
+    return dict(by_game)
+
+
+def _read(option: str, name: str, reader: Callable[[bytes, int], T]) -> T:
+    try:
+        return reader(contents(name), LIMIT)
+    except NotAReplay as error:
+        raise Unreadable(f"{option} {label(name)}: {error}") from None

@@ -1,0 +1,48 @@
+"""An audit report in plain words."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.audit import Problem
+from domain.chain import Event
+from domain.games import GAMES
+from domain.phrases import counted, harmless
+from domain.story import narrate
+from service.replays import Report
+
+UNCHECKED = (
+    "The signer is unchecked: anyone can sign a made-up game. "
+    "Pass --public-key with the service's saved /v1/keys."
+)
+
+
+def sound(report: Report, events: Sequence[Event]) -> Iterator[str]:
+    """What a sound replay shows, and what was left unchecked."""
+    *_, ending = narrate(events)
+    title, game_id = GAMES[str(report["game"])].title, harmless(str(report["id"]))
+    yield f"{title} ({game_id}), {counted(report['events'], 'event')}: {ending.text}"
+    yield "No event was changed, the seed is the one committed to, and every shuffle, move,"
+    yield "timeout and score is what the seed and the rules give."
+    if not _had_entropy(events):
+        yield "No player added entropy, so the server alone chose the shuffles."
+    if fitting := report["receipts"]:
+        yield f"{counted(fitting, 'receipt')} {'fits' if fitting == 1 else 'fit'} the log."
+    if report["signer"] == "trusted":
+        yield f"Signed by {report['key']}, which you trust."
+    else:
+        yield f"Signed by {report['key']}."
+        yield UNCHECKED
+
+
+def unsound(problems: Sequence[Problem]) -> str:
+    first = problems[0]["seq"]
+    return f"not sound; the first bad event is seq {first}" if first else "not sound"
+
+
+def fault(problem: Problem) -> str:
+    return f"seq {problem['seq']}: {problem['detail']}" if problem["seq"] else problem["detail"]
+
+
+def _had_entropy(events: Sequence[Event]) -> bool:
+    """Whether any went into the shuffles. A game that never started had no need of it."""
+    by_seat = {e["data"]["seat"]: e["data"]["entropy"] for e in events if e["type"] == "joined"}
+    return any(by_seat.values()) or all(event["type"] != "started" for event in events)
