@@ -17,7 +17,7 @@ SEED = 1
 TABLES = (("piou-piou", 2), ("cluk-cluk", 2), ("cluk-cluk", 4))
 ROWS = {
     "heuristic": {"rival": "random", "games": 10_000, "targets": (0.97, 0.90, 0.62)},
-    "search": {"rival": "heuristic", "games": 2_000, "targets": (0.53, 0.53, 0.30)},
+    "search": {"rival": "heuristic", "games": 1_200, "targets": (0.53, 0.53, 0.30)},
 }
 
 

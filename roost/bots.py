@@ -140,7 +140,8 @@ def _as_legal(chosen: object, legal: Sequence[Move]) -> Move | None:
     fields = {name: value for name, value in chosen.items() if name not in ("step", "expected_seq")}
     try:
         move = next(move for move in legal if move.items() <= fields.items())
-        whole: Move = json.loads(json.dumps({**fields, **move}, ensure_ascii=False).encode())
+        text = json.dumps({**fields, **move}, ensure_ascii=False, allow_nan=False)
+        whole: Move = json.loads(text.encode())
     except (StopIteration, TypeError, ValueError):
         return None
     return whole

@@ -28,6 +28,7 @@ Phase = Literal[
 
 WEIGHTS: dict[Feed, int] = {"slim": 0, "regular": 1, "double": 2, "hormones": 3}
 FEED_A_SEAT: dict[Feed, int] = {"slim": 3, "regular": 5, "double": 3, "hormones": 1}
+ROUNDS = sum(FEED_A_SEAT.values())
 ACTIONS_A_SEAT: dict[Action, int] = {"hoard": 3, "take": 3, "shove": 3, "hide": 3}
 DAYS: dict[Day, int] = {"farmer": 4, "weasel": 2, "great_day": 3, "ordinary_day": 8, "storm": 3}
 

@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 from domain.game import Lookahead, Move, Position, put
 from domain.games.cluk_cluk.moves import PASS, legal_moves
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
-from domain.games.cluk_cluk.state import FEED_A_SEAT, WEIGHTS, Action, Day, State
-
-_ROUNDS = sum(FEED_A_SEAT.values())
+from domain.games.cluk_cluk.state import ROUNDS, WEIGHTS, Action, Day, State
 
 _PRICES = {"take": 1.1, "shove": 0.6, "hide": 1.1, "eat": 1.1}
 """The eggs that a card must gain to be spent, while there are rounds enough to spend it later."""
@@ -35,7 +33,7 @@ def heuristic(position: Position) -> Move:
     view = snapshot["view"]
     sight = _Sight(
         seat=snapshot["you"],
-        rounds_left=_ROUNDS - snapshot["turn"],
+        rounds_left=ROUNDS - snapshot["turn"],
         day=view["event"],
         eggs=tuple(view["eggs"]),
         sizes=tuple(view["sizes"]),
@@ -49,7 +47,7 @@ def heuristic(position: Position) -> Move:
 def _instinct(state: State, seat: int) -> Sequence[Move]:
     yard, sizes = state.yard, sizes_of(state.plates)
     own = state.hands[seat], len(state.stashes[seat])
-    sight = _Sight(seat, _ROUNDS - yard.round, yard.day, yard.eggs, sizes, state.played, *own)
+    sight = _Sight(seat, ROUNDS - yard.round, yard.day, yard.eggs, sizes, state.played, *own)
     return _best(legal_moves(state, seat), sight)
 
 
@@ -106,7 +104,7 @@ def _despite_farmer(
 
 def _worth(state: State, seat: int) -> float:
     """Rounded from a logistic fit to games between heuristics. Early eggs are the farmer's prey."""
-    hand, rounds_left = state.hands[seat], _ROUNDS - state.yard.round
+    hand, rounds_left = state.hands[seat], ROUNDS - state.yard.round
     assets = (
         state.yard.eggs[seat] * (0.75 - 0.045 * rounds_left)
         + 1.3 * min(hand.count("take"), rounds_left + 1)
@@ -117,4 +115,4 @@ def _worth(state: State, seat: int) -> float:
     return assets / sqrt(rounds_left + 2)
 
 
-LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=1, playouts=400)
+LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=1, playouts=700)

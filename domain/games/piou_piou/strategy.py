@@ -73,4 +73,4 @@ def _assets(hand: tuple[Card, ...], eggs: int, chicks: int) -> float:
     return worth
 
 
-LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=4, playouts=600)
+LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=4, playouts=700)

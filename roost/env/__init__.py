@@ -1,0 +1,20 @@
+"""PettingZoo environments over Roost's rules: `from roost.env import piou_piou_v0, cluk_cluk_v0`.
+
+A version's observations, actions and rewards never change. docs/env.md describes them.
+"""
+
+try:
+    import pettingzoo  # type: ignore[import-untyped]
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"roost.env needs {error.name}, which comes with Roost's `env` extra; "
+        "in Roost's folder, run: pip install '.[env]'",
+        name=error.name,
+    ) from None
+
+from roost.env import cluk_cluk_v0, piou_piou_v0
+
+__all__ = ["cluk_cluk_v0", "piou_piou_v0"]
+
+pettingzoo.register("aec", "roost/cluk_cluk-v0", cluk_cluk_v0.env)
+pettingzoo.register("aec", "roost/piou_piou-v0", piou_piou_v0.env)

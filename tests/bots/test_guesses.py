@@ -1,0 +1,34 @@
+from collections import Counter
+from itertools import chain, islice
+
+import pytest
+
+from tests.bots.positions import TABLES, moments, opened, position
+
+
+def unplayed_cards(state):
+    if hasattr(state, "yard"):
+        yard = state.yard
+        piles = (yard.feed_deck, yard.action_deck, yard.day_deck, *state.stashes)
+    else:
+        piles = (state.draw_pile,)
+    return Counter(chain(*piles, *state.hands))
+
+
+@pytest.mark.parametrize("table", TABLES, ids=str)
+def test_a_guess_differs_from_the_truth_only_in_where_the_unseen_cards_lie(table):
+    for referee, seat in moments(*table):
+        game, truth = referee.table.game, referee.table.state
+        guess = next(game.imagine(position(referee, seat)))
+        assert game.view(guess, seat) == game.view(truth, seat)
+        assert game.awaited(guess) == game.awaited(truth)
+        assert game.turn(guess) == game.turn(truth)
+        assert game.legal_moves(guess, seat) == game.legal_moves(truth, seat)
+        assert unplayed_cards(guess) == unplayed_cards(truth)
+
+
+@pytest.mark.parametrize("table", [("piou-piou", 2, None), ("cluk-cluk", 2, "race")], ids=str)
+def test_another_seat_may_hold_any_kind_of_card(table):
+    referee = opened(*table)
+    guesses = islice(referee.table.game.imagine(position(referee, 0)), 100)
+    assert len({guess.hands[1][0] for guess in guesses}) == 4
