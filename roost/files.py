@@ -1,5 +1,6 @@
-"""The files that `roost verify` and `roost replay` are pointed at."""
+"""The input and output of `roost verify` and `roost replay`."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -50,6 +51,12 @@ def expanded(names: Iterable[str]) -> Iterator[str]:
 
 def label(name: str) -> str:
     return "standard input" if name == STANDARD_INPUT else harmless(name)
+
+
+def allow_any_name() -> None:
+    """A name that the terminal's encoding lacks is spelled out, and does not end the command."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _files_under(folder: Path) -> list[str]:

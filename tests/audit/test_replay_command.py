@@ -109,3 +109,10 @@ def test_users_text_cannot_steer_the_terminal(flags):
     game.ask("cancel")
     output = told("-", *flags, stdin=json.dumps(replay_of(game.events, HOUSE)))
     assert r"\x1b[2Jada\n\u202e" in output
+
+
+@pytest.mark.parametrize("command", ["replay", "verify"])
+def test_a_name_that_the_terminals_encoding_lacks_is_spelled_out(command):
+    result = CliRunner(charset="koi8-r").invoke(main, [command, PIOU], catch_exceptions=False)
+    assert result.exit_code == 0
+    assert r"Zo\xeb wins" in result.stdout
