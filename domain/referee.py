@@ -20,7 +20,7 @@ MOST_LOBBY_EVENTS = 1000
 
 
 class Referee:
-    """Collects the `events` that requests cause at one moment, and the `table` that they leave."""
+    """Collects the `events` that requests cause, and the `table` that they leave."""
 
     def __init__(self, table: Table, seed: bytes, now: Instant) -> None:
         self.table = table
@@ -35,6 +35,10 @@ class Referee:
         referee.events.append(created)
         referee._start_if_full()
         return referee
+
+    def set_clock(self, now: Instant) -> None:
+        """Let time pass before the next request. It never goes back."""
+        self._now = max(now, self._now)
 
     def join(self, name: str, seat: int | None = None, entropy: str | None = None) -> None:
         if seat is not None and not 0 <= seat < len(self.table.seats):

@@ -1,6 +1,5 @@
 """The input and output of `roost verify` and `roost replay`."""
 
-import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -51,12 +50,6 @@ def expanded(names: Iterable[str]) -> Iterator[str]:
 
 def label(name: str) -> str:
     return "standard input" if name == STANDARD_INPUT else harmless(name)
-
-
-def allow_any_name() -> None:
-    """A name that the terminal's encoding lacks is spelled out, and does not end the command."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _files_under(folder: Path) -> list[str]:

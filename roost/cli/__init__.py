@@ -1,7 +1,9 @@
 """The `roost` command. Each subcommand is the `command` of the module of its name."""
 
 import importlib
+import io
 import pkgutil
+import sys
 
 import click
 
@@ -23,3 +25,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="roost")
 def main() -> None:
     """A server for the card games Piou Piou and Cluk Cluk that nobody has to take on trust."""
+    # A name that the terminal's encoding lacks is spelled out, and does not end the command.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

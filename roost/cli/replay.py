@@ -15,7 +15,7 @@ from domain.sight import seen, snapshot
 from domain.story import Line, narrate
 from domain.table import fold
 from roost import verdicts
-from roost.files import LIMIT, STANDARD_INPUT, Unreadable, allow_any_name, contents, label
+from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, label
 from roost.picture import picture
 from service.replays import NotAReplay, read_replay, verify
 
@@ -36,7 +36,6 @@ def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json
 
     Exit 0: sound; 1: not sound; 2: not a replay.
     """
-    allow_any_name()
     if file is None and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
     file = STANDARD_INPUT if file is None else file

@@ -11,7 +11,7 @@ import click
 
 from domain.phrases import counted
 from roost import verdicts
-from roost.files import LIMIT, STANDARD_INPUT, Unreadable, allow_any_name, contents, expanded, label
+from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, expanded, label
 from service.replays import NotAReplay, read_keys, read_receipts, read_replay, verify
 from service.signing import Receipt
 
@@ -54,7 +54,6 @@ def command(
 
     Exit 0: all are sound; 1: one is not sound; otherwise 2: one is not a replay.
     """
-    allow_any_name()
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
     names = list(expanded(files or [STANDARD_INPUT]))

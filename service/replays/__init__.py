@@ -1,6 +1,6 @@
 """Replay files: making, reading and verifying them, with no store and no network."""
 
-from service.replays.document import Replay, replay_of
+from service.replays.document import Replay, as_text, replay_of
 from service.replays.evidence import read_keys, read_receipts
 from service.replays.reading import read_replay
 from service.replays.saved_json import NotAReplay
@@ -10,6 +10,7 @@ __all__ = [
     "NotAReplay",
     "Replay",
     "Report",
+    "as_text",
     "read_keys",
     "read_receipts",
     "read_replay",

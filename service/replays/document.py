@@ -1,6 +1,7 @@
 """The replay file. docs/replay-format.md is its specification."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
 from domain.audit import audit
@@ -37,3 +38,8 @@ def replay_of(events: Iterable[Event], signer: Signer) -> dict[str, Any]:
     if audit(log):
         return {**replay, "key": None, "signature": None}
     return dict(signer.sign("replay", replay))
+
+
+def as_text(replay: Mapping[str, Any]) -> str:
+    """Plain ASCII, which survives a shell that decodes what it redirects in some other encoding."""
+    return json.dumps(replay, separators=(",", ":")) + "\n"

@@ -1,0 +1,86 @@
+"""What the commands that need the store have in common."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from domain.phrases import harmless
+from domain.refusal import Refusal
+from roost.server import embedded
+from service import wiring
+from service.settings import Settings
+from service.startup import StartupError
+from service.store.game_logs import CorruptLog
+from service.wiring import Service
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def setting(flag: str, *names: str, **traits: Any) -> Decorator:
+    """A flag that is also an environment variable: --redis-url is ROOST_REDIS_URL."""
+    variable = "ROOST_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(
+        flag, *names, envvar=variable, show_envvar=True, show_default=True, **traits
+    )
+
+
+queue_url = setting(
+    "--queue-url", metavar="URL", help="A plain Redis for RQ, if the store is a cluster."
+)
+key_file = setting(
+    "--key-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The private signing key, made if missing.  [default: signing.key in the data folder]",
+)
+
+
+def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --data-dir and --redis-url, and turns each known failure into one line."""
+
+    @setting(
+        "--data-dir",
+        type=click.Path(path_type=Path),
+        default="roost-data",
+        metavar="DIR",
+        help="The folder of the embedded store and the signing key.",
+    )
+    @setting("--redis-url", metavar="URL", help="Use this Redis 7+, Valkey or cluster instead.")
+    @functools.wraps(command)
+    def guarded(data_dir: Path, **flags: Any) -> None:
+        try:
+            command(data_dir=data_dir.expanduser(), **flags)
+        except (StartupError, Refusal, CorruptLog) as error:
+            raise click.ClickException(harmless(str(error))) from None
+
+    return guarded
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def key_path(data_dir: Path, given: Path | None) -> str:
+    if given is None:
+        embedded.prepare(data_dir)
+    return str((given or data_dir / "signing.key").expanduser().absolute())
+
+
+@contextmanager
+def opened(
+    data_dir: Path, redis_url: str | None, key: Callable[[], str | None] = lambda: None
+) -> Iterator[Service]:
+    """The service, beside a running `serve` or, if there is none, on a store run for the while."""
+    with ExitStack() as stack:
+        if not redis_url and not (data_dir / "server.json").is_file():
+            raise StartupError(f"there is no store in {data_dir}; give --data-dir or --redis-url")
+        if not redis_url and not embedded.is_running(data_dir):
+            stack.enter_context(embedded.embedded_store(data_dir, say))
+        url = redis_url or embedded.url_of(data_dir)
+        service = wiring.connect(Settings(url, key_file=key(), limits=None))
+        for server in service.db.servers():
+            stack.callback(server.close)
+        yield service

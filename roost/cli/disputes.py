@@ -1,0 +1,83 @@
+"""`roost disputes`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from domain.phrases import harmless
+from roost.cli import _store
+from service.disputes import filing
+from service.disputes.report import Dispute, Verdict
+from service.store.game_logs import CorruptLog
+from service.wiring import Service
+
+
+@click.command("disputes")
+@click.argument("dispute_id", metavar="[ID]", required=False)
+@click.option("--uphold", metavar="REASON", help="Close it as upheld; a ladder voids the game.")
+@click.option("--reject", metavar="REASON", help="Close it as rejected.")
+@click.option("--all", "everything", is_flag=True, help="List closed disputes too.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@_store.uses_store
+def command(
+    dispute_id: str | None,
+    uphold: str | None,
+    reject: str | None,
+    everything: bool,
+    as_json: bool,
+    data_dir: Path,
+    redis_url: str | None,
+) -> None:
+    """List the open disputes; or show the one of that ID, or close it."""
+    verdicts: dict[Verdict, str | None] = {"upheld": uphold, "rejected": reject}
+    rulings = {status: reason for status, reason in verdicts.items() if reason is not None}
+    if rulings and (
+        len(rulings) > 1 or not dispute_id or not all(map(str.strip, rulings.values()))
+    ):
+        raise click.UsageError("to close a dispute, give its ID and --uphold or --reject a reason")
+    with _store.opened(data_dir, redis_url) as service:
+        if dispute_id:
+            for status, reason in rulings.items():
+                filing.close(service, dispute_id, status, reason)
+            found = [filing.find(service, dispute_id)]
+        else:
+            found = _listed(service, everything)
+    if as_json:
+        click.echo(json.dumps({"disputes": found}, indent=2))
+        return
+    lines = _told(found[0]) if dispute_id else [_headline(dispute) for dispute in found]
+    for line in lines or [f"There are no {'' if everything else 'open '}disputes."]:
+        click.echo(harmless(line))
+
+
+def _listed(service: Service, everything: bool) -> list[Dispute]:
+    found = []
+    for game_id in filing.disputed_games(service, "all" if everything else "open"):
+        try:
+            if log := service.games.load(game_id):
+                found += filing.of_game(service, log)
+        except CorruptLog as error:
+            _store.say(f"Warning: {error}, and it is disputed.")
+    return [dispute for dispute in found if everything or dispute["status"] == "open"]
+
+
+def _headline(dispute: Dispute) -> str:
+    audit = "audit passes" if dispute["report"]["valid"] else "AUDIT FAILS"
+    claim = f"{dispute['name']} on event {dispute['seq']}: {dispute['reason']}"
+    return f"{dispute['id']}  {dispute['status']:8}  {dispute['filed_at']}  {audit}  {claim}"
+
+
+def _told(dispute: Dispute) -> list[str]:
+    story = dispute["story"]
+    lines = [_headline(dispute)]
+    lines += [f"Event {found['seq']}: {found['detail']}" for found in dispute["report"]["problems"]]
+    if dispute["ruling"]:
+        lines.append(f"It was {dispute['status']} at {dispute['closed_at']}: {dispute['ruling']}")
+    lines.append(
+        f"The event arrived at {story['arrived']}; the deadline was {story['deadline'] or 'not set'}."
+    )
+    return lines + [
+        f"{'>' if line['seq'] == dispute['seq'] else ' '} {line['seq']:4}  {line['at']}  {line['text']}"
+        for line in story["lines"]
+    ]

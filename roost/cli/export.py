@@ -1,0 +1,98 @@
+"""`roost export`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from domain.bots import HOUSE_BOTS
+from domain.games import GAMES
+from domain.phrases import counted
+from roost.cli import _store
+from service import players, viewing
+from service.ladders import log as ladders
+from service.replays import as_text
+from service.store import listings
+from service.store.game_logs import CorruptLog
+from service.wiring import Service
+
+_PAGE = 500
+
+
+@click.command("export")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--game", "games", multiple=True, metavar="GAME", help="A game's id, or its kind.")
+@click.option("--player", metavar="NAME", help="Only this player's games.")
+@click.option("--ladder", metavar="ID", help="Only this ladder's games.")
+@_store.uses_store
+@_store.key_file
+def command(
+    folder: Path,
+    games: tuple[str, ...],
+    player: str | None,
+    ladder: str | None,
+    data_dir: Path,
+    redis_url: str | None,
+    key_file: Path | None,
+) -> None:
+    """Write finished games' replays to FOLDER, one file a game.
+
+    A private game is written only when it is named by its id.
+    """
+    ids = [game for game in games if game not in GAMES]
+    if ids and (player or ladder):
+        raise click.UsageError("give either games' ids, or --player and --ladder")
+    kinds = [game for game in GAMES if game in games or not games]
+    names = [listings.games(kind, "finished", player, ladder) for kind in kinds]
+    console, written, failed = Console(stderr=True), 0, 0
+    with (
+        _store.opened(data_dir, redis_url, lambda: _store.key_path(data_dir, key_file)) as service,
+        Progress(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=console,
+            disable=not console.is_terminal,
+        ) as progress,
+    ):
+        if ladder:
+            ladders.load(service, ladder)
+        if player and player not in HOUSE_BOTS:
+            players.registered_name(service, player, "--player")
+        total = len(ids) + sum(listings.count(service.db, name) for name in names)
+        for game_id in progress.track(_ids(service, ids, names), total, description="Exporting"):
+            if problem := _export(service, game_id, folder):
+                _store.say(f"{game_id!r}: {problem}")
+                failed += 1
+            else:
+                written += 1
+    click.echo(f"Wrote {counted(written, 'sound replay')} to {folder}.")
+    if failed:
+        raise click.ClickException(f"{counted(failed, 'game')} gave no sound replay")
+
+
+def _ids(service: Service, named: list[str], indexes: list[str]) -> Iterator[str]:
+    yield from named
+    cursor = None
+    while page := listings.newest(service.db, indexes, _PAGE, cursor):
+        yield from page
+        cursor = page[-1]
+
+
+def _export(service: Service, game_id: str, folder: Path) -> str | None:
+    try:
+        log = service.games.load(game_id)
+    except CorruptLog as error:
+        return str(error)
+    if not (log and log.table.result):
+        return "it is not finished" if log else "there is no such game"
+    replay = viewing.replay(service, log)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        draft = folder / f"{game_id}.part"
+        draft.write_text(as_text(replay))
+        draft.replace(folder / f"{game_id}.json")
+    except OSError as error:
+        raise click.ClickException(f"cannot write to {folder}: {error.strerror}") from None
+    return None if replay["signature"] else "it fails its audit, and was written unsigned"

@@ -1,0 +1,35 @@
+"""`roost rebuild`."""
+
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import track
+
+from domain.phrases import counted, harmless
+from roost.cli import _store
+from service.ladders.standings import detail
+from service.rebuilding import rebuild
+
+
+@click.command("rebuild")
+@_store.uses_store
+def command(data_dir: Path, redis_url: str | None) -> None:
+    """Make lists, summaries and due work again from the logs, and print the ladders' standings."""
+    console = Console(stderr=True)
+    with _store.opened(data_dir, redis_url) as service:
+        rebuilt = rebuild(
+            service,
+            lambda ids: track(ids, "Rebuilding", console=console, disable=not console.is_terminal),
+        )
+    for ladder in map(detail, rebuilt.ladders):
+        played = counted(ladder["games_played"], "game")
+        click.echo(harmless(f"{ladder['name']} ({ladder['id']}), after {played}:"))
+        for row in ladder["standings"]:
+            click.echo(
+                f"  {row['rating']:7.3f} ± {row['uncertainty']:.3f}  {harmless(row['name'])}"
+            )
+    games, ladders = counted(rebuilt.games, "game"), counted(len(rebuilt.ladders), "ladder")
+    click.echo(f"Rebuilt {games} and {ladders} from their logs.")
+    if rebuilt.problems:
+        raise click.ClickException("\n".join(rebuilt.problems))

@@ -1,0 +1,112 @@
+"""Child processes that are restarted when they die, and that never outlive their parent."""
+
+import dataclasses
+import json
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from service.settings import Limits, Settings
+
+_SETTINGS = "ROOST_INTERNAL_SETTINGS"
+_RESTART_SECONDS = 0.5
+
+_log = logging.getLogger("roost")
+
+Process = subprocess.Popen[bytes]
+
+
+class Child:
+    def __init__(self, name: str, spawn: Callable[[], Process]) -> None:
+        self.name = name
+        self._spawn = spawn
+        self._process = spawn()
+        self._born = time.monotonic()
+
+    @property
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
+
+    def revive(self) -> None:
+        if self.has_exited and time.monotonic() - self._born > _RESTART_SECONDS:
+            _log.warning("%s exited with %s; restarting it", self.name, self._process.returncode)
+            self.kill()
+            self._born = time.monotonic()
+            try:
+                self._process = self._spawn()
+            except OSError as error:
+                _log.error("cannot restart %s: %s", self.name, error.strerror)
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def wait(self, until: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(max(until - time.monotonic(), 0))
+        self.kill()
+
+    def kill(self) -> None:
+        """Each child leads a process group, so this also ends whatever it left behind."""
+        if self._process.stdin and not self._process.stdin.closed:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.stdin.close()
+        self._process.wait()
+
+
+def stop_all(children: Sequence[Child], seconds: float) -> None:
+    until = time.monotonic() + seconds
+    for child in children:
+        child.terminate()
+    for child in children:
+        child.wait(until)
+
+
+def stop_signal() -> threading.Event:
+    """An event that SIGTERM, Ctrl-C or a closed terminal sets."""
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def supervise(children: Sequence[Child], stop: threading.Event) -> None:
+    while not stop.is_set():
+        for child in children:
+            child.revive()
+        time.sleep(0.1)
+
+
+def python_child(
+    module: str, args: Sequence[str], settings: Settings, *, fds: Sequence[int] = (), **env: str
+) -> Process:
+    """Settings go by the environment, as `ps` would show a password among the arguments."""
+    return subprocess.Popen(
+        # -P keeps a `domain` or `service` in the current folder from being taken for ours.
+        [sys.executable, "-P", "-m", module, *args],
+        stdin=subprocess.PIPE,
+        env={**os.environ, **env, _SETTINGS: json.dumps(dataclasses.asdict(settings))},
+        pass_fds=fds,
+        start_new_session=True,
+    )
+
+
+def adopt() -> Settings:
+    """Called by a `python_child`: take its settings, and die when the parent's pipe closes."""
+
+    def die_with_parent() -> None:
+        os.read(0, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=die_with_parent, daemon=True).start()
+    given = json.loads(os.environ[_SETTINGS])
+    given["limits"] = given["limits"] and Limits(**given["limits"])
+    given["trusted_proxies"] = tuple(given["trusted_proxies"])
+    return Settings(**given)

@@ -1,0 +1,137 @@
+"""The embedded store: a real server, on a Unix socket, that fsyncs every write."""
+
+import ctypes
+import fcntl
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from roost.server import binaries
+from roost.server.children import Child, Process, stop_all
+from service.startup import StartupError
+from service.store.database import Unavailable
+from service.store.opening import info, server_at
+
+_LONGEST_SOCKET_PATH = 100
+_PR_SET_PDEATHSIG = 1
+_CONFIG = {
+    "port": "0",
+    "unixsocketperm": "600",
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "aof-use-rdb-preamble": "no",
+    "save": "",
+    "maxmemory-policy": "noeviction",
+    "logfile": "store.log",
+}
+
+
+class FolderInUse(StartupError):
+    pass
+
+
+def prepare(data_dir: Path) -> None:
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (data_dir / "lock").touch()
+    except OSError as error:
+        cause = "it is a file" if data_dir.is_file() else error.strerror
+        message = f"cannot write to the data folder {data_dir}: {cause}; give another --data-dir"
+        raise StartupError(message) from error
+
+
+def url_of(data_dir: Path) -> str:
+    return f"unix://{quote(str(_socket_of(data_dir)))}"
+
+
+def is_running(data_dir: Path) -> bool:
+    return _ping(data_dir) != "absent"
+
+
+@contextmanager
+def embedded_store(data_dir: Path, say: Callable[[str], None]) -> Iterator[Child]:
+    """Run the folder's store, which no other process may be running."""
+    prepare(data_dir)
+    with (data_dir / "lock").open("rb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            message = f"another roost is using {data_dir}; stop it, or give another --data-dir"
+            raise FolderInUse(message) from None
+        _stop_orphan(data_dir)
+        binary = binaries.choose(data_dir, say)
+        child = Child("the store", lambda: _spawn(binary.path, data_dir))
+        try:
+            while _ping(data_dir) != "ready":
+                if child.has_exited:
+                    raise StartupError(f"the store in {data_dir} did not start: {_why(data_dir)}")
+                time.sleep(0.02)
+            binaries.remember(data_dir, binary)
+            yield child
+        finally:
+            stop_all([child], 3)
+
+
+def _socket_of(data_dir: Path) -> Path:
+    path = data_dir.resolve() / "store.sock"
+    if len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
+        return path
+    private = Path(f"/tmp/roost-{os.getuid()}")
+    private.mkdir(mode=0o700, exist_ok=True)
+    about = private.lstat()
+    if about.st_uid != os.getuid() or about.st_mode & 0o077:
+        raise StartupError(f"{private} is not private to you; remove it, or shorten --data-dir")
+    return private / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.sock"
+
+
+def _spawn(program: str, data_dir: Path) -> Process:
+    config = _CONFIG | {"dir": str(data_dir.resolve()), "unixsocket": str(_socket_of(data_dir))}
+    prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+    return subprocess.Popen(
+        [program, *(word for name, value in config.items() for word in (f"--{name}", value))],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C must stop it last, not first
+        umask=0o077,
+        preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,
+    )
+
+
+def _ping(data_dir: Path) -> str:
+    server = server_at(url_of(data_dir))
+    try:
+        return "ready" if info(server)["loading"] == "0" else "loading"
+    except Unavailable as error:
+        return "loading" if "loading" in error.cause else "absent"
+    finally:
+        server.close()
+
+
+def _stop_orphan(data_dir: Path) -> None:
+    """We hold the lock, so a server on this socket was left by a parent that was killed."""
+    server = server_at(url_of(data_dir))
+    give_up = time.monotonic() + 30
+    while is_running(data_dir):
+        if time.monotonic() > give_up:
+            raise StartupError(f"an earlier store still runs in {data_dir}; end that process")
+        with suppress(Unavailable):
+            server.call("SHUTDOWN", "NOSAVE")
+        time.sleep(0.05)
+
+
+def _why(data_dir: Path) -> str:
+    log = data_dir / "store.log"
+    lines = log.read_text(errors="replace").splitlines() if log.is_file() else []
+    return (
+        f"{lines[-1].partition(' # ')[2] or lines[-1]} (see {log})"
+        if lines
+        else "it logged nothing"
+    )

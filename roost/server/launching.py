@@ -1,0 +1,109 @@
+"""Starting the web server and the workers, once all that they need has been checked."""
+
+import dataclasses
+import errno
+import http.client
+import resource
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from functools import partial
+
+from roost.server.children import Child, python_child
+from service import wiring
+from service.settings import Settings
+from service.startup import StartupError
+from service.store.database import Server, Unavailable
+from service.store.due import Queue
+from service.store.opening import durability_warnings, info, server_at, shown
+
+_FILES_BESIDE_STREAMS = 3500
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """The children of a `serve` that was just killed may hold the port for a moment."""
+    give_up = time.monotonic() + 1
+    while True:
+        try:
+            family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+            return socket.create_server(address, family=family, backlog=4096)
+        except (OSError, UnicodeError) as error:
+            if getattr(error, "errno", None) != errno.EADDRINUSE:
+                cause = getattr(error, "strerror", None) or "that is not a host's name"
+                raise StartupError(f"cannot listen on {host} port {port}: {cause}") from error
+            if time.monotonic() > give_up:
+                message = f"port {port} is in use; stop what holds it, or give another --port"
+                raise StartupError(message) from error
+            time.sleep(0.1)
+
+
+def address_of(listener: socket.socket) -> tuple[str, int]:
+    host, port = listener.getsockname()[:2]
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port
+
+
+def check_store(settings: Settings, needs_queue: bool, say: Callable[[str], None]) -> None:
+    db = wiring.connect(settings).db
+    for warning in durability_warnings(db):
+        say(f"Warning: {warning}.")
+    if settings.queue_url:
+        queue = server_at(settings.queue_url)
+        try:
+            is_cluster = info(queue).get("cluster_enabled") == "1"
+        except Unavailable as error:
+            message = f"cannot use Redis at {shown(settings.queue_url)}: {error.cause}"
+            raise StartupError(message) from error
+        queue.close()
+    else:
+        is_cluster = not isinstance(db, Server)
+    if is_cluster and needs_queue:
+        raise StartupError("RQ cannot run on a Redis Cluster; give --queue-url, a plain Redis")
+    for server in db.servers():
+        server.close()
+
+
+def with_room_for_streams(settings: Settings, say: Callable[[str], None]) -> Settings:
+    """Raise the open-file limit, which children inherit; failing that, allow fewer streams."""
+    wanted = settings.max_streams + _FILES_BESIDE_STREAMS
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+            soft = most
+        if soft // 2 < settings.max_streams and soft < wanted:
+            say(f"Warning: with {soft} open files, a web process takes only {soft // 2} streams.")
+            return dataclasses.replace(settings, max_streams=soft // 2)
+    return settings
+
+
+def start_web(settings: Settings, listener: socket.socket, processes: int, metrics: str) -> Child:
+    fd = listener.fileno()
+    args = [str(fd), str(processes)]
+    return Child(
+        "the web server",
+        lambda: python_child(
+            "roost.server.web", args, settings, fds=[fd], PROMETHEUS_MULTIPROC_DIR=metrics
+        ),
+    )
+
+
+def start_workers(settings: Settings, queues: Iterable[Queue]) -> list[Child]:
+    unsigned = dataclasses.replace(settings, key_file=None)  # workers sign nothing
+    return [
+        Child(f"a {queue} worker", partial(python_child, "roost.server.worker", [queue], unsigned))
+        for queue in queues
+    ]
+
+
+def wait_until_serving(listener: socket.socket, web: Child, stop: threading.Event) -> None:
+    while not stop.is_set():
+        if web.has_exited:
+            raise StartupError("the web server did not start")
+        connection = http.client.HTTPConnection(*address_of(listener), timeout=1)
+        with suppress(OSError, http.client.HTTPException), closing(connection):
+            connection.request("GET", "/healthz")
+            connection.getresponse().read()
+            return

@@ -1,0 +1,17 @@
+"""An RQ worker, run as a child."""
+
+import os
+import sys
+from typing import cast
+
+from roost.server.children import adopt
+from service import logs, wiring
+from service.store.due import Queue
+from workers.worker import work
+
+if __name__ == "__main__":
+    settings, queue = adopt(), cast(Queue, sys.argv[1])
+    if queue in ("search", "ladders"):
+        os.nice(10)  # thinking takes only the processor time that requests and clocks leave
+    logs.log_to_stderr()
+    work(wiring.connect_when_able(settings), queue)

@@ -1,0 +1,73 @@
+"""Players and their tokens."""
+
+from typing import Any, NotRequired, TypedDict
+
+from flask import Response
+
+from domain.shapes import Name
+from service import players, viewing, watching
+from service.api import streaming
+from service.api.routing import Call, Routes
+from service.api.shapes import AnySnapshot, compose, list_of
+
+routes = Routes("Players")
+
+
+class NewPlayer(TypedDict):
+    """A name is printable and not blank. `bot` says that a program plays under it."""
+
+    name: Name
+    bot: NotRequired[bool]
+
+
+class Profile(TypedDict):
+    id: str
+    name: str
+    bot: bool
+
+
+class Credentials(Profile):
+    """A player, with a token that is shown this once."""
+
+    token: str
+
+
+Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot))
+
+
+@routes.add(
+    "POST /v1/players",
+    Credentials,
+    status=201,
+    body=NewPlayer,
+    refusals=(409,),
+    examples={"person": {"name": "ada"}, "program": {"name": "eggbeater", "bot": True}},
+)
+def register(call: Call) -> dict[str, Any]:
+    """Become a player."""
+    name, bot = call.body["name"], call.body.get("bot", False)
+    player, token = players.register(call.service, name, bot, call.address)
+    return {**player._asdict(), "token": token}
+
+
+@routes.add("GET /v1/me", Me, player=True, cost=5)
+def me(call: Call) -> dict[str, Any]:
+    """Who you are, and the unfinished games in which you sit or have a seat reserved."""
+    player = call.visitor.me
+    return {**player._asdict(), "games": viewing.unfinished_games(call.service, player)}
+
+
+@routes.add("GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, cost=5)
+def my_stream(call: Call) -> Response:
+    """Follow all your games.
+
+    Each `data` is a snapshot: of a game that awaits you (also on connecting), or that has ended.
+    """
+    return streaming.event_stream(call, watching.player_stream(call.service, call.visitor.me))
+
+
+@routes.add("POST /v1/me/token", Credentials, player=True, repeatable=False)
+def renew_token(call: Call) -> dict[str, Any]:
+    """Get a new token. The old one works until the new one is first used."""
+    player = call.visitor.me
+    return {**player._asdict(), "token": players.renew_token(call.service, player)}

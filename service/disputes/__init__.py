@@ -1,0 +1,1 @@
+"""Disputes. They have a log of their own: a game's log is never touched."""

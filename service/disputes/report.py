@@ -1,0 +1,133 @@
+"""What a dispute is answered with: the audit, and the story round the disputed event."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from domain.audit import Problem, audit
+from domain.chain import Event
+from domain.instants import Instant
+from domain.story import narrate
+from domain.table import Wait, begin, evolve
+from service.offload import in_background
+from service.store.game_log import GameLog
+
+Verdict = Literal["upheld", "rejected"]
+
+_CONTEXT_EVENTS = 6
+
+
+class Findings(TypedDict):
+    """The audit of the log's first so many `events`."""
+
+    valid: bool
+    problems: list[Problem]
+    events: int
+
+
+class Line(TypedDict):
+    """An event in a sentence."""
+
+    seq: int
+    at: Instant
+    text: str
+
+
+class Story(TypedDict):
+    """The wait that the disputed event belongs to, when that event `arrived`, and its context."""
+
+    step: int
+    awaited: list[int]
+    began: Instant | None
+    deadline: Instant | None
+    arrived: Instant
+    lines: list[Line]
+
+
+class Dispute(TypedDict):
+    """Until the game ends, `report` and `story` show nothing that a spectator could not see."""
+
+    id: str
+    game: str
+    seat: int
+    name: str
+    seq: int
+    reason: str
+    filed_at: Instant
+    status: Literal["open", Verdict]
+    ruling: str | None
+    closed_at: Instant | None
+    report: Findings
+    story: Story
+
+
+def present(
+    log: GameLog,
+    through: int,
+    filed: Sequence[Mapping[str, Any]],
+    closed: Mapping[str, Mapping[str, Any]],
+) -> list[Dispute]:
+    """The disputes, each with a report on the log's events up to `through`."""
+
+    def work() -> list[Dispute]:
+        events = log.events(0, through)
+        problems = audit(events, log.secrets.seed)  # they quote no hidden card
+        report: Findings = {"valid": not problems, "problems": problems, "events": through}
+        shown = events if events[-1]["type"] == "finished" else log.seen_by(None, 0, through)
+        lines: list[Line] = [
+            {"seq": event["seq"], "at": event["at"], "text": text} for event, text in narrate(shown)
+        ]
+        waits = _waits(events)
+        return [
+            _dispute(log, filing, closed.get(filing["id"], {}), report, lines, waits)
+            for filing in filed
+        ]
+
+    return in_background(through, work) if filed else []
+
+
+def _waits(events: Sequence[Event]) -> list[Wait]:
+    """For each event, the wait that it opens, answers or follows from."""
+    table = begin(events[0])
+    waits = [table.wait]
+    open_wait = table.wait
+    for event in events[1:]:
+        table = evolve(table, event)
+        if event["type"] in ("awaited", "extended"):
+            open_wait = table.wait
+        waits.append(open_wait)
+        if table.wait.seats:
+            open_wait = table.wait
+    return waits
+
+
+def _dispute(
+    log: GameLog,
+    filing: Mapping[str, Any],
+    closing: Mapping[str, Any],
+    report: Findings,
+    lines: list[Line],
+    waits: list[Wait],
+) -> Dispute:
+    seq = filing["seq"]
+    wait = waits[seq - 1]
+    return {
+        "id": filing["id"],
+        "game": log.table.id,
+        "seat": filing["seat"],
+        "name": filing["name"],
+        "seq": seq,
+        "reason": filing["reason"],
+        "filed_at": filing["at"],
+        "status": closing.get("status", "open"),
+        "ruling": closing.get("ruling"),
+        "closed_at": closing.get("at"),
+        "report": report,
+        "story": {
+            "step": wait.step,
+            "awaited": list(wait.seats),
+            "began": wait.began or None,
+            "deadline": wait.deadline,
+            "arrived": lines[seq - 1]["at"],
+            "lines": lines[max(seq - 1 - _CONTEXT_EVENTS, 0) : seq + _CONTEXT_EVENTS],
+        },
+    }

@@ -1,0 +1,93 @@
+"""A ladder as the fold of its log. It is folded in place: copying 10,000 results would not do."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import permutations
+from typing import Literal, NamedTuple, assert_never
+
+from domain.instants import Instant
+from service.ladders.ratings import Ratings, Result
+from service.ladders.records import Absence, Opened, Paired, Record
+from service.store.journal import Head
+
+Status = Literal["running", "finished", "stopped"]
+
+
+@dataclass
+class Entrant:
+    name: str
+    kind: Literal["player", "bot"]
+    status: Literal["entered"] | Absence = "entered"
+    entered_at: int = 0  # a seq; games paired before it do not count towards benching
+    forfeits: int = 0  # running
+    seats: Counter[int] = field(default_factory=Counter)  # games paired, by seat
+    met: Counter[str] = field(default_factory=Counter)
+
+
+class Playing(NamedTuple):
+    seats: list[str]
+    paired_at: int
+
+
+class Ladder:
+    def __init__(self, opened: Opened, at: Instant, head: Head) -> None:
+        self.terms = opened
+        self.created_at = at
+        self.head = head
+        self.status: Status = "running"
+        self.entrants = {name: Entrant(name, "bot") for name in opened["bots"]}
+        self.playing: dict[str, Playing] = {}
+        self.results: dict[str, Result] = {}  # by game, in the order rated
+        self.uncounted: dict[str, str] = {}
+        self.house_games = 0  # paired with no player in them
+        self.player_games = 0
+        self.ratings = Ratings()
+        self.rating = threading.Lock()
+
+    def apply(self, record: Record, head: Head) -> None:
+        match record["type"]:
+            case "entered":
+                name = record["name"]
+                entrant = self.entrants.setdefault(name, Entrant(name, "player"))
+                entrant.status, entrant.entered_at, entrant.forfeits = "entered", head.seq, 0
+            case "withdrew":
+                self.entrants[record["name"]].status = record["reason"]
+            case "paired":
+                self._pair(record, head.seq)
+            case "rated":
+                seats = self._end(record["game"], record["left"])
+                self.results[record["game"]] = Result(record["game"], seats, record["ranks"])
+                if len(self.results) == self.terms["games"]:
+                    self.status = "finished"
+            case "voided":
+                if self.results.pop(record["game"], None) is None:
+                    self._end(record["game"], record["left"])
+                self.uncounted[record["game"]] = record["reason"]
+            case "stopped":
+                self.status = "stopped"
+            case "opened":
+                raise ValueError("a ladder is opened only once")
+            case _:
+                assert_never(record)
+        self.head = head
+
+    def _pair(self, record: Paired, seq: int) -> None:
+        names = record["seats"]
+        self.playing[record["game"]] = Playing(names, seq)
+        for seat, name in enumerate(names):
+            self.entrants[name].seats[seat] += 1
+        for name, other in permutations(names, 2):
+            self.entrants[name].met[other] += 1
+        if any(self.entrants[name].kind == "player" for name in names):
+            self.player_games += 1
+        else:
+            self.house_games += 1
+
+    def _end(self, game_id: str, left: list[int]) -> list[str]:
+        names, paired_at = self.playing.pop(game_id)
+        for seat, name in enumerate(names):
+            entrant = self.entrants[name]
+            if paired_at > entrant.entered_at:
+                entrant.forfeits = entrant.forfeits + 1 if seat in left else 0
+        return names

@@ -1,0 +1,162 @@
+"""What is shown of a ladder."""
+
+import csv
+import io
+from typing import Literal, TypedDict
+
+from domain.instants import Instant
+from domain.intervals import wilson
+from service.ladders.ladder import Ladder, Status
+from service.ladders.records import Absence
+from service.offload import in_background
+
+_MOST_UNCOUNTED = 100
+
+
+class LadderSummary(TypedDict):
+    """What lists show of a ladder. It stops at `games` rated games of `players` seats each."""
+
+    id: str
+    name: str
+    game: str
+    players: int
+    games: int
+    games_played: int
+    move_seconds: int
+    concurrency: int
+    wait_for_player: bool
+    bots: list[str]
+    allowed: list[str] | None
+    status: Status
+    creator: str
+    created_at: Instant
+
+
+class Standing(TypedDict):
+    """`uncertainty` is one standard deviation of `rating`. A shared win counts as a fraction."""
+
+    name: str
+    kind: Literal["player", "bot"]
+    status: Literal["entered", Absence]
+    rating: float
+    uncertainty: float
+    games: int
+    wins: float
+
+
+class HeadToHead(TypedDict):
+    """How often `name` ranked above `opponent` (a tie is a half), with a Wilson 95% interval."""
+
+    name: str
+    opponent: str
+    games: int
+    score: float
+    low: float
+    high: float
+
+
+class RatingsAt(TypedDict):
+    """The ratings, by name, after so many rated games."""
+
+    games_played: int
+    ratings: dict[str, float]
+
+
+class Uncounted(TypedDict):
+    """A game that is not rated, and why."""
+
+    game: str
+    reason: str
+
+
+class LadderDetail(LadderSummary):
+    """Standings are best first. `uncounted` has the latest 100; the ladder's events have all."""
+
+    standings: list[Standing]
+    head_to_head: list[HeadToHead]
+    history: list[RatingsAt]
+    playing: list[str]
+    uncounted: list[Uncounted]
+
+
+def summary(ladder: Ladder) -> LadderSummary:
+    terms = ladder.terms
+    return {
+        "id": terms["id"],
+        "name": terms["name"],
+        "game": terms["game"],
+        "players": terms["players"],
+        "games": terms["games"],
+        "games_played": len(ladder.results),
+        "move_seconds": terms["move_seconds"],
+        "concurrency": terms["concurrency"],
+        "wait_for_player": terms["wait_for_player"],
+        "bots": terms["bots"],
+        "allowed": terms["allowed"],
+        "status": ladder.status,
+        "creator": terms["creator"],
+        "created_at": ladder.created_at,
+    }
+
+
+def detail(ladder: Ladder) -> LadderDetail:
+    with ladder.rating:
+        # All is copied first: the ladder may move on while its ratings are worked out.
+        shown, results = summary(ladder), list(ladder.results.values())
+        entrants, playing = list(ladder.entrants.values()), list(ladder.playing)
+        uncounted = list(ladder.uncounted.items())[-_MOST_UNCOUNTED:]
+        ratings = ladder.ratings = in_background(
+            len(results), lambda: ladder.ratings.brought_up_to(results)
+        )
+        standings: list[Standing] = [
+            {
+                "name": entrant.name,
+                "kind": entrant.kind,
+                "status": entrant.status,
+                "rating": round(ratings.skill[entrant.name].mu, 3),
+                "uncertainty": round(ratings.skill[entrant.name].sigma, 3),
+                "games": ratings.games[entrant.name],
+                "wins": _tidy(ratings.wins[entrant.name]),
+            }
+            for entrant in entrants
+        ]
+        history = dict([*ratings.history, (ratings.counted, ratings.now())])
+        return {
+            **shown,
+            "standings": sorted(standings, key=lambda row: (-row["rating"], row["name"])),
+            "head_to_head": [
+                _head_to_head(*pair, games, ratings.score[pair])
+                for pair, games in sorted(ratings.meetings.items())
+            ],
+            "history": [{"games_played": n, "ratings": at} for n, at in history.items() if n],
+            "playing": playing,
+            "uncounted": [{"game": game, "reason": reason} for game, reason in uncounted],
+        }
+
+
+def as_csv(standings: list[Standing]) -> str:
+    """With a BOM, without which Excel misreads names."""
+    out = io.StringIO()
+    writer = csv.DictWriter(out, ["rank", *Standing.__annotations__])
+    writer.writeheader()
+    for rank, row in enumerate(standings, 1):
+        is_formula = row["name"].lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))
+        writer.writerow({**row, "rank": rank, "name": "'" * is_formula + row["name"]})
+    return "\ufeff" + out.getvalue()
+
+
+def _head_to_head(name: str, opponent: str, games: int, points: float) -> HeadToHead:
+    low, high = wilson(points, games)
+    return {
+        "name": name,
+        "opponent": opponent,
+        "games": games,
+        "score": round(points / games, 4),
+        "low": round(low, 4),
+        "high": round(high, 4),
+    }
+
+
+def _tidy(wins: float) -> float:
+    wins = round(wins, 6)
+    return int(wins) if wins.is_integer() else wins

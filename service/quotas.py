@@ -1,0 +1,70 @@
+"""The caps on what an address or a player may do, shared between nodes."""
+
+from typing import Literal
+
+from domain.refusal import Refusal
+from service.settings import Limits
+from service.store import counters, keys, listings
+from service.store.cache import Cache
+from service.store.clock import Clock
+from service.store.database import Database
+
+_HOUR, _DAY = 3600, 24 * 3600
+
+_RATES: dict[str, tuple[int, str]] = {
+    "token_requests": (10, "requests by one player in 10 seconds"),
+    "address_requests": (10, "requests from one address in 10 seconds"),
+    "address_players": (_HOUR, "new players from one address in an hour"),
+    "games": (_DAY, "games created by one player in a day"),
+    "disputes": (_DAY, "disputes by one player in a day"),
+    "ladder_changes": (_DAY, "ladders created or entered by one player in a day"),
+    "bot_games": (_DAY, "house-bot games for one player in a day"),
+    "all_bot_games": (_DAY, "house-bot games for all players together in a day"),
+}
+_HOLDINGS = {
+    "hosted": "unfinished games that you created; finish or cancel one",
+    "seated": "unfinished games that you sit in; finish or leave one",
+    "ladders": "running ladders that you created; stop one",
+}
+
+
+class Quotas:
+    def __init__(self, db: Database, clock: Clock, limits: Limits | None) -> None:
+        self._db = db
+        self._clock = clock
+        self._limits = limits
+        self._allowances = Cache[int](10_000)
+
+    def spend(self, rate: str, who: str, cost: int = 1) -> None:
+        """Count `cost` against the field of `Limits` named `rate`, or refuse."""
+        if self._limits is None:
+            return
+        limit, (seconds, what) = getattr(self._limits, rate), _RATES[rate]
+        now, cost = (
+            self._clock.ms() // 1000,
+            min(cost, limit) if rate.endswith("requests") else cost,
+        )
+        key = keys.counter(rate, who, now // seconds)
+        if (self._allowances.get(key) or 0) < cost:
+            # Requests are counted a batch ahead, to spare each one a write and an fsync.
+            batch = max(cost, limit // 200) if rate.endswith("requests") else cost
+            taken = counters.take(self._db, key, limit, cost, batch, seconds)
+            if not taken:
+                wait = seconds - now % seconds
+                detail = f"the limit is {limit} {what}; try again in {wait} s"
+                raise Refusal("rate_limited", detail, retry_after=wait)
+        else:
+            taken = 0
+        self._allowances.put(key, (self._allowances.get(key) or 0) + taken - cost, 1)
+
+    def spend_bot_games(self, player_id: str, games: int) -> None:
+        self.spend("bot_games", player_id, games)
+        self.spend("all_bot_games", "all", games)
+
+    def check_room(self, holding: Literal["hosted", "seated", "ladders"], player: str) -> None:
+        if self._limits is None:
+            return
+        limit = self._limits.ladders if holding == "ladders" else self._limits.open_games
+        if listings.count(self._db, listings.own(holding, player)) >= limit:
+            detail = f"the limit is {limit} {_HOLDINGS[holding]} first"
+            raise Refusal("rate_limited", detail, retry_after=60)

@@ -1,0 +1,144 @@
+"""Raw commands to one Redis server, with a bounded wait and one kind of failure."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Protocol
+
+from redis import exceptions as errors
+
+from domain.refusal import Refusal
+
+Arg = str | bytes | int
+Command = tuple[Arg, ...]
+
+REPLY_SECONDS = 1.2
+RETRY_WITHIN_SECONDS = 1.4
+"""No attempt begins later than this, so that a caller has an answer or a 503 within 3 s."""
+
+_CONNECTIONS = 64
+_UNWELL = (
+    errors.OutOfMemoryError,
+    errors.ReadOnlyError,
+    errors.ClusterDownError,
+    errors.TryAgainError,
+)
+
+
+class Unavailable(Refusal):
+    def __init__(self, cause: str) -> None:
+        detail = f"the store is unavailable ({cause}); repeat the request, with the same key if any"
+        super().__init__("unavailable", detail, retry_after=1)
+        self.cause = cause
+
+
+class Script:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+class Database(Protocol):
+    """A command may be sent twice, when a reply is lost: every caller must be safe against that.
+
+    A command's first argument is its key. Replies are RESP2, undecoded.
+    """
+
+    def call(self, *command: Arg) -> Any: ...
+
+    def batch(self, commands: Sequence[Command]) -> list[Any]: ...
+
+    def run(self, script: Script, keys: Sequence[str], args: Sequence[Arg]) -> Any: ...
+
+    def servers(self) -> Sequence["Server"]:
+        """Each primary, for commands that have no key."""
+
+
+class Server:
+    """Keeps its own list of redis-py connections, as the library's pool doubles a call's cost."""
+
+    def __init__(self, connect: Callable[[], Any]) -> None:
+        self.connect = connect
+        self._idle: list[Any] = []
+        self._room = threading.BoundedSemaphore(_CONNECTIONS)
+
+    def call(self, *command: Arg) -> Any:
+        return self.batch([command])[0]
+
+    def batch(self, commands: Sequence[Command]) -> list[Any]:
+        if not commands:
+            return []
+        last_try = time.monotonic() + RETRY_WITHIN_SECONDS
+        if not self._room.acquire(timeout=RETRY_WITHIN_SECONDS):
+            raise Unavailable("it is too busy")
+        try:
+            try:
+                return self._exchange(commands)
+            except (errors.ConnectionError, errors.TimeoutError):
+                if time.monotonic() > last_try:
+                    raise
+                self.close()
+                return self._exchange(commands)
+        except errors.RedisError as error:
+            raise translate(error) from None
+        finally:
+            self._room.release()
+
+    def run(self, script: Script, keys: Sequence[str], args: Sequence[Arg]) -> Any:
+        try:
+            return self.call("EVALSHA", script.sha, len(keys), *keys, *args)
+        except errors.NoScriptError:
+            return self.call("EVAL", script.source, len(keys), *keys, *args)
+
+    def servers(self) -> Sequence["Server"]:
+        return [self]
+
+    def close(self) -> None:
+        idle, self._idle = self._idle, []
+        for connection in idle:
+            connection.disconnect()
+
+    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self.connect()
+        try:
+            connection.send_packed_command(connection.pack_commands(commands), check_health=False)
+            replies = [connection.read_response() for _ in commands]
+        except BaseException:
+            connection.disconnect()
+            raise
+        self._idle.append(connection)
+        return replies
+
+
+def translate(error: Exception) -> Exception:
+    """`Unavailable` for all that time or an operator can mend; the error itself for a bug.
+
+    The library's messages can quote a command, and so a seed: none of their text is passed on.
+    """
+    text = str(error)
+    if isinstance(error, errors.AuthenticationError):
+        return Unavailable("it refused the password")
+    if isinstance(error, errors.BusyLoadingError):
+        return Unavailable("it is loading its data")
+    if isinstance(error, errors.OutOfMemoryError) or "'maxmemory'" in text:
+        return Unavailable("it is out of memory")
+    if "MISCONF" in text:
+        return Unavailable("it cannot write to its disk")
+    if isinstance(error, _UNWELL) or text.startswith(("BUSY", "NOREPLICAS", "MASTERDOWN")):
+        return Unavailable("it takes no writes just now")
+    if isinstance(error, errors.ResponseError):
+        return error
+    return Unavailable("it does not answer")
+
+
+def scan(db: Database, pattern: str) -> Iterator[str]:
+    """Every key that matches, some perhaps twice."""
+    for server in db.servers():
+        cursor = b""
+        while cursor != b"0":
+            cursor, found = server.call("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 2000)
+            yield from (key.decode() for key in found)

@@ -1,0 +1,142 @@
+"""Following games as they happen: long polls, a game's stream and a player's stream.
+
+A listener holds only a seq. All it sends is read from the log, so a slow one builds no backlog.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from domain.game import Viewer
+from service.access import Visitor, admit, open_game
+from service.players import Player
+from service.store import keys
+from service.store.game_log import GameLog
+from service.store.hub import LOOK
+from service.viewing import check_seq, picture, seated_in, sound_log
+from service.wiring import Service
+
+HEARTBEAT_SECONDS = 5.0
+HEARTBEAT = b": heartbeat\n\n"
+
+_EVENTS_A_CHUNK = 200
+_CHUNKS_KEPT = 8
+
+
+class Feed:
+    """What one process's listeners to one game share, so that they read and encode it once."""
+
+    def __init__(self, service: Service, log: GameLog) -> None:
+        self.log = log
+        self._service = service
+        self._read_at = 0.0
+        self._reading = threading.Lock()
+        self._chunks: dict[tuple[Viewer, int, int], bytes] = {}
+
+    def catch_up(self, hints: set[bytes], since: float) -> None:
+        """Read the store, unless the hinted events are here or another listener has just read.
+
+        `since` is how recent a read must be to count when no hint names a seq.
+        """
+        seq = max(map(int, hints)) if hints and LOOK not in hints else None
+        if self._is_behind(seq, since):
+            with self._reading:
+                if self._is_behind(seq, since):
+                    began, game_id = time.monotonic(), self.log.table.id
+                    self.log = self._service.games.load(game_id) or self.log
+                    self._read_at = began
+
+    def _is_behind(self, seq: int | None, since: float) -> bool:
+        return self._read_at < since if seq is None else self.log.table.seq < seq
+
+    def chunk(self, log: GameLog, viewer: Viewer, after: int, through: int) -> bytes:
+        key = viewer, after, through
+        if (chunk := self._chunks.get(key)) is None:
+            if len(self._chunks) >= _CHUNKS_KEPT:
+                self._chunks.clear()
+            chunk = self._chunks[key] = b"".join(
+                b"id: %d\ndata: %b\n\n" % (event["seq"], orjson.dumps(event))
+                for event in log.seen_by(viewer, after, through)
+            )
+        return chunk
+
+
+def _changes(service: Service, log: GameLog, until: float | None = None) -> Iterator[Feed]:
+    """The feed: now, at each change, and at least once a heartbeat, until the service stops."""
+    game_id = log.table.id
+    feed = service.feeds.setdefault(game_id, Feed(service, log))
+    with service.hub.listen(keys.game_channel(game_id)) as listener:
+        feed.catch_up(set(), time.monotonic())
+        while not service.hub.closed:
+            yield feed
+            began = time.monotonic()
+            hints = listener.wait(min(HEARTBEAT_SECONDS, (until or began + 60) - began))
+            feed.catch_up(hints, time.monotonic() if LOOK in hints else began)
+
+
+def long_poll(
+    service: Service, log: GameLog, visitor: Visitor, after: int, seconds: float
+) -> dict[str, Any]:
+    until = time.monotonic() + seconds
+    for feed in _changes(service, log, until):
+        log = admit(feed.log, visitor)
+        if log.table.seq > after or time.monotonic() >= until:
+            break
+    return picture(service, log, log.table, visitor)
+
+
+def open_after(service: Service, game_id: str, visitor: Visitor, after: int) -> GameLog:
+    log = open_game(service, game_id, visitor)
+    check_seq("after", after, log.table)
+    return log
+
+
+def game_stream(service: Service, log: GameLog, visitor: Visitor, after: int) -> Iterator[bytes]:
+    yield HEARTBEAT
+    wrote_at = time.monotonic()
+    for feed in _changes(service, log):
+        log = admit(feed.log, visitor)
+        table = log.table
+        while after < table.seq:
+            through = min(after + _EVENTS_A_CHUNK, table.seq)
+            yield feed.chunk(log, visitor.viewer(table), after, through)
+            after, wrote_at = through, time.monotonic()
+        if table.result:
+            return
+        if time.monotonic() - wrote_at > HEARTBEAT_SECONDS / 2:
+            yield HEARTBEAT
+            wrote_at = time.monotonic()
+
+
+def player_stream(service: Service, player: Player) -> Iterator[bytes]:
+    """A snapshot for each wait that awaits the player, and for each of their games that ends."""
+    visitor = Visitor(player)
+    told: dict[str, int] = {}  # by unfinished game, the step last sent
+    ended: dict[str, None] = {}
+    with service.hub.listen(keys.player_channel(player.id)) as listener:
+        hints, swept_at = {LOOK}, 0.0
+        while not service.hub.closed:
+            ids = {hint.decode() for hint in hints - {LOOK}}
+            if LOOK in hints or time.monotonic() - swept_at >= HEARTBEAT_SECONDS * 0.9:
+                yield HEARTBEAT
+                swept_at = time.monotonic()
+                ids |= {*told, *seated_in(service, player)}
+            for game_id in sorted(ids - ended.keys()):
+                log = sound_log(service, game_id)
+                table = log.table if log else None
+                last_step = told.pop(game_id, 0)
+                if not (log and table) or (seat := visitor.viewer(table)) is None:
+                    continue
+                is_news = seat in table.wait.seats and table.wait.step != last_step
+                if table.result:
+                    ended[game_id] = None
+                    if len(ended) > 1000:
+                        del ended[next(iter(ended))]
+                else:
+                    told[game_id] = table.wait.step if is_news else last_step
+                if is_news or table.result:
+                    yield b"data: %b\n\n" % orjson.dumps(picture(service, log, table, visitor))
+            hints = listener.wait(swept_at + HEARTBEAT_SECONDS - time.monotonic())
