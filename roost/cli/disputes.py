@@ -74,10 +74,9 @@ def _told(dispute: Dispute) -> list[str]:
     lines += [f"Event {found['seq']}: {found['detail']}" for found in dispute["report"]["problems"]]
     if dispute["ruling"]:
         lines.append(f"It was {dispute['status']} at {dispute['closed_at']}: {dispute['ruling']}")
-    lines.append(
-        f"The event arrived at {story['arrived']}; the deadline was {story['deadline'] or 'not set'}."
-    )
-    return lines + [
-        f"{'>' if line['seq'] == dispute['seq'] else ' '} {line['seq']:4}  {line['at']}  {line['text']}"
-        for line in story["lines"]
-    ]
+    deadline = story["deadline"] or "not set"
+    lines.append(f"The event arrived at {story['arrived']}; the deadline was {deadline}.")
+    for line in story["lines"]:
+        mark = ">" if line["seq"] == dispute["seq"] else " "
+        lines.append(f"{mark} {line['seq']:4}  {line['at']}  {line['text']}")
+    return lines

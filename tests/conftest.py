@@ -1,0 +1,65 @@
+from functools import partial
+
+import fakeredis
+import httpx
+import pytest
+
+from service.store.database import Server
+from service.store.opening import check_format, server_at
+from tests.support.processes import RedisServer, Serve
+from tests.support.world import World
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis"), "--appendonly", "no") as server:
+        yield server
+
+
+@pytest.fixture
+def real_db(redis_server):
+    db = server_at(redis_server.url)
+    db.call("FLUSHALL")
+    yield db
+    db.close()
+
+
+@pytest.fixture(params=["fakeredis", "redis"])
+def db(request):
+    if request.param == "redis":
+        return request.getfixturevalue("real_db")
+    pool = fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2).connection_pool
+    return Server(partial(pool.connection_class, **pool.connection_kwargs))
+
+
+def _world(db, folder):
+    check_format(db)
+    world = World(db, folder / "signing.key")
+    yield world
+    world.close()
+
+
+@pytest.fixture
+def world(db, tmp_path):
+    """The service in this process: once on fakeredis, and once on a real server."""
+    yield from _world(db, tmp_path)
+
+
+@pytest.fixture
+def real_world(real_db, tmp_path):
+    """The same, on a real server alone."""
+    yield from _world(real_db, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def serve(tmp_path_factory):
+    """One `roost serve` with two web processes, for all tests that leave it running."""
+    folder = tmp_path_factory.mktemp("serve") / "data"
+    with Serve(folder, "--no-rate-limit", "--web-processes", 2) as running:
+        yield running
+
+
+@pytest.fixture
+def http(serve):
+    with httpx.Client(base_url=serve.url, timeout=30, trust_env=False, verify=False) as client:
+        yield client
