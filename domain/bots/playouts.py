@@ -24,7 +24,7 @@ def search(position: Position) -> Move:
     guesses = game.imagine(position)
     playout = _Playout(game, snapshot, random)
     heats = ceil(log2(len(moves)))
-    budget = game.lookahead.playouts * 2 // len(snapshot["seats"])
+    budget = _budget(game, len(snapshot["seats"]))
     random.shuffle(moves)  # sorting is stable, so this breaks ties by lot
     totals = dict.fromkeys(range(len(moves)), 0.0)
     for _ in range(heats):
@@ -34,6 +34,11 @@ def search(position: Position) -> Move:
         ranked = sorted(totals, key=totals.__getitem__, reverse=True)
         totals = {number: totals[number] for number in sorted(ranked[: ceil(len(ranked) / 2)])}
     return moves[next(iter(totals))]
+
+
+def _budget(game: Game[Any], seats: int) -> int:
+    """More seats make a playout longer and, beyond four, make each of its moves dearer too."""
+    return game.lookahead.playouts * 2 * 4 // (seats * max(seats, 4))
 
 
 class _Playout:
