@@ -1,3 +1,5 @@
+import os
+import shutil
 from functools import partial
 
 import fakeredis
@@ -63,3 +65,16 @@ def serve(tmp_path_factory):
 def http(serve):
     with httpx.Client(base_url=serve.url, timeout=30, trust_env=False, verify=False) as client:
         yield client
+
+
+@pytest.fixture
+def shell_tools():
+    if not all(map(shutil.which, ("bash", "curl", "jq"))):
+        pytest.skip("this test needs bash, curl and jq on PATH")
+
+
+def pytest_sessionfinish(session):
+    """Elsewhere a test may be skipped for want of a browser or jq; in CI that is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -66,7 +66,8 @@ def seated(http, game="piou-piou", players=2, bots=(), **options):
     callers = [register(http) for _ in range(players)]
     if game == "piou-piou":
         options.setdefault("first_seat", 0)
-    path = callers[0].create(game, [{}] * players + [{"bot": bot} for bot in bots], **options)
+    seats = [{"player": caller.name} for caller in callers] + [{"bot": bot} for bot in bots]
+    path = callers[0].create(game, seats, **options)
     for caller in callers:
         caller.join(path)
     return path, callers

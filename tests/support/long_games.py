@@ -1,0 +1,15 @@
+"""Long logs, written straight through the referee."""
+
+from domain.referee import Referee
+
+
+def stall(service, game_id, turns):
+    """Play so many turns of Piou Piou in which everyone only discards."""
+    log = service.games.load(game_id)
+    for done in range(0, turns, 500):
+        before = log.table
+        referee = Referee(before, log.secrets.seed, service.clock.now())
+        for _ in range(min(500, turns - done)):
+            [seat] = referee.table.wait.seats
+            referee.move(seat, before.game.default_move(referee.table.state, seat))
+        assert service.games.append(log, before, referee.events, referee.table, None)
