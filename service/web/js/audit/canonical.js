@@ -1,0 +1,8 @@
+// "Canonical bytes" in docs/replay-format.md, as text.
+
+export function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const member = (key) => `${JSON.stringify(key)}:${canonical(value[key])}`;
+  return `{${Object.keys(value).sort().map(member).join(",")}}`;
+}

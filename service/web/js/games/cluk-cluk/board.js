@@ -1,0 +1,52 @@
+// Cluk Cluk's yard: the event card, and each chicken with its size, plate and eggs.
+
+import { card, cardRow } from "../../table/cards.js";
+import { pens } from "../../table/pen.js";
+import { art } from "../../ui/art.js";
+import { h } from "../../ui/dom.js";
+import { counted } from "../../ui/words.js";
+import { WEIGHTS } from "./fold.js";
+import { DAYS } from "./story.js";
+
+const LARGEST_DRAWN = 5;
+
+export const feedCard = (name, props) => card(name, { corner: WEIGHTS[name], ...props });
+
+function day({ table, news }) {
+  const { event } = table.view;
+  const [title, effect] = table.result ? ["The day is done", ""] : DAYS[event] ?? ["Dawn", "The decks are being shuffled."];
+  return h("div.middle", null, h("div.day", { key: table.turn, "data-day": table.result ? null : event },
+    art(table.result ? "barn" : event ?? "barn"),
+    h("p", null, h("strong", null, title), effect, news && h("small", null, `Just now: ${news}`))));
+}
+
+function plate(cards) {
+  return h("div.plate", { role: "group", "aria-label": "Plate" },
+    cards.length ? cards.map((name) => feedCard(name)) : h("small", null, "empty"));
+}
+
+export function yard(scene) {
+  const { view, you, result } = scene.table;
+  const largest = Math.max(...view.sizes);
+  return pens(scene, day(scene), (seat) => ({
+    growth: result ? 1 : 0.72 + 0.12 * Math.min(view.sizes[seat], LARGEST_DRAWN),
+    visitor: view.hiding[seat] && !result && "hide",
+    tags: !result && [
+      view.hiding[seat] && "hiding",
+      view.hoarding[seat] && "hoarding",
+      view.passed[seat] && "passed",
+    ],
+    holdings: [
+      !result && plate(view.plates[seat]),
+      h("div.tallies", null,
+        h("span.eggs", { key: view.eggs[seat], role: "img", "aria-label": counted(view.eggs[seat], "egg") },
+          art("egg"), view.eggs[seat]),
+        !result && h("span.size", { class: { largest: largest > 0 && view.sizes[seat] === largest } },
+          `size ${view.sizes[seat]}`)),
+      seat !== you && [
+        cardRow("Hand", scene.secrets?.[seat].hand, view.hand_sizes[seat]),
+        cardRow("Stash", scene.secrets?.[seat].stash, view.stash_sizes[seat], "hoard"),
+      ],
+    ],
+  }));
+}

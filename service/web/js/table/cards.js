@@ -1,0 +1,45 @@
+// Cards, piles and the buttons that play them.
+
+import { art } from "../ui/art.js";
+import { pressable } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { capital, counted } from "../ui/words.js";
+
+const BACKS_DRAWN = 4;
+
+/** Face down if `name` is null. With an `action`, even a null one, it is a button. */
+export function card(name, { action, pressed, corner, copies = 1, key = "" } = {}) {
+  if (name === null) return h("span.card.back", { "aria-hidden": true }, art("egg"));
+  const label = [name, corner !== undefined && `weighs ${corner}`, copies > 1 && `${copies} cards`];
+  const props = { key: `${name}/${key}`, "data-card": name, "aria-label": label.filter(Boolean).join(", ") };
+  const face = [
+    art(name),
+    h("span.title", null, capital(String(name))),
+    corner !== undefined && h("b.corner", null, corner),
+    copies > 1 && h("b.copies", null, `×${copies}`),
+  ];
+  return action === undefined
+    ? h("span.card", { role: "img", title: name, ...props }, face)
+    : pressable(".card", action, { "aria-pressed": pressed, ...props }, face);
+}
+
+/** Another seat's cards, small: `cards` if they are open, or else `count` backs. */
+export function cardRow(label, cards, count, drawing) {
+  if (!count) return null;
+  const mark = drawing && art(drawing);
+  if (cards) {
+    return h("div.small-cards.open", { key: label, role: "group", "aria-label": label },
+      mark, cards.map((name) => card(name)));
+  }
+  return h("div.small-cards", { key: label, role: "img", "aria-label": `${label}: ${counted(count, "hidden card")}` },
+    mark,
+    Array.from({ length: Math.min(count, BACKS_DRAWN) }, () => card(null)),
+    count > BACKS_DRAWN && h("b", null, count));
+}
+
+export const pile = (top, count, caption) =>
+  h("div.pile", { key: caption }, top, h("span.caption", null, h("b", null, count), ` ${caption}`));
+
+export const moveButton = (label, drawings, action, look = "first") =>
+  pressable(".move", action, { key: label, class: { [look]: true } },
+    drawings.length > 0 && h("span.recipe", null, drawings.map((name) => art(name))), h("span", null, label));
