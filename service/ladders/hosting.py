@@ -126,7 +126,9 @@ def _terms(service: Service, creator: str, asked: NewLadder) -> Opened:
     if len(set(bots)) < len(bots):
         raise invalid("bots", "no entrant meets itself, so name each house bot once")
     if allowed is not None:
-        allowed = [registered_name(service, name, "allowed") for name in allowed]
+        allowed = list(dict.fromkeys(registered_name(service, name, "allowed") for name in allowed))
+        if len(allowed) + len(bots) < asked["players"]:
+            raise invalid("allowed", "with `bots`, these are too few to fill a table; name more")
     return {
         "type": "opened",
         "id": "",

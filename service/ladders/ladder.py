@@ -23,6 +23,7 @@ class Entrant:
     forfeits: int = 0  # running
     seats: Counter[int] = field(default_factory=Counter)  # games paired, by seat
     met: Counter[str] = field(default_factory=Counter)
+    seats_against: Counter[tuple[str, int]] = field(default_factory=Counter)  # (opponent, own seat)
 
 
 class Playing(NamedTuple):
@@ -33,19 +34,17 @@ class Playing(NamedTuple):
 class Ladder:
     def __init__(self, opened: Opened, at: Instant, head: Head) -> None:
         self.terms = opened
-        self.created_at = at
+        self.created_at = self.changed_at = at
         self.head = head
         self.status: Status = "running"
         self.entrants = {name: Entrant(name, "bot") for name in opened["bots"]}
         self.playing: dict[str, Playing] = {}
         self.results: dict[str, Result] = {}  # by game, in the order rated
         self.uncounted: dict[str, str] = {}
-        self.house_games = 0  # paired with no player in them
-        self.player_games = 0
         self.ratings = Ratings()
         self.rating = threading.Lock()
 
-    def apply(self, record: Record, head: Head) -> None:
+    def apply(self, record: Record, at: Instant, head: Head) -> None:
         match record["type"]:
             case "entered":
                 name = record["name"]
@@ -56,13 +55,13 @@ class Ladder:
             case "paired":
                 self._pair(record, head.seq)
             case "rated":
-                seats = self._end(record["game"], record["left"])
+                seats = self._end(record["game"], record["left"], counted=True)
                 self.results[record["game"]] = Result(record["game"], seats, record["ranks"])
                 if len(self.results) == self.terms["games"]:
                     self.status = "finished"
             case "voided":
                 if self.results.pop(record["game"], None) is None:
-                    self._end(record["game"], record["left"])
+                    self._end(record["game"], record["left"], counted=False)
                 self.uncounted[record["game"]] = record["reason"]
             case "stopped":
                 self.status = "stopped"
@@ -70,24 +69,21 @@ class Ladder:
                 raise ValueError("a ladder is opened only once")
             case _:
                 assert_never(record)
-        self.head = head
+        self.head, self.changed_at = head, at
 
     def _pair(self, record: Paired, seq: int) -> None:
         names = record["seats"]
         self.playing[record["game"]] = Playing(names, seq)
         for seat, name in enumerate(names):
             self.entrants[name].seats[seat] += 1
-        for name, other in permutations(names, 2):
+        for (seat, name), (_, other) in permutations(enumerate(names), 2):
             self.entrants[name].met[other] += 1
-        if any(self.entrants[name].kind == "player" for name in names):
-            self.player_games += 1
-        else:
-            self.house_games += 1
+            self.entrants[name].seats_against[other, seat] += 1
 
-    def _end(self, game_id: str, left: list[int]) -> list[str]:
+    def _end(self, game_id: str, left: list[int], *, counted: bool) -> list[str]:
         names, paired_at = self.playing.pop(game_id)
         for seat, name in enumerate(names):
             entrant = self.entrants[name]
-            if paired_at > entrant.entered_at:
+            if paired_at > entrant.entered_at and (counted or seat in left):
                 entrant.forfeits = entrant.forfeits + 1 if seat in left else 0
         return names

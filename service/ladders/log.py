@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import orjson
 
-from domain.refusal import Refusal
+from domain.refusal import Refusal, invalid
 from service.ladders.ladder import Ladder
 from service.ladders.records import Opened, Record
 from service.ladders.standings import summary
@@ -31,7 +31,7 @@ def load(service: Service, ladder_id: str) -> Ladder:
     ladder = ladder or Ladder(found[0][1], found[0][1]["at"], found[0][0])
     for head, record in found:
         if head.seq > ladder.head.seq:
-            ladder.apply(record, head)
+            ladder.apply(record, record["at"], head)
     service.ladders.put(ladder_id, ladder, ladder.head.seq)
     return ladder
 
@@ -85,6 +85,8 @@ def records_page(
     service: Service, ladder_id: str, after: int, limit: int
 ) -> tuple[list[Record], int | None]:
     newest = load(service, ladder_id).head.seq
+    if after > newest:
+        raise invalid("after", f"the newest seq is {newest}; give that or less")
     found = journal.read(service.db, keys.stream("ladder", ladder_id), after + 1, limit)
     records = [cast(Record, {"seq": head.seq, **record}) for head, record in found]
     return records, after + limit if after + limit < newest else None

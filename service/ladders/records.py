@@ -55,7 +55,10 @@ class Rated(TypedDict):
 
 
 class Voided(TypedDict):
-    """A game does not count, or counts no longer: `abandoned`, `expired` or `dispute_upheld`."""
+    """A game does not count, or counts no longer: `abandoned`, `expired` or `dispute_upheld`.
+
+    `left` lists the seats that forfeited it: all those of an abandoned game.
+    """
 
     type: Literal["voided"]
     game: str

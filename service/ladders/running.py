@@ -4,6 +4,7 @@ from random import Random
 
 from domain.facts import Place
 from domain.games import GAMES
+from domain.instants import millis
 from domain.table import Table
 from service.ladders import log
 from service.ladders.ladder import Ladder
@@ -15,6 +16,8 @@ from service.store.journal import Head
 from service.wiring import Service
 
 FORFEITS_TO_BENCH = 2
+PATIENCE_MS = 3000
+"""How long a ladder stands still before its free players stop waiting for busy opponents."""
 
 _PAIRINGS_A_JOB = 32
 _random = Random()
@@ -25,7 +28,9 @@ def record_game(service: Service, table: Table) -> None:
     result, ladder_id = table.result, table.created["ladder"]
     if not (result and ladder_id):
         return
-    left = [number for number, seat in enumerate(table.seats) if seat.left_at is not None]
+    # The last seat at an abandoned table never moved either: it merely was not asked first.
+    abandoned = result["reason"] == "abandoned"
+    left = [n for n, seat in enumerate(table.seats) if abandoned or seat.left_at is not None]
 
     def decide(ladder: Ladder) -> list[Record]:
         if table.id not in ladder.playing:
@@ -50,7 +55,7 @@ def void_game(service: Service, table: Table) -> None:
     """Strike out a game against which a dispute was upheld, whether or not it has been rated."""
 
     def decide(ladder: Ladder) -> list[Record]:
-        if table.id in ladder.uncounted:
+        if table.id not in ladder.playing and table.id not in ladder.results:
             return []
         return [{"type": "voided", "game": table.id, "reason": "dispute_upheld", "left": []}]
 
@@ -65,20 +70,29 @@ def pair(service: Service, ladder_id: str) -> None:
     # Pairings are tried out on the cached fold, so it is the cache's again only once stored.
     service.ladders.drop(ladder_id)
     head, records = ladder.head, list[Record]()
-    while len(records) < _PAIRINGS_A_JOB and (seats := next_table(ladder, _random)):
+    at = service.clock.now()
+    impatient = millis(at) >= millis(ladder.changed_at) + PATIENCE_MS
+    while len(records) < _PAIRINGS_A_JOB and (
+        seats := next_table(ladder, _random)
+        or (next_table(ladder, _random, impatient=True) if impatient else None)
+    ):
         game_id = keys.new_id(service.clock.micros())
         records.append({"type": "paired", "game": game_id, "seats": seats})
-        ladder.apply(records[-1], Head(head.seq + len(records)))
+        ladder.apply(records[-1], at, Head(head.seq + len(records)))
     if records:
         stream = keys.stream("ladder", ladder_id)
-        stored = journal.append(service.db, stream, head, records, service.clock.now(), [])
+        stored = journal.append(service.db, stream, head, records, at, [])
         if not stored:
             return
         ladder.head = stored
     service.ladders.put(ladder_id, ladder, ladder.head.seq)
     _lay_missing_tables(service, ladder)
     now = service.clock.ms()
-    again = now if len(records) == _PAIRINGS_A_JOB else None
+    again = None
+    if len(records) == _PAIRINGS_A_JOB:
+        again = now
+    elif next_table(ladder, _random, impatient=True):
+        again = millis(ladder.changed_at) + PATIENCE_MS
     follow_up = due.set_due("ladders", due.item("ladder", ladder_id), again, now)
     log.write_derived(service, ladder, log.listed(ladder) + follow_up)
 

@@ -2,6 +2,9 @@
 
 import csv
 import io
+import re
+from collections import Counter
+from copy import copy
 from typing import Literal, TypedDict
 
 from domain.instants import Instant
@@ -11,6 +14,9 @@ from service.ladders.records import Absence
 from service.offload import in_background
 
 _MOST_UNCOUNTED = 100
+_CSV_COLUMNS = ["rank", "name", "kind", "status", "rating", "uncertainty", "games", "wins"]
+# In much of the world a spreadsheet begins a new cell at a semicolon.
+_FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
 class LadderSummary(TypedDict):
@@ -33,7 +39,10 @@ class LadderSummary(TypedDict):
 
 
 class Standing(TypedDict):
-    """`uncertainty` is one standard deviation of `rating`. A shared win counts as a fraction."""
+    """`uncertainty` is one standard deviation of `rating`. A shared win counts as a fraction.
+
+    `games` are those rated, and `games_playing` those under way.
+    """
 
     name: str
     kind: Literal["player", "bot"]
@@ -42,6 +51,7 @@ class Standing(TypedDict):
     uncertainty: float
     games: int
     wins: float
+    games_playing: int
 
 
 class HeadToHead(TypedDict):
@@ -103,7 +113,8 @@ def detail(ladder: Ladder) -> LadderDetail:
     with ladder.rating:
         # All is copied first: the ladder may move on while its ratings are worked out.
         shown, results = summary(ladder), list(ladder.results.values())
-        entrants, playing = list(ladder.entrants.values()), list(ladder.playing)
+        entrants, playing = list(map(copy, ladder.entrants.values())), list(ladder.playing)
+        busy = Counter(name for game in ladder.playing.values() for name in game.seats)
         uncounted = list(ladder.uncounted.items())[-_MOST_UNCOUNTED:]
         ratings = ladder.ratings = in_background(
             len(results), lambda: ladder.ratings.brought_up_to(results)
@@ -117,6 +128,7 @@ def detail(ladder: Ladder) -> LadderDetail:
                 "uncertainty": round(ratings.skill[entrant.name].sigma, 3),
                 "games": ratings.games[entrant.name],
                 "wins": _tidy(ratings.wins[entrant.name]),
+                "games_playing": busy[entrant.name],
             }
             for entrant in entrants
         ]
@@ -137,11 +149,10 @@ def detail(ladder: Ladder) -> LadderDetail:
 def as_csv(standings: list[Standing]) -> str:
     """With a BOM, without which Excel misreads names."""
     out = io.StringIO()
-    writer = csv.DictWriter(out, ["rank", *Standing.__annotations__])
+    writer = csv.DictWriter(out, _CSV_COLUMNS, extrasaction="ignore")
     writer.writeheader()
     for rank, row in enumerate(standings, 1):
-        is_formula = row["name"].lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))
-        writer.writerow({**row, "rank": rank, "name": "'" * is_formula + row["name"]})
+        writer.writerow({**row, "rank": rank, "name": _FORMULA.sub("'", row["name"])})
     return "\ufeff" + out.getvalue()
 
 

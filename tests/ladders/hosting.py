@@ -1,0 +1,47 @@
+"""Ladders for tests, in a `world`."""
+
+from random import Random
+
+from domain.bots import HOUSE_BOTS
+from domain.game import Position
+from tests.support.api import ok
+
+TERMS = {"name": "Henhouse", "game": "piou-piou", "players": 2}
+HOUSE = ["random", "heuristic"]
+
+
+def host(world, *entrants, by=None, **terms):
+    """The path of a new ladder, which the entrants have entered."""
+    creator = by or world.player()
+    path = "/v1/ladders/" + ok(creator.post("/v1/ladders", {**TERMS, **terms}), 201)["id"]
+    for entrant in entrants:
+        ok(entrant.post(f"{path}/entries"))
+    return path
+
+
+def rows(world, ladder):
+    return {row["name"]: row for row in world.spectator.see(ladder)["standings"]}
+
+
+def records(world, ladder, kind):
+    return [record for record in world.spectator.events(ladder) if record["type"] == kind]
+
+
+def games_of(player):
+    return [f"/v1/games/{game['id']}" for game in player.see("/v1/me")["games"]]
+
+
+def resign(player, game):
+    ok(player.send(game, {"type": "resign"}))
+
+
+def play_out(world, game, *players):
+    """Play one game to its end, the players as `heuristic` would, and let it be counted."""
+    while not world.spectator.see(game)["result"]:
+        for player in players:
+            shown = player.see(game)
+            while shown["legal"]:
+                move = HOUSE_BOTS["heuristic"](Position(shown, [], Random(0)))
+                shown = ok(player.send(game, move))
+        world.work()
+    world.work()
