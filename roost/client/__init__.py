@@ -1,0 +1,11 @@
+"""A client for Roost's HTTP API. docs/client.md is its guide.
+
+It imports none of `domain`, `service` and `workers`: a bot's author may have their own.
+"""
+
+from roost.bots import Position
+from roost.client import shapes
+from roost.client._client import Client
+from roost.client._errors import Refused, Unreachable
+
+__all__ = ["Client", "Position", "Refused", "Unreachable", "shapes"]

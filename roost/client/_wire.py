@@ -1,0 +1,179 @@
+"""Requests and event streams that outlast a failing network or a restarting server."""
+
+import json
+import logging
+import random
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+from roost.client._errors import Refused, Unreachable
+
+OPENED = object()
+"""What a stream gives each time it has connected."""
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
+_PASSING = (429, 502, 503, 504)
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+_log = logging.getLogger("roost.client")
+_jitter = random.Random()  # not the module's own, which a bot may have seeded
+
+
+class Wire:
+    """`headers` gives the caller's credentials for a path, anew at every attempt."""
+
+    def __init__(
+        self,
+        url: str,
+        headers: Callable[[str], dict[str, str]],
+        patience: float,
+        timeout: float,
+        transport: httpx.BaseTransport | None,
+    ) -> None:
+        address = _address(url)
+        self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
+        self._headers, self._patience, self._timeout = headers, patience, timeout
+        self._closed = threading.Event()
+        self._http = httpx.Client(
+            base_url=self.url,
+            timeout=timeout,
+            transport=transport,
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=40),
+            trust_env=address.host not in _LOOPBACK,  # a proxy cannot reach this machine's own
+        )
+
+    def close(self) -> None:
+        self._closed.set()
+        self._http.close()
+
+    def call(self, method: str, path: str, body: object = None, **query: Any) -> Any:
+        return self._json(self.send(method, path, body, **query).content)
+
+    def send(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
+        """Every attempt carries the same key, so the server acts once however many arrive."""
+        key = {"Idempotency-Key": secrets.token_urlsafe(16)} if method == "POST" else {}
+        params = {name: value for name, value in query.items() if value is not None}
+        timeout = self._timeout + params.get("wait", 0)
+        failures = self._failures()
+        while True:
+            try:
+                headers = self._headers(path) | key
+                response = self._http.request(
+                    method, path, params=params, json=body, headers=headers, timeout=timeout
+                )
+                return self._checked(response)
+            except (httpx.RequestError, Refused) as error:
+                failures(error)
+
+    def stream(self, path: str, query: Callable[[], Mapping[str, int]] = dict) -> Iterator[Any]:
+        """Each message's data, until the server answers 204. `query` says where to resume.
+
+        The server's heartbeats keep a sound stream from timing out, so a silent one is dead.
+        """
+        failures = self._failures()
+        while True:
+            try:
+                headers = self._headers(path)
+                with self._http.stream("GET", path, params=query(), headers=headers) as response:
+                    if self._checked(response).status_code == 204:
+                        return
+                    if "text/event-stream" not in response.headers.get("Content-Type", ""):
+                        raise self._stranger("with something other than an event stream")
+                    yield OPENED
+                    for data in _messages(response.iter_bytes()):
+                        failures = self._failures()
+                        if data:
+                            yield self._json(data)
+                raise httpx.ReadError("the stream ended")
+            except (httpx.RequestError, Refused) as error:
+                failures(error)
+
+    def _failures(self) -> Callable[[Exception], None]:
+        """A function that pauses after each of a run of failures, or raises if it is no use."""
+        pause, give_up = _FIRST_PAUSE, None
+
+        def bear(error: Exception) -> None:
+            nonlocal pause, give_up
+            if isinstance(error, Refused) and error.status not in _PASSING:
+                raise error
+            give_up = time.monotonic() + self._patience if give_up is None else give_up
+            asked = (error.retry_after or 0) if isinstance(error, Refused) else 0
+            seconds = asked + pause * _jitter.uniform(0.5, 1)
+            pause = min(pause * 2, _LONGEST_PAUSE)
+            cause = str(error) or type(error).__name__
+            if time.monotonic() + seconds <= give_up:
+                _log.info("%s: %s; trying again in %.1f s", self.url, cause, seconds)
+                if not self._closed.wait(min(seconds, threading.TIMEOUT_MAX)):
+                    return
+            if isinstance(error, Refused) and error.status == 429:
+                raise error
+            raise Unreachable(f"{self.url} does not answer: {cause}") from error
+
+        return bear
+
+    def _checked(self, response: httpx.Response) -> httpx.Response:
+        if response.is_success:
+            return response
+        status, wait = response.status_code, _seconds(response.headers.get("Retry-After", ""))
+        try:
+            problem = json.loads(response.read())
+            code, detail, field = problem["code"], problem["detail"], problem.get("field")
+        except (ValueError, KeyError, TypeError):
+            if status not in _PASSING:
+                moved = f" to {response.headers['Location']}" if response.next_request else ""
+                raise self._stranger(f"{status} {response.reason_phrase}{moved}") from None
+            code = "rate_limited" if status == 429 else "unavailable"
+            detail, field = f"a proxy answered {status} {response.reason_phrase}", None
+        raise Refused(status, code, detail, field, wait)
+
+    def _json(self, content: bytes) -> Any:
+        try:
+            return json.loads(content)
+        except ValueError:
+            raise self._stranger("with something other than JSON") from None
+
+    def _stranger(self, how: str) -> Unreachable:
+        return Unreachable(f"{self.url} answered {how}; is that a Roost server's address?")
+
+
+def _address(url: str) -> httpx.URL:
+    try:
+        address = httpx.URL(url.strip())
+        if address.scheme in ("http", "https") and address.host and (address.port or 0) < 2**16:
+            return address.copy_with(query=None, fragment=None)
+    except httpx.InvalidURL:
+        pass
+    raise ValueError(f"{url!r} is not a server's address; write it like http://127.0.0.1:8000")
+
+
+def _seconds(retry_after: str) -> float | None:
+    """Roost gives a number; a proxy may give a date."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return max(0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError):
+        return None
+
+
+def _messages(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The data of each whole message; none for a heartbeat.
+
+    httpx's `iter_lines` would also break at U+2028, which a player's text may hold.
+    """
+    rest, data = b"", list[bytes]()
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                data.append(line[5:])
+            elif not line.strip():
+                yield b"\n".join(data)
+                data = []
