@@ -33,3 +33,4 @@ class Settings:
     limits: Limits | None = field(default_factory=Limits)
     max_streams: int = 5_000
     trusted_proxies: tuple[str, ...] = ()
+    primaries: tuple[tuple[str, int], ...] = ()  # not a flag: a cluster's, as found at start-up

@@ -1,12 +1,12 @@
 """Clocks: timeouts, expiry, and the outages that extend a wait."""
 
+import logging
 import time
-from contextlib import suppress
 
 from domain.instants import millis
 from domain.referee import Referee, expiry
 from service.store import derived, due, keys, lateness, uptime
-from service.store.database import Unavailable
+from service.store.database import Migrating, Unavailable
 from service.store.game_log import GameLog
 from service.store.uptime import Uptime
 from service.wiring import Service
@@ -15,17 +15,31 @@ _BEAT_SECONDS = 0.5
 _PULSE_WAIT_SECONDS = 0.1
 _LONGEST_CLOCK_MS = 8 * 24 * 3600 * 1000
 
+_log = logging.getLogger("roost")
+
 
 def keep_pulse(service: Service) -> None:
     """Run by each web process for as long as it serves."""
     with service.hub.listen(keys.PULSE_CHANNEL) as calls:
         while not service.hub.closed:
-            with suppress(Unavailable):
+            try:
                 beat(service)
+            except Unavailable:
+                pass
+            except Exception:
+                _log.exception("the pulse failed, and no clock runs out until it is back")
             calls.wait(_BEAT_SECONDS)
 
 
 def beat(service: Service) -> None:
+    """Only a store that has just answered is sent a beat.
+
+    One that is frozen would later take in every beat sent meanwhile, and show no gap.
+    """
+    try:
+        uptime.probe(service.db)
+    except Migrating:
+        return  # the node is fit to serve, but some games take no move, so clocks must stand
     now = service.clock.ms()
     if uptime.beat(service.db, now):
         # Waits are extended at their deadlines in any case; this lets players see it at once.

@@ -1,8 +1,10 @@
 """An RQ worker for one queue, with the dispatcher beside it."""
 
 import logging
+import socket
 import time
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import closing, suppress
 
 import rq
 from redis import Redis, RedisError
@@ -11,15 +13,18 @@ from redis.retry import Retry
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
+from service.settings import Settings
 from service.store import keys
 from service.store.database import Unavailable
 from service.store.due import Queue
 from service.store.hub import Listener
+from service.store.opening import server_at
 from service.wiring import Service
 from workers import jobs
 from workers.dispatcher import dispatch
 
-_HEARTBEAT_SECONDS = 30
+_HEARTBEAT_SECONDS = 10
+ALIVE_SECONDS = 30
 _RETRY_SECONDS = 0.25
 
 _log = logging.getLogger("roost")
@@ -27,6 +32,16 @@ _log = logging.getLogger("roost")
 
 def rq_queue(queue: Queue, connection: Redis) -> rq.Queue:
     return rq.Queue(keys.rq_queue(queue), connection, serializer=JSONSerializer)
+
+
+def idle_queues(settings: Settings, queues: Iterable[Queue]) -> list[Queue]:
+    """Those on which no worker of this machine has lately looked for work."""
+    with closing(server_at(settings.queue_url or settings.redis_url)) as server:
+        return [queue for queue in queues if not server.call("EXISTS", _alive_key(queue))]
+
+
+def _alive_key(queue: Queue) -> str:
+    return keys.worker_alive(queue, socket.gethostname())
 
 
 class Worker(rq.SimpleWorker):
@@ -39,7 +54,7 @@ class Worker(rq.SimpleWorker):
         self._service = service
         self._queue: Queue = queue
         self._calls = calls
-        self._beat_at = 0.0
+        self._next_beat = 0.0
 
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
@@ -48,10 +63,11 @@ class Worker(rq.SimpleWorker):
         [queue] = self.queues
         while True:
             try:
-                if time.monotonic() - self._beat_at > _HEARTBEAT_SECONDS:
-                    self.heartbeat()
-                    self._beat_at = time.monotonic()
                 pause = 0 if queue.count else dispatch(self._service, self._queue, queue)
+                if time.monotonic() >= self._next_beat:
+                    self.heartbeat()
+                    self.connection.set(_alive_key(self._queue), "", ex=ALIVE_SECONDS)
+                    self._next_beat = time.monotonic() + _HEARTBEAT_SECONDS
                 if pause:
                     self._calls.wait(pause)
                 elif found := rq.Queue.dequeue_any(
@@ -75,11 +91,14 @@ def work(service: Service, queue: Queue) -> None:
     with service.hub.listen(keys.due_channel(queue)) as calls:
         while True:
             connection = Redis.from_url(url, protocol=2, retry=Retry(NoBackoff(), 0))
+            has_worked = False
             # RQ quits when Redis fails it in the middle of a job.
             with suppress(RedisError), connection:
                 _shorten_timeouts(worker := Worker(service, queue, connection, calls))
+                has_worked = True
                 worker.work(logging_level="CRITICAL")
-            _log.warning("the %s worker lost its queue, and is starting again", queue)
+            if has_worked:
+                _log.warning("the %s worker lost its queue, and is starting again", queue)
             time.sleep(1)
 
 

@@ -90,7 +90,7 @@ def command(
             max_streams,
             trusted_proxies,
         )
-        launching.check_store(settings, workers > 0, say)
+        settings = launching.check_store(settings, workers > 0, say)
         settings = launching.with_room_for_streams(settings, say)
         metrics = stack.enter_context(tempfile.TemporaryDirectory(prefix="roost-metrics-"))
         running = [launching.start_web(settings, listener, web_processes or _cores(), metrics)]

@@ -1,5 +1,6 @@
 """`roost worker`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -10,25 +11,41 @@ from service import logs
 from service.settings import Settings
 from service.startup import StartupError
 from service.store.due import QUEUES, Queue
+from workers.worker import ALIVE_SECONDS, idle_queues
 
 
 @click.command("worker")
 @_store.setting("--queue", type=click.Choice(QUEUES), help="Work on this queue alone.")
+@click.option(
+    "--check", is_flag=True, help="Start nothing; exit 0 if this machine's workers are at work."
+)
 @_store.uses_store
 @_store.queue_url
 def command(
-    queue: Queue | None, data_dir: Path, redis_url: str | None, queue_url: str | None
+    queue: Queue | None, check: bool, data_dir: Path, redis_url: str | None, queue_url: str | None
 ) -> None:
     """Run one RQ worker for each queue."""
     logs.log_to_stderr()
     if not redis_url and not embedded.is_running(data_dir):
         raise StartupError(f"no `roost serve` runs on {data_dir}; start it, or give --redis-url")
     settings = Settings(redis_url or embedded.url_of(data_dir), queue_url)
-    launching.check_store(settings, True, _store.say)
-    stop, queues = children.stop_signal(), (queue,) if queue else QUEUES
+    queues = (queue,) if queue else QUEUES
+    if check:
+        _check(settings, queues)
+        return
+    settings = launching.check_store(settings, True, _store.say)
+    stop = children.stop_signal()
     running = launching.start_workers(settings, queues)
     try:
         click.echo(f"Roost is working on: {', '.join(queues)}")
         children.supervise(running, stop)
     finally:
         children.stop_all(running, 5)
+
+
+def _check(settings: Settings, queues: Sequence[Queue]) -> None:
+    if idle := idle_queues(settings, queues):
+        raise click.ClickException(
+            f"no worker on this machine has looked for work in {ALIVE_SECONDS} s: {', '.join(idle)}"
+        )
+    click.echo(f"Workers are at work on: {', '.join(queues)}")

@@ -109,4 +109,5 @@ def adopt() -> Settings:
     given = json.loads(os.environ[_SETTINGS])
     given["limits"] = given["limits"] and Limits(**given["limits"])
     given["trusted_proxies"] = tuple(given["trusted_proxies"])
+    given["primaries"] = tuple(map(tuple, given["primaries"]))
     return Settings(**given)

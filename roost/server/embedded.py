@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import quote
 
 from roost.server import binaries
@@ -33,16 +34,13 @@ _CONFIG = {
 }
 
 
-class FolderInUse(StartupError):
-    pass
-
-
 def prepare(data_dir: Path) -> None:
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (data_dir / "lock").touch()
+        for name in ("lock", "store.lock"):
+            (data_dir / name).touch()
     except OSError as error:
-        cause = "it is a file" if data_dir.is_file() else error.strerror
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         message = f"cannot write to the data folder {data_dir}: {cause}; give another --data-dir"
         raise StartupError(message) from error
 
@@ -59,15 +57,13 @@ def is_running(data_dir: Path) -> bool:
 def embedded_store(data_dir: Path, say: Callable[[str], None]) -> Iterator[Child]:
     """Run the folder's store, which no other process may be running."""
     prepare(data_dir)
-    with (data_dir / "lock").open("rb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+    with (data_dir / "lock").open("rb") as lock, (data_dir / "store.lock").open("rb") as held:
+        if not _take(lock):
             message = f"another roost is using {data_dir}; stop it, or give another --data-dir"
-            raise FolderInUse(message) from None
-        _stop_orphan(data_dir)
+            raise StartupError(message)
+        _stop_orphan(data_dir, held, say)
         binary = binaries.choose(data_dir, say)
-        child = Child("the store", lambda: _spawn(binary.path, data_dir))
+        child = Child("the store", lambda: _spawn(binary.path, data_dir, held))
         try:
             while _ping(data_dir) != "ready":
                 if child.has_exited:
@@ -79,9 +75,17 @@ def embedded_store(data_dir: Path, say: Callable[[str], None]) -> Iterator[Child
             stop_all([child], 3)
 
 
+def _take(lock: BinaryIO) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
 def _socket_of(data_dir: Path) -> Path:
     path = data_dir.resolve() / "store.sock"
-    if len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
+    if len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH and str(path).isprintable():
         return path
     private = Path(f"/tmp/roost-{os.getuid()}")
     private.mkdir(mode=0o700, exist_ok=True)
@@ -91,7 +95,8 @@ def _socket_of(data_dir: Path) -> Path:
     return private / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.sock"
 
 
-def _spawn(program: str, data_dir: Path) -> Process:
+def _spawn(program: str, data_dir: Path, held: BinaryIO) -> Process:
+    """The server inherits `held`, which so stays locked for as long as it could write."""
     config = _CONFIG | {"dir": str(data_dir.resolve()), "unixsocket": str(_socket_of(data_dir))}
     prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
     return subprocess.Popen(
@@ -101,6 +106,7 @@ def _spawn(program: str, data_dir: Path) -> Process:
         stderr=subprocess.DEVNULL,
         start_new_session=True,  # Ctrl-C must stop it last, not first
         umask=0o077,
+        pass_fds=[held.fileno()],
         preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,
     )
 
@@ -115,13 +121,15 @@ def _ping(data_dir: Path) -> str:
         server.close()
 
 
-def _stop_orphan(data_dir: Path) -> None:
-    """We hold the lock, so a server on this socket was left by a parent that was killed."""
-    server = server_at(url_of(data_dir))
-    give_up = time.monotonic() + 30
-    while is_running(data_dir):
-        if time.monotonic() > give_up:
+def _stop_orphan(data_dir: Path, held: BinaryIO, say: Callable[[str], None]) -> None:
+    """No roost uses the folder, so a server that does was left by a parent that was killed."""
+    server, began, has_said = server_at(url_of(data_dir)), time.monotonic(), False
+    while not _take(held):
+        if time.monotonic() - began > 30:
             raise StartupError(f"an earlier store still runs in {data_dir}; end that process")
+        if time.monotonic() - began > 1 and not has_said:
+            say(f"Waiting for an earlier store in {data_dir} to stop.")
+            has_said = True
         with suppress(Unavailable):
             server.call("SHUTDOWN", "NOSAVE")
         time.sleep(0.05)

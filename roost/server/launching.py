@@ -15,7 +15,8 @@ from roost.server.children import Child, python_child
 from service import wiring
 from service.settings import Settings
 from service.startup import StartupError
-from service.store.database import Server, Unavailable
+from service.store.cluster import Cluster
+from service.store.database import Unavailable
 from service.store.due import Queue
 from service.store.opening import durability_warnings, info, server_at, shown
 
@@ -44,7 +45,8 @@ def address_of(listener: socket.socket) -> tuple[str, int]:
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port
 
 
-def check_store(settings: Settings, needs_queue: bool, say: Callable[[str], None]) -> None:
+def check_store(settings: Settings, needs_queue: bool, say: Callable[[str], None]) -> Settings:
+    """The settings, with what children need to find the store though a part of it is down."""
     db = wiring.connect(settings).db
     for warning in durability_warnings(db):
         say(f"Warning: {warning}.")
@@ -57,11 +59,13 @@ def check_store(settings: Settings, needs_queue: bool, say: Callable[[str], None
             raise StartupError(message) from error
         queue.close()
     else:
-        is_cluster = not isinstance(db, Server)
+        is_cluster = isinstance(db, Cluster)
     if is_cluster and needs_queue:
         raise StartupError("RQ cannot run on a Redis Cluster; give --queue-url, a plain Redis")
+    primaries = tuple(db.survey()) if isinstance(db, Cluster) else ()
     for server in db.servers():
         server.close()
+    return dataclasses.replace(settings, primaries=primaries)
 
 
 def with_room_for_streams(settings: Settings, say: Callable[[str], None]) -> Settings:

@@ -1,17 +1,33 @@
 """The web server, run as a child: gunicorn with gevent, on a socket that it inherits."""
 
+import gc
 import signal
 import sys
 import threading
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.http import wsgi
 from prometheus_client import multiprocess
 
 from roost.server.children import adopt
 from service.settings import Settings
 
 _CONNECTIONS_BESIDE_STREAMS = 3000
+
+
+class _OneWrite(wsgi.Response):  # type: ignore[misc]
+    """Sends a whole answer's head and body together: two packets cost a tenth more a move."""
+
+    headers_sent: bool
+
+    def write(self, arg: bytes) -> None:
+        if self.headers_sent or self._omits_body or self.response_length != len(arg):
+            super().write(arg)
+            return
+        lines = self.default_headers() + [f"{name}: {value}\r\n" for name, value in self.headers]
+        self.headers_sent, self.sent = True, len(arg)
+        self.sock.sendall(b"%b\r\n%b" % ("".join(lines).encode("latin-1"), arg))
 
 
 class _Web(BaseApplication):  # type: ignore[misc]
@@ -43,7 +59,7 @@ class _Web(BaseApplication):  # type: ignore[misc]
         from service.api.app import create_app
 
         logs.log_to_stderr()
-        service = wiring.connect_when_able(self._settings)
+        service = wiring.connect_child(self._settings)
         threading.Thread(target=timekeeping.keep_pulse, args=[service], daemon=True).start()
         stop_accepting: Any = signal.getsignal(signal.SIGTERM)
 
@@ -52,7 +68,11 @@ class _Web(BaseApplication):  # type: ignore[misc]
             gevent.spawn(service.hub.close)
 
         signal.signal(signal.SIGTERM, stop)
-        return create_app(service)
+        app, wsgi.Response = create_app(service), _OneWrite
+        # A request makes few cycles, and a full collection over thousands of streams is a pause.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 50)
+        return app
 
 
 def _forget_gauges(_: Any, worker: Any) -> None:

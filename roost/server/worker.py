@@ -14,4 +14,4 @@ if __name__ == "__main__":
     if queue in ("search", "ladders"):
         os.nice(10)  # thinking takes only the processor time that requests and clocks leave
     logs.log_to_stderr()
-    work(wiring.connect_when_able(settings), queue)
+    work(wiring.connect_child(settings), queue)

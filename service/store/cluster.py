@@ -1,59 +1,130 @@
-"""The same raw commands, routed through a Redis Cluster."""
+"""The same raw commands, routed through a Redis Cluster.
 
+redis-py's own router asks node after node for the slots while a request waits, which breaks the
+promise of an answer within 3 s, and it cannot pipeline undecoded replies.
+"""
+
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from redis import exceptions as errors
-from redis.backoff import NoBackoff
-from redis.cluster import RedisCluster
-from redis.retry import Retry
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from service.store.database import (
     RETRY_WITHIN_SECONDS,
     Arg,
     Command,
+    Migrating,
     Script,
     Server,
     Unavailable,
-    translate,
 )
 
-# The library parses the replies to most commands, but leaves a script's as it is.
-_RELAY = Script("return redis.call(unpack(ARGV))")
+Address = tuple[str, int]
+
+_PAUSE_SECONDS = 0.02
 
 
 class Cluster:
-    def __init__(self, url: str, options: dict[str, Any]) -> None:
-        self._client: Any = RedisCluster.from_url(
-            url, retry=Retry(NoBackoff(), 0), max_connections=10_000, **options
-        )
-        self._servers: dict[str, Server] = {}
+    """It need not connect in advance: a node that lacks a slot says which one has it."""
+
+    def __init__(self, connect: Callable[..., Any], known: Iterable[Address]) -> None:
+        """`connect` takes a host and a port."""
+        self._connect = connect
+        self._nodes: dict[Address, Server] = {}
+        self._primaries = list(known)
+        self._owners = [self._primaries[0]] * REDIS_CLUSTER_HASH_SLOTS
+        self._surveying = threading.Lock()
 
     def call(self, *command: Arg) -> Any:
-        return self.run(_RELAY, [str(command[1])], command)
+        return self._send(_slot(command[1]), command)
 
     def batch(self, commands: Sequence[Command]) -> list[Any]:
-        return [self.call(*command) for command in commands]
+        by_owner: dict[Address, list[int]] = {}
+        for place, command in enumerate(commands):
+            by_owner.setdefault(self._owners[_slot(command[1])], []).append(place)
+        replies: dict[int, Any] = {}
+        for owner, places in by_owner.items():
+            some = [commands[place] for place in places]
+            try:
+                answers = self._ask(owner, some)
+            except (errors.AskError, Migrating):
+                answers = [self.call(*command) for command in some]
+            replies.update(zip(places, answers, strict=True))
+        return [replies[place] for place in range(len(commands))]
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Arg]) -> Any:
-        """While a slot migrates, a script of several keys is told to try again."""
-        last_try = time.monotonic() + RETRY_WITHIN_SECONDS
-        while True:
-            try:
-                return self._client.execute_command("EVAL", script.source, len(keys), *keys, *args)
-            except (errors.RedisError, errors.RedisClusterException) as error:
-                failure = translate(error)
-            if not isinstance(failure, Unavailable) or time.monotonic() + 0.05 > last_try:
-                raise failure
-            time.sleep(0.05)
+        slot, rest = _slot(keys[0]), (len(keys), *keys, *args)
+        try:
+            return self._send(slot, ("EVALSHA", script.sha, *rest))
+        except errors.NoScriptError:
+            return self._send(slot, ("EVAL", script.source, *rest))
 
     def servers(self) -> Sequence[Server]:
-        nodes = self._client.get_primaries()
-        for node in nodes:
-            if node.name not in self._servers:
-                pool = self._client.get_redis_connection(node).connection_pool
-                connect = partial(pool.connection_class, **pool.connection_kwargs)
-                self._servers[node.name] = Server(connect)
-        return [self._servers[node.name] for node in nodes]
+        return [self._node(address) for address in self.survey()]
+
+    def survey(self) -> list[Address]:
+        """Learn the slots from the first node that answers. Returns the primaries."""
+        for asked in dict.fromkeys([*self._primaries, *self._nodes]):
+            with suppress(Unavailable, errors.ResponseError):
+                primaries = set()
+                for first, last, *holders in self._node(asked).call("CLUSTER", "SLOTS"):
+                    # Replicas are noted too: after a fail-over they may be all that is left.
+                    addresses = [
+                        ((host or b"").decode() or asked[0], port) for host, port, *_ in holders
+                    ]
+                    for address in addresses:
+                        self._node(address)
+                    self._owners[first : last + 1] = addresses[:1] * (last + 1 - first)
+                    primaries.add(addresses[0])
+                self._primaries = sorted(primaries) or self._primaries
+                break
+        return self._primaries
+
+    def _send(self, slot: int, command: Command) -> Any:
+        last_try = time.monotonic() + RETRY_WITHIN_SECONDS
+        address, commands = self._owners[slot], [command]
+        while time.monotonic() < last_try:
+            try:
+                return self._ask(address, commands)[-1]
+            except errors.MovedError as moved:
+                address = self._owners[slot] = moved.host or address[0], moved.port
+                commands = [command]
+            except errors.AskError as ask:
+                address, commands = (ask.host or address[0], ask.port), [("ASKING",), command]
+            except Migrating:
+                time.sleep(_PAUSE_SECONDS)
+                address, commands = self._owners[slot], [command]
+        raise Migrating
+
+    def _ask(self, address: Address, commands: Sequence[Command]) -> list[Any]:
+        try:
+            return self._node(address).batch(commands)
+        except Migrating:
+            raise
+        except Unavailable:
+            # A replica may have taken over. This request does not wait to find out.
+            if self._surveying.acquire(blocking=False):
+                threading.Thread(target=self._survey_and_rest, daemon=True).start()
+            raise
+
+    def _survey_and_rest(self) -> None:
+        try:
+            self.survey()
+            time.sleep(0.2)
+        finally:
+            self._surveying.release()
+
+    def _node(self, address: Address) -> Server:
+        if address not in self._nodes:
+            host, port = address
+            self._nodes[address] = Server(partial(self._connect, host=host, port=port))
+        return self._nodes[address]
+
+
+def _slot(key: Arg) -> int:
+    return key_slot(key if isinstance(key, bytes) else str(key).encode())

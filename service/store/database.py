@@ -22,7 +22,6 @@ _UNWELL = (
     errors.OutOfMemoryError,
     errors.ReadOnlyError,
     errors.ClusterDownError,
-    errors.TryAgainError,
 )
 
 
@@ -31,6 +30,13 @@ class Unavailable(Refusal):
         detail = f"the store is unavailable ({cause}); repeat the request, with the same key if any"
         super().__init__("unavailable", detail, retry_after=1)
         self.cause = cause
+
+
+class Migrating(Unavailable):
+    """The keys of one command are, for now, on two primaries of a cluster."""
+
+    def __init__(self) -> None:
+        super().__init__("a part of it is being moved")
 
 
 class Script:
@@ -126,6 +132,8 @@ def translate(error: Exception) -> Exception:
         return Unavailable("it is loading its data")
     if isinstance(error, errors.OutOfMemoryError) or "'maxmemory'" in text:
         return Unavailable("it is out of memory")
+    if isinstance(error, errors.TryAgainError):
+        return Migrating()
     if "MISCONF" in text:
         return Unavailable("it cannot write to its disk")
     if isinstance(error, _UNWELL) or text.startswith(("BUSY", "NOREPLICAS", "MASTERDOWN")):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from redis.exceptions import ResponseError
+
 from domain.chain import Event
 from domain.table import Table
 from service.store import derived, keys, streams
@@ -32,7 +34,10 @@ class GameLogs:
         log = self._cache.get(game_id)
         known = log.table if log else None
         stream = keys.stream("game", game_id)
-        entries = list(streams.read(self._db, stream, known.seq if known else 1))
+        try:
+            entries = list(streams.read(self._db, stream, known.seq if known else 1))
+        except (ResponseError, ValueError) as error:
+            raise self._damaged(game_id, error) from None
         if known and (not entries or entries[0].fields[1].hex() != known.hash):
             # The store was restored to a past that this process never saw.
             self._cache.drop(game_id)
@@ -43,9 +48,7 @@ class GameLogs:
             log = log or self._cache.get(game_id) or GameLog(entries[0])
             log.take(entries)
         except Exception as error:
-            self._cache.drop(game_id)
-            detail = f"the stored log of game {game_id} is damaged ({type(error).__name__})"
-            raise CorruptLog(detail) from None
+            raise self._damaged(game_id, error) from None
         self._remember(log)
         return log
 
@@ -86,6 +89,10 @@ class GameLogs:
         commands += derived.changes(before, after)
         head = bytes.fromhex(before.hash) if before else b""
         return streams.write(self._db, stream, head, commands)
+
+    def _damaged(self, game_id: str, error: Exception) -> CorruptLog:
+        self._cache.drop(game_id)
+        return CorruptLog(f"the stored log of game {game_id} is damaged ({type(error).__name__})")
 
     def _remember(self, log: GameLog) -> None:
         self._cache.put(log.table.id, log, log.table.seq + _EVENTS_WORTH_A_TABLE)

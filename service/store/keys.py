@@ -64,6 +64,11 @@ def rematch(game_id: str) -> str:
     return f"{prefix(partition(game_id))}rematch:{game_id}"
 
 
+def probe(part: int) -> tuple[str, str]:
+    """Two keys that never exist."""
+    return f"{prefix(part)}probe:from", f"{prefix(part)}probe:to"
+
+
 def player(player_id: str) -> str:
     return f"roost:player:{player_id}"
 
@@ -86,6 +91,10 @@ def player_channel(player_id: str) -> str:
 
 def due_channel(queue: str) -> str:
     return f"roost:due:{queue}"
+
+
+def worker_alive(queue: str, host: str) -> str:
+    return f"roost:alive:{queue}:{host}"
 
 
 def rq_queue(queue: str) -> str:

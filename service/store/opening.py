@@ -1,6 +1,7 @@
 """Connecting to a store, and checking that it is one that Roost can use."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from redis import exceptions as errors
 
 from service.startup import StartupError
 from service.store import keys
+from service.store.cluster import Address, Cluster
 from service.store.database import REPLY_SECONDS, Database, Server, Unavailable
 
 STORE_FORMAT = 1
@@ -17,6 +19,12 @@ _OPTIONS: dict[str, Any] = {
     "protocol": 2,
     "socket_timeout": REPLY_SECONDS,
     "socket_connect_timeout": REPLY_SECONDS,
+}
+_DURABLE = {
+    "appendonly": ("yes", "a restart of Redis loses moves"),
+    "appendfsync": ("always", "a power cut can lose acknowledged moves"),
+    "no-appendfsync-on-rewrite": ("no", "a power cut during a rewrite can lose moves"),
+    "maxmemory-policy": ("noeviction", "Redis may evict games or their keys"),
 }
 
 
@@ -54,19 +62,32 @@ def open_store(url: str) -> Database:
             )
         db: Database = server
         if about.get("cluster_enabled") == "1":
-            from service.store.cluster import Cluster
-
-            server.close()
-            db = Cluster(url, _OPTIONS)
+            db = _cluster_around(server)
         check_format(db)
     except Unavailable as error:
         raise StartupError(f"cannot use Redis at {shown(url)}: {error.cause}") from error
-    except (errors.RedisError, errors.RedisClusterException) as error:
+    except errors.RedisError as error:
         raise StartupError(f"cannot use Redis at {shown(url)}: {error}") from error
     except StartupError:
         server.close()
         raise
     return db
+
+
+def _cluster_around(node: Server) -> Cluster:
+    node.close()
+    connection = node.connect()
+    if not hasattr(connection, "port"):
+        raise StartupError("a Redis Cluster is reached over TCP; give a URL with a host and a port")
+    cluster = Cluster(node.connect, [(connection.host, connection.port)])
+    cluster.survey()
+    return cluster
+
+
+def reopen_store(url: str, primaries: Sequence[Address]) -> Database:
+    """A store that `open_store` has passed, and may be down now. A cluster has `primaries`."""
+    server = server_at(url)
+    return Cluster(server.connect, primaries) if primaries else server
 
 
 def check_format(db: Database) -> None:
@@ -83,20 +104,14 @@ def check_format(db: Database) -> None:
 
 def durability_warnings(db: Database) -> list[str]:
     """The settings under which the store could lose an acknowledged move."""
-    wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
-    risks = {
-        "appendonly": "a restart of Redis loses moves",
-        "appendfsync": "a power cut can lose acknowledged moves",
-        "maxmemory-policy": "Redis may evict games or their keys",
-    }
     warnings = []
     for server in db.servers():
-        for name, value in wanted.items():
+        for name, (value, risk) in _DURABLE.items():
             try:
                 found = server.call("CONFIG", "GET", name)[1].decode()
             except (errors.ResponseError, IndexError):
                 warnings.append(f"Redis does not show its {name}; make sure that it is {value}")
                 continue
             if found != value:
-                warnings.append(f"Redis has {name} {found}, so {risks[name]}; set it to {value}")
+                warnings.append(f"Redis has {name} {found}, so {risk}; set it to {value}")
     return list(dict.fromkeys(warnings))

@@ -27,6 +27,15 @@ class Uptime(NamedTuple):
     outages: list[tuple[Instant, Instant]]
 
 
+def probe(db: Database) -> None:
+    """Raise `Unavailable` unless every partition would take a move now. Nothing is written.
+
+    Redis refuses COPY whenever it would refuse an append: when it is out of memory or disk, is a
+    replica, or is migrating the slot.
+    """
+    db.batch([("COPY", *keys.probe(part)) for part in keys.PARTITIONS])
+
+
 def beat(db: Database, now: int) -> bool:
     """Say that a web node is up. True if that ends an outage."""
     return bool(db.run(_BEAT, [keys.PULSE, keys.OUTAGES], [now, OUTAGE_MS]))
