@@ -1,5 +1,6 @@
 // Shows the page that the address's fragment names.
 
+import { pause, Refusal } from "./api/http.js";
 import { newLadderPage } from "./ladder/form.js";
 import { drawAccount } from "./lobby/account.js";
 import { gamePage } from "./pages/game.js";
@@ -9,7 +10,6 @@ import { lobbyPage } from "./pages/lobby.js";
 import { newTablePage } from "./pages/new-table.js";
 import { replayPage } from "./pages/replay.js";
 import { filePage, replaysPage } from "./pages/replays.js";
-import { pause, Refusal } from "./api/http.js";
 import { art, loadArt } from "./ui/art.js";
 import { button, linkButton } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
@@ -17,6 +17,7 @@ import { entitle, go } from "./ui/links.js";
 import { capital } from "./ui/words.js";
 
 const RETRY_SECONDS = 3;
+const NOT_FOUND = "There is nothing at this address. A private table needs its whole invite link.";
 
 // By name: the page, and the entry of the menu that it belongs under.
 const PAGES = new Map([
@@ -33,15 +34,20 @@ const PAGES = new Map([
 
 let visit = null;
 
+/** End all that the last page had going: its stream, its timers and its polls. */
+function nextVisit() {
+  visit?.abort();
+  visit = new AbortController();
+  return visit.signal;
+}
+
 async function route() {
   const [, name, id, search] = location.hash.match(/^#?\/?([^/?]*)\/?([^/?]*)[^?]*\??(.*)$/);
   const [page, entry] = PAGES.get(name) ?? [];
   const main = document.querySelector("main");
   const root = h("div.page");
   if (visit) main.focus({ preventScroll: true });
-  visit?.abort();
-  visit = new AbortController();
-  const { signal } = visit;
+  const signal = nextVisit();
   for (const box of document.querySelectorAll("dialog")) box.close();
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.getAttribute("href") === entry ? "page" : "false");
@@ -52,7 +58,7 @@ async function route() {
     if (!page || (!id && ["game", "replay", "ladder"].includes(name))) throw new Refusal("not_found", "there is no such page");
     await page(root, { id, query: new URLSearchParams(search), signal });
   } catch (error) {
-    if (!signal.aborted) await showFailure(root, error, signal);
+    if (!signal.aborted) await showFailure(root, error, nextVisit());
   }
 }
 
@@ -63,7 +69,7 @@ async function showFailure(root, error, signal) {
   root.replaceChildren(h("section.panel.form.lost", null,
     art(isLost ? "fox" : "storm"),
     h("h1", null, isLost ? "The fox got here first" : "Trouble in the yard"),
-    h("p", null, `${capital(error.message)}.`),
+    h("p", null, isLost ? NOT_FOUND : `${capital(error.message)}.`),
     h("div.row", null, linkButton("Back to the yard", "#/", { look: "primary" }), !isLost && button("Try again", () => go()))));
   if (!error.isPassing) return;
   await pause(Math.max(error.retryAfter, RETRY_SECONDS) * 1000, signal);

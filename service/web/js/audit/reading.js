@@ -1,6 +1,6 @@
 // From a file's bytes to a replay: "The file" in docs/replay-format.md.
 
-export const MOST_BYTES = 16 * 2 ** 20;
+const MOST_BYTES = 16 * 2 ** 20;
 const MOST_DEPTH = 16;
 
 const notAReplay = (why) => new Error(`this is not a replay: ${why}`);

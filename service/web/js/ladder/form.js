@@ -9,7 +9,7 @@ import { entitle, go, ladderLink } from "../ui/links.js";
 
 export function newLadderPage(root) {
   const bots = new Set(HOUSE_BOTS.keys());
-  const terms = { game: "piou-piou", players: 2, wait_for_player: false };
+  const terms = { game: "piou-piou", players: 2, wait_for_player: true };
   const set = (name) => (value) => {
     terms[name] = value;
     terms.players = Math.min(terms.players, GAMES.get(terms.game).mostSeats);

@@ -46,7 +46,9 @@ export function standingsTable({ standings }, remove) {
 }
 
 export function ratingChart({ standings, history }) {
-  const series = standings.slice(0, MOST_CHARTED).map(({ name, rating }) => ({
+  // In order of name, so that a line keeps its look when the standings change.
+  const charted = standings.slice(0, MOST_CHARTED).sort((a, b) => a.name.localeCompare(b.name));
+  const series = charted.map(({ name, rating }) => ({
     name,
     value: rating.toFixed(1),
     points: history.filter(({ ratings }) => Object.hasOwn(ratings, name)).map((at) => [at.games_played, at.ratings[name]]),
@@ -77,7 +79,7 @@ export function headToHead({ standings, head_to_head: meetings }) {
       h("thead", null, h("tr", null, h("td"), names.map((name) => column(h("bdi", null, name))))),
       h("tbody", null, names.map((name) =>
         h("tr", null, h("th", { scope: "row" }, h("bdi", null, name)), names.map((other) => cell(name, other))))))),
-    h("small", null, "How often the row ranked above the column, with a 95% interval. ▲ and ▼ mark those that leave out 50%. ",
+    h("small", null, "How often the row ranked above the column, with a 95% interval. ▲ and ▼ mark a clear lead and a clear lag. ",
       topOf(MOST_COMPARED, standings)),
   ];
 }

@@ -63,7 +63,7 @@ export async function gamePage(root, { id, query, signal }) {
           banner(scene, clock.draw(table.deadline), table.result && afterwards(table, invite, rematch)),
           board(scene),
           table.status === "waiting" && beforehand(table, invite)),
-        h("aside", null, commentary(live.chronicle.lines, folded?.told ?? 0))));
+        h("aside", null, commentary(live.chronicle.lines, folded?.seq >= first.seq ? folded.told : 0))));
   }
 
   clock.setBy(first);

@@ -14,6 +14,12 @@ import { capital, counted, duration, listed } from "../ui/words.js";
 
 const POLL_MS = 3000;
 
+function holdUp({ standings, players, wait_for_player: waitsForPlayer }) {
+  const entered = standings.filter(({ status }) => status === "entered");
+  if (entered.length < players) return `It needs ${counted(players - entered.length, "more entrant")}.`;
+  return waitsForPlayer && entered.every(({ kind }) => kind === "bot") && "It is waiting for a player's bot.";
+}
+
 export async function ladderPage(root, { id, signal }) {
   const path = `/v1/ladders/${encodeURIComponent(id)}`;
   const finished = pagedGames({ ladder: id, status: "finished" }, "No game has finished yet.", draw);
@@ -40,7 +46,6 @@ export async function ladderPage(root, { id, signal }) {
     const { name, game, players, games, games_played: played, status, creator, allowed, uncounted } = ladder;
     const isRunning = status === "running";
     const isHost = isRunning && creator === me()?.name;
-    const entered = ladder.standings.filter((row) => row.status === "entered").length;
     entitle(name);
     patch(root,
       h("div.heading", null,
@@ -50,23 +55,22 @@ export async function ladderPage(root, { id, signal }) {
         h("div.tools", null,
           linkButton("CSV", `${path}/standings.csv`, { symbol: "download", download: "" }),
           isHost && button("Stop", stop))),
+      section("Standings",
+        h("label.progress", null,
+          h("span", null, `${capital(status)}: ${played} of ${counted(games, "game")}. `, isRunning && holdUp(ladder)),
+          h("progress", { max: games, value: played })),
+        standingsTable(ladder, isHost && remove)),
       h("div.lists.pairs", null,
-        h("div.wide", null, section("Standings",
-          h("label.progress", null,
-            h("span", null, `${capital(status)}: ${played} of ${counted(games, "game")}`,
-              isRunning && entered < players && `. It needs ${counted(players - entered, "more entrant")}.`),
-            h("progress", { max: games, value: played })),
-          standingsTable(ladder, isHost && remove))),
         section("Rating over time", ratingChart(ladder)),
-        section("Head to head", headToHead(ladder)),
-        isRunning && h("div.wide", { key: "entry" }, section("Enter your bot",
-          h("p", null, "A bot is one Python function from a position to a move. ",
-            allowed && `This ladder is only for ${listed(allowed) || "house bots"}.`),
-          copyBox("Command", `roost bot mybot:play --url ${location.origin} --ladder ${ladder.id}`))),
-        (isRunning || live.length > 0) && section("Live now", gameList(live, "No game is being played.")),
-        section("Replays", finished.draw()),
-        uncounted.length > 0 && section("Not counted", h("ul.rulings", null, uncounted.map((entry) =>
-          h("li", null, h("a", { href: replayLink(entry.game) }, entry.game), `: ${entry.reason}`))))));
+        section("Head to head", headToHead(ladder))),
+      isRunning && section("Enter your bot",
+        h("p", null, "A bot is one Python function from a position to a move. ",
+          allowed && `This ladder is only for ${listed(allowed) || "house bots"}.`),
+        copyBox("Command", `roost bot mybot:play --url ${location.origin} --ladder ${ladder.id}`)),
+      (isRunning || live.length > 0) && section("Live now", gameList(live, "No game is being played.")),
+      section("Replays", finished.draw()),
+      uncounted.length > 0 && section("Not counted", h("ul.rulings", null, uncounted.map((entry) =>
+        h("li", null, h("a", { href: replayLink(entry.game) }, entry.game), `: ${entry.reason}`)))));
   }
 
   await refresh();

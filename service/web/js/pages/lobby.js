@@ -23,15 +23,15 @@ export async function lobbyPage(root, { signal }) {
   const lists = h("div.lists");
   const level = () => recall("bot", "heuristic");
 
-  const start = async (game, seats, options, seat) => {
+  const play = async (game) => {
     if (!me()) await register(input);
-    go(gameLink((await layTable(game.name, seats, options, seat)).id));
+    const seats = [{ player: me().name }, ...Array(game.usualSeats - 1).fill({ bot: level() })];
+    go(gameLink((await layTable(game.name, seats, { move_seconds: MOVE_SECONDS }, 0)).id));
   };
-  const play = (game) => {
-    const bots = Array(game.usualSeats - 1).fill({ bot: level() });
-    return start(game, [{}, ...bots], { move_seconds: MOVE_SECONDS }, 0);
+  const exhibit = async (game) => {
+    if (!me()) await register(input);
+    go(gameLink((await layTable(game.name, [...HOUSE_BOTS.keys()].map((bot) => ({ bot })), {})).id));
   };
-  const exhibit = (game) => start(game, [...HOUSE_BOTS.keys()].map((bot) => ({ bot })), {});
 
   const offer = (game) => h("section.offer", { "aria-label": game.title },
     h("div.fan", { "aria-hidden": true }, game.cover.map((name) => card(name))),
@@ -66,7 +66,7 @@ export async function lobbyPage(root, { signal }) {
     h("section.hero", null,
       h("div.welcome", null,
         h("h1", null, me() ? ["Hello, ", h("bdi", null, me().name), "!"] : "Come and play in the yard"),
-        h("p", null, "Two card games of hens, eggs and a hungry fox."),
+        h("p", null, "Two card games of hens, eggs and foxes."),
         h("div.row", null,
           !me() && field("Your name", input),
           segments("The bots are", [...HOUSE_BOTS], level(), (bot) => remember("bot", bot)))),

@@ -12,7 +12,7 @@ import { duration } from "../ui/words.js";
 const CLOCKS = [...[15, 30, 60, 300, 3600, 86400].map((seconds) => [seconds, duration(seconds)]), [null, "No clock"]];
 const PACES = [[300, "Quick"], [1500, "Steady"], [4000, "Slow"]];
 const SITTERS = [
-  ["open", "A friend, or anyone"],
+  ["open", "Open seat"],
   ["reserved", "A player I name"],
   ...[...HOUSE_BOTS].map(([bot, level]) => [bot, `${level} bot (${bot})`]),
 ];
@@ -35,7 +35,7 @@ export function newTablePage(root, { query }) {
     henOf(number),
     select(number ? SITTERS : [["me", "Me"], ...SITTERS], seat.sitter, set(seat, "sitter"), { "aria-label": `Seat ${number}` }),
     seat.sitter === "reserved" &&
-      h("input", { key: "name", "aria-label": `Name for seat ${number}`, placeholder: "Their name", ...typed(seat, "name") }),
+      h("input.name", { "aria-label": `Name for seat ${number}`, placeholder: "Their name", ...typed(seat, "name") }),
     usesAges(plan) && !HOUSE_BOTS.has(seat.sitter) &&
       h("input.age", { type: "number", min: 0, max: 149, "aria-label": `Age at seat ${number}`, placeholder: "Age", ...typed(seat, "age") }));
 

@@ -36,7 +36,8 @@ export async function replaysPage(root) {
         art("nest"),
         h("span", null, h("strong", null, "Open a replay file"), "Choose one or drop it here. It is also sent to this server, which checks the moves."),
         h("input.unseen", { type: "file", onchange })),
-      h("div.lists", null, mine && section("Yours", mine.draw()), section("Everyone's", everyone.draw())));
+      mine && section("Yours", mine.draw()),
+      section("Everyone's", everyone.draw()));
   }
 
   entitle("Replays");

@@ -29,9 +29,9 @@ export async function audit(replay, file, receipts, report) {
 async function askServer(file) {
   try {
     const { problems, signer } = await call("POST", "/v1/replays/verify", { body: file });
-    // A fault of the signature is one of the problems, and has no seq.
-    const inLog = problems.filter(({ seq }) => seq !== null);
-    const [problem] = inLog.length || problems.length > Number(signer !== "trusted") ? [...inLog, ...problems] : [];
+    // Any signer but a trusted one is itself one of the problems, with no seq.
+    const hasOthers = problems.length > (signer === "trusted" ? 0 : 1);
+    const problem = hasOthers && (problems.find(({ seq }) => seq !== null) ?? problems[0]);
     const signers = {
       trusted: { state: "passed" },
       untrusted: { state: "skipped", detail: "it is another's, and anyone can sign a made-up game" },
@@ -44,7 +44,7 @@ async function askServer(file) {
   }
 }
 
-export function verdictOf(findings) {
+function verdictOf(findings) {
   if (!findings) return ["skipped", "Checking…"];
   const { here, server } = findings;
   const failures = Object.values({ ...here, ...server }).filter(({ state }) => state === "failed");

@@ -40,7 +40,7 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
   const moment = () => replayLink(hosted.id, { at: player.seq, eyes, invite: hosted.invite });
 
   function onMove(from) {
-    const heard = player.isPlaying ? lines.slice(tables[from - 1].told, tables[player.seq - 1].told) : [];
+    const heard = player.isPlaying && tables.length ? lines.slice(tables[from - 1].told, tables[player.seq - 1].told) : [];
     if (heard.some((line) => line.isCluck)) cluck();
     draw();
     // Browsers ration changes of address, and scrubbing would use the ration up.
@@ -56,7 +56,8 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
   function screen() {
     const folded = tables[player.seq - 1];
     const secrets = eyes === "open" ? seats.map(({ seat }) => sight(folded, seat).view) : null;
-    const scene = sceneOf(sight(folded, /^\d$/.test(eyes) ? Number(eyes) : null), folded, { secrets });
+    const viewer = /^\d$/.test(eyes) ? Number(eyes) : null;
+    const scene = sceneOf(sight(folded, viewer), folded, { secrets, latest: lines[folded.told - 1].text });
     const valueNow = ({ points }) => points.findLast(([seq]) => seq <= player.seq)[1];
     entitle(`Replay of ${scene.game.title}`);
     return [
@@ -70,17 +71,17 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
         h("div.play", null,
           player.draw(select(views, eyes, look, { "aria-label": "Whose eyes" })),
           banner(scene),
-          board(scene)),
-        h("aside", null,
-          badge(findings, player.seek),
+          board(scene),
           section(`${scene.game.scoreName} over time`, lineChart({
             label: `${scene.game.scoreName} of each seat, event by event`,
             series: scores.map((series) => ({ ...series, value: valueNow(series) })),
             span: [1, tables.length], ends: ["start", "end"], stepped: true,
             cursor: player.seq, pick: player.seek,
-          })),
+          }))),
+        h("aside", null,
+          badge(findings, player.seek),
           commentary(lines, folded.told, player.seek),
-          desk && desk.draw(player, hosted && receipts.length > 0 && button("Download my receipts", () =>
+          desk && desk.draw(player, receipts.length > 0 && button("Download my receipts", () =>
             save(`roost-${hosted.id}-receipts.json`, JSON.stringify(receipts)), { symbol: "download" })))),
     ];
   }

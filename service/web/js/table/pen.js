@@ -4,7 +4,7 @@ import { art, henOf, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/words.js";
 
-export function pen({ table, names, bubbles, controls }, seat, { holdings, tags, visitor, growth = 1 }) {
+function pen({ table, names, bubbles, controls }, seat, { holdings, tags, visitor, growth = 1 }) {
   const { kind } = table.seats[seat];
   const isAwaited = table.awaiting.includes(seat);
   const hasWon = table.result?.winners.includes(seat);
@@ -33,10 +33,14 @@ export function pen({ table, names, bubbles, controls }, seat, { holdings, tags,
         notes.filter(Boolean).map((note) => h("span.tag", { key: note }, note)))));
 }
 
+const confetti = () => h("div.confetti", null,
+  [3, 0, 6, 2, 7, 1, 5, 4].map((lag) => art(lag % 2 ? "egg" : "chick", { vars: { lag } })));
+
 /** The whole yard: the game's `middle`, then every pen in seat order. */
 export function pens(scene, middle, furnish) {
-  const { seats } = scene.table;
+  const { seats, result, you } = scene.table;
   return h("div.yard", { "data-seats": seats.length, vars: { seats: seats.length } },
     h("div.sky", null, middle),
-    h("div.pens", null, seats.map(({ seat }) => pen(scene, seat, furnish(seat)))));
+    h("div.pens", null, seats.map(({ seat }) => pen(scene, seat, furnish(seat)))),
+    scene.isLive && result?.winners.includes(you) && confetti());
 }

@@ -8,16 +8,16 @@ import { waitingYard } from "./waiting.js";
 
 const LINES_SHOWN = 80;
 
-function headline({ table, names, controls, game }) {
+function headline({ table, names, controls, game, latest }) {
   const { result, awaiting, you } = table;
   if (result) {
     const hasWon = controls && result.winners.includes(you);
     return hasWon ? ["You win!", `${tellResult(result, names)}.`] : [tellResult(result, names)];
   }
   if (table.status === "waiting") return ["Waiting for players"];
-  const prompt = game.story.prompt(table.view, names);
+  const prompt = game.story.prompt(table, names);
   if (controls && awaiting.includes(you)) return ["Your move!", prompt];
-  if (!awaiting.length) return ["The table plays on"];
+  if (!awaiting.length) return [latest ?? "The table plays on"];
   if (awaiting.length > 2) return ["Scramble!"];
   return [`${listed(awaiting.map((seat) => names[seat]))} to move`, prompt];
 }
@@ -61,6 +61,7 @@ export function commentary(lines, told, pick) {
   };
   return h("section.panel.commentary", null,
     h("h2", null, "Commentary"),
-    h("div.scroll", { role: pick ? "group" : "log", tabindex: 0, "aria-label": "Commentary" },
+    // The past arrives in a new region, so that a screen reader announces only what follows.
+    h("div.scroll", { key: told > 0, role: pick ? "group" : "log", tabindex: 0, "aria-label": "Commentary" },
       h("ol", null, lines.slice(Math.max(told - LINES_SHOWN, 0), told).reverse().map(item))));
 }

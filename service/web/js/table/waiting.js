@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { duration } from "../ui/words.js";
 import { pens } from "./pen.js";
 
-export function termsOf({ move_seconds: seconds, scramble, private: isPrivate }) {
+function termsOf({ move_seconds: seconds, scramble, private: isPrivate }) {
   return [
     seconds ? `${duration(seconds)} a move` : "no clock",
     scramble && (scramble === "race" ? "a race" : "in turn"),

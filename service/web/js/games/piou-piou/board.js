@@ -43,7 +43,6 @@ export function dock(scene) {
   const canDiscard = controls?.legal.some(({ type }) => type === "discard");
   const picked = canDiscard ? controls.choice.place : undefined;
   const hand = view.hand.map((name, place) => card(name, {
-    key: place,
     pressed: place === picked,
     ...(controls && {
       action: canDiscard ? () => controls.choose({ place: place === picked ? undefined : place }) : null,

@@ -29,5 +29,7 @@ export function tell({ type, data }, names, table) {
   return { text, drawing: "nest" };
 }
 
-export const prompt = (view, names) =>
-  view.fox && `The fox of ${names[view.fox.thief]} is after an egg of ${names[view.fox.target]}.`;
+export function prompt({ view: { fox }, you }, names) {
+  if (!fox) return null;
+  return fox.target === you ? "A fox is after your egg!" : `${names[fox.thief]} has sent the fox.`;
+}
