@@ -4,6 +4,7 @@ The width is fixed, so instants compare as text.
 """
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 Instant = str
 
@@ -13,7 +14,12 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 def instant(ms: int) -> Instant:
     """The instant `ms` milliseconds after the Unix epoch."""
-    return (_EPOCH + _MILLISECOND * ms).isoformat("T", "milliseconds")[:-6] + "Z"
+    return f"{_second(ms // 1000)}.{ms % 1000:03}Z"
+
+
+@lru_cache(maxsize=256)
+def _second(seconds: int) -> str:
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat()[:-6]
 
 
 def millis(at: Instant) -> int:

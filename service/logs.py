@@ -6,6 +6,8 @@ import sys
 
 from domain.instants import instant
 
+_encode = json.JSONEncoder(check_circular=False).encode
+
 
 class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
@@ -17,10 +19,13 @@ class _JsonLines(logging.Formatter):
         }
         if record.exc_info:
             line["trace"] = self.formatException(record.exc_info)
-        return json.dumps(line)
+        return _encode(line)
 
 
 def log_to_stderr() -> None:
+    # The logging cookbook's switches for what these lines do not show.
+    logging._srcfile = None
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

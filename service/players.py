@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+import time
 from typing import NamedTuple
 
 from domain.bots import HOUSE_BOTS
@@ -10,6 +11,9 @@ from domain.refusal import Refusal, invalid
 from service.names import check_name, id_of
 from service.store import accounts, keys
 from service.wiring import Service
+
+_VOUCHED_SECONDS = 0.5
+"""How long a process takes a token on the store's last word, which spares a busy bot's requests."""
 
 
 class Player(NamedTuple):
@@ -33,16 +37,21 @@ def register(service: Service, name: str, bot: bool, address: str) -> tuple[Play
 
 
 def authenticate(service: Service, token: str) -> Player:
-    player_id, hashed = token.partition(".")[0], _hashed(token)
+    player_id, hashed, asked_at = token.partition(".")[0], _hashed(token), time.monotonic()
+    vouched = service.tokens.get(hashed.hex())
+    if vouched and asked_at - vouched[1] < _VOUCHED_SECONDS:
+        return vouched[0]
     account = accounts.find(service.db, player_id) if keys.is_id(player_id) else None
     if account and (
         hmac.compare_digest(account.token, hashed)
         or (
             hmac.compare_digest(account.next_token or b"", hashed)
-            and accounts.promote_token(service.db, player_id, hashed)
+            and _retire_old_token(service, player_id, hashed)
         )
     ):
-        return Player(player_id, account.name, account.bot)
+        player = Player(player_id, account.name, account.bot)
+        service.tokens.put(hashed.hex(), (player, asked_at), 1)
+        return player
     raise Refusal("unauthorized", "this token is not a player's; POST /v1/players gives one")
 
 
@@ -59,6 +68,13 @@ def registered_name(service: Service, name: str, field: str) -> str:
     if account is None:
         raise invalid(field, f"no player is named {name!r}; they must register first")
     return account.name
+
+
+def _retire_old_token(service: Service, player_id: str, new_token: bytes) -> bool:
+    """When this returns, no process vouches for the old token any more."""
+    promoted = accounts.promote_token(service.db, player_id, new_token)
+    time.sleep(_VOUCHED_SECONDS)
+    return promoted
 
 
 def _new_token(player: Player) -> str:

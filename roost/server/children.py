@@ -94,7 +94,7 @@ def python_child(
         stdin=subprocess.PIPE,
         env={**os.environ, **env, _SETTINGS: json.dumps(dataclasses.asdict(settings))},
         pass_fds=fds,
-        start_new_session=True,
+        process_group=0,  # not a session, which Linux may schedule apart, making `nice` void
     )
 
 

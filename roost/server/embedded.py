@@ -104,7 +104,7 @@ def _spawn(program: str, data_dir: Path, held: BinaryIO) -> Process:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C must stop it last, not first
+        process_group=0,  # Ctrl-C must stop it last, not first
         umask=0o077,
         pass_fds=[held.fileno()],
         preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,

@@ -4,7 +4,9 @@ import inspect
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Any, NamedTuple, TypedDict
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import orjson
 from flask import Flask, Request, Response, request
@@ -19,7 +21,7 @@ from service.store import claims, keys
 from service.wiring import Service
 
 _KEY = re.compile(r".{1,255}")
-_PRIVATE = [("Cache-Control", "no-store")]
+_JSON_HEADERS = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
 
 
 class Nothing(TypedDict):
@@ -84,8 +86,21 @@ class Routes(list[Route]):
         return declare
 
 
+class _Json(Response):
+    """An answer that is only ever sent, and so needs none of Werkzeug's handling of headers."""
+
+    def __init__(self, answer: Any, status_line: str) -> None:
+        self._content = orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
+        self._status = status_line
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+        start_response(self._status, [*_JSON_HEADERS, ("Content-Length", str(len(self._content)))])
+        return [] if environ["REQUEST_METHOD"] == "HEAD" else [self._content]
+
+
 def mount(app: Flask, service: Service, route: Route) -> None:
     name = f"{route.method} {route.path}"
+    status_line = f"{route.status} {HTTPStatus(route.status).phrase}"
 
     def view(id: str = "") -> Response:
         current: Request = request._get_current_object()  # type: ignore[attr-defined]
@@ -93,8 +108,7 @@ def mount(app: Flask, service: Service, route: Route) -> None:
         answer = route.handler(_call(service, route, current, id))
         if isinstance(answer, Response):
             return answer
-        content = orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
-        return Response(content, route.status, _PRIVATE, content_type="application/json")
+        return _Json(answer, status_line)
 
     rule = re.sub(r"{\w+}", "<id>", route.path)
     app.add_url_rule(rule, route.handler.__name__, view, methods=[route.method])
