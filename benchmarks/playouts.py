@@ -1,6 +1,6 @@
 """Random playouts on one core: Roost's rules beside RLCard's UNO and OpenSpiel's Crazy Eights.
 
-    python -m benchmarks.playouts
+    ./run bench playouts
 
 Every engine lists the legal moves, picks one by lot and plays it. Shuffling and dealing are
 timed, but only players' moves are counted. RLCard's `env.step` also encodes an observation.
@@ -92,7 +92,7 @@ def _rate(playout: Playout, seconds: float) -> float:
     return moves / spent
 
 
-if __name__ == "__main__":
+def main() -> None:
     figures = measure()
     print(f"{'':24}{'moves/s':>10}{'x RLCard':>10}{'x OpenSpiel':>13}")
     for engine, rate in figures["moves_per_second"].items():

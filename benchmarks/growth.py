@@ -1,0 +1,99 @@
+"""Ten times the size: a longer game, a fuller store, a longer audit, a process that runs on."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from functools import partial
+from random import Random
+from statistics import median
+from typing import Any
+
+from benchmarks import stored_games
+from benchmarks.harness import Running, report, roost_serve, service_of
+from benchmarks.wire import Match, new_player
+from domain.audit import audit
+from domain.facts import Place
+from domain.games import GAMES
+from domain.opening import first_event
+from domain.referee import Referee
+from service.store import keys
+from service.store.game_log import Secrets
+
+Request = Callable[[], Awaitable[Any]]
+
+
+async def _compare(work: str, large: Request, small: Request, smaller: str, times: int) -> None:
+    """The two are taken in turn, so that the machine's drift falls on both."""
+    taken: tuple[list[float], list[float]] = [], []
+    for _ in range(times):
+        for request, durations in zip((large, small), taken, strict=True):
+            began = time.perf_counter()
+            await request()
+            durations.append((time.perf_counter() - began) * 1000)
+    report(work, median(taken[0]), "ms", smaller, round(median(taken[1]), 2))
+
+
+async def _match(server: Running, turns: int = 0) -> Match:
+    match = await Match([await new_player(server.port) for _ in "ab"]).open(10_000)
+    for _ in range(turns):
+        await match.move()
+    return match
+
+
+def _fill(server: Running, games: int) -> list[str]:
+    """Short finished games among 500 players."""
+    service, ids, seed = service_of(server.data_dir), [], bytes(32)
+    for n in range(games):
+        names = [f"player {(n + seat) % 500}" for seat in range(2)]
+        places: list[Place] = [{"kind": "reserved", "name": name} for name in names]
+        ids.append(keys.new_id(service.clock.micros()))
+        created = first_event(ids[-1], GAMES["piou-piou"], places, {}, seed, service.clock.now())
+        referee = Referee.opening(created, seed)
+        for name in names:
+            referee.join(name)
+        referee.resign(0)
+        service.games.create(referee.events, referee.table, Secrets(seed, None))
+    return ids
+
+
+async def _requests(large: Running, small: Running) -> None:
+    late, early = await _match(small, 950), await _match(small, 50)
+    await _compare("a move round turn 1,000", late.move, early.move, "turn 100", 100)
+    matches = await _match(large), await _match(small)
+    await _compare("a move, 50,000 games stored", matches[0].move, matches[1].move, "5,000", 300)
+    for path in ("/v1/games", "/v1/me"):
+        one, other = (partial(match.players[0].call, "GET", path) for match in matches)
+        await _compare(f"GET {path}, 50,000 games stored", one, other, "5,000", 100)
+
+
+async def _memory(server: Running, ids: list[str]) -> None:
+    readers = [await new_player(server.port) for _ in range(10)]
+    sizes = []
+    for half in (ids[: len(ids) // 2], ids[len(ids) // 2 :]):
+        for n in range(0, len(half), len(readers)):
+            batch = zip(readers, half[n : n + len(readers)], strict=False)
+            await asyncio.gather(*(r.call("GET", f"/v1/games/{game}") for r, game in batch))
+        sizes.append(server.resident_mib("roost.server.web"))
+    report("web processes after reading 50,000 games", sizes[1], "MiB", "25,000", round(sizes[0]))
+
+
+def _audits(server: Running) -> None:
+    service, costs = service_of(server.data_dir), []
+    for turns in (10_000, 1000):
+        log = stored_games.play(service, "stall", Random(1), turns)
+        events, began = log.events(0, log.table.seq), time.perf_counter()
+        if problems := audit(events):
+            raise RuntimeError(problems)
+        costs.append((time.perf_counter() - began) * 1e6 / len(events))
+    report("an audit of 10,000 turns", costs[0], "µs an event", "1,000", round(costs[1], 1))
+
+
+def main() -> None:
+    with ExitStack() as stack:
+        large, small = (stack.enter_context(roost_serve()) for _ in range(2))
+        ids = _fill(large, 50_000)
+        _fill(small, 5000)
+        asyncio.run(asyncio.wait_for(_requests(large, small), 300))
+        asyncio.run(asyncio.wait_for(_memory(large, ids), 300))
+        _audits(small)

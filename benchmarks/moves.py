@@ -1,0 +1,85 @@
+"""Acknowledged moves over the network, beside boardgame.io.
+
+Both loads come in rounds: open the games (not timed), then play 60 moves in each, with one move in
+flight a game. A move's wait ends with its answer; the next is sent once a listener has it too.
+Roost's moves carry a token, a step and an idempotency key, and are fsynced and signed.
+"""
+
+import asyncio
+import json
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks.harness import Running, percentile, report, roost_serve
+from benchmarks.wire import Match, Spectator, connect, new_player
+
+PEER = Path(__file__).parent / "boardgame_io"
+MOVES_A_GAME = 60
+SECONDS, WARM_UP, RUNS = 4, 2, 3
+
+
+async def _play(match: Match, listener: Spectator, waits: list[float]) -> None:
+    for _ in range(MOVES_A_GAME):
+        sent = time.perf_counter()
+        await match.move()
+        waits.append((time.perf_counter() - sent) * 1000)
+        await listener.reach(match.latest["seq"])
+
+
+async def load(server: Running, games: int, seconds: float) -> dict[str, float]:
+    waits: list[float] = []
+    wall = cpu = 0.0
+    while wall < seconds:
+        tables = []
+        for _ in range(games):
+            match = await Match([await new_player(server.port) for _ in "ab"]).open(MOVES_A_GAME)
+            tables.append((match, await connect(server.port, Spectator(match.path))))
+            await tables[-1][1].reach(match.latest["seq"])
+        cpu -= server.cpu_seconds()
+        wall -= time.perf_counter()
+        await asyncio.gather(*(_play(match, listener, waits) for match, listener in tables))
+        wall += time.perf_counter()
+        cpu += server.cpu_seconds()
+        for match, listener in tables:
+            for connection in (*match.players, listener):
+                connection.transport.close()
+    return {
+        "moves_per_s": len(waits) / wall,
+        "p50_ms": percentile(waits, 0.5),
+        "p99_ms": percentile(waits, 0.99),
+        "server_cpu_ms_per_move": cpu * 1000 / len(waits),
+    }
+
+
+def roost(games: int) -> dict[str, float]:
+    with roost_serve() as server:
+        asyncio.run(asyncio.wait_for(load(server, games, WARM_UP), 120))
+        return asyncio.run(asyncio.wait_for(load(server, games, SECONDS), 120))
+
+
+def boardgame_io(store: str, games: int) -> dict[str, float]:
+    if not (PEER / "node_modules").exists():
+        subprocess.run(["npm", "install", "--no-package-lock", "--silent"], cwd=PEER, check=True)
+    flags = f"--store {store} --games {games} --seconds {SECONDS} --warmup {WARM_UP}".split()
+    done = subprocess.run(
+        ["node", "bench.js", *flags], cwd=PEER, check=True, stdout=subprocess.PIPE
+    )
+    figures: dict[str, float] = json.loads(done.stdout)
+    return figures
+
+
+def main() -> None:
+    for games, shown in (
+        (32, {"moves_per_s": "moves/s", "p99_ms": "ms p99", "server_cpu_ms_per_move": "ms CPU"}),
+        (1, {"p50_ms": "ms median"}),
+    ):
+        runs = [
+            (roost(games), boardgame_io("flatfile", games), boardgame_io("memory", games))
+            for _ in range(RUNS)
+        ]
+        for figure, unit in shown.items():
+            ours, *theirs = (median(run[side][figure] for run in runs) for side in range(3))
+            for store, peer in zip(("FlatFile", "in memory"), theirs, strict=True):
+                report(f"games at once: {games}", ours, unit, f"boardgame.io {store}", peer)

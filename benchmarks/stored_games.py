@@ -1,0 +1,36 @@
+"""Games put into a store without HTTP, for the benchmarks that need many or long ones."""
+
+import os
+from random import Random
+
+from domain.bots import HOUSE_BOTS
+from domain.facts import Place
+from domain.game import Position
+from domain.games import GAMES
+from domain.referee import Referee
+from domain.sight import snapshot
+from service.lobby import lay_table
+from service.store import keys
+from service.store.game_log import GameLog, Stamp
+from service.wiring import Service
+
+_OPEN: Place = {"kind": "open", "name": None}
+
+
+def play(service: Service, style: str, random: Random, turns: int = 1000) -> GameLog:
+    """Two players' Piou Piou, a stamped append a move. `style` is a house bot's, or `stall`."""
+    game, game_id = GAMES["piou-piou"], keys.new_id(service.clock.micros())
+    options = {"max_turns": turns, "move_seconds": 3600}
+    log = lay_table(service, game_id, game, [_OPEN] * 2, options, creator="ada")
+    while not (table := log.table).result:
+        referee = Referee(table, log.secrets.seed, service.clock.now())
+        if table.state is None:
+            referee.join("ada" if table.seq == 1 else "bo", entropy=os.urandom(16).hex())
+        elif style == "stall":
+            referee.move(seat := table.wait.seats[0], game.default_move(table.state, seat))
+        else:
+            shown = snapshot(table, seat := table.wait.seats[0], table.at)
+            referee.move(seat, HOUSE_BOTS[style](Position(shown, [], random)))
+        stamp = Stamp(os.urandom(12), os.urandom(8))
+        service.games.append(log, table, referee.events, referee.table, stamp)
+    return log

@@ -1,0 +1,106 @@
+"""A lean HTTP client for load: it shares the machine with the server, so it must cost little."""
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from benchmarks.harness import HOST
+
+_LENGTH = re.compile(rb"Content-Length: (\d+)", re.I)
+_SEQ = re.compile(rb"id: (\d+)\n")
+
+
+class Player(asyncio.Protocol):
+    """One kept-alive connection, with one request in flight."""
+
+    token = ""
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport, self._buffer = transport, b""
+
+    def data_received(self, data: bytes) -> None:
+        self._buffer += data
+        head, found, body = self._buffer.partition(b"\r\n\r\n")
+        if found and (length := _LENGTH.search(head)) and len(body) >= int(length[1]):
+            self._buffer = b""
+            if head[9:10] == b"2":
+                self._answer.set_result(orjson.loads(body))
+            else:
+                self._answer.set_exception(RuntimeError(body.decode()))
+
+    def call(self, method: str, path: str, body: Any = None) -> "asyncio.Future[Any]":
+        content = b"" if body is None else orjson.dumps(body)
+        identity = (
+            f"Authorization: Bearer {self.token}\r\nIdempotency-Key: {os.urandom(8).hex()}\r\n"
+        )
+        head = f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\nContent-Length: {len(content)}\r\n"
+        self._answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self.transport.write(f"{head}{identity if self.token else ''}\r\n".encode() + content)
+        return self._answer
+
+
+class Spectator(asyncio.Protocol):
+    """A game's stream, of which only the newest seq and its time of arrival are kept."""
+
+    def __init__(self, path: str, on_events: Callable[[int, float], None] | None = None) -> None:
+        self.seq = 0
+        self._path, self._on_events, self._tail = path, on_events, b""
+        self._arrived = asyncio.Event()
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport = transport
+        transport.write(f"GET {self._path}/stream HTTP/1.1\r\nHost: {HOST}\r\n\r\n".encode())
+
+    def data_received(self, data: bytes) -> None:
+        seqs, self._tail = _SEQ.findall(self._tail + data), data[-12:]
+        if seqs:
+            self.seq = int(seqs[-1])
+            self._arrived.set()
+            if self._on_events:
+                self._on_events(self.seq, time.perf_counter())
+
+    async def reach(self, seq: int) -> None:
+        while self.seq < seq:
+            self._arrived.clear()
+            await self._arrived.wait()
+
+
+async def connect(port: int, protocol: Any) -> Any:
+    await asyncio.get_running_loop().create_connection(lambda: protocol, HOST, port)
+    return protocol
+
+
+async def new_player(port: int) -> Player:
+    player: Player = await connect(port, Player())
+    player.token = (await player.call("POST", "/v1/players", {"name": os.urandom(8).hex()}))[
+        "token"
+    ]
+    return player
+
+
+class Match:
+    """Two players who discard and draw, as the peer's do."""
+
+    def __init__(self, players: list[Player]) -> None:
+        self.players = players
+
+    async def open(self, turns: int) -> "Match":
+        options = {"max_turns": turns, "first_seat": 0, "move_seconds": 3600}
+        table = {"game": "piou-piou", "seats": [{}, {}], "options": options}
+        self.path = f"/v1/games/{(await self.players[0].call('POST', '/v1/games', table))['id']}"
+        for player in self.players:
+            await player.call("POST", f"{self.path}/join", {})
+        shown = [await player.call("GET", self.path) for player in self.players]
+        self.hands, self.latest = [each["view"]["hand"] for each in shown], shown[0]
+        return self
+
+    async def move(self) -> None:
+        [seat] = self.latest["awaiting"]
+        command = {"type": "discard", "card": self.hands[seat][0], "step": self.latest["step"]}
+        self.latest = await self.players[seat].call("POST", f"{self.path}/commands", command)
+        self.hands[seat] = self.latest["view"]["hand"]
