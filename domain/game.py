@@ -48,10 +48,10 @@ class Lookahead(Generic[S]):
     """The moves that `heuristic` likes best for a seat. In a playout every seat makes one."""
     worth: Callable[[S, int], float]
     """How well a seat stands. A lead of 1 over the only rival is odds of e to 1 on winning."""
-    turns: int
-    """How many turns a playout lasts."""
-    playouts: int
-    """How many playouts a move gets at a table of two. Larger tables get fewer."""
+    turns: Mapping[int, int]
+    """By the number of seats, how many turns a playout lasts."""
+    playouts: Mapping[int, int]
+    """By the number of seats, how many playouts a move gets: about 100 ms at most."""
 
 
 @dataclass(frozen=True, kw_only=True)

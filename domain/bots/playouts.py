@@ -24,7 +24,7 @@ def search(position: Position) -> Move:
     guesses = game.imagine(position)
     playout = _Playout(game, snapshot, random)
     heats = ceil(log2(len(moves)))
-    budget = _budget(game, len(snapshot["seats"]))
+    budget = game.lookahead.playouts[len(snapshot["seats"])]
     random.shuffle(moves)  # sorting is stable, so this breaks ties by lot
     totals = dict.fromkeys(range(len(moves)), 0.0)
     for _ in range(heats):
@@ -36,25 +36,21 @@ def search(position: Position) -> Move:
     return moves[next(iter(totals))]
 
 
-def _budget(game: Game[Any], seats: int) -> int:
-    """More seats make a playout longer and, beyond four, make each of its moves dearer too."""
-    return game.lookahead.playouts * 2 * 4 // (seats * max(seats, 4))
-
-
 class _Playout:
     def __init__(self, game: Game[Any], snapshot: Mapping[str, Any], random: Random) -> None:
         self._game, self._you = game, snapshot["you"]
-        self._stayed = [n for n in range(len(snapshot["seats"])) if n not in snapshot["left"]]
+        seats = len(snapshot["seats"])
+        self._stayed = [seat for seat in range(seats) if seat not in snapshot["left"]]
+        self._horizon = snapshot["turn"] + game.lookahead.turns[seats]
         self._chance, self._lot = ImaginedChance(random), random.random
 
     def chances(self, state: Any, move: Move) -> float:
         """The seat's chance of winning, as it looks a few turns after this move."""
         game, lot, instinct = self._game, self._lot, self._game.lookahead.instinct
-        horizon = game.turn(state) + game.lookahead.turns
         state = game.play(state, self._you, move)
         while True:
             if awaited := game.awaited(state):
-                if game.turn(state) >= horizon:
+                if game.turn(state) >= self._horizon:
                     return self._estimate(state)
                 seat = awaited[int(lot() * len(awaited))]
                 if seat in self._stayed:

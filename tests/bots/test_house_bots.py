@@ -101,10 +101,18 @@ def test_a_bot_robs_the_seat_that_is_about_to_win(bot):
     assert choices(bot, start, 5).count({"type": "steal", "target": 2}) >= 4
 
 
-@pytest.mark.parametrize("bot", [heuristic, search])
-def test_a_bot_picks_between_equal_victims_by_lot(bot):
+def test_heuristic_picks_between_equal_victims_by_lot():
     start = piou(3, hand=("fox", "hen", "hen", "nest"), eggs=(0, 1, 1), chicks=(2, 2, 2))
-    assert {move["target"] for move in choices(bot, start, 8)} == {1, 2}
+    assert {move["target"] for move in choices(heuristic, start, 8)} == {1, 2}
+
+
+def test_search_picks_by_lot_when_every_move_wins():
+    def last_turn(state):
+        hands = (("fox", "hen", "nest", "nest"), state.hands[1])
+        return state._replace(hands=hands, chicks=(2, 0), turn=state.options["max_turns"])
+
+    start = staged("piou-piou", 2, None, last_turn)
+    assert {move["card"] for move in choices(search, start, 12)} == {"fox", "hen", "nest"}
 
 
 def test_heuristic_keeps_its_hens_for_its_egg():

@@ -115,4 +115,10 @@ def _worth(state: State, seat: int) -> float:
     return assets / sqrt(rounds_left + 2)
 
 
-LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=1, playouts=700)
+# Two seats have few moves to weigh, and gain more by looking further than by looking more often.
+LOOKAHEAD = Lookahead[State](
+    instinct=_instinct,
+    worth=_worth,
+    turns={2: 3, 3: 1, 4: 1, 5: 1, 6: 1},
+    playouts={2: 240, 3: 450, 4: 350, 5: 220, 6: 150},
+)

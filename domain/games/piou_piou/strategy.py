@@ -73,4 +73,9 @@ def _assets(hand: tuple[Card, ...], eggs: int, chicks: int) -> float:
     return worth
 
 
-LOOKAHEAD = Lookahead[State](instinct=_instinct, worth=_worth, turns=4, playouts=700)
+LOOKAHEAD = Lookahead[State](
+    instinct=_instinct,
+    worth=_worth,
+    turns={2: 4, 3: 4, 4: 4, 5: 5},
+    playouts={2: 700, 3: 600, 4: 500, 5: 400},
+)
