@@ -55,6 +55,11 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
             command(data_dir=data_dir.expanduser(), **flags)
         except (StartupError, Refusal, CorruptLog) as error:
             raise click.ClickException(harmless(str(error))) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            message = f"cannot use {error.filename}: {error.strerror}"
+            raise click.ClickException(harmless(message)) from None
 
     return guarded
 
