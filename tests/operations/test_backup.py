@@ -1,0 +1,51 @@
+"""The manual's own commands for a backup and a restore."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from service.replays import verify
+from tests.support.api import ok, play_on, refused, register, seated
+from tests.support.nodes import Worker, client, web_node
+from tests.support.processes import eventually
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+
+
+def _follow(heading, folder):
+    commands = re.search(rf"### {heading}\n.*?```sh\n(.*?)```", MANUAL, re.DOTALL)[1]
+    subprocess.run(["sh", "-e", "-c", commands], cwd=folder, check=True, timeout=60)
+
+
+def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before_it(tmp_path):
+    data = tmp_path / "roost-data"
+    with (
+        web_node(data) as node,
+        Worker(tmp_path / "worker.log", "--data-dir", data, "--queue", "bots"),
+        client(node) as http,
+    ):
+        game, players = seated(http, players=1, bots=["random"], bot_delay_ms=0, move_seconds=None)
+        [player] = players
+
+        def move():
+            shown = eventually(lambda: (shown := player.see(game))["legal"] and shown)
+            return ok(player.send(game, shown["legal"][0]))["receipt"]
+
+        kept, keys = move(), player.see("/v1/keys")
+        _follow("Back up", tmp_path)
+        lost, latecomer = [move(), move()][-1], register(http)
+        assert node.stop() == 0
+
+        _follow("Restore", tmp_path)
+        node.start()
+
+        # The worker ran on, and still holds a future of this game that the store has forgotten.
+        assert kept["seq"] <= player.see(game)["seq"] < lost["seq"]
+        refused(latecomer.get("/v1/me"), 401, "unauthorized")
+        assert player.see("/v1/keys") == keys
+        if not play_on(game, players, moves=8)["result"]:
+            ok(player.send(game, {"type": "resign"}))
+        replay = player.see(f"{game}/replay")
+    assert verify(replay, [kept], [key["key"] for key in keys["keys"]])["problems"] == []
+    [objection] = verify(replay, [lost])["problems"]
+    assert re.search("rewritten|cut short", objection["detail"])

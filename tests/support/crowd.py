@@ -1,0 +1,166 @@
+"""Clients that play and listen through any trouble, and note all that they were told."""
+
+import itertools
+import threading
+import time
+import uuid
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from random import Random
+
+import httpx
+
+from tests.support.api import Caller, frames, ok, register
+from tests.support.processes import eventually
+
+PATIENCE_SECONDS = 90
+
+# (game, players who move, players who never do, house bots, options)
+TABLES = [
+    ("piou-piou", 2, 0, [], {"max_turns": 20}),
+    ("piou-piou", 1, 0, ["heuristic", "random"], {"max_turns": 20}),
+    ("cluk-cluk", 2, 0, ["random"], {}),
+    ("piou-piou", 1, 1, [], {"max_turns": 20, "move_seconds": 1}),
+    ("piou-piou", 1, 0, ["search"], {"max_turns": 6}),
+    ("piou-piou", 2, 0, ["random"], {"max_turns": 20}),
+]
+
+
+class Crowd:
+    """One thread plays at each kind of table, game after game, and another listens to it."""
+
+    def __init__(self, urls, seed, keeps_keys=True):
+        options = {"timeout": 15, "trust_env": False, "verify": False}
+        self.nodes = [httpx.Client(base_url=url, **options) for url in urls]
+        self.seed, self.keeps_keys = seed, keeps_keys
+        self.host = register(self.nodes[0])
+        self.games, self.ladders, self.problems = [], [], []
+        self.moves = defaultdict(list)  # by game, the `moved` events that were acknowledged
+        self.receipts = defaultdict(list)
+        self.heard = defaultdict(list)  # by game, (id, hash) of each message of its stream
+        self.setbacks = Counter()
+        self._players = [[register(self.nodes[0]) for _ in range(2)] for _ in TABLES]
+        self._last_round = threading.Event()
+        self._give_up = float("inf")
+        self._threads = ThreadPoolExecutor(64)
+        self._tasks = []
+
+    def __enter__(self):
+        for number in range(len(TABLES)):
+            self._tasks.append(self._threads.submit(self._play_games, number))
+        return self
+
+    def __exit__(self, *_):
+        self._last_round.set()
+        self._give_up = 0
+        self._threads.shutdown()
+        for node in self.nodes:
+            node.close()
+
+    def play_out(self, seconds=PATIENCE_SECONDS):
+        """Begin no more games, and wait for the end of those under way."""
+        self._last_round.set()
+        self._give_up = time.monotonic() + seconds
+        for task in self._tasks:
+            if failure := task.exception():
+                self.problems.append(f"a client gave up: {failure!r}")
+        self._give_up = float("inf")
+
+    @property
+    def move_count(self):
+        return sum(map(len, list(self.moves.values())))
+
+    def make_moves(self, count):
+        """Wait until so many more have been acknowledged."""
+        target = self.move_count + count
+        eventually(lambda: self.move_count >= target, PATIENCE_SECONDS)
+
+    def open_ladder(self, games):
+        terms = {"name": "Storm", "game": "piou-piou", "players": 2, "games": games}
+        made = self.post(self.host, "/v1/ladders", {**terms, "bots": ["random", "heuristic"]})
+        self.ladders.append(ok(made, 201)["id"])
+
+    def get(self, path, caller=None, **query):
+        caller = caller or Caller(None)
+        return ok(self._insist(lambda node: caller.through(node).get(path, **query)))
+
+    def post(self, caller, path, body, key=None):
+        key = (key or uuid.uuid4().hex) if self.keeps_keys else None
+        return self._insist(lambda node: caller.through(node).post(path, body, key=key))
+
+    def _insist(self, request):
+        for node in self._nodes_in_turn(time.monotonic() + PATIENCE_SECONDS):
+            try:
+                if (response := request(node)).status_code != 503:
+                    return response
+                self.setbacks["503"] += 1
+            except httpx.TransportError:
+                self.setbacks["no answer"] += 1
+            time.sleep(0.1)
+        raise TimeoutError("no node answered")
+
+    def _nodes_in_turn(self, until=float("inf")):
+        for turn in itertools.count(uuid.uuid4().int):
+            if time.monotonic() > min(until, self._give_up):
+                return
+            yield self.nodes[turn % len(self.nodes)]
+
+    def _play_games(self, number):
+        game, movers, idlers, bots, options = TABLES[number]
+        players, random = self._players[number][: movers + idlers], Random(f"{self.seed}/{number}")
+        table = {
+            "game": game,
+            "seats": [{"player": p.name} for p in players] + [{"bot": bot} for bot in bots],
+            "options": {"bot_delay_ms": 0, **options},
+        }
+        while not self._last_round.is_set():
+            game_id = ok(self.post(players[0], "/v1/games", table), 201)["id"]
+            self.games.append(game_id)
+            self._tasks.append(self._threads.submit(self._listen, game_id))
+            for player in players:
+                shown = ok(self.post(player, f"/v1/games/{game_id}/join", {}))
+                self.receipts[game_id].append(shown["receipt"])
+            while not shown["result"]:
+                shown = self._take_turn(shown, players[:movers], random)
+
+    def _take_turn(self, shown, players, random):
+        game_id, path = shown["id"], f"/v1/games/{shown['id']}"
+        awaited = [players[seat] for seat in shown["awaiting"] if seat < len(players)]
+        if not awaited:
+            return self.get(path, after=shown["seq"], wait=2)
+        player = random.choice(awaited)
+        if not (shown := self.get(path, player))["legal"]:
+            return shown
+        move = {**random.choice(shown["legal"]), "step": shown["step"]}
+        request = player, f"{path}/commands", move, uuid.uuid4().hex
+        if (response := self.post(*request)).status_code == 409:
+            return self.get(path)
+        answer = ok(response)
+        self.moves[game_id].append(answer["events"][0])
+        self.receipts[game_id].append(answer["receipt"])
+        if self.keeps_keys and random.random() < 0.1:
+            again = self.post(*request).json()
+            if again.get("events") != answer["events"]:
+                self.problems.append(f"game {game_id}: a repeat got another answer: {again}")
+        time.sleep(0.02)
+        return answer
+
+    def _listen(self, game_id):
+        heard = self.heard[game_id]
+        for node in self._nodes_in_turn():
+            resume = {"Last-Event-ID": str(heard[-1][0])} if heard else {}
+            with (
+                suppress(httpx.TransportError),
+                node.stream("GET", f"/v1/games/{game_id}/stream", headers=resume) as stream,
+            ):
+                if stream.status_code == 204:
+                    return
+                assert stream.status_code in (200, 503), stream.read()
+                for frame in frames(stream.iter_lines()):
+                    if frame:
+                        heard.append((frame[0], frame[1]["hash"]))
+                    elif time.monotonic() > self._give_up:
+                        break
+            time.sleep(0.1)
+        raise TimeoutError(f"the stream of {game_id} did not end")
