@@ -184,7 +184,7 @@ def _play(client: Client, player: Player, attendance: Attendance, name: str) -> 
         # Games that an earlier run left unfinished are still to be played.
         if not any(row["name"] == name and row["games_playing"] for row in ladder["standings"]):
             raise
-    say(f"{name} is on the ladder: {client.url}/#/ladders/{ladder['id']} (Ctrl-C leaves it)")
+    say(f"{name} is on the ladder: {client.url}/#/ladder/{ladder['id']} (Ctrl-C leaves it)")
     player.play_during(attendance.attend)
     tally = [counted(player.moves, "move"), counted(player.faults.total(), "fault")]
     tally.append(counted(player.late, "timeout"))

@@ -105,7 +105,7 @@ def test_the_python_starter_is_ranked_by_one_command(serve, host, name):
     done = roost("bot", "starter:play", *flags, "--name", name, "--receipts", "receipts.jsonl")
     assert done.returncode == 0, done.stderr
     assert "0 faults, 0 timeouts" in done.stderr
-    ladder = re.search("/ladders/([0-9a-f]+)", done.stderr)[1]
+    ladder = re.search("/ladder/([0-9a-f]+)", done.stderr)[1]
     rating = row(host, ladder, name)["rating"]
     assert re.search(rf"[1-3]  {name} +{rating:.1f} ± \S+ +2 ", done.stdout)
     assert token_file(serve.url, name).stat().st_mode & 0o777 == 0o600
@@ -129,7 +129,7 @@ def test_a_bot_gets_its_seats_events_up_to_its_snapshot(host, name):
     ladder = ladder_of(host, games=2)
     with Client(host.url) as own:
         done = run(
-            host, "mine:reader", f"{host.url}/#/ladders/{ladder}", "--token", own.register(name)
+            host, "mine:reader", f"{host.url}/#/ladder/{ladder}", "--token", own.register(name)
         )
         assert "0 faults" in done.stderr, done.stderr
         logs = {game["id"]: own.events(game["id"]) for game in own.games(ladder=ladder)}
