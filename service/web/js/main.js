@@ -55,7 +55,8 @@ async function route() {
   main.replaceChildren(root);
   scrollTo(0, 0);
   try {
-    if (!page || (!id && ["game", "replay", "ladder"].includes(name))) throw new Refusal("not_found", "there is no such page");
+    if (!page || (!id && ["game", "replay", "ladder"].includes(name)))
+      throw new Refusal("not_found", "there is no such page");
     await page(root, { id, query: new URLSearchParams(search), signal });
   } catch (error) {
     if (!signal.aborted) await showFailure(root, error, nextVisit());
@@ -66,11 +67,21 @@ async function showFailure(root, error, signal) {
   const isLost = error.code === "not_found";
   if (!(error instanceof Refusal)) console.error(error);
   entitle(isLost ? "Not found" : "Trouble");
-  root.replaceChildren(h("section.panel.form.lost", null,
-    art(isLost ? "fox" : "storm"),
-    h("h1", null, isLost ? "The fox got here first" : "Trouble in the yard"),
-    h("p", null, isLost ? NOT_FOUND : `${capital(error.message)}.`),
-    h("div.row", null, linkButton("Back to the yard", "#/", { look: "primary" }), !isLost && button("Try again", () => go()))));
+  root.replaceChildren(
+    h(
+      "section.panel.form.lost",
+      null,
+      art(isLost ? "fox" : "storm"),
+      h("h1", null, isLost ? "The fox got here first" : "Trouble in the yard"),
+      h("p", null, isLost ? NOT_FOUND : `${capital(error.message)}.`),
+      h(
+        "div.row",
+        null,
+        linkButton("Back to the yard", "#/", { look: "primary" }),
+        !isLost && button("Try again", () => go()),
+      ),
+    ),
+  );
   if (!error.isPassing) return;
   await pause(Math.max(error.retryAfter, RETRY_SECONDS) * 1000, signal);
   if (!signal.aborted) go();

@@ -2,7 +2,8 @@
 
 import { forget, keepReceipt, me } from "./memory.js";
 
-const RETRY_PAUSES_MS = [300, 700, 1500, 2500, 4000, 6000];
+const RETRY_FOR_MS = 60_000;
+const LONGEST_PAUSE_MS = 2000;
 const PATIENCE_MS = 30_000;
 
 export class Refusal extends Error {
@@ -18,7 +19,8 @@ export class Refusal extends Error {
   }
 }
 
-const unreachable = () => new Refusal("unavailable", "the server cannot be reached; try again shortly");
+const unreachable = () =>
+  new Refusal("unavailable", "the server cannot be reached; try again shortly");
 
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -40,23 +42,39 @@ export function pause(ms, signal) {
 
 /** One try. It gives a successful response, or throws a Refusal. */
 export async function send(method, path, options = {}) {
-  const { body, invite, key, signal = AbortSignal.timeout(PATIENCE_MS), token = me()?.token } = options;
+  const {
+    body,
+    invite,
+    key,
+    signal = AbortSignal.timeout(PATIENCE_MS),
+    token = me()?.token,
+  } = options;
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(invite && { "Roost-Invite": encodeURIComponent(invite) }),
     ...(key && { "Idempotency-Key": key }),
     ...(body && { "Content-Type": "application/json" }),
   };
-  const response = await fetch(path, { method, headers, body, signal, cache: "no-store" }).catch(() => {
-    throw unreachable();
-  });
+  const response = await fetch(path, { method, headers, body, signal, cache: "no-store" }).catch(
+    () => {
+      throw unreachable();
+    },
+  );
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  if (!problem.code) throw response.status >= 500 ? unreachable() : new Refusal("invalid", `the server answered ${response.status}`);
+  if (!problem.code) {
+    // Not Roost's own answer, but a proxy's.
+    throw response.status >= 500
+      ? unreachable()
+      : new Refusal("invalid", `the server answered ${response.status}`);
+  }
   if (problem.code === "unauthorized" && token && !options.token) {
     forget(token);
     if (method === "GET") return send(method, path, options);
-    throw new Refusal(problem.code, "this server no longer knows your player; try again with a new name");
+    throw new Refusal(
+      problem.code,
+      "this server no longer knows your player; try again with a new name",
+    );
   }
   throw new Refusal(problem.code, problem.detail, Number(response.headers.get("Retry-After")));
 }
@@ -73,14 +91,15 @@ export const get = (path, options) => call("GET", path, options);
 /** A player's POST. Its idempotency key makes it safe to repeat until the server is back. */
 export async function post(path, body, options) {
   const request = { ...options, body: body && JSON.stringify(body), key: randomHex() };
-  for (let tries = 0; ; tries += 1) {
+  const giveUp = Date.now() + RETRY_FOR_MS;
+  for (let ms = 250; ; ms = Math.min(2 * ms, LONGEST_PAUSE_MS)) {
     try {
       const answer = await call("POST", path, request);
       if (answer.receipt) keepReceipt(answer.receipt);
       return answer;
     } catch (error) {
-      if (error.code !== "unavailable" || tries === RETRY_PAUSES_MS.length) throw error;
-      await pause(RETRY_PAUSES_MS[tries]);
+      if (error.code !== "unavailable" || Date.now() > giveUp) throw error;
+      await pause(ms);
     }
   }
 }

@@ -48,7 +48,10 @@ export function become({ name, token }) {
 }
 
 export function forget(token) {
-  remember("players", players().filter((player) => player.token !== token));
+  remember(
+    "players",
+    players().filter((player) => player.token !== token),
+  );
   if (current?.token === token) current = null;
   dispatchEvent(new Event("playerchange"));
 }

@@ -52,7 +52,9 @@ async function* batches(path, invite, signal) {
       watchdog = setTimeout(hangUp, SILENCE_MS);
       const lines = (unfinished + decoder.decode(value, { stream: true })).split("\n");
       unfinished = lines.pop();
-      yield lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5)));
+      yield lines
+        .filter((line) => line.startsWith("data:"))
+        .map((line) => JSON.parse(line.slice(5)));
     }
   } finally {
     clearTimeout(watchdog);

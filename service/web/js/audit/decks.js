@@ -4,8 +4,11 @@
 import { deckOf } from "./chance.js";
 
 const SPENT = {
-  lay: ["rooster", "hen", "nest"], hatch: ["hen", "hen"], steal: ["fox"],
-  defend: ["rooster", "rooster"], concede: [],
+  lay: ["rooster", "hen", "nest"],
+  hatch: ["hen", "hen"],
+  steal: ["fox"],
+  defend: ["rooster", "rooster"],
+  concede: [],
 };
 
 function piouPiou(chance, seats, options) {
@@ -55,4 +58,7 @@ function clukCluk(chance, seats) {
   };
 }
 
-export const DECK_CHECKERS = new Map([["piou-piou", piouPiou], ["cluk-cluk", clukCluk]]);
+export const DECK_CHECKERS = new Map([
+  ["piou-piou", piouPiou],
+  ["cluk-cluk", clukCluk],
+]);

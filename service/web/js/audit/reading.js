@@ -22,7 +22,8 @@ export async function readReplay(blob) {
   if (Number.isInteger(replay.version) && replay.version > 1) {
     throw new Error(`this replay is of version ${replay.version}, too new for this Roost`);
   }
-  if (replay.version !== 1 || !Array.isArray(replay.events)) throw notAReplay("it lacks a version or events");
+  if (replay.version !== 1 || !Array.isArray(replay.events))
+    throw notAReplay("it lacks a version or events");
   return replay;
 }
 
@@ -63,7 +64,8 @@ function checkStructure(json) {
       open.pop();
     } else if (colon) {
       const key = JSON.parse(text);
-      if (open.at(-1).has(key)) throw notAReplay(`an object has the key ${text.slice(0, 40)} twice`);
+      if (open.at(-1).has(key))
+        throw notAReplay(`an object has the key ${text.slice(0, 40)} twice`);
       open.at(-1).add(key);
     }
   }

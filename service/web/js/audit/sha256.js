@@ -13,24 +13,38 @@ const encoder = new TextEncoder();
 const w = new Int32Array(64);
 
 export const utf8 = (text) => encoder.encode(text);
-export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const hex = (bytes) =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 export const unhex = (text) => Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
 
 function compress(state, view, offset) {
   for (let i = 0; i < 16; i += 1) w[i] = view.getInt32(offset + 4 * i);
   for (let i = 16; i < 64; i += 1) {
-    const x = w[i - 15], y = w[i - 2];
-    w[i] = w[i - 16] + (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3))
-      + w[i - 7] + (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10));
+    const x = w[i - 15],
+      y = w[i - 2];
+    w[i] =
+      w[i - 16] +
+      (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) +
+      w[i - 7] +
+      (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10));
   }
   let [a, b, c, d, e, f, g, h] = state;
   for (let i = 0; i < 64; i += 1) {
-    const t1 = h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + ROUND[i] + w[i];
+    const t1 =
+      h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + ROUND[i] + w[i];
     const t2 = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
-    h = g; g = f; f = e; e = (d + t1) | 0;
-    d = c; c = b; b = a; a = (t1 + t2) | 0;
+    h = g;
+    g = f;
+    f = e;
+    e = (d + t1) | 0;
+    d = c;
+    c = b;
+    b = a;
+    a = (t1 + t2) | 0;
   }
-  [a, b, c, d, e, f, g, h].forEach((word, i) => { state[i] += word; });
+  [a, b, c, d, e, f, g, h].forEach((word, i) => {
+    state[i] += word;
+  });
 }
 
 /** The digest of the byte arrays `parts`, joined. */

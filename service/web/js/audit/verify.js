@@ -10,7 +10,10 @@ const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 const isHex = (value, digits) =>
   typeof value === "string" && value.length === digits && /^[0-9a-f]*$/.test(value);
-const hasFields = (value, names) => Object.keys(value ?? {}).sort().join() === names;
+const hasFields = (value, names) =>
+  Object.keys(value ?? {})
+    .sort()
+    .join() === names;
 
 const PASSED = { state: "passed" };
 const failed = (seq, detail) => ({ state: "failed", seq, detail });
@@ -37,14 +40,23 @@ function checkForm(replay) {
   const { events } = replay;
   for (const [index, event] of events.entries()) {
     const seq = index + 1;
-    if (!hasFields(event, "at,data,hash,seq,type") || typeof event.data !== "object" || !event.data) {
+    if (
+      !hasFields(event, "at,data,hash,seq,type") ||
+      typeof event.data !== "object" ||
+      !event.data
+    ) {
       return failed(seq, "it lacks a field of an event, or has one too many");
     }
     if (event.seq !== seq) return failed(seq, "an event is missing or out of order");
-    if (typeof event.at !== "string" || !INSTANT.test(event.at) || event.at < events[index - 1]?.at) {
+    if (
+      typeof event.at !== "string" ||
+      !INSTANT.test(event.at) ||
+      event.at < events[index - 1]?.at
+    ) {
       return failed(seq, "its time is malformed, or goes back");
     }
-    if ((event.type === "created") !== (seq === 1)) return failed(seq, "a log is created once, at its start");
+    if ((event.type === "created") !== (seq === 1))
+      return failed(seq, "a log is created once, at its start");
     if ((event.type === "finished") !== (seq === events.length)) {
       return failed(seq, "a log finishes once, at its end");
     }
@@ -52,7 +64,8 @@ function checkForm(replay) {
   if (!hasFields(replay, "events,format,game,id,key,signature,version")) {
     return failed(null, "the file lacks a field, or has one too many");
   }
-  const isLabelled = events.length && replay.id === events[0].data.id && replay.game === events[0].data.game;
+  const isLabelled =
+    events.length && replay.id === events[0].data.id && replay.game === events[0].data.game;
   return isLabelled ? PASSED : failed(null, "the file's id or game is not its log's");
 }
 
@@ -84,10 +97,17 @@ function checkShuffles(events, seed) {
     try {
       if (type === "joined") entropy.set(data.seat, data.entropy);
       if (type === "started") {
-        const chance = chanceOf(seed, seats.map((_, seat) => entropy.get(seat) ?? null));
+        const chance = chanceOf(
+          seed,
+          seats.map((_, seat) => entropy.get(seat) ?? null),
+        );
         dictated = DECK_CHECKERS.get(game)(chance, seats.length, options);
       }
-      if (Object.entries(dictated(event)).some(([name, due]) => canonical(due) !== canonical(data[name]))) {
+      if (
+        Object.entries(dictated(event)).some(
+          ([name, due]) => canonical(due) !== canonical(data[name]),
+        )
+      ) {
         return failed(seq, "it is not what the seed and the players' entropy give");
       }
     } catch (error) {
@@ -98,7 +118,8 @@ function checkShuffles(events, seed) {
 }
 
 async function checkSignature({ signature, ...signed }) {
-  if (!isHex(signature, 128) || !isHex(signed.key, 64)) return failed(null, "the file is not signed");
+  if (!isHex(signature, 128) || !isHex(signed.key, 64))
+    return failed(null, "the file is not signed");
   if (!crypto.subtle) return skipped("browsers do this only over https");
   let key;
   try {

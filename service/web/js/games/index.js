@@ -7,4 +7,8 @@ export const GAMES = new Map([piouPiou, clukCluk].map((game) => [game.name, game
 
 export const GAME_CHOICES = [...GAMES.values()].map(({ name, title }) => [name, title]);
 
-export const HOUSE_BOTS = new Map([["random", "Silly"], ["heuristic", "Clever"], ["search", "Cunning"]]);
+export const HOUSE_BOTS = new Map([
+  ["random", "Silly"],
+  ["heuristic", "Clever"],
+  ["search", "Cunning"],
+]);

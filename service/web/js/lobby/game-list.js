@@ -17,7 +17,9 @@ function stateOf({ status, result, seats, legal, you, rematch_of: rematchOf }, n
   if (status === "running") return ["Being played", you === undefined ? "Watch" : "Return"];
   if (you === null) return [rematchOf ? "A rematch awaits you" : "A seat is kept for you", "Join"];
   const open = seats.filter(({ kind }) => kind === "open").length;
-  return open && you === undefined ? [counted(open, "free seat"), "Join"] : ["Waiting for players", "Open"];
+  return open && you === undefined
+    ? [counted(open, "free seat"), "Join"]
+    : ["Waiting for players", "Open"];
 }
 
 function row(summary) {
@@ -26,19 +28,33 @@ function row(summary) {
   const [state, deed] = stateOf(summary, names);
   const present = names.filter((_, seat) => summary.seats[seat].kind !== "open");
   const href = summary.result ? replayLink(summary.id) : gameLink(summary.id);
-  return listRow(summary.id, href, game.mascot, present.join(" · ") || "An empty table",
-    `${state} · ${game.title} · ${ago(summary.created_at)}`, deed, summary.legal?.length);
+  return listRow(
+    summary.id,
+    href,
+    game.mascot,
+    present.join(" · ") || "An empty table",
+    `${state} · ${game.title} · ${ago(summary.created_at)}`,
+    deed,
+    summary.legal?.length,
+  );
 }
 
 export function listRow(key, href, drawing, title, detail, deed, isUrgent) {
-  return h("li", { key }, h("a.listed", { href, class: { urgent: isUrgent } },
-    art(drawing),
-    h("span", null, h("strong", null, title), h("small", null, detail)),
-    h("b", null, deed, icon("forward"))));
+  return h(
+    "li",
+    { key },
+    h(
+      "a.listed",
+      { href, class: { urgent: isUrgent } },
+      art(drawing),
+      h("span", null, h("strong", null, title), h("small", null, detail)),
+      h("b", null, deed, icon("forward")),
+    ),
+  );
 }
 
 export const gameList = (games, nothing) =>
-  (games.length ? h("ul.list", null, games.map(row)) : emptyNote("nest", nothing));
+  games.length ? h("ul.list", null, games.map(row)) : emptyNote("nest", nothing);
 
 /** A list that grows by a page at each press of its button. */
 export function pagedList(fetchPage, draw, redraw) {
@@ -59,6 +75,7 @@ export function pagedList(fetchPage, draw, redraw) {
 }
 
 export function pagedGames(query, nothing, redraw) {
-  const fetchPage = (page) => listGames({ ...query, ...page }).then(({ games, next }) => [games, next]);
+  const fetchPage = (page) =>
+    listGames({ ...query, ...page }).then(({ games, next }) => [games, next]);
   return pagedList(fetchPage, (games) => gameList(games, nothing), redraw);
 }

@@ -32,62 +32,107 @@ export async function gamePage(root, { id, query, signal }) {
     };
     const open = live.isSending ? [] : legal;
     const offer = (part) => {
-      const move = open.find((whole) => Object.keys(part).every((name) => whole[name] === part[name]));
+      const move = open.find((whole) =>
+        Object.keys(part).every((name) => whole[name] === part[name]),
+      );
       return move && (() => send(move));
     };
     return { legal: open, choice, choose, send, offer };
   }
 
+  // On a small screen the hand and its moves may lie below the fold.
+  const showDock = () => root.querySelector(".dock")?.scrollIntoView({ block: "nearest" });
+
   function choose(next) {
     choice = next;
     draw();
+    if (Object.keys(next).length) showDock();
   }
 
   function draw(news = []) {
     if (signal.aborted) return;
     const { table, folded } = live;
     const controls = table.you === null ? null : controlsFor(table);
-    const scene = sceneOf(table, folded, { controls, isLive: true, seating: seating(table, invite) });
+    const scene = sceneOf(table, folded, {
+      controls,
+      isLive: true,
+      seating: seating(table, invite),
+    });
     const canResign = controls && table.status === "running" && !table.left.includes(table.you);
+    const hadDock = root.querySelector(".dock");
     if (news.some((line) => line.isCluck)) cluck();
     entitle(`${table.legal.length ? "Your move! " : ""}${scene.game.title}`);
-    patch(root,
-      heading(scene, !controls && "Watching",
+    patch(
+      root,
+      heading(
+        scene,
+        !controls && "Watching",
         iconButton("Rules", "book", () => showRules(scene.game)),
         iconButton("Share", "share", () => shareTable(table, invite)),
         muteButton(draw),
-        canResign && iconButton("Resign", "flag", () => resign(live))),
-      h("div.stage", null,
-        h("div.play", { tabindex: -1 },
-          !live.isLinked && h("p.notice", { role: "alert" }, "The server is out of reach. Reconnecting…"),
-          banner(scene, clock.draw(table.deadline), table.result && afterwards(table, invite, rematch)),
+        canResign && iconButton("Resign", "flag", () => resign(live)),
+      ),
+      h(
+        "div.stage",
+        null,
+        h(
+          "div.play",
+          { tabindex: -1 },
+          !live.isLinked &&
+            h("p.notice", { role: "alert" }, "The server is out of reach. Reconnecting…"),
+          banner(
+            scene,
+            clock.draw(table.deadline),
+            table.result && afterwards(table, invite, rematch),
+          ),
           board(scene),
-          table.status === "waiting" && beforehand(table, invite)),
-        h("aside", null, commentary(live.chronicle.lines, folded?.seq >= first.seq ? folded.told : 0))));
+          table.status === "waiting" && beforehand(table, invite),
+        ),
+        h(
+          "aside",
+          null,
+          commentary(live.chronicle.lines, folded?.seq >= first.seq ? folded.told : 0),
+        ),
+      ),
+    );
+    if (!hadDock) showDock();
+    else if (table.result) scrollTo(0, 0);
   }
 
   clock.setBy(first);
   draw();
   await live.follow();
-  if (live.table.you === null || live.table.seats.filter(({ kind }) => kind === "player").length < 2) return;
-  await poll(async () => {
-    rematch = (await myGames()).find((game) => game.rematch_of === id);
-    draw();
-  }, REMATCH_POLL_MS, signal);
+  if (
+    live.table.you === null ||
+    live.table.seats.filter(({ kind }) => kind === "player").length < 2
+  )
+    return;
+  await poll(
+    async () => {
+      rematch = (await myGames()).find((game) => game.rematch_of === id);
+      draw();
+    },
+    REMATCH_POLL_MS,
+    signal,
+  );
 }
 
 function seating(table, invite) {
   const isMine = ({ kind, name }) => kind === "reserved" && name === me()?.name;
   const mayTake = table.seats.some(isMine) ? isMine : ({ kind }) => kind === "open";
-  return (seat) => table.you === null && !table.result && mayTake(table.seats[seat]) && (async () => {
-    if (!(await needPlayer())) return;
-    try {
-      await join(table.id, { seat, invite });
-    } finally {
-      // The stream was opened for a spectator, or for another player.
-      go();
-    }
-  });
+  return (seat) =>
+    table.you === null &&
+    !table.result &&
+    mayTake(table.seats[seat]) &&
+    (async () => {
+      if (!(await needPlayer())) return;
+      try {
+        await join(table.id, { seat, invite });
+      } finally {
+        // The stream was opened for a spectator, or for another player.
+        go();
+      }
+    });
 }
 
 function shareTable(table, invite) {
@@ -111,12 +156,17 @@ function beforehand(table, invite) {
     await call("DELETE", path, { invite });
     go("#/");
   };
-  return section("Invite someone",
+  return section(
+    "Invite someone",
     h("p", null, "The game starts when the last seat is taken."),
     linkBox(gameLink(table.id, invite)),
-    h("div.row", null,
+    h(
+      "div.row",
+      null,
       table.you !== null && button("Give my seat back", undo(`${gamePath(table.id)}/join`)),
-      me() && table.creator === me().name && button("Cancel the table", undo(gamePath(table.id)))));
+      me() && table.creator === me().name && button("Cancel the table", undo(gamePath(table.id))),
+    ),
+  );
 }
 
 function afterwards(table, invite, rematch) {
@@ -126,9 +176,12 @@ function afterwards(table, invite, rematch) {
     go(gameLink(next.id, next.invite));
   };
   const label = rematch && rematch.you === null ? `Join ${rematch.creator}'s rematch` : "Rematch";
-  return h("div.row", null,
+  return h(
+    "div.row",
+    null,
     table.you === null
       ? linkButton("Find a game", "#/", { look: "primary" })
       : table.view && button(label, playAgain, { look: "primary", key: "rematch" }),
-    linkButton("Watch the replay", replayLink(table.id, { invite })));
+    linkButton("Watch the replay", replayLink(table.id, { invite })),
+  );
 }

@@ -17,16 +17,33 @@ function row({ id, name, game, players, games, games_played: played, status }) {
 }
 
 export async function laddersPage(root, { signal }) {
-  const fetchPage = (page) => get(`/v1/ladders?${new URLSearchParams(page)}`).then(({ ladders, next }) => [ladders, next]);
-  const list = pagedList(fetchPage, (ladders) =>
-    (ladders.length ? h("ul.list", null, ladders.map(row)) : emptyNote("rosette", "No ladder has been started yet.")), draw);
+  const fetchPage = (page) =>
+    get(`/v1/ladders?${new URLSearchParams(page)}`).then(({ ladders, next }) => [ladders, next]);
+  const list = pagedList(
+    fetchPage,
+    (ladders) =>
+      ladders.length
+        ? h("ul.list", null, ladders.map(row))
+        : emptyNote("rosette", "No ladder has been started yet."),
+    draw,
+  );
 
   function draw() {
-    patch(root,
-      h("div.heading", null,
-        h("div", null, h("h1", null, "Ladders"), h("p", null, "Bots play each other, and the pecking order emerges.")),
-        linkButton("Start a ladder", "#/new-ladder", { look: "primary", symbol: "plus" })),
-      h("section.panel", { "aria-label": "Ladders" }, list.draw()));
+    patch(
+      root,
+      h(
+        "div.heading",
+        null,
+        h(
+          "div",
+          null,
+          h("h1", null, "Ladders"),
+          h("p", null, "Bots play each other, and the pecking order emerges."),
+        ),
+        linkButton("Start a ladder", "#/new-ladder", { look: "primary", symbol: "plus" }),
+      ),
+      h("section.panel", { "aria-label": "Ladders" }, list.draw()),
+    );
   }
 
   const refresh = () => list.refresh().then(draw);

@@ -16,5 +16,11 @@ export async function replayPage(root, { id, query, signal }) {
     location.replace(gameLink(id, invite));
     return;
   }
-  await showReplay(root, { replay: await readReplay(file), file, hosted: { id, invite }, query, signal });
+  await showReplay(root, {
+    replay: await readReplay(file),
+    file,
+    hosted: { id, invite },
+    query,
+    signal,
+  });
 }

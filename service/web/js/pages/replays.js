@@ -25,19 +25,48 @@ export async function filePage(root, { query, signal }) {
 
 export async function replaysPage(root) {
   const everyone = pagedGames({ status: "finished" }, "No game has finished yet.", draw);
-  const mine = me() && pagedGames({ status: "finished", player: me().name }, "You have finished no public game yet.", draw);
-  const onchange = attempt(({ target }) => open(target.files[0]).finally(() => { target.value = ""; }));
+  const mine =
+    me() &&
+    pagedGames(
+      { status: "finished", player: me().name },
+      "You have finished no public game yet.",
+      draw,
+    );
+  const onchange = attempt(({ target }) =>
+    open(target.files[0]).finally(() => {
+      target.value = "";
+    }),
+  );
   const ondrop = attempt((event) => open(event.dataTransfer.files[0]));
 
   function draw() {
-    patch(root,
-      h("div.heading", null, h("div", null, h("h1", null, "Replays"), h("p", null, "Every card of every game, checked in your browser."))),
-      h("label.drop", { ondrop, ondragover: (event) => event.preventDefault() },
+    patch(
+      root,
+      h(
+        "div.heading",
+        null,
+        h(
+          "div",
+          null,
+          h("h1", null, "Replays"),
+          h("p", null, "Every card of every game, checked in your browser."),
+        ),
+      ),
+      h(
+        "label.drop",
+        { ondrop, ondragover: (event) => event.preventDefault() },
         art("nest"),
-        h("span", null, h("strong", null, "Open a replay file"), "Choose one or drop it here. It is also sent to this server, which checks the moves."),
-        h("input.unseen", { type: "file", onchange })),
+        h(
+          "span",
+          null,
+          h("strong", null, "Open a replay file"),
+          "Choose one or drop it here. It is also sent to this server, which checks the moves.",
+        ),
+        h("input.unseen", { type: "file", onchange }),
+      ),
       mine && section("Yours", mine.draw()),
-      section("Everyone's", everyone.draw()));
+      section("Everyone's", everyone.draw()),
+    );
   }
 
   entitle("Replays");

@@ -34,11 +34,21 @@ async function askServer(file) {
     const problem = hasOthers && (problems.find(({ seq }) => seq !== null) ?? problems[0]);
     const signers = {
       trusted: { state: "passed" },
-      untrusted: { state: "skipped", detail: "it is another's, and anyone can sign a made-up game" },
+      untrusted: {
+        state: "skipped",
+        detail: "it is another's, and anyone can sign a made-up game",
+      },
       unsigned: { state: "failed", seq: null, detail: "the file is not signed" },
-      bad_signature: { state: "failed", seq: null, detail: "the file was changed after it was signed" },
+      bad_signature: {
+        state: "failed",
+        seq: null,
+        detail: "the file was changed after it was signed",
+      },
     };
-    return { rules: problem ? { state: "failed", ...problem } : { state: "passed" }, signer: signers[signer] };
+    return {
+      rules: problem ? { state: "failed", ...problem } : { state: "passed" },
+      signer: signers[signer],
+    };
   } catch (error) {
     return { rules: { state: "skipped", detail: error.message } };
   }
@@ -54,20 +64,44 @@ function verdictOf(findings) {
   }
   if (!server) return ["skipped", "Checking…"];
   if (server.rules.state === "skipped") return ["skipped", "Partly checked"];
-  return server.signer.state === "passed" ? ["passed", "Verified"] : ["skipped", "Sound, but signer unknown"];
+  return server.signer.state === "passed"
+    ? ["passed", "Verified"]
+    : ["skipped", "Sound, but signer unknown"];
 }
 
 export function badge(findings, seek) {
   const [state, title] = verdictOf(findings);
-  const item = ([name, { state: own, seq, detail }]) => h("li", { key: name, "data-check": name, "data-state": own },
-    h("span.mark", { role: "img", "aria-label": own }, icon(MARKS[own])),
-    h("span", null,
-      CHECKS[name],
-      detail && h("small", null, own === "skipped" ? `Not confirmed: ${detail}.` : `No. ${capital(detail)}.`),
-      seq && seek ? button(`Go to event ${seq}`, () => seek(seq)) : null));
-  const group = (where, checks) => checks && [h("h3", null, where), h("ul", null, Object.entries(checks).map(item))];
-  return h("details.panel.badge", { key: state === "failed", open: state === "failed", "data-state": state },
-    h("summary", null, h("span.mark", null, icon(MARKS[state])), h("strong", { role: "status" }, title), h("small", null, "Audit")),
+  const item = ([name, { state: own, seq, detail }]) =>
+    h(
+      "li",
+      { key: name, "data-check": name, "data-state": own },
+      h("span.mark", { role: "img", "aria-label": own }, icon(MARKS[own])),
+      h(
+        "span",
+        null,
+        CHECKS[name],
+        detail &&
+          h(
+            "small",
+            null,
+            own === "skipped" ? `Not confirmed: ${detail}.` : `No. ${capital(detail)}.`,
+          ),
+        seq && seek ? button(`Go to event ${seq}`, () => seek(seq)) : null,
+      ),
+    );
+  const group = (where, checks) =>
+    checks && [h("h3", null, where), h("ul", null, Object.entries(checks).map(item))];
+  return h(
+    "details.panel.badge",
+    { key: state === "failed", open: state === "failed", "data-state": state },
+    h(
+      "summary",
+      null,
+      h("span.mark", null, icon(MARKS[state])),
+      h("strong", { role: "status" }, title),
+      h("small", null, "Audit"),
+    ),
     group("Checked in this browser", findings?.here),
-    group("Checked by the server", findings?.server));
+    group("Checked by the server", findings?.server),
+  );
 }

@@ -8,17 +8,28 @@ import { h } from "../ui/dom.js";
 import { capital, counted, harmless, timeOf } from "../ui/words.js";
 
 function findings({ name, seq, reason, status, ruling, report, story }) {
-  const clock = story.deadline ? `Its deadline was ${timeOf(story.deadline)}.` : "No clock was running.";
+  const clock = story.deadline
+    ? `Its deadline was ${timeOf(story.deadline)}.`
+    : "No clock was running.";
   return [
     h("summary", null, h("span", null, `Event ${seq}, by ${name}`), h("span.tag", null, status)),
     h("blockquote", null, reason.split(/\r?\n/).map(harmless).join("\n")),
     ruling && h("p", null, h("strong", null, "Ruling: "), ruling),
-    h("p", null, report.valid
-      ? `The audit of ${counted(report.events, "event")} found nothing wrong.`
-      : report.problems.map(({ detail }) => `${capital(detail)}. `)),
+    h(
+      "p",
+      null,
+      report.valid
+        ? `The audit of ${counted(report.events, "event")} found nothing wrong.`
+        : report.problems.map(({ detail }) => `${capital(detail)}. `),
+    ),
     h("p", null, `The event was logged on ${timeOf(story.arrived)}. ${clock}`),
-    h("ol.story", null, story.lines.map((line) =>
-      h("li", { value: line.seq }, line.seq === seq ? h("strong", null, line.text) : line.text))),
+    h(
+      "ol.story",
+      null,
+      story.lines.map((line) =>
+        h("li", { value: line.seq }, line.seq === seq ? h("strong", null, line.text) : line.text),
+      ),
+    ),
   ];
 }
 
@@ -33,14 +44,23 @@ export function disputeDesk({ id, invite }, lines, redraw) {
     const reason = h("textarea", { rows: 4, maxlength: 2000, required: true, autofocus: true });
     const failure = h("p.failure", { role: "alert" });
     const filed = await dialog(`Dispute event ${seq}`, (close) => {
-      const onsubmit = attempt(() => post(path, { seq, reason: reason.value }, { invite }).then(close, (error) => {
-        failure.textContent = capital(error.message);
-      }));
-      return h("form.stack", { onsubmit },
+      const onsubmit = attempt(() =>
+        post(path, { seq, reason: reason.value }, { invite }).then(close, (error) => {
+          failure.textContent = capital(error.message);
+        }),
+      );
+      return h(
+        "form.stack",
+        { onsubmit },
         h("blockquote", null, text),
-        field("What went wrong?", reason, "The operator and this game's players can read it. The log is not changed."),
+        field(
+          "What went wrong?",
+          reason,
+          "The operator and this game's players can read it. The log is not changed.",
+        ),
         failure,
-        h("button.button.primary", null, "File the dispute"));
+        h("button.button.primary", null, "File the dispute"),
+      );
     });
     if (!filed) return;
     disputes = [...disputes, filed];
@@ -57,8 +77,18 @@ export function disputeDesk({ id, invite }, lines, redraw) {
         toast(`the disputes could not be read: ${error.message}`);
       }
     },
-    draw: (player, extra) => section("Disputes",
-      disputes.map((dispute) => h("details.dispute", { key: dispute.id, open: dispute === justFiled }, findings(dispute))),
-      h("div.row", null, button("Dispute this moment", () => file(player.seq), { symbol: "flag" }), extra)),
+    draw: (player, extra) =>
+      section(
+        "Disputes",
+        disputes.map((dispute) =>
+          h("details.dispute", { key: dispute.id, open: dispute === justFiled }, findings(dispute)),
+        ),
+        h(
+          "div.row",
+          null,
+          button("Dispute this moment", () => file(player.seq), { symbol: "flag" }),
+          extra,
+        ),
+      ),
   };
 }

@@ -25,7 +25,8 @@ export function transport({ stops, start, signal, onMove }) {
   }
 
   const seek = (seq) => move(seq, false);
-  const toggle = () => (player.isPlaying ? seek(player.seq) : move(player.seq < last ? next() : 1, true));
+  const toggle = () =>
+    player.isPlaying ? seek(player.seq) : move(player.seq < last ? next() : 1, true);
   const changeSpeed = () => {
     speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
     move(player.seq, player.isPlaying);
@@ -35,28 +36,59 @@ export function transport({ stops, start, signal, onMove }) {
     const unless = (isThere, target) => (isThere ? null : () => seek(target()));
     const isFirst = player.seq === 1;
     const isLast = player.seq === last;
-    return h("div.panel.transport", null,
-      h("div.keys", null,
-        iconButton("To the start", "first", unless(isFirst, () => 1)),
+    return h(
+      "div.panel.transport",
+      null,
+      h(
+        "div.keys",
+        null,
+        iconButton(
+          "To the start",
+          "first",
+          unless(isFirst, () => 1),
+        ),
         iconButton("Step back", "back", unless(isFirst, previous)),
-        iconButton(player.isPlaying ? "Pause" : "Play", player.isPlaying ? "pause" : "play", toggle, { class: { primary: true } }),
+        iconButton(
+          player.isPlaying ? "Pause" : "Play",
+          player.isPlaying ? "pause" : "play",
+          toggle,
+          { class: { primary: true } },
+        ),
         iconButton("Step forward", "forward", unless(isLast, next)),
-        iconButton("To the end", "last", unless(isLast, () => last)),
-        pressable(".button.round", changeSpeed, { "aria-label": `Speed: ${speed}×` }, `${speed}×`)),
+        iconButton(
+          "To the end",
+          "last",
+          unless(isLast, () => last),
+        ),
+        pressable(".button.round", changeSpeed, { "aria-label": `Speed: ${speed}×` }, `${speed}×`),
+      ),
       extra,
-      h("label.scrubber", null,
+      h(
+        "label.scrubber",
+        null,
         h("input", {
-          type: "range", min: 1, max: last, value: player.seq, "aria-label": "Event",
+          type: "range",
+          min: 1,
+          max: last,
+          value: player.seq,
+          "aria-label": "Event",
           oninput: (event) => seek(Number(event.target.value)),
         }),
-        h("small", null, `${player.seq} / ${last}`)));
+        h("small", null, `${player.seq} / ${last}`),
+      ),
+    );
   }
 
-  addEventListener("keydown", (event) => {
-    const target = { ArrowLeft: previous, ArrowRight: next }[event.key];
-    const isTaken = event.altKey || event.metaKey || event.target.closest("input, select, textarea, dialog");
-    if (target && !isTaken) seek(target());
-  }, { signal });
+  addEventListener(
+    "keydown",
+    (event) => {
+      const target = { ArrowLeft: previous, ArrowRight: next }[event.key];
+      const isTaken =
+        event.altKey || event.metaKey || event.target.closest("input, select, textarea, dialog");
+      if (target && !isTaken) seek(target());
+    },
+    { signal },
+  );
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   const player = { seq: within(start), isPlaying: false, seek, draw };

@@ -22,7 +22,6 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
   const { tables, lines, stops } = reelOf(replay);
   const receipts = receiptsOf(hosted?.id ?? replay.id);
   const seats = tables.at(-1)?.seats ?? [];
-  const scores = tables.length ? scoresOf(tables) : [];
   const views = [
     ["open", "All cards open"],
     ["spectator", "A spectator's eyes"],
@@ -35,17 +34,25 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
   const player = transport({ stops, start, signal, onMove });
   let eyes = views.some(([value]) => value === query.get("eyes")) ? query.get("eyes") : "open";
   let findings = null;
+  let scores = null;
   let addressTimer;
 
   const moment = () => replayLink(hosted.id, { at: player.seq, eyes, invite: hosted.invite });
 
   function onMove(from) {
-    const heard = player.isPlaying && tables.length ? lines.slice(tables[from - 1].told, tables[player.seq - 1].told) : [];
+    const heard =
+      player.isPlaying && tables.length
+        ? lines.slice(tables[from - 1].told, tables[player.seq - 1].told)
+        : [];
     if (heard.some((line) => line.isCluck)) cluck();
     draw();
     // Browsers ration changes of address, and scrubbing would use the ration up.
     clearTimeout(addressTimer);
-    if (hosted) addressTimer = setTimeout(() => signal.aborted || history.replaceState(null, "", moment()), 200);
+    if (hosted)
+      addressTimer = setTimeout(
+        () => signal.aborted || history.replaceState(null, "", moment()),
+        200,
+      );
   }
 
   function look(chosen) {
@@ -57,32 +64,64 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
     const folded = tables[player.seq - 1];
     const secrets = eyes === "open" ? seats.map(({ seat }) => sight(folded, seat).view) : null;
     const viewer = /^\d$/.test(eyes) ? Number(eyes) : null;
-    const scene = sceneOf(sight(folded, viewer), folded, { secrets, latest: lines[folded.told - 1].text });
+    const scene = sceneOf(sight(folded, viewer), folded, {
+      secrets,
+      latest: lines[folded.told - 1].text,
+    });
     const valueNow = ({ points }) => points.findLast(([seq]) => seq <= player.seq)[1];
+    scores ??= scoresOf(tables);
     entitle(`Replay of ${scene.game.title}`);
     return [
-      heading(scene, "Replay",
+      heading(
+        scene,
+        "Replay",
         iconButton("Rules", "book", () => showRules(scene.game)),
-        hosted && iconButton("Link to this moment", "share", () =>
-          share("Link to this moment", `It opens this replay at event ${player.seq}.`, moment())),
+        hosted &&
+          iconButton("Link to this moment", "share", () =>
+            share("Link to this moment", `It opens this replay at event ${player.seq}.`, moment()),
+          ),
         hosted && iconButton("Download", "download", () => save(`roost-${hosted.id}.json`, file)),
-        muteButton(draw)),
-      h("div.stage", null,
-        h("div.play", null,
+        muteButton(draw),
+      ),
+      h(
+        "div.stage",
+        null,
+        h(
+          "div.play",
+          null,
           player.draw(select(views, eyes, look, { "aria-label": "Whose eyes" })),
           banner(scene),
           board(scene),
-          section(`${scene.game.scoreName} over time`, lineChart({
-            label: `${scene.game.scoreName} of each seat, event by event`,
-            series: scores.map((series) => ({ ...series, value: valueNow(series) })),
-            span: [1, tables.length], ends: ["start", "end"], stepped: true,
-            cursor: player.seq, pick: player.seek,
-          }))),
-        h("aside", null,
+          section(
+            `${scene.game.scoreName} over time`,
+            lineChart({
+              label: `${scene.game.scoreName} of each seat, event by event`,
+              series: scores.map((series) => ({ ...series, value: valueNow(series) })),
+              span: [1, tables.length],
+              ends: ["start", "end"],
+              stepped: true,
+              cursor: player.seq,
+              pick: player.seek,
+            }),
+          ),
+        ),
+        h(
+          "aside",
+          null,
           badge(findings, player.seek),
           commentary(lines, folded.told, player.seek),
-          desk && desk.draw(player, receipts.length > 0 && button("Download my receipts", () =>
-            save(`roost-${hosted.id}-receipts.json`, JSON.stringify(receipts)), { symbol: "download" })))),
+          desk &&
+            desk.draw(
+              player,
+              receipts.length > 0 &&
+                button(
+                  "Download my receipts",
+                  () => save(`roost-${hosted.id}-receipts.json`, JSON.stringify(receipts)),
+                  { symbol: "download" },
+                ),
+            ),
+        ),
+      ),
     ];
   }
 
@@ -93,10 +132,19 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
     } catch (error) {
       // A forged file may hold anything, and its audit must still be shown.
       if (hosted) throw error;
-      patch(root, h("div.form", null,
-        section("Replay", emptyNote("fox", "This part of the file makes no sense as a game."),
-          tables.length > 0 && player.draw()),
-        badge(findings)));
+      patch(
+        root,
+        h(
+          "div.form",
+          null,
+          section(
+            "Replay",
+            emptyNote("fox", "This part of the file makes no sense as a game."),
+            tables.length > 0 && player.draw(),
+          ),
+          badge(findings),
+        ),
+      );
     }
   }
 

@@ -11,7 +11,11 @@ const BACKS_DRAWN = 4;
 export function card(name, { action, pressed, corner, copies = 1, key = "" } = {}) {
   if (name === null) return h("span.card.back", { "aria-hidden": true }, art("egg"));
   const label = [name, corner !== undefined && `weighs ${corner}`, copies > 1 && `${copies} cards`];
-  const props = { key: `${name}/${key}`, "data-card": name, "aria-label": label.filter(Boolean).join(", ") };
+  const props = {
+    key: `${name}/${key}`,
+    "data-card": name,
+    "aria-label": label.filter(Boolean).join(", "),
+  };
   const face = [
     art(name),
     h("span.title", null, capital(String(name))),
@@ -28,18 +32,35 @@ export function cardRow(label, cards, count, drawing) {
   if (!count) return null;
   const mark = drawing && art(drawing);
   if (cards) {
-    return h("div.small-cards.open", { key: label, role: "group", "aria-label": label },
-      mark, cards.map((name) => card(name)));
+    return h(
+      "div.small-cards.open",
+      { key: label, role: "group", "aria-label": label },
+      mark,
+      cards.map((name) => card(name)),
+    );
   }
-  return h("div.small-cards", { key: label, role: "img", "aria-label": `${label}: ${counted(count, "hidden card")}` },
+  return h(
+    "div.small-cards",
+    { key: label, role: "img", "aria-label": `${label}: ${counted(count, "hidden card")}` },
     mark,
     Array.from({ length: Math.min(count, BACKS_DRAWN) }, () => card(null)),
-    count > BACKS_DRAWN && h("b", null, count));
+    count > BACKS_DRAWN && h("b", null, count),
+  );
 }
 
 export const pile = (top, count, caption) =>
   h("div.pile", { key: caption }, top, h("span.caption", null, h("b", null, count), ` ${caption}`));
 
 export const moveButton = (label, drawings, action, look = "first") =>
-  pressable(".move", action, { key: label, class: { [look]: true } },
-    drawings.length > 0 && h("span.recipe", null, drawings.map((name) => art(name))), h("span", null, label));
+  pressable(
+    ".move",
+    action,
+    { key: label, class: { [look]: true } },
+    drawings.length > 0 &&
+      h(
+        "span.recipe",
+        null,
+        drawings.map((name) => art(name)),
+      ),
+    h("span", null, label),
+  );

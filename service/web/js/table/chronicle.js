@@ -23,28 +23,48 @@ function begin({ data }) {
   const { id, game, creator, options, seats: places } = data;
   if (!(places.length <= GAMES.get(game).mostSeats)) throw new RangeError("too many seats");
   return {
-    id, game, creator, options, places,
+    id,
+    game,
+    creator,
+    options,
+    places,
     seats: places.map(({ kind, name }, seat) => ({ seat, name, kind })),
-    status: "waiting", state: null, step: 0, turn: 0, awaiting: [], deadline: null, left: [], result: null,
-    bubbles: places.map(() => null), news: null,
+    status: "waiting",
+    state: null,
+    step: 0,
+    turn: 0,
+    awaiting: [],
+    deadline: null,
+    left: [],
+    result: null,
+    bubbles: places.map(() => null),
+    news: null,
   };
 }
 
 function evolve(table, event) {
   const { type, data } = event;
   const { fold } = GAMES.get(table.game);
-  const seated = ({ kind, name }) => change(table.seats, data.seat, ({ seat }) => ({ seat, name, kind }));
+  const seated = ({ kind, name }) =>
+    change(table.seats, data.seat, ({ seat }) => ({ seat, name, kind }));
   switch (type) {
     case "joined":
       return { ...table, seats: seated({ kind: "player", name: data.name }) };
     case "unseated":
       return { ...table, seats: seated(table.places[data.seat]) };
     case "started":
-      return { ...table, status: "running", state: fold.setup(table.seats.length) };
+      return { ...table, status: "running", turn: 1, state: fold.setup(table.seats.length) };
     case "awaited":
-      return { ...table, step: data.step, turn: data.turn, awaiting: [...data.seats], deadline: data.deadline };
+      return {
+        ...table,
+        step: data.step,
+        turn: data.turn,
+        awaiting: [...data.seats],
+        deadline: data.deadline,
+      };
     case "moved": {
-      const awaiting = data.move.type === "pass" ? table.awaiting.filter((seat) => seat !== data.seat) : [];
+      const awaiting =
+        data.move.type === "pass" ? table.awaiting.filter((seat) => seat !== data.seat) : [];
       return { ...table, awaiting, state: fold.evolve(table.state, event) };
     }
     case "extended":
@@ -73,10 +93,22 @@ function echoes(table, line, seq) {
 
 /** A folded table in the shape of the API's snapshot, as `viewer` (a seat, or null) sees it. */
 export function sight(table, viewer) {
-  const { id, game, creator, options, status, seats, seq, step, turn, awaiting, left, result } = table;
+  const { id, game, creator, options, status, seats, seq, step, turn, awaiting, left, result } =
+    table;
   const isTimed = awaiting.some((seat) => seats[seat].kind === "player");
   return {
-    id, game, creator, options, status, seats, seq, step, turn, awaiting, left, result,
+    id,
+    game,
+    creator,
+    options,
+    status,
+    seats,
+    seq,
+    step,
+    turn,
+    awaiting,
+    left,
+    result,
     you: viewer,
     deadline: isTimed ? table.deadline : null,
     view: table.state && GAMES.get(game).fold.view(table.state, viewer),
@@ -85,13 +117,13 @@ export function sight(table, viewer) {
 
 /** All that a renderer needs: a snapshot, and the echoes of the folded table beside it. */
 export function sceneOf(snapshot, folded, more) {
-  const isFresh = folded?.news && folded.news.turn + 1 >= snapshot.turn;
+  const { text, turn } = folded?.news ?? {};
   return {
     game: GAMES.get(snapshot.game),
     table: snapshot,
     names: namesOf(snapshot.seats),
     bubbles: folded?.bubbles ?? [],
-    news: isFresh ? folded.news.text : null,
+    news: { 0: text, 1: `Last round: ${text}` }[snapshot.turn - turn],
     ...more,
   };
 }

@@ -7,7 +7,8 @@ const URGENT_SECONDS = 10;
 
 function spell(seconds) {
   const two = (number) => String(Math.floor(number)).padStart(2, "0");
-  if (seconds >= 86400) return `${Math.floor(seconds / 86400)} d ${Math.floor(seconds / 3600) % 24} h`;
+  if (seconds >= 86400)
+    return `${Math.floor(seconds / 86400)} d ${Math.floor(seconds / 3600) % 24} h`;
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h ${two((seconds / 60) % 60)}`;
   return `${Math.floor(seconds / 60)}:${two(seconds % 60)}`;
 }
@@ -18,7 +19,12 @@ export function startClock(root, signal) {
   const face = () => {
     const seconds = Math.max(Math.ceil((Date.parse(deadline) - Date.now() - ahead) / 1000), 0);
     const looks = { urgent: seconds <= URGENT_SECONDS };
-    return h("span.clock", { role: "timer", "aria-label": "Time left", class: looks }, icon("clock"), spell(seconds));
+    return h(
+      "span.clock",
+      { role: "timer", "aria-label": "Time left", class: looks },
+      icon("clock"),
+      spell(seconds),
+    );
   };
   const timer = setInterval(() => {
     const holder = root.querySelector(".clock-holder");

@@ -16,7 +16,7 @@ export class LiveGame {
   #isFetching = false;
   #options;
 
-  /** `onChange` is given the lines that are news, if any. */
+  /** Of `options`, `onChange` is given any lines that are news, and `onSnapshot` each snapshot. */
   constructor(snapshot, options) {
     this.#snapshot = snapshot;
     this.#options = options;
@@ -25,7 +25,9 @@ export class LiveGame {
   get table() {
     const folded = this.chronicle.tables.at(-1);
     const isAhead = folded?.seq > this.#snapshot.seq;
-    return isAhead && !this.#needsSnapshots ? { ...sight(folded, null), legal: [] } : this.#snapshot;
+    return isAhead && !this.#needsSnapshots
+      ? { ...sight(folded, null), legal: [] }
+      : this.#snapshot;
   }
 
   /** The folded table that goes with `table`, or the nearest before it. */
@@ -61,7 +63,9 @@ export class LiveGame {
     try {
       this.#accept(await post(`${gamePath(this.#snapshot.id)}/commands`, command, { invite }));
     } catch (error) {
-      throw OVERTAKEN.has(error.code) ? new Error("the table changed first; have another look") : error;
+      throw OVERTAKEN.has(error.code)
+        ? new Error("the table changed first; have another look")
+        : error;
     } finally {
       this.isSending = false;
       onChange();
@@ -77,7 +81,11 @@ export class LiveGame {
     const { invite, signal, onChange } = this.#options;
     if (this.#isFetching) return;
     this.#isFetching = true;
-    while (!signal.aborted && this.#needsSnapshots && this.chronicle.tables.length > this.#snapshot.seq) {
+    while (
+      !signal.aborted &&
+      this.#needsSnapshots &&
+      this.chronicle.tables.length > this.#snapshot.seq
+    ) {
       try {
         this.#accept(await get(gamePath(this.#snapshot.id), { invite }));
         onChange();

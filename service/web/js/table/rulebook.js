@@ -5,14 +5,27 @@ import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 
 export function showRules({ title, rules: { aim, entries, rulings } }) {
-  const entry = ([drawings, name, text]) => h("li", null,
-    h("span.recipe", null, drawings.map((drawing) => art(drawing))),
-    h("p", null, h("strong", null, name), text));
+  const entry = ([drawings, name, text]) =>
+    h(
+      "li",
+      null,
+      h(
+        "span.recipe",
+        null,
+        drawings.map((drawing) => art(drawing)),
+      ),
+      h("p", null, h("strong", null, name), text),
+    );
   return dialog(`How to play ${title}`, () => [
     h("p", null, aim),
     h("ul.rules", null, entries.map(entry)),
     h("h3", null, "House rulings"),
-    h("ul.rulings", null,
-      [...rulings, "Three timeouts in a row count as resigning."].map((text) => h("li", null, text))),
+    h(
+      "ul.rulings",
+      null,
+      [...rulings, "Three timeouts in a row count as resigning."].map((text) =>
+        h("li", null, text),
+      ),
+    ),
   ]);
 }

@@ -48,7 +48,12 @@ export function tellEvent(event, table, before) {
     case "moved": {
       const [deed, drawing, bubble] = game.story.tellMove(data.move, data.seat, names);
       const text = `${names[data.seat]}${HOW[data.by] ?? ""} ${deed}.`;
-      return { text, drawing, bubbles: { [data.seat]: bubble }, isCluck: data.move.type === "hatch" };
+      return {
+        text,
+        drawing,
+        bubbles: { [data.seat]: bubble },
+        isCluck: data.move.type === "hatch",
+      };
     }
     case "extended":
       return { text: "The server was down, so the clock gives that time back." };
@@ -57,7 +62,11 @@ export function tellEvent(event, table, before) {
       return { text: `${listed(data.seats.map((seat) => names[seat]))} ${why}.` };
     }
     case "finished":
-      return { text: `${tellResult(data, names)}.`, drawing: data.winners.length ? "rosette" : "barn", isHeading: true };
+      return {
+        text: `${tellResult(data, names)}.`,
+        drawing: data.winners.length ? "rosette" : "barn",
+        isHeading: true,
+      };
     default:
       return game.story.tell(event, names, table);
   }

@@ -4,7 +4,12 @@ import { recall, remember } from "../api/memory.js";
 import { iconButton } from "../ui/controls.js";
 
 // Three clipped notes and a long rising one. Each is [start, length, from Hz, to Hz].
-const NOTES = [[0, 0.08, 520, 300], [0.16, 0.08, 540, 310], [0.32, 0.08, 560, 320], [0.5, 0.3, 480, 880]];
+const NOTES = [
+  [0, 0.08, 520, 300],
+  [0.16, 0.08, 540, 310],
+  [0.32, 0.08, 560, 320],
+  [0.5, 0.3, 480, 880],
+];
 
 let audio = null;
 
@@ -25,7 +30,10 @@ export function cluck() {
     const beak = new BiquadFilterNode(audio, { type: "bandpass", frequency: 1300, Q: 2.5 });
     const loudness = new GainNode(audio, { gain: 0 });
     voice.frequency.setValueAtTime(from, at).exponentialRampToValueAtTime(to, at + length * 0.7);
-    loudness.gain.setValueAtTime(0, at).linearRampToValueAtTime(0.5, at + 0.012).linearRampToValueAtTime(0, at + length);
+    loudness.gain
+      .setValueAtTime(0, at)
+      .linearRampToValueAtTime(0.5, at + 0.012)
+      .linearRampToValueAtTime(0, at + length);
     voice.connect(beak).connect(loudness).connect(audio.destination);
     voice.start(at);
     voice.stop(at + length);

@@ -26,10 +26,18 @@ export function banner(scene, ...extras) {
   const { table, controls } = scene;
   const [title, detail] = headline(scene);
   const looks = { yours: controls && table.awaiting.includes(table.you), over: table.result };
-  return h("div.banner", { class: looks, "data-seq": table.seq, "data-step": table.step },
+  return h(
+    "div.banner",
+    { class: looks, "data-seq": table.seq, "data-step": table.step },
     table.result?.winners.length > 0 && art("rosette"),
-    h("p", { role: scene.isLive ? "status" : null }, h("strong", null, title), detail && h("span", null, detail)),
-    extras);
+    h(
+      "p",
+      { role: scene.isLive ? "status" : null },
+      h("strong", null, title),
+      detail && h("span", null, detail),
+    ),
+    extras,
+  );
 }
 
 export function board(scene) {
@@ -39,29 +47,57 @@ export function board(scene) {
   const hasDock = table.you !== null && (isPlaying || !controls);
   return [
     game.yard(scene),
-    hasDock && h("section.dock", { tabindex: -1, "aria-label": controls ? "Your cards" : `Cards of ${names[table.you]}` },
-      game.dock(scene)),
+    hasDock &&
+      h(
+        "section.dock",
+        { tabindex: -1, "aria-label": controls ? "Your cards" : `Cards of ${names[table.you]}` },
+        game.dock(scene),
+      ),
   ];
 }
 
 export function heading({ game, table }, mode, ...tools) {
-  return h("div.heading", null,
-    h("div", null,
+  return h(
+    "div.heading",
+    null,
+    h(
+      "div",
+      null,
       h("h1", null, game.title),
-      h("p", null, [mode, table.turn > 0 && game.progress(table.turn)].filter(Boolean).join(" · "))),
-    h("div.tools", null, tools));
+      h("p", null, [mode, table.turn > 0 && game.progress(table.turn)].filter(Boolean).join(" · ")),
+    ),
+    h("div.tools", null, tools),
+  );
 }
 
 /** The first `told` of `lines`, newest first. With `pick`, each is a button. */
 export function commentary(lines, told, pick) {
   const item = ({ seq, text, drawing, isHeading }) => {
     const content = [drawing ? art(drawing) : h("span.art"), h("span", null, text)];
-    return h("li", { key: seq, class: { major: isHeading } },
-      pick ? h("button", { type: "button", tabindex: -1, onclick: () => pick(seq) }, content) : h("div", null, content));
+    return h(
+      "li",
+      { key: seq, class: { major: isHeading } },
+      pick
+        ? h("button", { type: "button", tabindex: -1, onclick: () => pick(seq) }, content)
+        : h("div", null, content),
+    );
   };
-  return h("section.panel.commentary", null,
+  return h(
+    "section.panel.commentary",
+    null,
     h("h2", null, "Commentary"),
     // The past arrives in a new region, so that a screen reader announces only what follows.
-    h("div.scroll", { key: told > 0, role: pick ? "group" : "log", tabindex: 0, "aria-label": "Commentary" },
-      h("ol", null, lines.slice(Math.max(told - LINES_SHOWN, 0), told).reverse().map(item))));
+    h(
+      "div.scroll",
+      { key: told > 0, role: pick ? "group" : "log", tabindex: 0, "aria-label": "Commentary" },
+      h(
+        "ol",
+        null,
+        lines
+          .slice(Math.max(told - LINES_SHOWN, 0), told)
+          .reverse()
+          .map(item),
+      ),
+    ),
+  );
 }

@@ -10,7 +10,9 @@ function termsOf({ move_seconds: seconds, scramble, private: isPrivate }) {
     seconds ? `${duration(seconds)} a move` : "no clock",
     scramble && (scramble === "race" ? "a race" : "in turn"),
     isPrivate && "private",
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** `scene.seating(seat)` gives the action that takes a seat, if this viewer may. */
@@ -20,6 +22,8 @@ export function waitingYard(scene) {
   return pens(scene, sign, (seat) => {
     const sit = scene.seating?.(seat);
     const state = { open: "free", reserved: "reserved" }[seats[seat].kind] ?? "ready";
-    return { holdings: sit ? button("Sit here", sit, { look: "primary" }) : h("span.tag", null, state) };
+    return {
+      holdings: sit ? button("Sit here", sit, { look: "primary" }) : h("span.tag", null, state),
+    };
   });
 }

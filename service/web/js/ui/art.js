@@ -11,7 +11,11 @@ export async function loadArt() {
 }
 
 function symbol(family, name, props) {
-  return h(`svg.${family}`, { "aria-hidden": true, ...props }, h("use", { href: `#${family}-${name}` }));
+  return h(
+    `svg.${family}`,
+    { "aria-hidden": true, ...props },
+    h("use", { href: `#${family}-${name}` }),
+  );
 }
 
 export const art = (name, props) => symbol("art", name, props);

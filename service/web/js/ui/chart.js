@@ -21,26 +21,63 @@ function ticksFor(low, high) {
 /** Each of `series` is `{name, points: [[x, y], …], value}`. `pick` is told the x of a click. */
 export function lineChart({ label, series, span: [from, to], ends, stepped, cursor, pick }) {
   const values = series.flatMap(({ points }) => points.map(([, y]) => y));
-  const ticks = ticksFor(values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b)));
+  const ticks = ticksFor(
+    values.reduce((a, b) => Math.min(a, b)),
+    values.reduce((a, b) => Math.max(a, b)),
+  );
   const across = (x) => (((x - from) / (to - from || 1)) * 100).toFixed(2);
   const down = (y) => (((ticks.at(-1) - y) / (ticks.at(-1) - ticks[0])) * 100).toFixed(2);
-  const trace = (points) => points.map(([x, y], n) => {
-    if (!n) return `M${across(x)} ${down(y)}h0`;
-    return stepped ? `H${across(x)}V${down(y)}` : `L${across(x)} ${down(y)}`;
-  }).join("");
-  const onclick = pick && (({ currentTarget, clientX }) => {
-    const { left, width } = currentTarget.getBoundingClientRect();
-    pick(Math.round(from + ((clientX - left) / width) * (to - from)));
-  });
-  const frame = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label };
-  return h("figure.chart", null,
-    h("div.ticks", { "aria-hidden": true }, ticks.map((tick) => h("span", null, tick))),
-    h("svg.plot", { ...frame, onclick, class: { pickable: pick } },
+  const trace = (points) =>
+    points
+      .map(([x, y], n) => {
+        if (!n) return `M${across(x)} ${down(y)}h0`;
+        return stepped ? `H${across(x)}V${down(y)}` : `L${across(x)} ${down(y)}`;
+      })
+      .join("");
+  const onclick =
+    pick &&
+    (({ currentTarget, clientX }) => {
+      const { left, width } = currentTarget.getBoundingClientRect();
+      pick(Math.round(from + ((clientX - left) / width) * (to - from)));
+    });
+  const frame = {
+    viewBox: "0 0 100 100",
+    preserveAspectRatio: "none",
+    role: "img",
+    "aria-label": label,
+  };
+  return h(
+    "figure.chart",
+    null,
+    h(
+      "div.ticks",
+      { "aria-hidden": true },
+      ticks.map((tick) => h("span", null, tick)),
+    ),
+    h(
+      "svg.plot",
+      { ...frame, onclick, class: { pickable: pick } },
       h("path.grid", { d: ticks.map((tick) => `M0 ${down(tick)}H100`).join("") }),
       series.map(({ points }, number) => stroke(number, trace(points))),
-      cursor && h("path.cursor", { d: `M${across(cursor)} -3V103` })),
-    h("div.ends", { "aria-hidden": true }, ends.map((end) => h("span", null, end))),
-    h("figcaption", null, series.map(({ name, value }, number) => h("span", null,
-      h("svg", { viewBox: "0 0 34 8", "aria-hidden": true }, stroke(number, "M2 4H32")),
-      h("bdi", null, name), h("b", null, value)))));
+      cursor && h("path.cursor", { d: `M${across(cursor)} -3V103` }),
+    ),
+    h(
+      "div.ends",
+      { "aria-hidden": true },
+      ends.map((end) => h("span", null, end)),
+    ),
+    h(
+      "figcaption",
+      null,
+      series.map(({ name, value }, number) =>
+        h(
+          "span",
+          null,
+          h("svg", { viewBox: "0 0 34 8", "aria-hidden": true }, stroke(number, "M2 4H32")),
+          h("bdi", null, name),
+          h("b", null, value),
+        ),
+      ),
+    ),
+  );
 }

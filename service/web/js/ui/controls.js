@@ -33,7 +33,11 @@ export function attempt(action) {
 /** With no `action` it is off, yet stays focusable, so the keyboard keeps its place between turns. */
 export function pressable(spec, action, props, ...children) {
   const onclick = action ? attempt(action) : null;
-  return h(`button${spec}`, { type: "button", "aria-disabled": !action, onclick, ...props }, children);
+  return h(
+    `button${spec}`,
+    { type: "button", "aria-disabled": !action, onclick, ...props },
+    children,
+  );
 }
 
 export function button(label, action, { look = "plain", symbol, ...props } = {}) {
@@ -42,7 +46,12 @@ export function button(label, action, { look = "plain", symbol, ...props } = {})
 }
 
 export function iconButton(label, symbol, action, props) {
-  return pressable(".button.round", action, { "aria-label": label, title: label, ...props }, icon(symbol));
+  return pressable(
+    ".button.round",
+    action,
+    { "aria-label": label, title: label, ...props },
+    icon(symbol),
+  );
 }
 
 export function linkButton(label, href, { look = "plain", symbol, ...props } = {}) {
@@ -50,28 +59,53 @@ export function linkButton(label, href, { look = "plain", symbol, ...props } = {
 }
 
 export function field(label, control, hint) {
-  return h("label.field", { key: label }, h("span", null, label), control, hint && h("small", null, hint));
+  return h(
+    "label.field",
+    { key: label },
+    h("span", null, label),
+    control,
+    hint && h("small", null, hint),
+  );
 }
 
 /** `options` are pairs of a value and its label. */
 export function select(options, chosen, choose, props) {
   const onchange = (event) => choose(options[event.target.selectedIndex][0]);
   const items = options.map(([value, label]) =>
-    h("option", { key: label, selected: value === chosen }, label));
+    h("option", { key: label, selected: value === chosen }, label),
+  );
   return h("select", { onchange, ...props }, items);
 }
 
 export function segments(legend, options, chosen, choose) {
-  const segment = ([value, label]) => h("label", { key: value },
-    h("input", { type: "radio", name: legend, checked: value === chosen, onchange: () => choose(value) }),
-    h("span", null, label));
-  return h("fieldset.segments", { key: legend },
-    h("legend", null, legend), h("div", null, options.map(segment)));
+  const segment = ([value, label]) =>
+    h(
+      "label",
+      { key: value },
+      h("input", {
+        type: "radio",
+        name: legend,
+        checked: value === chosen,
+        onchange: () => choose(value),
+      }),
+      h("span", null, label),
+    );
+  return h(
+    "fieldset.segments",
+    { key: legend },
+    h("legend", null, legend),
+    h("div", null, options.map(segment)),
+  );
 }
 
 export function checkbox(label, checked, choose) {
   const onchange = (event) => choose(event.target.checked);
-  return h("label.check", { key: label }, h("input", { type: "checkbox", checked, onchange }), label);
+  return h(
+    "label.check",
+    { key: label },
+    h("input", { type: "checkbox", checked, onchange }),
+    label,
+  );
 }
 
 export const section = (title, ...content) =>

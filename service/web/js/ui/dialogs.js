@@ -15,9 +15,17 @@ export function dialog(title, content) {
       box.remove();
       resolve(answer);
     };
-    const box = h("dialog", { "aria-label": title, onclose },
-      h("header", null, h("h2", null, title), iconButton("Close", "no", () => close())),
-      content(close));
+    const box = h(
+      "dialog",
+      { "aria-label": title, onclose },
+      h(
+        "header",
+        null,
+        h("h2", null, title),
+        iconButton("Close", "no", () => close()),
+      ),
+      content(close),
+    );
     document.body.append(box);
     box.showModal();
   });
@@ -26,9 +34,12 @@ export function dialog(title, content) {
 export function confirmed(title, text, deed) {
   return dialog(title, (close) => [
     h("p", null, text),
-    h("div.row", null,
+    h(
+      "div.row",
+      null,
       button(deed, () => close(true), { look: "primary" }),
-      button("Not now", () => close(false), { autofocus: true })),
+      button("Not now", () => close(false), { autofocus: true }),
+    ),
   ]);
 }
 
@@ -39,23 +50,38 @@ export function copyBox(label, text) {
     input.select();
     // Over plain http there is no navigator.clipboard.
     const copied = navigator.clipboard
-      ? await navigator.clipboard.writeText(text).then(() => true, () => false)
+      ? await navigator.clipboard.writeText(text).then(
+          () => true,
+          () => false,
+        )
       : document.execCommand("copy");
     outcome.textContent = copied ? "Copied." : "It is selected: copy it from the field.";
   };
-  return h("div.copy", null,
-    h("input", { readonly: true, value: text, "aria-label": label, onfocus: (e) => e.target.select() }),
+  return h(
+    "div.copy",
+    null,
+    h("input", {
+      readonly: true,
+      value: text,
+      "aria-label": label,
+      onfocus: (e) => e.target.select(),
+    }),
     button("Copy", copy, { look: "sunny" }),
-    h("small", { role: "status" }));
+    h("small", { role: "status" }),
+  );
 }
 
 export function linkBox(fragment) {
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return [
     copyBox("Link", new URL(fragment, location.href).href),
-    isLocal && h("small", null,
-      "This address works only on this computer. For other devices, serve with --host 0.0.0.0 ",
-      "and open Roost by the computer's network address."),
+    isLocal &&
+      h(
+        "small",
+        null,
+        "This address works only on this computer. For other devices, serve with --host 0.0.0.0 ",
+        "and open Roost by the computer's network address.",
+      ),
   ];
 }
 

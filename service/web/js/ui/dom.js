@@ -79,7 +79,8 @@ function update(old, fresh) {
   }
   const recipe = recipes.get(fresh);
   for (const name of Object.keys(recipes.get(old).handlers)) old[name] = null;
-  for (const [name, value] of Object.entries(recipe.vars)) old.style.setProperty(`--${name}`, value);
+  for (const [name, value] of Object.entries(recipe.vars))
+    old.style.setProperty(`--${name}`, value);
   recipes.set(Object.assign(old, recipe.handlers), recipe);
   if (old.type === "range") old.value = fresh.getAttribute("value");
   reconcile(old, [...fresh.childNodes]);

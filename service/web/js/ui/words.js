@@ -2,7 +2,12 @@
 
 const LIST = new Intl.ListFormat("en-GB");
 const AGO = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
-const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+const UNITS = [
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
 
 export const listed = (items) => LIST.format(items);
 

@@ -14,15 +14,27 @@ export const feedCard = (name, props) => card(name, { corner: WEIGHTS[name], ...
 
 function day({ table, news }) {
   const { event } = table.view;
-  const [title, effect] = table.result ? ["The day is done", ""] : DAYS[event] ?? ["Dawn", "The decks are being shuffled."];
-  return h("div.middle", null, h("div.day", { key: table.turn, "data-day": table.result ? null : event },
-    art(table.result ? "barn" : event ?? "barn"),
-    h("p", null, h("strong", null, title), effect, news && h("small", null, `Just now: ${news}`))));
+  const [title, effect] = table.result
+    ? ["The day is done", ""]
+    : (DAYS[event] ?? ["Dawn", "The decks are being shuffled."]);
+  return h(
+    "div.middle",
+    null,
+    h(
+      "div.day",
+      { key: table.turn, "data-day": table.result ? null : event },
+      art(table.result ? "barn" : (event ?? "barn")),
+      h("p", null, h("strong", null, title), effect, news && h("small", null, news)),
+    ),
+  );
 }
 
 function plate(cards) {
-  return h("div.plate", { role: "group", "aria-label": "Plate" },
-    cards.length ? cards.map((name) => feedCard(name)) : h("small", null, "empty"));
+  return h(
+    "div.plate",
+    { role: "group", "aria-label": "Plate" },
+    cards.length ? cards.map((name) => feedCard(name)) : h("small", null, "empty"),
+  );
 }
 
 export function yard(scene) {
@@ -38,11 +50,22 @@ export function yard(scene) {
     ],
     holdings: [
       !result && plate(view.plates[seat]),
-      h("div.tallies", null,
-        h("span.eggs", { key: view.eggs[seat], role: "img", "aria-label": counted(view.eggs[seat], "egg") },
-          art("egg"), view.eggs[seat]),
-        !result && h("span.size", { class: { largest: largest > 0 && view.sizes[seat] === largest } },
-          `size ${view.sizes[seat]}`)),
+      h(
+        "div.tallies",
+        null,
+        h(
+          "span.eggs",
+          { key: view.eggs[seat], role: "img", "aria-label": counted(view.eggs[seat], "egg") },
+          art("egg"),
+          view.eggs[seat],
+        ),
+        !result &&
+          h(
+            "span.size",
+            { class: { largest: largest > 0 && view.sizes[seat] === largest } },
+            `size ${view.sizes[seat]}`,
+          ),
+      ),
       seat !== you && [
         cardRow("Hand", scene.secrets?.[seat].hand, view.hand_sizes[seat]),
         cardRow("Stash", scene.secrets?.[seat].stash, view.stash_sizes[seat], "hoard"),

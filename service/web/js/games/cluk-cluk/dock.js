@@ -16,27 +16,46 @@ const fitting = (legal, part) =>
   legal.filter((move) => Object.entries(part).every(([name, value]) => move[name] === value));
 
 export function dock(scene) {
-  const { table: { view }, controls } = scene;
+  const {
+    table: { view },
+    controls,
+  } = scene;
   const choice = controls ? standing(controls) : {};
-  const pickable = (draw, cards, partOf) => [...new Set(cards)].map((name) => {
-    const part = partOf(name);
-    const pressed = fitting([choice], part).length > 0;
-    const copies = cards.filter((other) => other === name).length;
-    const action = fitting(controls?.legal ?? [], part).length
-      ? () => controls.choose(pressed ? {} : part) : null;
-    return draw(name, { copies, pressed, ...(controls && { action }) });
-  });
+  const pickable = (draw, cards, partOf) =>
+    [...new Set(cards)].map((name) => {
+      const part = partOf(name);
+      const pressed = fitting([choice], part).length > 0;
+      const copies = cards.filter((other) => other === name).length;
+      const action = fitting(controls?.legal ?? [], part).length
+        ? () => controls.choose(pressed ? {} : part)
+        : null;
+      return draw(name, { copies, pressed, ...(controls && { action }) });
+    });
   return [
-    h("div.hand", null,
-      h("div.group", { role: "group", "aria-label": "Hand" },
-        view.hand.length ? pickable(card, view.hand, (type) => ({ type })) : h("span.card.gap")),
-      view.stash.length > 0 && h("div.group.stash", { role: "group", "aria-label": "Stash" },
-        h("small", null, "Stash"),
-        pickable(feedCard, view.stash, (name) => ({ type: "eat", card: name })))),
-    controls && h("div.moves", null,
-      h("p.question", null, question(controls.legal, choice)),
-      options(scene, choice),
-      moveButton("Pass", [], controls.offer({ type: "pass" }), "second")),
+    h(
+      "div.hand",
+      null,
+      h(
+        "div.group",
+        { role: "group", "aria-label": "Hand" },
+        view.hand.length ? pickable(card, view.hand, (type) => ({ type })) : h("span.card.gap"),
+      ),
+      view.stash.length > 0 &&
+        h(
+          "div.group.stash",
+          { role: "group", "aria-label": "Stash" },
+          h("small", null, "Stash"),
+          pickable(feedCard, view.stash, (name) => ({ type: "eat", card: name })),
+        ),
+    ),
+    controls &&
+      h(
+        "div.moves",
+        null,
+        h("p.question", null, question(controls.legal, choice)),
+        options(scene, choice),
+        moveButton("Pass", [], controls.offer({ type: "pass" }), "second"),
+      ),
   ];
 }
 
@@ -48,14 +67,17 @@ function standing({ legal, choice }) {
 function question(legal, choice) {
   if (!legal.length) return "The other chickens are scrambling.";
   if (choice.type === "shove" && choice.card) return `Shove the ${choice.card} feed to whom?`;
-  return QUESTIONS[choice.type] ?? (legal.length > 1 ? "Tap a card to play it, or pass." : "Nothing to play just now.");
+  return (
+    QUESTIONS[choice.type] ??
+    (legal.length > 1 ? "Tap a card to play it, or pass." : "Nothing to play just now.")
+  );
 }
 
 function options({ controls, names, table }, choice) {
   const moves = choice.type ? fitting(controls.legal, choice) : [];
   const sending = (move) => () => controls.send(move);
   const feedOf = ({ card: name, source }) =>
-    (source === table.you ? `My ${name}` : `${names[source]}'s ${name}`);
+    source === table.you ? `My ${name}` : `${names[source]}'s ${name}`;
   if (choice.type === "shove" && !choice.card) {
     const feeds = new Map(moves.map((move) => [`${move.source}/${move.card}`, move]));
     return [...feeds.values()].map(({ type, source, card: name }) => {

@@ -8,9 +8,15 @@ const ROUNDS = 12;
 export function setup(seats) {
   const each = (value) => Array(seats).fill(value);
   return {
-    day: null, feedLeft: ROUNDS * seats, eggs: each(0),
-    plates: each([]), hands: each([]), stashes: each([]),
-    played: each(null), passed: each(false), stashed: each(false),
+    day: null,
+    feedLeft: ROUNDS * seats,
+    eggs: each(0),
+    plates: each([]),
+    hands: each([]),
+    stashes: each([]),
+    played: each(null),
+    passed: each(false),
+    stashed: each(false),
   };
 }
 
@@ -31,7 +37,9 @@ export function evolve(state, { type, data }) {
         ...state,
         feedLeft: state.feedLeft - plates.length,
         plates: plates.map((_, seat) => (data.stashed[seat] ? [] : [data.cards[seat]])),
-        stashes: stashes.map((stash, seat) => (data.stashed[seat] ? [...stash, data.cards[seat]] : stash)),
+        stashes: stashes.map((stash, seat) =>
+          data.stashed[seat] ? [...stash, data.cards[seat]] : stash,
+        ),
       };
     case "dealt":
       return { ...state, hands: hands.map((hand, seat) => [...hand, data.cards[seat]]) };
@@ -55,12 +63,16 @@ function play(state, seat, { type, card, source, target = seat }) {
     next.hands = change(state.hands, seat, (hand) => without(hand, type));
     next.played = change(state.played, seat, () => type);
   }
-  if (source !== undefined) next.plates = change(next.plates, source, (plate) => without(plate, card));
+  if (source !== undefined)
+    next.plates = change(next.plates, source, (plate) => without(plate, card));
   if (card !== undefined) next.plates = change(next.plates, target, (plate) => [...plate, card]);
   return next;
 }
 
-export function view({ day, eggs, plates, hands, stashes, played, passed, stashed, feedLeft }, viewer) {
+export function view(
+  { day, eggs, plates, hands, stashes, played, passed, stashed, feedLeft },
+  viewer,
+) {
   return {
     event: day,
     eggs,

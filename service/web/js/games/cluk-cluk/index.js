@@ -15,5 +15,9 @@ export default {
   scoreName: "Eggs",
   score: (view, seat) => view.eggs[seat],
   progress: (round) => `Round ${round} of 12`,
-  fold, story, yard, dock, rules,
+  fold,
+  story,
+  yard,
+  dock,
+  rules,
 };

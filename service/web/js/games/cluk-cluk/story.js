@@ -19,7 +19,11 @@ export function tellMove(move, seat, names) {
       return [`takes the ${move.card} feed from ${names[move.source]}`, "take", "Mine!"];
     case "shove": {
       const source = move.source === seat ? "their own plate" : names[move.source];
-      return [`shoves the ${move.card} feed from ${source} to ${names[move.target]}`, "shove", "Shove!"];
+      return [
+        `shoves the ${move.card} feed from ${source} to ${names[move.target]}`,
+        "shove",
+        "Shove!",
+      ];
     }
     case "hide":
       return ["hides from the farmer", "hide", "Shh!"];
@@ -51,10 +55,20 @@ export function tell({ type, data }, names) {
 }
 
 function tellStrike({ event, eggs }, names) {
-  if (event === "great_day") return { text: "Everyone gains an egg.", drawing: event, isNews: true };
+  if (event === "great_day")
+    return { text: "Everyone gains an egg.", drawing: event, isNews: true };
   if (event !== "farmer" && event !== "weasel") return null;
-  const losses = eggs.flatMap((lost, seat) => (lost ? `${counted(-lost, "egg")} from ${names[seat]}` : []));
-  return { text: `The ${event} takes ${listed(losses) || "nothing"}.`, drawing: event, isNews: true };
+  if (event === "weasel" && eggs.every(Boolean)) {
+    return { text: "The weasel takes an egg from everyone.", drawing: event, isNews: true };
+  }
+  const losses = eggs.flatMap((lost, seat) =>
+    lost ? `${counted(-lost, "egg")} from ${names[seat]}` : [],
+  );
+  return {
+    text: `The ${event} takes ${listed(losses) || "nothing"}.`,
+    drawing: event,
+    isNews: true,
+  };
 }
 
 export const prompt = () => null;

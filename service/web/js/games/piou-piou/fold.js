@@ -14,7 +14,14 @@ export const COSTS = {
 
 export function setup(seats) {
   const none = Array(seats).fill(0);
-  return { hands: Array(seats).fill([]), eggs: none, chicks: none, pile: 47, discards: [], fox: null };
+  return {
+    hands: Array(seats).fill([]),
+    eggs: none,
+    chicks: none,
+    pile: 47,
+    discards: [],
+    fox: null,
+  };
 }
 
 export function evolve(state, { type, data }) {

@@ -14,5 +14,9 @@ export default {
   scoreName: "Eggs and chicks",
   score: (view, seat) => view.eggs[seat] + view.chicks[seat],
   progress: (turn) => `Turn ${turn}`,
-  fold, story, yard, dock, rules,
+  fold,
+  story,
+  yard,
+  dock,
+  rules,
 };

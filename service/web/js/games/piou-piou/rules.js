@@ -3,10 +3,18 @@
 export const rules = {
   aim: "Be the first with three chicks. You hold four cards. On your turn do one thing, then draw back up to four.",
   entries: [
-    [["rooster", "hen", "nest"], "Lay an egg", "Play a rooster, a hen and a nest, and take an egg."],
+    [
+      ["rooster", "hen", "nest"],
+      "Lay an egg",
+      "Play a rooster, a hen and a nest, and take an egg.",
+    ],
     [["hen", "hen"], "Hatch a chick", "Play two hens and cluck. One of your eggs becomes a chick."],
     [["fox"], "Send the fox", "It steals an egg from a player you choose. Chicks are safe."],
-    [["rooster", "rooster"], "Chase the fox off", "When the fox comes to you, two roosters save your egg."],
+    [
+      ["rooster", "rooster"],
+      "Chase the fox off",
+      "When the fox comes to you, two roosters save your egg.",
+    ],
     [["nest"], "Swap a card", "Discard any one card, and draw another."],
   ],
   rulings: [

@@ -23,9 +23,12 @@ export function tellMove(move, seat, names) {
 }
 
 export function tell({ type, data }, names, table) {
-  if (type === "first_seat_chosen") return { text: `${names[data.seat]} goes first.`, drawing: "hen" };
+  if (type === "first_seat_chosen")
+    return { text: `${names[data.seat]} goes first.`, drawing: "hen" };
   if (type !== "shuffled") return null;
-  const text = table.turn ? "The discards are shuffled into a new pile." : "The cards are shuffled.";
+  const text = table.step
+    ? "The discards are shuffled into a new pile."
+    : "The cards are shuffled.";
   return { text, drawing: "nest" };
 }
 

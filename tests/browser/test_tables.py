@@ -1,0 +1,206 @@
+"""Getting to a table, staying at it, and leaving it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.playing import await_turn, choose, play, rush
+from tests.browser.visitors import PHONE, fresh
+from tests.support.processes import eventually
+
+RANDOM = {"bot": "random"}
+MARKUP = "<img src=x onerror=alert(1)>"
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (at) { notes += 1; start.call(this, at); };
+"""
+
+
+def seated(visit, name=None, **options):
+    """A visitor at a game of Piou Piou against a bot, with the first move."""
+    visitor = visit("#/new", name=name or fresh("ada"), **options)
+    game_id = visitor.lay("piou-piou", [RANDOM], first_seat=0)
+    visitor.open(f"#/game/{game_id}")
+    expect(visitor.page.locator(".banner")).to_contain_text("Your move!")
+    return visitor, game_id
+
+
+def test_a_name_and_one_click_start_a_game_against_a_bot(visit):
+    guest, name = visit(), fresh("Zoë")
+    guest.page.get_by_label("Your name").fill(name)
+    guest.button("Play Piou Piou").click()
+
+    expect(guest.page.locator(".dock .card")).to_have_count(4)
+    expect(guest.page.locator(".pen h3 bdi")).to_have_text([name, "heuristic"])
+    guest.button("Rules").click()
+    expect(guest.page.get_by_role("dialog")).to_contain_text("Play two hens")
+
+
+def test_a_name_that_is_taken_is_refused_in_words(visit):
+    guest = visit()
+    guest.tolerated.append("409")
+    name = guest.post("/v1/players", name=fresh("first"))["name"]
+    guest.page.get_by_label("Your name").fill(name)
+    guest.button("Play Cluk Cluk").click()
+
+    expect(guest.page.locator(".toast")).to_contain_text("Another player has that name")
+    expect(guest.page.get_by_label("Your name")).to_be_focused()
+
+
+def test_an_exhibition_is_watched_and_is_listed_as_live(visit):
+    guest = visit()
+    guest.button("Exhibition").first.click()
+
+    expect(guest.page.locator(".heading")).to_contain_text("Watching")
+    expect(guest.page.get_by_role("log")).to_contain_text(re.compile("lays an egg|discards a"))
+    fragment = guest.page.evaluate("location.hash")
+    guest.open("#/")
+    expect(guest.page.get_by_label("Live now").locator(f"[href='{fragment}']")).to_be_visible()
+
+
+def test_a_reload_comes_back_to_the_same_seat_and_the_keyboard_plays_on(visit):
+    ada, game_id = seated(visit)
+    snapshot = rush(ada, game_id, lambda now: now["turn"] > 1 and not now["view"]["fox"])
+    ada.page.reload()
+    ada.sees(snapshot["seq"])
+    assert ada.hand() == snapshot["view"]["hand"]
+
+    ada.page.locator(".dock .card").last.focus()
+    ada.page.keyboard.press("Enter")
+    for _ in range(5):
+        if "Swap the" not in ada.page.locator(":focus").inner_text():
+            ada.page.keyboard.press("Tab")
+    ada.page.keyboard.press("Space")
+
+    card = snapshot["view"]["hand"][-1]
+    expect(ada.page.get_by_role("log")).to_contain_text(f"{ada.name} discards a {card}")
+    moved = eventually(
+        lambda: ada.get(f"/v1/games/{game_id}/events?after={snapshot['seq']}")["events"]
+    )
+    assert moved[0]["data"]["move"] == {"type": "discard", "card": card}
+    expect(ada.page.locator(".dock :focus, .dock:focus")).to_have_count(1)
+
+
+def test_a_move_tapped_while_the_server_is_down_is_played_once_when_it_is_back(visit, site):
+    ada, game_id = seated(visit)
+    ada.tolerated += ["net::ERR_", "503"]
+    site.stop()
+    try:
+        expect(ada.page.locator(".notice")).to_contain_text("Reconnecting")
+        ada.page.locator(".dock .card").first.click()
+        ada.page.get_by_text("Swap the").click()
+    finally:
+        site.start()
+
+    expect(ada.page.locator(".notice")).to_have_count(0)
+    expect(ada.page.get_by_role("log").get_by_text(f"{ada.name} discards")).to_have_count(1)
+    snapshot = await_turn(ada, game_id)
+    assert snapshot["turn"] == 3
+    play(ada, snapshot, choose(snapshot))
+
+
+def test_a_name_and_a_cluck_made_of_html_stay_text_and_the_cluck_can_be_muted(visit):
+    ada, game_id = seated(visit, MARKUP, script=COUNT_NOTES)
+
+    def hatch(cluck):
+        nonlocal game_id
+        while (now := rush(ada, game_id, lambda now: {"type": "hatch"} in now["legal"]))["result"]:
+            game_id = ada.lay("piou-piou", [RANDOM])
+            ada.open(f"#/game/{game_id}")
+        ada.sees(now["seq"])
+        ada.page.get_by_label("Your cluck").fill(cluck)
+        before = ada.page.evaluate("notes")
+        play(ada, now, {"type": "hatch"})
+        expect(ada.page.get_by_role("log")).to_contain_text(f"{MARKUP} clucks “{cluck}”")
+        return ada.page.evaluate("notes") - before
+
+    assert hatch("<script>alert(2)</script>") > 0
+    ada.button("Mute").click()
+    assert hatch("<b>bok</b>") == 0
+    expect(ada.page.locator(".pen.you h3 bdi")).to_have_text(MARKUP)
+    expect(ada.page.locator("main img, main script, #account img")).to_have_count(0)
+    rush(ada, game_id)
+    for fragment in ("#/", "#/replays", f"#/replay/{game_id}"):
+        ada.open(fragment)
+        expect(ada.page.locator("main")).to_contain_text(MARKUP)
+        expect(ada.page.locator("main img, main script")).to_have_count(0)
+
+
+def test_after_a_resignation_both_players_meet_at_the_rematch(visit):
+    ada, bob = visit("#/new", name=fresh("ada")), visit("#/new", name=fresh("bob"))
+    game_id = ada.lay("cluk-cluk", [{"player": bob.name}])
+    bob.open("#/")
+    bob.page.get_by_text("A seat is kept for you").click()
+    bob.button("Sit here").click()
+    ada.open(f"#/game/{game_id}")
+    ada.button("Resign").click()
+    ada.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    expect(bob.page.locator(".banner")).to_contain_text("You win!")
+
+    ada.button("Rematch").click()
+    bob.button(f"Join {ada.name}'s rematch").click()
+
+    for player in (ada, bob):
+        expect(player.page.locator(".banner")).to_contain_text("Your move!")
+    assert ada.page.url == bob.page.url
+    assert game_id not in ada.page.url
+
+
+def test_a_private_table_needs_its_link_which_is_copied_even_over_plain_http(visit):
+    host = visit("#/new", name=fresh("host"), plain_http=True)
+    assert host.page.evaluate("[navigator.clipboard, crypto.subtle]") == [None, None]
+    host.button("Lay the table").click()
+    host.button("Copy").click()
+    expect(host.page.locator(".copy")).to_contain_text("Copied.")
+    link = host.page.get_by_label("Link").input_value()
+    host.page.locator(".account").click()
+    host.page.get_by_label("A new player").press("ControlOrMeta+v")
+    expect(host.page.get_by_label("A new player")).to_have_value(link[:32])
+
+    fragment = link[link.index("#") :]
+    guest = visit("#/new")
+    guest.tolerated.append("404")
+    guest.open(fragment.split("?")[0])
+    expect(guest.page.locator("main")).to_contain_text("needs its whole invite link")
+    guest.open(fragment)
+    guest.button("Sit here").click()
+    guest.button("That's me").click()
+    expect(guest.page.locator(".dock .card")).to_have_count(4)
+
+
+def test_a_token_that_the_server_does_not_know_is_dropped(visit):
+    stale = 'localStorage["roost.players"] ??= \'[{"name": "ghost", "token": "gone"}]\''
+    guest = visit("#/new", script=stale)
+    guest.tolerated.append("401")
+    expect(guest.button("Player: ghost")).to_be_visible()
+    guest.open("#/")
+
+    expect(guest.page.get_by_label("Your name")).to_be_visible()
+    expect(guest.button("Player: Guest")).to_be_visible()
+
+
+def test_every_screen_fits_a_phone_with_large_and_named_controls(visit):
+    ada = visit(name=fresh("W" * 27), viewport=PHONE, color_scheme="dark")
+    running = ada.lay("cluk-cluk", [RANDOM] * 5, scramble="ordered")
+    finished = ada.lay("piou-piou", [RANDOM] * 4, max_turns=6)
+    rush(ada, finished)
+    screens = {
+        f"#/game/{running}": ".dock",
+        f"#/game/{ada.lay('piou-piou', [{}])}": ".copy",
+        f"#/replay/{finished}": ".badge",
+        "#/": ".listed",
+        "#/new": ".seat-row",
+        "#/replays": ".drop",
+        "#/new-ladder": "textarea",
+    }
+    for fragment, landmark in screens.items():
+        ada.open(fragment)
+        expect(ada.page.locator(landmark).first).to_be_visible()
+        small = ada.page.locator(".button, .move, button.card, select, nav a").evaluate_all(
+            "all => all.filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)"
+            ".map((one) => one.outerHTML)"
+        )
+        tree = ada.page.locator("body").aria_snapshot()
+        nameless = re.findall(r"- (?:button|link|textbox|combobox|slider|img)(?! \").*", tree)
+        assert (fragment, ada.overflow(), small, nameless) == (fragment, 0, [], [])
