@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.game import Viewer
 from domain.refusal import Refusal
 from domain.table import Table
-from service.players import Player
+from service.players import Player, authenticate
 from service.store.game_log import GameLog, Stamp
 from service.wiring import Service
 
@@ -15,6 +15,8 @@ class Visitor(NamedTuple):
     player: Player | None = None
     invite: str | None = None
     stamp: Stamp | None = None  # of the request's Idempotency-Key
+    token: str | None = None
+    address: str = ""
 
     @property
     def me(self) -> Player:
@@ -37,6 +39,12 @@ def admit(log: GameLog | None, visitor: Visitor) -> GameLog:
     if log and (not log.secrets.invite or _is_welcome(log, visitor)):
         return log
     raise no_such_game()
+
+
+def check_token(service: Service, visitor: Visitor) -> None:
+    """For answers that stay open: a token that has been retired since gets nothing more."""
+    if visitor.token:
+        authenticate(service, visitor.token)
 
 
 def no_such_game() -> Refusal:

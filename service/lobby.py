@@ -12,7 +12,7 @@ from domain.referee import Referee
 from domain.refusal import Refusal, invalid
 from service.access import Visitor, open_game
 from service.amending import Outcome, amend
-from service.players import Player, registered_name
+from service.players import registered_name
 from service.store import claims, keys
 from service.store.database import Unavailable
 from service.store.game_log import GameLog, Secrets
@@ -32,7 +32,7 @@ def create(
     if game_id is None:
         # A table that cannot be laid must use up neither a quota nor its key.
         first_event("", game, places, options, bytes(SEED_BYTES), service.clock.now())
-        _spend(service, visitor.me, places)
+        _spend(service, visitor, places)
         game_id = claims.claim(service.db, visitor.stamp, keys.new_id(service.clock.micros()))
     log = lay_table(service, game_id, game, places, options, creator=visitor.me.name)
     return picture(service, log, log.table_at(_opening_seq(log)), visitor)
@@ -102,7 +102,9 @@ def cancel(service: Service, game_id: str, visitor: Visitor) -> dict[str, Any]:
 
 def rematch(service: Service, game_id: str, visitor: Visitor) -> dict[str, Any]:
     table = open_game(service, game_id, visitor).table
-    visitor.seat(table)
+    # A seat that was only reserved counts too, or a cancelled rematch would be a dead end.
+    if table.seat_of(visitor.me.name, "reserved") is None:
+        visitor.seat(table)
     if not table.result:
         raise Refusal("not_finished", "a rematch follows a finished game; play this one out first")
     places: list[Place] = [
@@ -110,7 +112,7 @@ def rematch(service: Service, game_id: str, visitor: Visitor) -> dict[str, Any]:
         for seat in table.seats
     ]
     if not (claimed := service.db.call("GET", keys.rematch(game_id))):
-        _spend(service, visitor.me, places)
+        _spend(service, visitor, places)
         new_id = keys.new_id(service.clock.micros()).encode()
         claimed = service.db.call("SET", keys.rematch(game_id), new_id, "NX", "GET") or new_id
     origin = {"creator": visitor.me.name, "rematch_of": game_id}
@@ -130,11 +132,12 @@ def _place(service: Service, seat: Mapping[str, str], field: str) -> Place:
     return {"kind": "bot", "name": seat["bot"]} if "bot" in seat else {"kind": "open", "name": None}
 
 
-def _spend(service: Service, creator: Player, places: Sequence[Place]) -> None:
+def _spend(service: Service, visitor: Visitor, places: Sequence[Place]) -> None:
+    creator = visitor.me
     service.quotas.check_room("hosted", creator.name)
     service.quotas.spend("games", creator.id)
     if any(place["kind"] == "bot" for place in places):
-        service.quotas.spend_bot_games(creator.id, 1)
+        service.quotas.spend_bot_games(creator.id, visitor.address, 1)
 
 
 def _opening_seq(log: GameLog) -> int:

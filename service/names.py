@@ -1,14 +1,18 @@
 """Players' names: which are allowed, and which count as the same."""
 
 import hashlib
+import re
 import unicodedata
 from functools import lru_cache
 
 from domain.refusal import invalid
 
-# Letters and symbols that print as nothing: Hangul fillers, the empty braille cell, the grapheme
-# joiner and the variation selectors.
-_INVISIBLE = dict.fromkeys([0x115F, 0x1160, 0x2800, 0x034F, *range(0xFE00, 0xFE10)])
+# What counts as printable yet shows as nothing: the rest of Unicode's Default_Ignorable_Code_Point,
+# and the empty braille cell. Ids derive from the folded name, so this is part of the stored format.
+_INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0100-\U000e01ef]"
+)
 
 
 def check_name(name: str, field: str = "name") -> None:
@@ -25,5 +29,5 @@ def id_of(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-    return " ".join(plain.translate(_INVISIBLE).split())
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))
+    return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())

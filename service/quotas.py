@@ -10,6 +10,7 @@ from service.store.clock import Clock
 from service.store.database import Database
 
 _HOUR, _DAY = 3600, 24 * 3600
+_DISPUTES_A_GAME = 10
 
 _RATES: dict[str, tuple[int, str]] = {
     "token_requests": (10, "requests by one player in 10 seconds"),
@@ -19,10 +20,11 @@ _RATES: dict[str, tuple[int, str]] = {
     "disputes": (_DAY, "disputes by one player in a day"),
     "ladder_changes": (_DAY, "ladders created or entered by one player in a day"),
     "bot_games": (_DAY, "house-bot games for one player in a day"),
+    "address_bot_games": (_DAY, "house-bot games from one address in a day"),
     "all_bot_games": (_DAY, "house-bot games for all players together in a day"),
 }
 _HOLDINGS = {
-    "hosted": "unfinished games that you created; finish or cancel one",
+    "hosted": "unfinished games that you created (GET /v1/me lists them); end one",
     "seated": "unfinished games that you sit in; finish or leave one",
     "ladders": "running ladders that you created; stop one",
 }
@@ -37,29 +39,32 @@ class Quotas:
 
     def spend(self, rate: str, who: str, cost: int = 1) -> None:
         """Count `cost` against the field of `Limits` named `rate`, or refuse."""
-        if self._limits is None:
+        if self._limits is None or not cost:
             return
         limit, (seconds, what) = getattr(self._limits, rate), _RATES[rate]
-        now, cost = (
-            self._clock.ms() // 1000,
-            min(cost, limit) if rate.endswith("requests") else cost,
-        )
-        key = keys.counter(rate, who, now // seconds)
+        now, batch = self._clock.ms() // 1000, cost
+        if rate.endswith("requests"):
+            # These are counted a batch ahead, to spare each request a write and an fsync.
+            cost = min(cost, limit)
+            batch = max(cost, limit // 200)
+        key, taken = keys.counter(rate, who, now // seconds), 0
         if (self._allowances.get(key) or 0) < cost:
-            # Requests are counted a batch ahead, to spare each one a write and an fsync.
-            batch = max(cost, limit // 200) if rate.endswith("requests") else cost
             taken = counters.take(self._db, key, limit, cost, batch, seconds)
             if not taken:
                 wait = seconds - now % seconds
                 detail = f"the limit is {limit} {what}; try again in {wait} s"
                 raise Refusal("rate_limited", detail, retry_after=wait)
-        else:
-            taken = 0
         self._allowances.put(key, (self._allowances.get(key) or 0) + taken - cost, 1)
 
-    def spend_bot_games(self, player_id: str, games: int) -> None:
+    def spend_bot_games(self, player_id: str, address: str, games: int) -> None:
         self.spend("bot_games", player_id, games)
+        self.spend("address_bot_games", address, games)
         self.spend("all_bot_games", "all", games)
+
+    def check_disputes(self, filed_in_game: int) -> None:
+        if self._limits and filed_in_game >= _DISPUTES_A_GAME:
+            detail = f"the limit is {_DISPUTES_A_GAME} disputes a player in one game, for good"
+            raise Refusal("rate_limited", detail, retry_after=_DAY)
 
     def check_room(self, holding: Literal["hosted", "seated", "ladders"], player: str) -> None:
         if self._limits is None:

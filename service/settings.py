@@ -22,6 +22,7 @@ class Limits:
     ladders: int = _cap(5, "Running ladders created by one player.")
     ladder_changes: int = _cap(500, "Ladders created or entered by one player in a day.")
     bot_games: int = _cap(12_000, "House-bot games that one player causes in a day.")
+    address_bot_games: int = _cap(24_000, "House-bot games that one address causes in a day.")
     all_bot_games: int = _cap(100_000, "House-bot games that all players cause in a day.")
 
 

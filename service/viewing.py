@@ -29,14 +29,6 @@ def picture(service: Service, log: GameLog, table: Table, visitor: Visitor) -> d
     return shown
 
 
-def look(service: Service, game_id: str, visitor: Visitor, at: int | None) -> dict[str, Any]:
-    log = open_game(service, game_id, visitor)
-    if at is None:
-        return picture(service, log, log.table, visitor)
-    check_seq("at", at, log.table)
-    return picture(service, log, in_background(at, lambda: log.table_at(at)), visitor)
-
-
 def events_page(
     service: Service, game_id: str, visitor: Visitor, after: int, limit: int
 ) -> tuple[list[Event], int | None]:
@@ -89,6 +81,12 @@ def unfinished_games(service: Service, player: Player) -> list[dict[str, Any]]:
     logs = (sound_log(service, game_id) for game_id in sorted(set(ids), reverse=True))
     pictures = (picture(service, log, log.table, Visitor(player)) for log in logs if log)
     return [shown for shown in pictures if not shown["result"]]
+
+
+def hosted(service: Service, player: Player) -> list[Any]:
+    return listings.page(
+        service.db, [listings.own("hosted", player.name)], _MOST_SEATS_SHOWN, None
+    )[0]
 
 
 def sound_log(service: Service, game_id: str) -> GameLog | None:

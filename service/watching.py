@@ -1,4 +1,4 @@
-"""Following games as they happen: long polls, a game's stream and a player's stream.
+"""Following games as they happen: long polls and streams.
 
 A listener holds only a seq. All it sends is read from the log, so a slow one builds no backlog.
 """
@@ -11,12 +11,11 @@ from typing import Any
 import orjson
 
 from domain.game import Viewer
-from service.access import Visitor, admit, open_game
-from service.players import Player
+from service.access import Visitor, admit, check_token, open_game
 from service.store import keys
 from service.store.game_log import GameLog
 from service.store.hub import LOOK
-from service.viewing import check_seq, picture, seated_in, sound_log
+from service.viewing import check_seq, picture
 from service.wiring import Service
 
 HEARTBEAT_SECONDS = 5.0
@@ -82,6 +81,7 @@ def long_poll(
 ) -> dict[str, Any]:
     until = time.monotonic() + seconds
     for feed in _changes(service, log, until):
+        check_token(service, visitor)
         log = admit(feed.log, visitor)
         if log.table.seq > after or time.monotonic() >= until:
             break
@@ -98,6 +98,7 @@ def game_stream(service: Service, log: GameLog, visitor: Visitor, after: int) ->
     yield HEARTBEAT
     wrote_at = time.monotonic()
     for feed in _changes(service, log):
+        check_token(service, visitor)
         log = admit(feed.log, visitor)
         table = log.table
         while after < table.seq:
@@ -109,34 +110,3 @@ def game_stream(service: Service, log: GameLog, visitor: Visitor, after: int) ->
         if time.monotonic() - wrote_at > HEARTBEAT_SECONDS / 2:
             yield HEARTBEAT
             wrote_at = time.monotonic()
-
-
-def player_stream(service: Service, player: Player) -> Iterator[bytes]:
-    """A snapshot for each wait that awaits the player, and for each of their games that ends."""
-    visitor = Visitor(player)
-    told: dict[str, int] = {}  # by unfinished game, the step last sent
-    ended: dict[str, None] = {}
-    with service.hub.listen(keys.player_channel(player.id)) as listener:
-        hints, swept_at = {LOOK}, 0.0
-        while not service.hub.closed:
-            ids = {hint.decode() for hint in hints - {LOOK}}
-            if LOOK in hints or time.monotonic() - swept_at >= HEARTBEAT_SECONDS * 0.9:
-                yield HEARTBEAT
-                swept_at = time.monotonic()
-                ids |= {*told, *seated_in(service, player)}
-            for game_id in sorted(ids - ended.keys()):
-                log = sound_log(service, game_id)
-                table = log.table if log else None
-                last_step = told.pop(game_id, 0)
-                if not (log and table) or (seat := visitor.viewer(table)) is None:
-                    continue
-                is_news = seat in table.wait.seats and table.wait.step != last_step
-                if table.result:
-                    ended[game_id] = None
-                    if len(ended) > 1000:
-                        del ended[next(iter(ended))]
-                else:
-                    told[game_id] = table.wait.step if is_news else last_step
-                if is_news or table.result:
-                    yield b"data: %b\n\n" % orjson.dumps(picture(service, log, table, visitor))
-            hints = listener.wait(swept_at + HEARTBEAT_SECONDS - time.monotonic())

@@ -34,7 +34,7 @@ queue_url = setting(
 key_file = setting(
     "--key-file",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The private signing key, made if missing.  [default: signing.key in the data folder]",
+    help="The private signing key.  [default: signing.key in the data folder]",
 )
 
 
@@ -72,6 +72,14 @@ def key_path(data_dir: Path, given: Path | None) -> str:
     if given is None:
         embedded.prepare(data_dir)
     return str((given or data_dir / "signing.key").expanduser().absolute())
+
+
+def existing_key(data_dir: Path, given: Path | None) -> str:
+    """A new key would sign what no saved /v1/keys vouches for."""
+    path = (given or data_dir / "signing.key").expanduser()
+    if not path.is_file():
+        raise StartupError(f"there is no signing key at {path}; give the service's with --key-file")
+    return str(path)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from domain.phrases import harmless
+from domain.shapes import misfit
 from roost.cli import _store
 from service.disputes import filing
 from service.disputes.report import Dispute, Verdict
@@ -36,6 +37,8 @@ def command(
         len(rulings) > 1 or not dispute_id or not all(map(str.strip, rulings.values()))
     ):
         raise click.UsageError("to close a dispute, give its ID and --uphold or --reject a reason")
+    if any(misfit(reason, str, "") for reason in rulings.values()):
+        raise click.UsageError("the reason is not UTF-8 text; check your terminal's encoding")
     with _store.opened(data_dir, redis_url) as service:
         if dispute_id:
             for status, reason in rulings.items():

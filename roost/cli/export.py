@@ -9,12 +9,12 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from domain.bots import HOUSE_BOTS
 from domain.games import GAMES
-from domain.phrases import counted
+from domain.phrases import counted, listed
 from roost.cli import _store
 from service import players, viewing
 from service.ladders import log as ladders
 from service.replays import as_text
-from service.store import listings
+from service.store import keys, listings
 from service.store.game_logs import CorruptLog
 from service.wiring import Service
 
@@ -42,13 +42,17 @@ def command(
     A private game is written only when it is named by its id.
     """
     ids = [game for game in games if game not in GAMES]
+    if unknown := [game for game in ids if not keys.is_id(game)]:
+        raise click.UsageError(f"--game {unknown[0]!r} is no game's id, nor {listed(GAMES, 'or')}")
     if ids and (player or ladder):
         raise click.UsageError("give either games' ids, or --player and --ladder")
     kinds = [game for game in GAMES if game in games or not games]
     names = [listings.games(kind, "finished", player, ladder) for kind in kinds]
     console, written, failed = Console(stderr=True), 0, 0
     with (
-        _store.opened(data_dir, redis_url, lambda: _store.key_path(data_dir, key_file)) as service,
+        _store.opened(
+            data_dir, redis_url, lambda: _store.existing_key(data_dir, key_file)
+        ) as service,
         Progress(
             *Progress.get_default_columns(),
             MofNCompleteColumn(),

@@ -72,6 +72,7 @@ class Player(TypedDict):
     name: str
     bot: bool
     games: list[Snapshot]
+    hosted: list[GameSummary]
 
 
 class PublicKey(TypedDict):

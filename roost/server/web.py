@@ -7,27 +7,12 @@ import threading
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
-from gunicorn.http import wsgi
 from prometheus_client import multiprocess
 
 from roost.server.children import adopt
 from service.settings import Settings
 
 _CONNECTIONS_BESIDE_STREAMS = 3000
-
-
-class _OneWrite(wsgi.Response):  # type: ignore[misc]
-    """Sends a whole answer's head and body together: two packets cost a tenth more a move."""
-
-    headers_sent: bool
-
-    def write(self, arg: bytes) -> None:
-        if self.headers_sent or self._omits_body or self.response_length != len(arg):
-            super().write(arg)
-            return
-        lines = self.default_headers() + [f"{name}: {value}\r\n" for name, value in self.headers]
-        self.headers_sent, self.sent = True, len(arg)
-        self.sock.sendall(b"%b\r\n%b" % ("".join(lines).encode("latin-1"), arg))
 
 
 class _Web(BaseApplication):  # type: ignore[misc]
@@ -55,6 +40,7 @@ class _Web(BaseApplication):  # type: ignore[misc]
         """Run in each web process, whose imports must come after gevent's patching."""
         import gevent
 
+        from roost.server import replies
         from service import logs, timekeeping, wiring
         from service.api.app import create_app
 
@@ -68,7 +54,8 @@ class _Web(BaseApplication):  # type: ignore[misc]
             gevent.spawn(service.hub.close)
 
         signal.signal(signal.SIGTERM, stop)
-        app, wsgi.Response = create_app(service), _OneWrite
+        replies.install()
+        app = create_app(service)
         # A request makes few cycles, and a full collection over thousands of streams is a pause.
         gc.freeze()
         gc.set_threshold(20_000, 20, 50)

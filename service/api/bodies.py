@@ -1,13 +1,13 @@
 """Reading a request's body: bounded in size, time and nesting, and whatever its Content-Type."""
 
 import json
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
 import gevent
 import orjson
 from flask import Request
-from werkzeug.exceptions import ClientDisconnected
 
 from domain.refusal import Refusal
 
@@ -19,25 +19,30 @@ _SECONDS_A_BODY = 10
 _SECONDS_A_REPLAY = 60
 
 
-def read_bytes(request: Request, limit: int) -> bytes:
+def read_bytes(request: Request, limit: int, on_part: Callable[[int], None] | None = None) -> bytes:
     if (request.content_length or 0) > limit:
         raise _too_large(limit)
     seconds = _SECONDS_A_BODY if limit <= BODY_LIMIT else _SECONDS_A_REPLAY
     too_slow = Refusal("bad_json", f"the body did not arrive within {seconds} s; send it again")
     raw = bytearray()
-    try:
-        with (
-            gevent.Timeout(seconds, too_slow)
-            if "gunicorn.socket" in request.environ
-            else nullcontext()
-        ):
-            while len(raw) <= limit and (part := request.stream.read(limit + 1 - len(raw))):
-                raw += part
-    except (OSError, ClientDisconnected):
-        raise Refusal("bad_json", "the body was cut off; send it again") from None
+    under_gevent = "gunicorn.socket" in request.environ
+    with gevent.Timeout(seconds, too_slow) if under_gevent else nullcontext():
+        while len(raw) <= limit and (part := _read_part(request)):
+            if on_part:
+                on_part(len(part))
+            raw += part
     if len(raw) > limit:
         raise _too_large(limit)
     return bytes(raw)
+
+
+def _read_part(request: Request) -> bytes:
+    try:
+        return request.stream.read(BODY_LIMIT + 1)
+    except Refusal:
+        raise
+    except Exception:  # each server has errors of its own for broken framing
+        raise Refusal("bad_json", "the body was cut off or badly chunked; send it again") from None
 
 
 def read_json(request: Request) -> Any:

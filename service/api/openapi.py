@@ -14,7 +14,7 @@ from domain.games import GAMES
 from domain.shapes import alternatives, fields_of, misfit
 from service.api import examples, routes, shapes, streaming
 from service.api.problems import STATUSES, ErrorReport
-from service.api.routing import Route
+from service.api.routing import Nothing, Route
 from service.api.schemas import AnyOf, field_of, title_of
 
 _ABOUT = """\
@@ -89,6 +89,8 @@ def _operation(
         return converter.field2property(field_of(shape))
 
     summary, _, description = route.description.partition("\n\n")
+    if route.query is not Nothing and route.query.__doc__:
+        description = f"{description}\n\n{route.query.__doc__}".strip()
     is_json = not isinstance(route.answer, str)
     media_type = "application/json" if is_json else route.answer
     content = {media_type: {"schema": schema(route.answer if is_json else str)}}

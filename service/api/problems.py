@@ -49,8 +49,7 @@ class ErrorReport(TypedDict):
     request_id: NotRequired[str]
 
 
-def answer_error(error: Exception) -> Response:
-    refusal = error if isinstance(error, Refusal) else _as_refusal(error)
+def problem_of(refusal: Refusal, request_id: str | None = None) -> bytes:
     status = STATUSES[refusal.code]
     report: ErrorReport = {
         "type": "about:blank",
@@ -61,9 +60,15 @@ def answer_error(error: Exception) -> Response:
     }
     if refusal.field:
         report["field"] = refusal.field
-    if refusal.code == "internal":
-        report["request_id"] = request.environ[REQUEST_ID]
-    response = Response(orjson.dumps(report), status, content_type="application/problem+json")
+    if request_id and refusal.code == "internal":
+        report["request_id"] = request_id
+    return orjson.dumps(report, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def answer_error(error: Exception) -> Response:
+    refusal = error if isinstance(error, Refusal) else _as_refusal(error)
+    content = problem_of(refusal, request.environ[REQUEST_ID])
+    response = Response(content, STATUSES[refusal.code], content_type="application/problem+json")
     if refusal.retry_after:
         response.headers["Retry-After"] = str(refusal.retry_after)
     if refusal.code == "unauthorized":

@@ -34,7 +34,17 @@ class Call(NamedTuple):
     id: str  # from the path
     body: Any
     query: Any
-    address: str
+
+    @property
+    def address(self) -> str:
+        return self.visitor.address
+
+    def charge_for_audit(self, events: int) -> None:
+        """Work that grows with a log counts as the requests that would take as long."""
+        self.service.quotas.spend("address_requests", self.address, events // 10)
+
+    def charge_for_fold(self, events: int) -> None:
+        self.service.quotas.spend("address_requests", self.address, events // 300)
 
 
 Handler = Callable[[Call], Any]
@@ -122,9 +132,11 @@ def _call(service: Service, route: Route, current: Request, some_id: str) -> Cal
     if keys.is_id(some_id):
         notes["id"] = some_id
     if not route.cost:
-        return Call(service, Visitor(), some_id, None, None, address)
+        return Call(service, Visitor(address=address), some_id, None, None)
     service.quotas.spend("address_requests", address, route.cost)
-    visitor = Visitor(_player(service, environ), environ.get("HTTP_ROOST_INVITE"))
+    token = _token(environ)
+    player = players.authenticate(service, token) if token else None
+    visitor = Visitor(player, environ.get("HTTP_ROOST_INVITE"), None, token, address)
     if visitor.player or route.player:
         notes["player"] = visitor.me.id
         service.quotas.spend("token_requests", visitor.me.id, route.cost)
@@ -136,20 +148,20 @@ def _call(service: Service, route: Route, current: Request, some_id: str) -> Cal
             if not _KEY.fullmatch(key):
                 raise invalid("Idempotency-Key", "must have 1 to 255 characters")
             stamp = claims.stamp_of(visitor.me.id, current.path, key, body)
-            visitor = Visitor(visitor.player, visitor.invite, stamp)
+            visitor = visitor._replace(stamp=stamp)
         if not route.own_check:
             body = schemas.load(route.body or Nothing, body)
-    return Call(service, visitor, some_id, body, query, address)
+    return Call(service, visitor, some_id, body, query)
 
 
-def _player(service: Service, environ: Mapping[str, Any]) -> players.Player | None:
+def _token(environ: Mapping[str, Any]) -> str | None:
     header = environ.get("HTTP_AUTHORIZATION")
     if header is None:
         return None
     scheme, _, token = header.strip().partition(" ")
     if scheme.lower() != "bearer" or not token:
         raise Refusal("unauthorized", "write the header as 'Authorization: Bearer TOKEN'")
-    return players.authenticate(service, token.strip())
+    return str(token.strip())
 
 
 def _query(route: Route, current: Request) -> Any:

@@ -14,6 +14,8 @@ from domain.shapes import Between, fields_of
 
 Field = fields.Field[Any]
 
+_LONGEST_LIST = 100
+
 
 class WholeNumber(fields.Integer):
     """As JSON Schema has it: 2.0 is whole; "2", 2.5 and true are not."""
@@ -29,6 +31,17 @@ class Flag(fields.Boolean):
         if type(value) is not bool:
             raise ValidationError("must be true or false")
         return value
+
+
+class BoundedList(fields.List[Any]):
+    """Its length is checked first: loading and refusing 30,000 items would hold up a process."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
+        if isinstance(value, list):
+            self._validate(value)
+            if len(value) > _LONGEST_LIST:
+                raise ValidationError(f"must have at most {_LONGEST_LIST} items")
+        return super()._deserialize(value, attr, data, **kwargs)
 
 
 class AnyOf(fields.Raw):
@@ -78,7 +91,7 @@ def field_of(shape: Any, in_query: bool = False, **options: Any) -> Field:
         return fields.Nested(schema_of(shape), **options)
     if origin is list:
         options["error_messages"]["invalid"] = "must be a list"
-        return fields.List(field_of(args[0]), **options)
+        return BoundedList(field_of(args[0]), **options)
     if origin is dict:
         options["error_messages"]["invalid"] = "must be an object"
         return fields.Dict(values=None if args[1] is Any else field_of(args[1]), **options)

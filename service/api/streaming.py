@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from flask import Response, current_app, request
+from flask import Response, current_app
 
 from domain.refusal import Refusal
 from service import metrics
@@ -13,7 +13,6 @@ from service.store.game_logs import CorruptLog
 
 MEDIA_TYPE = "text/event-stream"
 
-_SLOW_LISTENER_SECONDS = 10
 _HEADERS = [("Cache-Control", "no-store, no-transform"), ("X-Accel-Buffering", "no")]
 
 
@@ -42,8 +41,6 @@ def hold_place(call: Call) -> Callable[[], None]:
 def event_stream(call: Call, chunks: Iterator[bytes]) -> Response:
     response = Response(_until_refused(chunks), headers=_HEADERS, mimetype=MEDIA_TYPE)
     response.call_on_close(hold_place(call))
-    if socket := request.environ.get("gunicorn.socket"):
-        socket.settimeout(_SLOW_LISTENER_SECONDS)
     return response
 
 

@@ -13,7 +13,6 @@ from service.store.game_log import GameLog, Stamp
 from service.viewing import check_seq
 from service.wiring import Service
 
-MOST_A_SEAT = 10
 _ATTEMPTS = 50
 
 
@@ -30,10 +29,9 @@ def file(service: Service, game_id: str, visitor: Visitor, seq: int | None, reas
         table = log.table
         seat = visitor.seat(table)
         check_seq("seq", seq or 1, table)
-        if sum(record["seat"] == seat for record in docket.filed.values()) >= MOST_A_SEAT:
-            detail = f"the limit is {MOST_A_SEAT} disputes a player in one game"
-            raise Refusal("rate_limited", detail, retry_after=24 * 3600)
         if not attempt:
+            filers = [record["name"] for record in docket.filed.values()]
+            service.quotas.check_disputes(filers.count(visitor.me.name))
             service.quotas.spend("disputes", visitor.me.id)
         filing = {
             "type": "filed",

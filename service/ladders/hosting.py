@@ -54,7 +54,7 @@ def create(service: Service, visitor: Visitor, asked: NewLadder) -> LadderDetail
         service.quotas.check_room("ladders", me.name)
         service.quotas.spend("ladder_changes", me.id)
         if opened["bots"]:
-            service.quotas.spend_bot_games(me.id, opened["games"])
+            service.quotas.spend_bot_games(me.id, visitor.address, opened["games"])
         ladder_id = claims.claim(service.db, visitor.stamp, keys.new_id(service.clock.micros()))
     log.create(service, {**opened, "id": ladder_id})
     stored = log.load(service, ladder_id)

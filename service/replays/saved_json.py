@@ -16,6 +16,7 @@ DEEPEST = 16
 _BYTES_A_CONTAINER = 16
 """A list or object costs far more memory than its two bytes. A log has one for some 60 bytes."""
 
+_GZIP = b"\x1f\x8b"
 _OTHER_FILES = {b"PK\x03\x04": "a zip archive", b"%PDF": "a PDF", b"\x89PNG": "a picture"}
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 _UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}")
@@ -29,12 +30,20 @@ class NotAReplay(Exception):
         self.kind: Kind = kind
 
 
-def saved_text(raw: bytes, limit: int) -> str:
-    """The text of a file in UTF-8, -16 or -32, gzipped or not, of at most `limit` bytes."""
-    if len(raw) <= limit and raw.startswith(b"\x1f\x8b"):
+def unpacked(raw: bytes, limit: int) -> bytes:
+    """A file's bytes, gunzipped if need be: at most `limit` of them."""
+    if len(raw) <= limit and raw.startswith(_GZIP):
         raw = _unzipped(raw, limit)
     if len(raw) > limit:
         raise NotAReplay(f"the file is larger than the limit of {_size(limit)}", "too_large")
+    if raw.startswith(_GZIP):
+        raise NotAReplay("the file is gzipped twice; gunzip it once", "bad_json")
+    return raw
+
+
+def saved_text(raw: bytes, limit: int) -> str:
+    """The text of a file in UTF-8, -16 or -32, gzipped or not, of at most `limit` bytes."""
+    raw = unpacked(raw, limit)
     for magic, what in _OTHER_FILES.items():
         if raw.startswith(magic):
             raise NotAReplay(f"the file is {what}, not JSON", "bad_json")

@@ -10,6 +10,7 @@ from domain.chain import Event
 from domain.game import Viewer
 from domain.sight import seen
 from domain.table import Table, begin, evolve, fold
+from service.offload import in_background
 from service.store.streams import Entry
 
 
@@ -106,7 +107,11 @@ class GameLog:
 
     def table_at(self, seq: int) -> Table:
         table = self.table
-        return table if seq == table.seq else fold(self.events(0, seq))
+        return (
+            table
+            if seq == table.seq
+            else in_background(seq // 10, lambda: fold(self.events(0, seq)))
+        )
 
 
 class SeenEvents(Sequence[Event]):

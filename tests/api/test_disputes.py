@@ -42,9 +42,6 @@ def test_only_seated_players_dispute_and_only_what_has_happened(world):
     refused(stranger.get(path), 403, "not_seated")
     for body in ({"reason": "?", "seq": 99}, {"reason": " "}, {}):
         refused(ada.post(path, body), 422, "invalid")
-    for _ in range(10):
-        ok(ada.post(path, {"reason": "?"}), 201)
-    refused(ada.post(path, {"reason": "?"}), 429, "rate_limited")
 
 
 def test_the_service_trusts_its_own_keys_past_ones_too_and_no_other(world, tmp_path):

@@ -1,8 +1,11 @@
+import gzip
+
 import pytest
 
 from service.api.addresses import client_address
 from service.settings import Limits
 from tests.support.api import ok, refused
+from tests.support.long_games import stall
 
 TABLE = {"game": "piou-piou", "seats": [{}, {}]}
 BOTS = {"game": "piou-piou", "seats": [{"bot": "random"}] * 2}
@@ -99,3 +102,39 @@ def test_a_page_is_capped(real_world):
         ada.create()
     page = ada.see("/v1/games", limit=10**9)
     assert (len(page["games"]), bool(page["next"])) == (200, True)
+
+
+def test_a_players_disputes_in_one_game_are_capped_and_use_up_nobody_elses(world):
+    node = world.node(limits=Limits())
+    mal, ada = node.player(), node.player()
+    mal.join(game := mal.create())
+    answers = [mal.post(f"{game}/disputes", {"reason": "?"}).status_code for _ in range(11)]
+    assert answers == [201] * 10 + [429]
+    ok(mal.delete(f"{game}/join"))
+    ada.join(game)
+    ok(ada.post(f"{game}/disputes", {"reason": "?"}), 201)
+
+
+def test_new_names_give_an_address_no_more_house_bot_games(world):
+    node = world.node(limits=Limits(address_bot_games=1))
+    assert [node.player().post("/v1/games", BOTS).status_code for _ in range(2)] == [201, 429]
+
+
+def test_work_on_a_long_log_counts_as_many_requests(real_world):
+    game, (ada, _) = real_world.seated()
+    stall(real_world.service, game.rpartition("/")[2], turns=1000)
+    content = gzip.compress(ada.get(f"{game}/replay").content)
+    http = real_world.node(limits=Limits(address_requests=500)).http
+    for request in (
+        lambda: http.get(f"{game}/replay"),
+        lambda: http.post("/v1/replays/verify", content=content),
+    ):
+        real_world.pass_time(10)
+        assert [request().status_code for _ in range(2)] == [200, 429]
+
+
+def test_a_long_list_is_refused_before_its_items_are_read(real_world):
+    ada = real_world.player()
+    for change in ({"seats": [1] * 20_000}, {"options": {"ages": ["x"] * 10_000}}):
+        problem = refused(ada.post("/v1/games", {**TABLE, **change}), 422, "invalid")
+        assert problem["detail"].endswith("items")

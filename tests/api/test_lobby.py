@@ -176,3 +176,11 @@ def test_a_private_game_is_unlisted_and_like_no_game_at_all_without_its_invite(w
     ok(cy.send(game, {"type": "resign"}))
     assert invite not in cy.get(f"{game}/replay").text + cy.get(f"{game}/events").text
     assert ada.see(game)["invite"] == invite
+
+
+def test_a_cancelled_rematch_can_have_a_rematch(world):
+    game, (ada, bo) = world.seated()
+    ok(bo.send(game, {"type": "resign"}))
+    second = f"/v1/games/{ok(bo.post(f'{game}/rematch'), 201)['id']}"
+    ok(bo.delete(second))
+    assert ok(ada.post(f"{second}/rematch"), 201)["status"] == "waiting"

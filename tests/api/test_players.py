@@ -7,7 +7,7 @@ from tests.support.api import Caller, ok, refused
 def test_a_token_names_its_player(world):
     made = ok(world.spectator.post("/v1/players", {"name": "Åda 🐔", "bot": True}), 201)
     me = Caller(world.http, made["token"]).see("/v1/me")
-    assert me == {"id": made["id"], "name": "Åda 🐔", "bot": True, "games": []}
+    assert me == {"id": made["id"], "name": "Åda 🐔", "bot": True, "games": [], "hosted": []}
 
 
 def test_the_store_holds_no_token(world):
@@ -16,13 +16,27 @@ def test_the_store_holds_no_token(world):
     assert secret not in b" ".join([key.encode(), *world.db.call("HGETALL", key)])
 
 
-@pytest.mark.parametrize("name", ["ZOË", "zoe\u0308", "\uff5aoë", " zoë ", "zo\ufe0fë", "Search"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ZOË",
+        "zoe\u0308",
+        "\uff5aoë",
+        " zoë ",
+        "zo\ufe0fë",
+        "Search",
+        "search\U000e0100",
+        "zoe\u180b\u0308",
+    ],
+)
 def test_a_name_that_reads_like_another_or_a_house_bots_is_taken(world, name):
     world.player("zoë")
     refused(world.spectator.post("/v1/players", {"name": name}), 409, "name_taken")
 
 
-@pytest.mark.parametrize("name", ["", "   ", "\u3164", "x" * 33, "a\nb", "a\x1b[2J", "\u202ea", 7])
+@pytest.mark.parametrize(
+    "name", ["", "   ", "\u3164", "\u17b4", "x" * 33, "a\nb", "a\x1b[2J", "\u202ea", 7]
+)
 def test_a_name_is_short_printable_and_not_blank(world, name):
     problem = refused(world.spectator.post("/v1/players", {"name": name}), 422, "invalid")
     assert problem["field"] == "name"
@@ -67,7 +81,8 @@ def test_the_old_token_works_until_the_new_one_is_first_used_on_any_node(world):
 def test_me_lists_the_unfinished_games_where_one_sits_or_is_expected(world):
     running, (ada, bo) = world.seated(private=True)
     reserved = bo.create(seats=[{"player": ada.name}, {}])
-    ada.create()
+    hosted = ada.create(private=True)
+    assert [f"/v1/games/{g['id']}" for g in ada.see("/v1/me")["hosted"]] == [hosted, running]
     assert [f"/v1/games/{g['id']}" for g in ada.see("/v1/me")["games"]] == [reserved, running]
     ok(bo.send(running, {"type": "resign"}))
     assert [g["you"] for g in ada.see("/v1/me")["games"]] == [None]

@@ -105,3 +105,31 @@ def test_a_request_is_one_log_line_with_no_token_invite_or_seed(serve, http):
     assert not any(secret in log for secret in (ada.token.partition(".")[2], invite, seed))
     [line] = (json.loads(x) for x in log.splitlines() if answer.headers["X-Request-Id"] in x)
     assert (line["route"], line["status"]) == ("GET /v1/games/{id}", 200)
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "status"),
+    [
+        ("GET /v1/games?player=zoé HTTP/1.1", b"", 422),
+        (f"GET /{'x' * 9000} HTTP/1.1", b"", 413),
+        ("POST /v1/players HTTP/1.1\r\nTransfer-Encoding: chunked", b"zz\r\n", 400),
+    ],
+    ids=["not percent-encoded", "long URL", "badly chunked"],
+)
+def test_malformed_http_gets_a_problem_document(serve, head, body, status):
+    with raw_request(serve, head) as connection:
+        connection.sendall(body)
+        answer = connection.recv(4096)
+    assert answer.startswith(b"HTTP/1.1 %d" % status)
+    assert json.loads(answer.partition(b"\r\n\r\n")[2])["status"] == status
+
+
+def test_replays_that_arrive_slowly_hold_up_no_other(serve, http):
+    game, (ada, _) = seated(http)
+    ok(ada.send(game, {"type": "resign"}))
+    padded = ada.get(f"{game}/replay").content.ljust(400_000)
+    with ExitStack() as stack:
+        for _ in range(20):
+            head = "POST /v1/replays/verify HTTP/1.1\r\nContent-Length: 16000000"
+            stack.enter_context(raw_request(serve, head)).sendall(b"{")
+        assert ok(http.post("/v1/replays/verify", content=padded))["valid"]

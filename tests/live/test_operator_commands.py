@@ -1,5 +1,6 @@
 import json
 
+from roost.server.embedded import url_of
 from tests.support.api import ok, play_on, register, seated
 from tests.support.processes import eventually, roost
 
@@ -49,3 +50,9 @@ def test_a_folder_with_no_store_is_not_given_one(tmp_path):
     done = roost("rebuild", "--data-dir", tmp_path / "typo")
     assert (done.returncode, "there is no store" in done.stderr) == (1, True)
     assert not (tmp_path / "typo").exists()
+
+
+def test_export_never_makes_a_signing_key(serve, tmp_path):
+    done = roost("export", "replays", "--redis-url", url_of(serve.data_dir), cwd=tmp_path)
+    assert (done.returncode, "--key-file" in done.stderr) == (1, True)
+    assert list(tmp_path.iterdir()) == []

@@ -114,3 +114,12 @@ def test_workers_play_bots_and_timeouts_with_no_client_traffic(http, game):
             timeouts += 1
             assert event["at"] >= deadline
     assert timeouts == 3
+
+
+def test_the_streams_of_a_retired_token_end_and_show_no_more_cards(http):
+    old = register(http)
+    game = old.create(seats=[{}, {"bot": "random"}], first_seat=0)
+    with listening(old, "/v1/me/stream") as turns, listening(old, f"{game}/stream") as events:
+        assert next(events)[0] == 1
+        Caller(http, ok(old.post("/v1/me/token"))["token"]).join(game)
+        assert (list(turns), list(events)) == ([], [])

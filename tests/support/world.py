@@ -15,8 +15,8 @@ from tests.support.api import Caller, register, seated
 class HandClock(Clock):
     """It creeps a microsecond a reading, so that ids keep their order."""
 
-    def __init__(self):
-        self._micros = int(time.time()) // 86_400 * 86_400 * 1_000_000
+    def __init__(self, micros=None):
+        self._micros = micros or int(time.time()) // 86_400 * 86_400 * 1_000_000
 
     def micros(self):
         self._micros += 1

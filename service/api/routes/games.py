@@ -63,6 +63,8 @@ class Joining(TypedDict, total=False):
 
 
 class GameFilter(ListPage, total=False):
+    """`player` is a name. `limit` is 50 unless given, and counts as 200 at most."""
+
     game: GameName
     status: Status
     player: Name

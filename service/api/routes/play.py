@@ -1,5 +1,6 @@
 """Making moves, and following them."""
 
+import re
 from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
@@ -8,6 +9,7 @@ from domain.phrases import listed
 from domain.refusal import invalid
 from domain.shapes import Between
 from service import playing, viewing, watching
+from service.access import open_game
 from service.api import schemas, streaming
 from service.api.routes.paging import LogPage, log_span
 from service.api.routing import Call, Routes
@@ -29,6 +31,8 @@ _LONGEST_POLL_SECONDS = 60
 
 
 class Moment(TypedDict, total=False):
+    """Give `at`, or `after` with `wait` in seconds, or nothing for the game as it is now."""
+
     at: Positive
     after: Count
     wait: Annotated[float, Between(0, _LONGEST_POLL_SECONDS)]
@@ -57,7 +61,11 @@ def snapshot(call: Call) -> dict[str, Any]:
     if after is None:
         if wait is not None:
             raise invalid("wait", "also give `after`, the seq that you have seen")
-        return viewing.look(call.service, call.id, call.visitor, at)
+        log = open_game(call.service, call.id, call.visitor)
+        viewing.check_seq("at", at or 0, log.table)
+        call.charge_for_fold(at or 0)
+        table = log.table_at(at) if at else log.table
+        return viewing.picture(call.service, log, table, call.visitor)
     if at is not None:
         raise invalid("at", "give either `at` or `after`, not both")
     log = watching.open_after(call.service, call.id, call.visitor, after)
@@ -107,12 +115,11 @@ def stream(call: Call) -> Response:
     It resumes after `Last-Event-ID`, or else `after`. It ends with the game's last event, and
     answers 204 when resumed there.
     """
-    resuming = call.query
+    after = call.query.get("after", 0)
     if last_seen := request.headers.get("Last-Event-ID"):
-        resuming = schemas.load(
-            Resuming, {"after": last_seen}, within="Last-Event-ID", in_query=True
-        )
-    after = resuming.get("after", 0)
+        if not re.fullmatch(r"[0-9]{1,15}", last_seen):
+            raise invalid("Last-Event-ID", "must be the seq of the last event that you got")
+        after = int(last_seen)
     log = watching.open_after(call.service, call.id, call.visitor, after)
     if log.table.result and after == log.table.seq:
         return Response(status=204)

@@ -5,10 +5,12 @@ from typing import Any, NotRequired, TypedDict
 from flask import Response
 
 from domain.shapes import Name
-from service import players, viewing, watching
+from domain.sight import Summary
+from service import players, viewing
 from service.api import streaming
 from service.api.routing import Call, Routes
 from service.api.shapes import AnySnapshot, compose, list_of
+from service.turn_stream import turn_stream
 
 routes = Routes("Players")
 
@@ -32,7 +34,7 @@ class Credentials(Profile):
     token: str
 
 
-Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot))
+Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot), hosted=list[Summary])
 
 
 @routes.add(
@@ -52,9 +54,13 @@ def register(call: Call) -> dict[str, Any]:
 
 @routes.add("GET /v1/me", Me, player=True, cost=5)
 def me(call: Call) -> dict[str, Any]:
-    """Who you are, and the unfinished games in which you sit or have a seat reserved."""
+    """Who you are, and your unfinished games.
+
+    `games` are those in which you sit or have a seat reserved; `hosted` those that you created.
+    """
     player = call.visitor.me
-    return {**player._asdict(), "games": viewing.unfinished_games(call.service, player)}
+    games = viewing.unfinished_games(call.service, player)
+    return {**player._asdict(), "games": games, "hosted": viewing.hosted(call.service, player)}
 
 
 @routes.add("GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, cost=5)
@@ -63,7 +69,7 @@ def my_stream(call: Call) -> Response:
 
     Each `data` is a snapshot: of a game that awaits you (also on connecting), or that has ended.
     """
-    return streaming.event_stream(call, watching.player_stream(call.service, call.visitor.me))
+    return streaming.event_stream(call, turn_stream(call.service, call.visitor))
 
 
 @routes.add("POST /v1/me/token", Credentials, player=True, repeatable=False)
