@@ -14,7 +14,11 @@ def chromium():
     program = shutil.which("chromium")
     if program is None:
         pytest.skip("the browser tests need `chromium` on PATH")
-    flags = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+    flags = [
+        "--disable-gpu",
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
+    ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
