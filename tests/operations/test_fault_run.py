@@ -2,7 +2,7 @@ from tests.support.fault_run import FAULTS, fault_run
 
 
 def test_nothing_acknowledged_is_lost_or_doubled_whatever_is_killed(tmp_path):
-    outcome = fault_run(tmp_path, seed=1, seconds=10)
+    outcome = fault_run(tmp_path, seed=1, seconds=12)
 
     assert outcome.problems == []
     assert [fault for fault in FAULTS if not outcome.faults[fault]] == []

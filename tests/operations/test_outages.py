@@ -8,11 +8,10 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from roost.server import binaries
 from service.rebuilding import rebuild
 from service.store import keys
 from tests.support.api import refused, register
-from tests.support.nodes import client, frozen, store_of, web_node
+from tests.support.nodes import client, frozen, store_of, web_node, wrapped_store
 from tests.support.outages import Interrupted, bots_play, quick_503
 from tests.support.processes import RedisServer, eventually
 
@@ -98,16 +97,10 @@ def _contents(redis):
 
 def test_a_store_out_of_disk_acknowledges_nothing_and_comes_back_by_itself(tmp_path):
     """The disk is full for as long as the file `limit` holds a limit on the size of files."""
-    program, limit = binaries.choose(tmp_path, lambda _: None).path, tmp_path / "limit"
-    wrapper = tmp_path / "bin" / "redis-server"
-    wrapper.parent.mkdir()
-    wrapper.write_text(
-        f"#!/bin/sh\ntrap '' XFSZ\nulimit -f $(cat {shlex.quote(str(limit))})\n"
-        f'exec {shlex.quote(program)} "$@"\n'
-    )
-    wrapper.chmod(0o700)
+    limit = tmp_path / "limit"
     limit.write_text("unlimited")
-    path = {"PATH": f"{wrapper.parent}{os.pathsep}{os.environ['PATH']}"}
+    limited = f"""trap '' XFSZ; ulimit -f $(cat {shlex.quote(str(limit))}); exec "$store" "$@\""""
+    path = wrapped_store(tmp_path, limited)
     with web_node(tmp_path / "data", "--workers", 1, env=path) as node, client(node) as http:
         bots_play(register(http))
         game = Interrupted(http)

@@ -1,4 +1,5 @@
 import os
+import shlex
 import signal
 import time
 from contextlib import ExitStack
@@ -7,7 +8,16 @@ import pytest
 
 from tests.support.api import frames, ok, register, seated
 from tests.support.lossy_proxy import LossyProxy
-from tests.support.nodes import QUEUES, Worker, alive, client, frozen, store_of, web_node
+from tests.support.nodes import (
+    QUEUES,
+    Worker,
+    alive,
+    client,
+    frozen,
+    store_of,
+    web_node,
+    wrapped_store,
+)
 from tests.support.outages import bots_play
 from tests.support.processes import RedisServer, eventually
 
@@ -90,18 +100,36 @@ def test_serve_starts_cleanly_after_being_killed_and_leaves_no_orphan(node):
     assert "Traceback" not in node.log.read_text()
 
 
-def test_no_second_store_is_started_while_a_killed_serves_store_still_runs(tmp_path):
-    with web_node(tmp_path / "data") as node:
-        orphan = store_of(node)
-        with frozen(orphan):
-            node.kill()
-            waiting = web_node(tmp_path / "data")
-            waiting.is_ready = lambda: waiting.log.read_text()
-            with waiting:
-                assert store_of(waiting) is None
-                assert "Waiting for an earlier store" in waiting.log.read_text()
-        node.start()
-        assert alive([orphan]) == []
+def test_a_store_that_outlives_a_killed_serve_is_stopped_before_another_starts(tmp_path):
+    """Behind a shell it gets no signal when `serve` dies, just as on macOS."""
+    folder, shielded = tmp_path / "data", wrapped_store(tmp_path, '"$store" "$@"; exit $?')
+    with web_node(folder, env=shielded) as node:
+        orphan = node.children("-server")[-1]
+        node.kill()
+    assert alive([orphan])
+
+    with web_node(folder) as node:
+        assert not alive([orphan])
+        assert store_of(node)
+
+
+def test_no_second_store_is_started_while_an_earlier_one_could_still_write(tmp_path):
+    """The shell stands for a store that has closed its socket and is still writing."""
+    gate = tmp_path / "gate"
+    lingering = f"""trap '' TERM; "$store" "$@"; [ "$1" = --version ] && exit
+        for _ in $(seq 600); do [ -e {shlex.quote(str(gate))} ] || sleep 0.1; done"""
+    with web_node(tmp_path / "data", env=wrapped_store(tmp_path, lingering)) as node:
+        node.kill()
+    second = web_node(tmp_path / "data")
+    has_started, second.is_ready = second.is_ready, second.log.read_text
+
+    with second:
+        try:
+            assert second.log.read_text().startswith("Waiting for an earlier store")
+            assert second.children() == []
+        finally:
+            gate.touch()
+        eventually(has_started)
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

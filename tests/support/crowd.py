@@ -44,7 +44,7 @@ class Crowd:
         self._last_round = threading.Event()
         self._give_up = float("inf")
         self._threads = ThreadPoolExecutor(64)
-        self._tasks = []
+        self._tasks, self._abandoned = [], set()
 
     def __enter__(self):
         for number in range(len(TABLES)):
@@ -118,11 +118,15 @@ class Crowd:
             game_id = ok(self.post(players[0], "/v1/games", table), 201)["id"]
             self.games.append(game_id)
             self._tasks.append(self._threads.submit(self._listen, game_id))
-            for player in players:
-                shown = ok(self.post(player, f"/v1/games/{game_id}/join", {}))
-                self.receipts[game_id].append(shown["receipt"])
-            while not shown["result"]:
-                shown = self._take_turn(shown, players[:movers], random)
+            try:
+                for player in players:
+                    shown = ok(self.post(player, f"/v1/games/{game_id}/join", {}))
+                    self.receipts[game_id].append(shown["receipt"])
+                while not shown["result"]:
+                    shown = self._take_turn(shown, players[:movers], random)
+            except AssertionError as refusal:
+                self.problems.append(f"game {game_id}: its players were refused: {refusal}")
+                self._abandoned.add(game_id)
 
     def _take_turn(self, shown, players, random):
         game_id, path = shown["id"], f"/v1/games/{shown['id']}"
@@ -160,6 +164,8 @@ class Crowd:
                 for frame in frames(stream.iter_lines()):
                     if frame:
                         heard.append((frame[0], frame[1]["hash"]))
+                    elif game_id in self._abandoned:
+                        return
                     elif time.monotonic() > self._give_up:
                         break
             time.sleep(0.1)

@@ -87,10 +87,12 @@ class Rig:
         return self.worker_proxy.intercept(_AN_ENQUEUE, empty, 2)
 
     def run_jobs_twice(self):
+        seen = set()
+
         def copy():
-            waiting = [(queue, job) for queue in self._queues() for job in queue.jobs]
+            waiting = [(q, job) for q in self._queues() for job in q.jobs if job.id not in seen]
             for queue, job in waiting:
-                queue.enqueue(job.func_name, *job.args, result_ttl=0)
+                seen.update([job.id, queue.enqueue(job.func_name, *job.args, result_ttl=0).id])
             return "deliver" if waiting else None
 
         return self.worker_proxy.intercept(_AN_ENQUEUE, copy, 10)

@@ -1,6 +1,7 @@
 """Nodes as an operator runs them, and the ways in which a test tampers with their surroundings."""
 
 import os
+import shlex
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 
+from roost.server import binaries
 from tests.support.processes import ROOST, Process, Serve
 
 QUEUES = ("clocks", "bots", "search", "ladders")
@@ -75,6 +77,16 @@ def alive(pids):
 def store_of(serve):
     """The pid of the embedded store, or None while there is none."""
     return next(iter(serve.children("redis-server") + serve.children("valkey-server")), None)
+
+
+def wrapped_store(folder, script):
+    """The environment in which the embedded store is a shell script, with the server as $store."""
+    program = shlex.quote(binaries.choose(folder, lambda _: None).path)
+    wrapper = folder / "bin" / "redis-server"
+    wrapper.parent.mkdir()
+    wrapper.write_text(f"#!/bin/sh\nstore={program}\n{script}\n")
+    wrapper.chmod(0o700)
+    return {"PATH": f"{wrapper.parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 def customised(folder, source):

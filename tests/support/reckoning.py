@@ -12,7 +12,7 @@ def reckon(crowd, redis_url):
     """Every broken promise, in words."""
     _let_ladders_finish(crowd)
     listed = all_games(crowd)
-    problems = list(crowd.problems)
+    problems = []
     keys = [key["key"] for key in crowd.get("/v1/keys")["keys"]]
     own = sorted(game["id"] for game in listed if not game["ladder"])
     if own != sorted(crowd.games):
@@ -23,7 +23,7 @@ def reckon(crowd, redis_url):
     problems += _ladder_problems(crowd, listed, redis_url)
     if all_games(crowd) != listed:
         problems.append("a rebuild changed the list of games")
-    return problems
+    return problems + crowd.problems
 
 
 def all_games(crowd):
