@@ -2,31 +2,38 @@
 
 import json
 import logging
-import sys
+import os
+import time
+from contextlib import suppress
+from typing import Any
 
 from domain.instants import instant
 
+_STDERR = 2
+
 _encode = json.JSONEncoder(check_circular=False).encode
+_log = logging.getLogger("roost")
 
 
-class _JsonLines(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "at": instant(int(record.created * 1000)),
-            "level": record.levelname.lower(),
-            "message": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
-        if record.exc_info:
-            line["trace"] = self.formatException(record.exc_info)
-        return _encode(line)
+class _JsonLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info
+        fields = {"trace": logging.Formatter().formatException(error)} if error else {}
+        _write(record.levelname.lower(), record.getMessage(), fields)
 
 
 def log_to_stderr() -> None:
-    # The logging cookbook's switches for what these lines do not show.
-    logging._srcfile = None
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_JsonLines())
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    logging.getLogger("roost").setLevel(logging.INFO)
+    logging.basicConfig(level=logging.WARNING, handlers=[_JsonLines()], force=True)
+    _log.setLevel(logging.INFO)
+
+
+def log_request(fields: dict[str, Any]) -> None:
+    """Written directly: making a log record would cost more than writing the line."""
+    if _log.isEnabledFor(logging.INFO):
+        _write("info", "request", fields)
+
+
+def _write(level: str, message: str, fields: dict[str, Any]) -> None:
+    line = {"at": instant(time.time_ns() // 10**6), "level": level, "message": message, **fields}
+    with suppress(OSError):  # a full disk or a closed pipe must not fail a request
+        os.write(_STDERR, f"{_encode(line)}\n".encode())

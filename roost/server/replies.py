@@ -18,13 +18,20 @@ class _Reply(wsgi.Response):  # type: ignore[misc]
     headers_sent: bool
 
     def write(self, arg: bytes) -> None:
-        self.sock.settimeout(_SECONDS_TO_TAKE + len(arg) / _SLOWEST_BYTES_A_SECOND)
         if self.headers_sent or self._omits_body or self.response_length != len(arg):
             super().write(arg)
         else:
             lines = self.default_headers() + [f"{name}: {text}\r\n" for name, text in self.headers]
             self.headers_sent, self.sent = True, len(arg)
-            self.sock.sendall(b"%b\r\n%b" % ("".join(lines).encode("latin-1"), arg))
+            self._send(b"%b\r\n%b" % ("".join(lines).encode("latin-1"), arg))
+
+    def _emit_body(self, data: bytes) -> None:
+        self._send(b"%X\r\n%b\r\n" % (len(data), data) if self.chunked else data)
+
+    def _send(self, data: bytes) -> None:
+        self.sock.settimeout(_SECONDS_TO_TAKE + len(data) / _SLOWEST_BYTES_A_SECOND)
+        if (sent := self.sock.send(data)) < len(data):
+            self.sock.sendall(memoryview(data)[sent:])
         self.sock.settimeout(None)
 
 

@@ -20,14 +20,15 @@ _SECONDS_A_REPLAY = 60
 
 
 def read_bytes(request: Request, limit: int, on_part: Callable[[int], None] | None = None) -> bytes:
-    if (request.content_length or 0) > limit:
+    declared = request.content_length
+    if (declared or 0) > limit:
         raise _too_large(limit)
     seconds = _SECONDS_A_BODY if limit <= BODY_LIMIT else _SECONDS_A_REPLAY
     too_slow = Refusal("bad_json", f"the body did not arrive within {seconds} s; send it again")
     raw = bytearray()
     under_gevent = "gunicorn.socket" in request.environ
     with gevent.Timeout(seconds, too_slow) if under_gevent else nullcontext():
-        while len(raw) <= limit and (part := _read_part(request)):
+        while len(raw) != declared and len(raw) <= limit and (part := _read_part(request)):
             if on_part:
                 on_part(len(part))
             raw += part

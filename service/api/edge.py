@@ -1,6 +1,5 @@
 """What every request gets, outside Flask: an id, CORS, one log line and its count."""
 
-import logging
 import os
 import time
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from service import metrics
+from service.logs import log_request
 
 REQUEST_ID = "roost.request_id"
 ROUTE = "roost.route"
@@ -29,8 +29,6 @@ _PREFLIGHT = [
     ("Access-Control-Max-Age", "86400"),
 ]
 _COMMANDS = "POST /v1/games/{id}/commands"
-
-_log = logging.getLogger("roost.requests")
 
 
 def edge(app: WSGIApplication) -> WSGIApplication:
@@ -65,7 +63,7 @@ def _account(environ: WSGIEnvironment, status: int, seconds: float) -> None:
         "ms": round(seconds * 1000, 1),
         **environ.get(NOTES, {}),
     }
-    _log.info("request", extra={"fields": fields})
+    log_request(fields)
 
 
 @cache

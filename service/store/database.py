@@ -3,9 +3,13 @@
 import hashlib
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any, Protocol
 
+from hiredis import pack_command
 from redis import exceptions as errors
 
 from domain.refusal import Refusal
@@ -17,7 +21,6 @@ REPLY_SECONDS = 1.2
 RETRY_WITHIN_SECONDS = 1.4
 """No attempt begins later than this, so that a caller has an answer or a 503 within 3 s."""
 
-_CONNECTIONS = 64
 _UNWELL = (
     errors.OutOfMemoryError,
     errors.ReadOnlyError,
@@ -61,13 +64,23 @@ class Database(Protocol):
         """Each primary, for commands that have no key."""
 
 
+class _Call:
+    def __init__(self, commands: Sequence[Command]) -> None:
+        self.commands = commands
+        self.replies: list[Any] | None = None  # an error stands in the place of its reply
+
+
 class Server:
-    """Keeps its own list of redis-py connections, as the library's pool doubles a call's cost."""
+    """One connection, on which the calls that arrive during one exchange share the next.
+
+    So under load many commands cost one round trip and one fsync.
+    """
 
     def __init__(self, connect: Callable[[], Any]) -> None:
         self.connect = connect
-        self._idle: list[Any] = []
-        self._room = threading.BoundedSemaphore(_CONNECTIONS)
+        self._connection: Any = None
+        self._waiting: deque[_Call] = deque()
+        self._line = threading.Lock()
 
     def call(self, *command: Arg) -> Any:
         return self.batch([command])[0]
@@ -75,21 +88,22 @@ class Server:
     def batch(self, commands: Sequence[Command]) -> list[Any]:
         if not commands:
             return []
-        last_try = time.monotonic() + RETRY_WITHIN_SECONDS
-        if not self._room.acquire(timeout=RETRY_WITHIN_SECONDS):
-            raise Unavailable("it is too busy")
-        try:
+        last_try, call = time.monotonic() + RETRY_WITHIN_SECONDS, _Call(commands)
+        self._waiting.append(call)
+        if self._line.acquire(timeout=RETRY_WITHIN_SECONDS + REPLY_SECONDS):
             try:
-                return self._exchange(commands)
-            except (errors.ConnectionError, errors.TimeoutError):
-                if time.monotonic() > last_try:
-                    raise
-                self.close()
-                return self._exchange(commands)
-        except errors.RedisError as error:
-            raise translate(error) from None
-        finally:
-            self._room.release()
+                if call.replies is None and time.monotonic() < last_try:
+                    self._send_waiting(last_try)
+            finally:
+                self._line.release()
+        if call.replies is None:
+            with suppress(ValueError):
+                self._waiting.remove(call)
+            raise Unavailable("it does not answer")
+        for reply in call.replies:
+            if isinstance(reply, Exception):
+                raise translate(reply)
+        return call.replies
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Arg]) -> Any:
         try:
@@ -101,23 +115,45 @@ class Server:
         return [self]
 
     def close(self) -> None:
-        idle, self._idle = self._idle, []
-        for connection in idle:
-            connection.disconnect()
+        if self._connection:
+            self._connection.disconnect()
+
+    def _send_waiting(self, last_try: float) -> None:
+        calls = []
+        with suppress(IndexError):
+            while True:
+                calls.append(self._waiting.popleft())
+        commands = [command for call in calls for command in call.commands]
+        try:
+            try:
+                replies = self._exchange(commands)
+            except (errors.ConnectionError, errors.TimeoutError):
+                if time.monotonic() > last_try:
+                    raise
+                replies = self._exchange(commands)
+        except errors.RedisError as error:
+            replies = [error] * len(commands)
+        unclaimed = iter(replies)
+        for call in calls:
+            call.replies = list(islice(unclaimed, len(call.commands)))
 
     def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+        connection = self._connection = self._connection or self.connect()
+        # hiredis annotates a command as a tuple of exactly one item.
+        packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]
         try:
-            connection = self._idle.pop()
-        except IndexError:
-            connection = self.connect()
-        try:
-            connection.send_packed_command(connection.pack_commands(commands), check_health=False)
-            replies = [connection.read_response() for _ in commands]
+            connection.send_packed_command([packed], check_health=False)
+            return [_reply(connection) for _ in commands]
         except BaseException:
             connection.disconnect()
             raise
-        self._idle.append(connection)
-        return replies
+
+
+def _reply(connection: Any) -> Any:
+    try:
+        return connection.read_response()
+    except errors.ResponseError as error:
+        return error
 
 
 def translate(error: Exception) -> Exception:
