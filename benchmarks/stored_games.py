@@ -9,9 +9,9 @@ from domain.game import Position
 from domain.games import GAMES
 from domain.referee import Referee
 from domain.sight import snapshot
-from service.lobby import lay_table
 from service.store import keys
 from service.store.game_log import GameLog, Stamp
+from service.tables.lobby import lay_table
 from service.wiring import Service
 
 _OPEN: Place = {"kind": "open", "name": None}

@@ -20,7 +20,7 @@ from service.store.opening import open_store, reopen_store
 if TYPE_CHECKING:
     from service.ladders.ladder import Ladder
     from service.players import Player
-    from service.watching import Feed
+    from service.tables.watching import Feed
 
 _CACHED_TOKENS = 10_000
 _CACHED_LADDER_RECORDS = 100_000

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from contextvars import ContextVar
 
-from service import chores
 from service.store.database import Unavailable
 from service.store.due import Queue
 from service.wiring import Service
+from service.work import chores
 
 SERVICE: ContextVar[Service] = ContextVar("service")
 """Set by the worker, whose cache of games then lasts from job to job."""

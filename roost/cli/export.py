@@ -11,11 +11,12 @@ from domain.bots import HOUSE_BOTS
 from domain.games import GAMES
 from domain.phrases import counted, listed
 from roost.cli import _store
-from service import players, viewing
+from service import players
 from service.ladders import log as ladders
 from service.replays import as_text
 from service.store import keys, listings
 from service.store.game_logs import CorruptLog
+from service.tables import viewing
 from service.wiring import Service
 
 _PAGE = 500

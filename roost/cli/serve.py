@@ -15,9 +15,9 @@ import click
 from roost.cli import _store
 from roost.cli._store import say, setting
 from roost.server import children, embedded, launching
-from service import logs
 from service.settings import Limits, Settings
 from service.store.due import QUEUES
+from service.telemetry import logs
 
 
 def _cores() -> int:

@@ -7,10 +7,10 @@ import click
 
 from roost.cli import _store
 from roost.server import children, embedded, launching
-from service import logs
 from service.settings import Settings
 from service.startup import StartupError
 from service.store.due import QUEUES, Queue
+from service.telemetry import logs
 from workers.worker import ALIVE_SECONDS, idle_queues
 
 

@@ -41,8 +41,10 @@ class _Web(BaseApplication):  # type: ignore[misc]
         import gevent
 
         from roost.server import replies
-        from service import logs, timekeeping, wiring
+        from service import wiring
         from service.api.app import create_app
+        from service.telemetry import logs
+        from service.work import timekeeping
 
         logs.log_to_stderr()
         service = wiring.connect_child(self._settings)

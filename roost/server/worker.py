@@ -5,8 +5,9 @@ import sys
 from typing import cast
 
 from roost.server.children import adopt
-from service import logs, wiring
+from service import wiring
 from service.store.due import Queue
+from service.telemetry import logs
 from workers.worker import work
 
 if __name__ == "__main__":

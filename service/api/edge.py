@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from service import metrics
-from service.logs import log_request
+from service.telemetry import metrics
+from service.telemetry.logs import log_request
 
 REQUEST_ID = "roost.request_id"
 ROUTE = "roost.route"

@@ -13,11 +13,11 @@ from flask import Flask, Request, Response, request
 
 from domain.refusal import Refusal, invalid
 from service import players
-from service.access import Visitor
 from service.api import bodies, schemas
 from service.api.addresses import client_address
 from service.api.edge import NOTES, ROUTE
 from service.store import claims, keys
+from service.tables.access import Visitor
 from service.wiring import Service
 
 _KEY = re.compile(r".{1,255}")

@@ -7,9 +7,9 @@ from contextlib import suppress
 from flask import Response, current_app
 
 from domain.refusal import Refusal
-from service import metrics
 from service.api.routing import Call
 from service.store.game_logs import CorruptLog
+from service.telemetry import metrics
 
 MEDIA_TYPE = "text/event-stream"
 

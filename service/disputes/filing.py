@@ -4,13 +4,13 @@ import os
 from typing import Literal
 
 from domain.refusal import Refusal
-from service.access import Visitor, open_game
 from service.disputes.docket import Docket
 from service.disputes.report import Dispute, Verdict, present
 from service.store import claims, listings
 from service.store.database import Unavailable
 from service.store.game_log import GameLog, Stamp
-from service.viewing import check_seq
+from service.tables.access import Visitor, open_game
+from service.tables.viewing import check_seq
 from service.wiring import Service
 
 _ATTEMPTS = 50

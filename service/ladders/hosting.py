@@ -6,7 +6,6 @@ from domain.facts import MoveSeconds
 from domain.games import GAMES
 from domain.refusal import Refusal, invalid
 from domain.shapes import Between, Name
-from service.access import Visitor
 from service.choices import BotName, GameName
 from service.ladders import log
 from service.ladders.ladder import Ladder
@@ -15,6 +14,7 @@ from service.ladders.standings import LadderDetail, detail
 from service.names import check_name, id_of
 from service.players import registered_name
 from service.store import claims, keys
+from service.tables.access import Visitor
 from service.wiring import Service
 
 MOST_ENTRANTS = 100

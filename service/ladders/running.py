@@ -10,9 +10,9 @@ from service.ladders import log
 from service.ladders.ladder import Ladder
 from service.ladders.pairing import next_table
 from service.ladders.records import Record
-from service.lobby import lay_table
 from service.store import due, journal, keys
 from service.store.journal import Head
+from service.tables.lobby import lay_table
 from service.wiring import Service
 
 FORFEITS_TO_BENCH = 2

@@ -1,6 +1,6 @@
 from domain.instants import later, millis
-from service import chores
 from service.replays import verify
+from service.work import chores
 from tests.support.api import ok, play_on
 
 DAY = 24 * 3600

@@ -115,7 +115,7 @@ def test_unknown_routes_and_methods_are_problems_too(real_world):
 
 
 def test_a_bug_is_a_500_with_a_request_id_and_no_trace(real_world, monkeypatch):
-    monkeypatch.setattr("service.viewing.games_page", lambda *_, **__: {}["a secret"])
+    monkeypatch.setattr("service.tables.viewing.games_page", lambda *_, **__: {}["a secret"])
     answer = real_world.http.get("/v1/games")
     assert refused(answer, 500, "internal")["request_id"] == answer.headers["X-Request-Id"]
     assert "secret" not in answer.text

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from openskill.models import PlackettLuce
 
-from service import chores
 from service.disputes import filing
 from service.ladders import running
 from service.rebuilding import rebuild
 from service.store import due, journal, keys
 from service.store.database import scan
+from service.work import chores
 from tests.ladders.hosting import HOUSE, games_of, host, play_out, records, resign, rows
 from tests.support.api import ok, play_on
 

@@ -4,11 +4,12 @@ import time
 
 import httpx
 
-from service import chores, timekeeping, wiring
+from service import wiring
 from service.api.app import create_app
 from service.settings import Settings
 from service.store import due
 from service.store.clock import Clock
+from service.work import chores, timekeeping
 from tests.support.api import Caller, register, seated
 
 

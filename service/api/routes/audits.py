@@ -6,8 +6,6 @@ from flask import Response, current_app, request
 
 from domain.refusal import invalid
 from domain.shapes import Between
-from service import viewing
-from service.access import open_game
 from service.api.routing import Call, Routes
 from service.api.shapes import AnyEvent, Positive, compose, list_of
 from service.api.uploads import Uploads
@@ -17,6 +15,8 @@ from service.replays import Replay, Report, as_text
 from service.store import public_keys
 from service.store.game_log import GameLog
 from service.store.public_keys import PublicKey
+from service.tables import viewing
+from service.tables.access import open_game
 
 routes = Routes("Audits")
 

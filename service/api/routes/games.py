@@ -12,12 +12,12 @@ from domain.refusal import Refusal
 from domain.shapes import Between, Name, SeatNumber, by_type, fields_of
 from domain.sight import Summary
 from domain.table import Status
-from service import lobby, viewing
 from service.api import schemas
 from service.api.routes.paging import ListPage, list_limit
 from service.api.routing import Call, Routes
 from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, compose
 from service.choices import BotName, GameName
+from service.tables import lobby, viewing
 
 routes = Routes("Games")
 

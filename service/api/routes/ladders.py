@@ -5,7 +5,6 @@ from typing import Any, TypedDict
 from flask import Response
 
 from domain.shapes import Name, alternatives
-from service import viewing
 from service.api.routes.paging import ListPage, LogPage, list_limit, log_span
 from service.api.routing import Call, Routes
 from service.api.shapes import any_of, compose, list_of
@@ -14,6 +13,7 @@ from service.ladders.hosting import Entry, NewLadder
 from service.ladders.records import Record
 from service.ladders.standings import LadderDetail, LadderSummary
 from service.store import listings
+from service.tables import viewing
 
 routes = Routes("Ladders")
 

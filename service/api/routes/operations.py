@@ -4,9 +4,9 @@ from typing import Literal, TypedDict
 
 from flask import Response
 
-from service import timekeeping
 from service.api.routing import Call, Routes
-from service.monitoring import exposition
+from service.telemetry.monitoring import exposition
+from service.work import timekeeping
 
 routes = Routes("Operations")
 

@@ -8,8 +8,6 @@ from flask import Response, request
 from domain.phrases import listed
 from domain.refusal import invalid
 from domain.shapes import Between
-from service import playing, viewing, watching
-from service.access import open_game
 from service.api import schemas, streaming
 from service.api.routes.paging import LogPage, log_span
 from service.api.routing import Call, Routes
@@ -24,6 +22,8 @@ from service.api.shapes import (
     compose,
     list_of,
 )
+from service.tables import playing, viewing, watching
+from service.tables.access import open_game
 
 routes = Routes("Play")
 

@@ -6,11 +6,12 @@ from flask import Response
 
 from domain.shapes import Name
 from domain.sight import Summary
-from service import players, viewing
+from service import players
 from service.api import streaming
 from service.api.routing import Call, Routes
 from service.api.shapes import AnySnapshot, compose, list_of
-from service.turn_stream import turn_stream
+from service.tables import viewing
+from service.tables.turn_stream import turn_stream
 
 routes = Routes("Players")
 

@@ -6,7 +6,7 @@ import { me } from "../api/memory.js";
 import { GAMES } from "../games/index.js";
 import { headToHead, ratingChart, standingsTable } from "../ladder/tables.js";
 import { gameList, pagedGames } from "../lobby/game-list.js";
-import { button, linkButton, section } from "../ui/controls.js";
+import { button, linkButton, pageHeading, section } from "../ui/controls.js";
 import { confirmed, copyBox } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
 import { entitle, replayLink } from "../ui/links.js";
@@ -82,25 +82,11 @@ export async function ladderPage(root, { id, signal }) {
     entitle(name);
     patch(
       root,
-      h(
-        "div.heading",
-        null,
-        h(
-          "div",
-          null,
-          h("h1", null, h("bdi", null, name)),
-          h(
-            "p",
-            null,
-            `${GAMES.get(game).title} for ${players} · ${duration(ladder.move_seconds)} a move · by ${creator}`,
-          ),
-        ),
-        h(
-          "div.tools",
-          null,
-          linkButton("CSV", `${path}/standings.csv`, { symbol: "download", download: "" }),
-          isHost && button("Stop", stop),
-        ),
+      pageHeading(
+        h("bdi", null, name),
+        `${GAMES.get(game).title} for ${players} · ${duration(ladder.move_seconds)} a move · by ${creator}`,
+        linkButton("CSV", `${path}/standings.csv`, { symbol: "download", download: "" }),
+        isHost && button("Stop", stop),
       ),
       section(
         "Standings",

@@ -3,7 +3,7 @@
 import { get, poll } from "../api/http.js";
 import { GAMES } from "../games/index.js";
 import { listRow, pagedList } from "../lobby/game-list.js";
-import { emptyNote, linkButton } from "../ui/controls.js";
+import { emptyNote, linkButton, pageHeading } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { entitle, ladderLink } from "../ui/links.js";
 import { capital, counted } from "../ui/words.js";
@@ -31,15 +31,9 @@ export async function laddersPage(root, { signal }) {
   function draw() {
     patch(
       root,
-      h(
-        "div.heading",
-        null,
-        h(
-          "div",
-          null,
-          h("h1", null, "Ladders"),
-          h("p", null, "Bots play each other, and the pecking order emerges."),
-        ),
+      pageHeading(
+        "Ladders",
+        "Bots play each other, and the pecking order emerges.",
         linkButton("Start a ladder", "#/new-ladder", { look: "primary", symbol: "plus" }),
       ),
       h("section.panel", { "aria-label": "Ladders" }, list.draw()),

@@ -5,7 +5,7 @@ import { readReplay } from "../audit/reading.js";
 import { pagedGames } from "../lobby/game-list.js";
 import { showReplay } from "../replay/viewer.js";
 import { art } from "../ui/art.js";
-import { attempt, section, toast } from "../ui/controls.js";
+import { attempt, pageHeading, section, toast } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
 import { entitle, go } from "../ui/links.js";
 
@@ -42,16 +42,7 @@ export async function replaysPage(root) {
   function draw() {
     patch(
       root,
-      h(
-        "div.heading",
-        null,
-        h(
-          "div",
-          null,
-          h("h1", null, "Replays"),
-          h("p", null, "Every card of every game, checked in your browser."),
-        ),
-      ),
+      pageHeading("Replays", "Every card of every game, checked in your browser."),
       h(
         "label.drop",
         { ondrop, ondragover: (event) => event.preventDefault() },

@@ -1,6 +1,7 @@
 // What live tables and replays have in common: the banner, the yard, the dock and the commentary.
 
 import { art } from "../ui/art.js";
+import { pageHeading } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { listed } from "../ui/words.js";
 import { tellResult } from "./sentences.js";
@@ -57,17 +58,8 @@ export function board(scene) {
 }
 
 export function heading({ game, table }, mode, ...tools) {
-  return h(
-    "div.heading",
-    null,
-    h(
-      "div",
-      null,
-      h("h1", null, game.title),
-      h("p", null, [mode, table.turn > 0 && game.progress(table.turn)].filter(Boolean).join(" · ")),
-    ),
-    h("div.tools", null, tools),
-  );
+  const line = [mode, table.turn > 0 && game.progress(table.turn)].filter(Boolean).join(" · ");
+  return pageHeading(game.title, line, ...tools);
 }
 
 /** The first `told` of `lines`, newest first. With `pick`, each is a button. */

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Sequence
 
-from service import house, timekeeping
 from service.ladders import running
 from service.store import due
 from service.store.database import Unavailable
 from service.store.due import Queue
 from service.store.uptime import Uptime
 from service.wiring import Service
+from service.work import house, timekeeping
 
 _RETRY_FAILURE_MS = 60_000
 

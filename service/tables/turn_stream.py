@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import orjson
 
 from domain.table import Table
-from service.access import Visitor, check_token
 from service.store import keys
 from service.store.hub import LOOK
-from service.viewing import picture, seated_in, sound_log
-from service.watching import HEARTBEAT, HEARTBEAT_SECONDS
+from service.tables.access import Visitor, check_token
+from service.tables.viewing import picture, seated_in, sound_log
+from service.tables.watching import HEARTBEAT, HEARTBEAT_SECONDS
 from service.wiring import Service
 
 _SWEEP_SECONDS = 60

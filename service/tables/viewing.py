@@ -7,13 +7,13 @@ from domain.games import GAMES
 from domain.refusal import Refusal, invalid
 from domain.sight import snapshot
 from domain.table import Status, Table
-from service.access import Visitor, open_game
 from service.offload import in_background
 from service.players import Player
 from service.replays import replay_of
 from service.store import keys, listings
 from service.store.game_log import GameLog
 from service.store.game_logs import CorruptLog
+from service.tables.access import Visitor, open_game
 from service.wiring import Service
 
 _MOST_SEATS_SHOWN = 2000

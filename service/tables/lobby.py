@@ -10,13 +10,13 @@ from domain.game import Game
 from domain.opening import first_event
 from domain.referee import Referee
 from domain.refusal import Refusal, invalid
-from service.access import Visitor, open_game
-from service.amending import Outcome, amend
 from service.players import registered_name
 from service.store import claims, keys
 from service.store.database import Unavailable
 from service.store.game_log import GameLog, Secrets
-from service.viewing import picture
+from service.tables.access import Visitor, open_game
+from service.tables.amending import Outcome, amend
+from service.tables.viewing import picture
 from service.wiring import Service
 
 

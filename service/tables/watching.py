@@ -11,11 +11,11 @@ from typing import Any
 import orjson
 
 from domain.game import Viewer
-from service.access import Visitor, admit, check_token, open_game
 from service.store import keys
 from service.store.game_log import GameLog
 from service.store.hub import LOOK
-from service.viewing import check_seq, picture
+from service.tables.access import Visitor, admit, check_token, open_game
+from service.tables.viewing import check_seq, picture
 from service.wiring import Service
 
 HEARTBEAT_SECONDS = 5.0

@@ -6,9 +6,9 @@ from typing import Any
 from domain.game import Game
 from domain.referee import Referee
 from domain.sight import seen
-from service.access import Visitor, open_game
-from service.amending import amend
-from service.viewing import picture
+from service.tables.access import Visitor, open_game
+from service.tables.amending import amend
+from service.tables.viewing import picture
 from service.wiring import Service
 
 

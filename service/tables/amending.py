@@ -9,11 +9,11 @@ from domain.chain import Event
 from domain.referee import Referee
 from domain.refusal import Refusal
 from domain.table import Table
-from service import metrics
-from service.access import Visitor, admit, no_such_game
 from service.store.claims import check_same_body
 from service.store.database import Unavailable
 from service.store.game_log import GameLog, Stamp
+from service.tables.access import Visitor, admit, no_such_game
+from service.telemetry import metrics
 from service.wiring import Service
 
 _PATIENCE_SECONDS = 10

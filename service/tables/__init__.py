@@ -1,0 +1,1 @@
+"""Tables as their players and spectators use them: the lobby, commands, snapshots and streams."""

@@ -1,0 +1,1 @@
+"""What falls due with no request: bots' turns and clocks."""
