@@ -17,7 +17,7 @@ from benchmarks.wire import Match, Spectator, connect, new_player
 
 PEER = Path(__file__).parent / "boardgame_io"
 MOVES_A_GAME = 60
-SECONDS, WARM_UP, RUNS = 4, 2, 3
+SECONDS, WARM_UP, RUNS = 3, 2, 5
 
 
 async def _play(match: Match, listener: Spectator, waits: list[float]) -> None:

@@ -1,6 +1,7 @@
 """The app factory."""
 
-from flask import Flask
+from flask import Flask, Request
+from werkzeug.routing import MapAdapter
 
 from service.api import routes
 from service.api.edge import edge
@@ -10,8 +11,16 @@ from service.api.routing import mount
 from service.wiring import Service
 
 
+class _App(Flask):
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        """Routes depend on no host and no URL is built, so the Host header need not be parsed."""
+        if request is None:
+            return None
+        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
+
+
 def create_app(service: Service) -> Flask:
-    app = Flask("roost", static_folder=None)
+    app = _App("roost", static_folder=None)
     app.url_map.merge_slashes = False
     for group in routes.ALL:
         for route in group:

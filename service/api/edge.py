@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from service.api.lockstep import lockstep
 from service.telemetry import metrics
 from service.telemetry.logs import log_request
 
@@ -45,7 +46,11 @@ def edge(app: WSGIApplication) -> WSGIApplication:
         if environ["REQUEST_METHOD"] == "OPTIONS":
             start("204 No Content", _PREFLIGHT)
             return []
-        return app(environ, start)
+        with lockstep:
+            lockstep.next_stage()
+            answer = app(environ, start)
+            lockstep.next_stage()
+        return answer
 
     return serve
 

@@ -16,6 +16,7 @@ from service import players
 from service.api import bodies, schemas
 from service.api.addresses import client_address
 from service.api.edge import NOTES, ROUTE
+from service.api.lockstep import lockstep
 from service.store import claims, keys
 from service.tables.access import Visitor
 from service.wiring import Service
@@ -115,7 +116,11 @@ def mount(app: Flask, service: Service, route: Route) -> None:
     def view(id: str = "") -> Response:
         current: Request = request._get_current_object()  # type: ignore[attr-defined]
         current.environ[ROUTE] = name
-        answer = route.handler(_call(service, route, current, id))
+        lockstep.next_stage()
+        call = _call(service, route, current, id)
+        lockstep.next_stage()
+        answer = route.handler(call)
+        lockstep.next_stage()
         if isinstance(answer, Response):
             return answer
         return _Json(answer, status_line)

@@ -7,11 +7,10 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
 
-from redis.exceptions import RedisError
+from redis import exceptions as errors
 
 from service.store.database import Database
 
-_QUIET_SECONDS = 5.0
 _MOST_HINTS = 1000
 
 LOOK = b""
@@ -82,7 +81,7 @@ class Hub:
         if self._connection is not None:
             try:
                 self._connection.send_command(*command, check_health=False)
-            except RedisError:
+            except errors.RedisError:
                 self._connection = None
 
     def _stay_connected(self) -> None:
@@ -106,10 +105,12 @@ class Hub:
 
     def _relay(self, connection: Any) -> None:
         while self._connection is connection and not self.closed:
-            if not connection.can_read(_QUIET_SECONDS):
+            try:
+                reply = connection.read_response(disconnect_on_error=False)
+            except errors.TimeoutError:  # quiet, or dead: the answer to a ping tells which
                 with self._lock:
                     self._send("PING")
-            reply = connection.read_response(disconnect_on_error=False)
+                reply = connection.read_response(disconnect_on_error=False)
             if reply[0] == b"message":
                 self._wake(reply[1].decode(), reply[2])
             elif reply[0] == b"subscribe":
