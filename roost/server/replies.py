@@ -1,4 +1,4 @@
-"""Two changes to how gunicorn writes to a client. Its version is pinned for their sake."""
+"""Changes to how gunicorn writes to a client. Its version is pinned for their sake."""
 
 from typing import Any
 
@@ -53,3 +53,5 @@ def _refuse_unparsed(sock: Any, status: int, reason: str, message: str) -> None:
 
 def install() -> None:
     wsgi.Response, util.write_error = _Reply, _refuse_unparsed
+    # As its other workers do: closing with a request half read sends a reset, losing the answer.
+    util.close = util.close_graceful

@@ -124,6 +124,23 @@ def test_malformed_http_gets_a_problem_document(serve, head, body, status):
     assert json.loads(answer.partition(b"\r\n\r\n")[2])["status"] == status
 
 
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [
+        (f"GET /{'x' * 30_000} HTTP/1.1", 413),
+        (
+            "POST /v1/games HTTP/1.1\r\nConnection: close\r\nContent-Length: 30000\r\n\r\n"
+            + " " * 29_000,
+            401,
+        ),
+    ],
+    ids=["unread head", "unread body"],
+)
+def test_a_request_refused_before_it_is_all_read_ends_without_a_reset(serve, head, status):
+    with raw_request(serve, head) as connection, connection.makefile("rb") as answer:
+        assert json.loads(answer.read().partition(b"\r\n\r\n")[2])["status"] == status
+
+
 def test_replays_that_arrive_slowly_hold_up_no_other(serve, http):
     game, (ada, _) = seated(http)
     ok(ada.send(game, {"type": "resign"}))
