@@ -15,11 +15,11 @@ _INVISIBLE = re.compile(
 )
 
 
-def check_name(name: str, field: str = "name") -> None:
+def check_name(name: str) -> None:
     if not name.isprintable():
-        raise invalid(field, "use printable characters only, with no control or format characters")
+        raise invalid("name", "use printable characters only, with no control or format characters")
     if not _folded(name):
-        raise invalid(field, "it may not be blank")
+        raise invalid("name", "it may not be blank")
 
 
 @lru_cache(maxsize=10_000)

@@ -14,7 +14,7 @@ from service.disputes.docket import Docket
 from service.ladders import log as ladders
 from service.ladders.ladder import Ladder
 from service.store import derived, keys, listings, streams
-from service.store.database import Command, Unavailable, scan
+from service.store.database import Command, Unavailable, pages, scan
 from service.store.due import QUEUES
 from service.store.game_logs import CorruptLog
 from service.wiring import Service
@@ -92,9 +92,7 @@ def _places_of_ids(service: Service, part: int) -> dict[str, list[Command]]:
 
 def _members(service: Service, key: str) -> Iterator[bytes]:
     """In pages: one reply with a whole index would stall the store."""
-    cursor = b""
-    while cursor != b"0":
-        cursor, page = service.db.call("ZSCAN", key, cursor or 0, "COUNT", 2000)
+    for page in pages(service.db, ("ZSCAN", key), "COUNT", 2000):
         yield from page[::2]
 
 

@@ -1,6 +1,5 @@
 """Filing, listing and closing disputes."""
 
-import os
 from typing import Literal
 
 from domain.refusal import Refusal
@@ -18,7 +17,7 @@ _ATTEMPTS = 50
 
 def file(service: Service, game_id: str, visitor: Visitor, seq: int | None, reason: str) -> Dispute:
     """A filing is answered once it is read back, which also serves a repeat of the request."""
-    stamp = visitor.stamp or Stamp(os.urandom(12), bytes(8))
+    stamp = visitor.stamp or Stamp.fresh()
     for attempt in range(_ATTEMPTS):
         docket = Docket(service, game_id)
         log = open_game(service, game_id, visitor)
@@ -28,7 +27,7 @@ def file(service: Service, game_id: str, visitor: Visitor, seq: int | None, reas
                 return present(log, record["head"], [record], {})[0]
         table = log.table
         seat = visitor.seat(table)
-        check_seq("seq", seq or 1, table)
+        check_seq("seq", seq or 1, table.seq)
         if not attempt:
             filers = [record["name"] for record in docket.filed.values()]
             service.quotas.check_disputes(filers.count(visitor.me.name))

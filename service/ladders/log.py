@@ -5,13 +5,14 @@ from typing import Any, cast
 
 import orjson
 
-from domain.refusal import Refusal, invalid
+from domain.refusal import Refusal
 from service.ladders.ladder import Ladder
 from service.ladders.records import Opened, Record
 from service.ladders.standings import summary
 from service.store import due, journal, keys, listings, streams
 from service.store.database import Command, Unavailable
 from service.store.journal import Head
+from service.tables.viewing import check_seq
 from service.wiring import Service
 
 _ATTEMPTS = 50
@@ -85,8 +86,7 @@ def records_page(
     service: Service, ladder_id: str, after: int, limit: int
 ) -> tuple[list[Record], int | None]:
     newest = load(service, ladder_id).head.seq
-    if after > newest:
-        raise invalid("after", f"the newest seq is {newest}; give that or less")
+    check_seq("after", after, newest)
     found = journal.read(service.db, keys.stream("ladder", ladder_id), after + 1, limit)
     records = [cast(Record, {"seq": head.seq, **record}) for head, record in found]
     return records, after + limit if after + limit < newest else None

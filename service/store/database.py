@@ -182,7 +182,13 @@ def translate(error: Exception) -> Exception:
 def scan(db: Database, pattern: str) -> Iterator[str]:
     """Every key that matches, some perhaps twice."""
     for server in db.servers():
-        cursor = b""
-        while cursor != b"0":
-            cursor, found = server.call("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 2000)
-            yield from (key.decode() for key in found)
+        for page in pages(server, ("SCAN",), "MATCH", pattern, "COUNT", 2000):
+            yield from (key.decode() for key in page)
+
+
+def pages(db: Database, command: Command, *options: Arg) -> Iterator[list[bytes]]:
+    """The replies to SCAN or ZSCAN, from the first cursor to the last."""
+    cursor = b""
+    while cursor != b"0":
+        cursor, page = db.call(*command, cursor or 0, *options)
+        yield page

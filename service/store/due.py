@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 from service.store import keys
-from service.store.database import Command, Database, Script
+from service.store.database import Command, Database, Script, pages
 
 Queue = Literal["clocks", "bots", "search", "ladders"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
@@ -75,9 +75,7 @@ def forget(db: Database, queue: Queue, work: str) -> None:
 def hasten(db: Database, queue: Queue, now: int, horizon: int) -> None:
     """Make all that falls due before `horizon` due now."""
     for key in (keys.due(part, queue) for part in keys.PARTITIONS):
-        cursor = b""
-        while cursor != b"0":
-            cursor, page = db.call("ZSCAN", key, cursor or 0, "COUNT", 500)
+        for page in pages(db, ("ZSCAN", key), "COUNT", 500):
             soon = [w for w, at in zip(page[::2], page[1::2], strict=True) if float(at) < horizon]
             if soon:
                 db.call("ZADD", key, "XX", "LT", *(arg for work in soon for arg in (now, work)))

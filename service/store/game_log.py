@@ -1,5 +1,6 @@
 """One game's log as a process holds it, and the bytes in which the store holds it."""
 
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, overload
@@ -26,6 +27,11 @@ class Stamp(NamedTuple):
 
     request: bytes  # 12 bytes
     body: bytes  # 8 bytes
+
+    @classmethod
+    def fresh(cls) -> "Stamp":
+        """For a request with no Idempotency-Key."""
+        return cls(os.urandom(12), bytes(8))
 
 
 class Done(NamedTuple):

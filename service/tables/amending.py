@@ -1,6 +1,5 @@
 """The one way in which a game's log grows: load, judge, append, and on a conflict judge again."""
 
-import os
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -32,7 +31,7 @@ def amend(
 
     The same stamp makes an Idempotency-Key hold: a log that has the store's head has every stamp.
     """
-    stamp = visitor.stamp or Stamp(os.urandom(12), bytes(8))
+    stamp = visitor.stamp or Stamp.fresh()
     if cached := service.games.cached(game_id):
         # The cache may be behind, so only an append counts: the store confirms its head.
         try:

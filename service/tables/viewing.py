@@ -34,7 +34,7 @@ def events_page(
 ) -> tuple[list[Event], int | None]:
     log = open_game(service, game_id, visitor)
     table = log.table
-    check_seq("after", after, table)
+    check_seq("after", after, table.seq)
     through = min(after + limit, table.seq)
     events = log.seen_by(visitor.viewer(table), after, through)
     return events, through if through < table.seq else None
@@ -96,9 +96,9 @@ def sound_log(service: Service, game_id: str) -> GameLog | None:
         return None
 
 
-def check_seq(field: str, seq: int, table: Table) -> None:
-    if seq > table.seq:
-        raise invalid(field, f"the newest seq is {table.seq}; give that or less")
+def check_seq(field: str, seq: int, newest: int) -> None:
+    if seq > newest:
+        raise invalid(field, f"the newest seq is {newest}; give that or less")
 
 
 def check_cursor(cursor: str | None) -> None:

@@ -90,7 +90,7 @@ def long_poll(
 
 def open_after(service: Service, game_id: str, visitor: Visitor, after: int) -> GameLog:
     log = open_game(service, game_id, visitor)
-    check_seq("after", after, log.table)
+    check_seq("after", after, log.table.seq)
     return log
 
 

@@ -62,7 +62,7 @@ def snapshot(call: Call) -> dict[str, Any]:
         if wait is not None:
             raise invalid("wait", "also give `after`, the seq that you have seen")
         log = open_game(call.service, call.id, call.visitor)
-        viewing.check_seq("at", at or 0, log.table)
+        viewing.check_seq("at", at or 0, log.table.seq)
         call.charge_for_fold(at or 0)
         table = log.table_at(at) if at else log.table
         return viewing.picture(call.service, log, table, call.visitor)

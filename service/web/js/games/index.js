@@ -7,6 +7,9 @@ export const GAMES = new Map([piouPiou, clukCluk].map((game) => [game.name, game
 
 export const GAME_CHOICES = [...GAMES.values()].map(({ name, title }) => [name, title]);
 
+export const seatChoices = (game) =>
+  Array.from({ length: GAMES.get(game).mostSeats - 1 }, (_, n) => [n + 2, n + 2]);
+
 export const HOUSE_BOTS = new Map([
   ["random", "Silly"],
   ["heuristic", "Clever"],

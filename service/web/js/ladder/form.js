@@ -1,7 +1,7 @@
 // Starting a ladder.
 
 import { post } from "../api/http.js";
-import { GAME_CHOICES, GAMES, HOUSE_BOTS } from "../games/index.js";
+import { GAME_CHOICES, GAMES, HOUSE_BOTS, seatChoices } from "../games/index.js";
 import { needPlayer } from "../lobby/account.js";
 import { attempt, checkbox, field, segments } from "../ui/controls.js";
 import { h, patch } from "../ui/dom.js";
@@ -35,10 +35,6 @@ export function newLadderPage(root) {
   }
 
   function draw() {
-    const sizes = Array.from({ length: GAMES.get(terms.game).mostSeats - 1 }, (_, n) => [
-      n + 2,
-      n + 2,
-    ]);
     const number = (name, value, max) =>
       h("input", { name, type: "number", min: 1, max, value, required: true });
     patch(
@@ -49,7 +45,7 @@ export function newLadderPage(root) {
         h("h1", null, "Start a ladder"),
         field("Name", h("input", { name: "title", maxlength: 64, required: true })),
         segments("Game", GAME_CHOICES, terms.game, set("game")),
-        segments("Seats a game", sizes, terms.players, set("players")),
+        segments("Seats a game", seatChoices(terms.game), terms.players, set("players")),
         h(
           "fieldset",
           null,

@@ -1,7 +1,7 @@
 // Laying a table of one's own: who sits where, the clock, and whether it is private.
 
 import { layTable } from "../api/games.js";
-import { GAME_CHOICES, GAMES, HOUSE_BOTS } from "../games/index.js";
+import { GAME_CHOICES, GAMES, HOUSE_BOTS, seatChoices } from "../games/index.js";
 import { needPlayer } from "../lobby/account.js";
 import { henOf } from "../ui/art.js";
 import { attempt, checkbox, field, segments, select } from "../ui/controls.js";
@@ -80,10 +80,6 @@ export function newTablePage(root, { query }) {
 
   function draw() {
     const seats = plan.seats.slice(0, plan.size);
-    const sizes = Array.from({ length: GAMES.get(plan.game).mostSeats - 1 }, (_, n) => [
-      n + 2,
-      n + 2,
-    ]);
     patch(
       root,
       h(
@@ -91,7 +87,7 @@ export function newTablePage(root, { query }) {
         { onsubmit: attempt(() => lay(plan)) },
         h("h1", null, "Lay a table"),
         segments("Game", GAME_CHOICES, plan.game, set(plan, "game")),
-        segments("Seats", sizes, plan.size, set(plan, "size")),
+        segments("Seats", seatChoices(plan.game), plan.size, set(plan, "size")),
         h("div.seat-rows", null, seats.map(seatRow)),
         plan.game === "piou-piou"
           ? segments(
