@@ -13,10 +13,10 @@ from benchmarks import stored_games
 from benchmarks.harness import Running, report, roost_serve, service_of
 from benchmarks.wire import Match, new_player
 from domain.audit import audit
-from domain.facts import Place
-from domain.games import GAMES
-from domain.opening import first_event
-from domain.referee import Referee
+from domain.games.registry import GAMES
+from domain.log.events import Place
+from domain.table.creation import created_event
+from domain.table.referee import Referee
 from service.store import keys
 from service.store.game_log import Secrets
 
@@ -48,8 +48,8 @@ def _fill(server: Running, games: int) -> list[str]:
         names = [f"player {(n + seat) % 500}" for seat in range(2)]
         places: list[Place] = [{"kind": "reserved", "name": name} for name in names]
         ids.append(keys.new_id(service.clock.micros()))
-        created = first_event(ids[-1], GAMES["piou-piou"], places, {}, seed, service.clock.now())
-        referee = Referee.opening(created, seed)
+        created = created_event(ids[-1], GAMES["piou-piou"], places, {}, seed, service.clock.now())
+        referee = Referee.for_new_game(created, seed)
         for name in names:
             referee.join(name)
         referee.resign(0)

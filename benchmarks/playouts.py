@@ -12,8 +12,8 @@ from random import Random
 from statistics import median
 from typing import Any
 
-from domain.chance import ImaginedChance
-from domain.games import GAMES
+from domain.games.registry import GAMES
+from domain.log.randomness import PlayoutRandomness
 
 Playout = Callable[[], int]
 """Plays one whole game, and says how many moves it took."""
@@ -23,7 +23,7 @@ OPEN_SPIEL = "OpenSpiel crazy_eights"
 
 
 def roost(name: str, seats: int, random: Random) -> Playout:
-    game, chance = GAMES[name], ImaginedChance(random)
+    game, chance = GAMES[name], PlayoutRandomness(random)
     options = game.settle(game.fair_options, seats)
 
     def playout() -> int:

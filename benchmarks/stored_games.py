@@ -4,11 +4,11 @@ import os
 from random import Random
 
 from domain.bots import HOUSE_BOTS
-from domain.facts import Place
-from domain.game import Position
-from domain.games import GAMES
-from domain.referee import Referee
-from domain.sight import snapshot
+from domain.games.interface import Position
+from domain.games.registry import GAMES
+from domain.log.events import Place
+from domain.table.referee import Referee
+from domain.table.views import snapshot
 from service.store import keys
 from service.store.game_log import GameLog, Stamp
 from service.tables.lobby import lay_table

@@ -6,8 +6,8 @@ from typing import Any
 
 from benchmarks.harness import Running, percentile, report, roost_serve
 from benchmarks.wire import Player, new_player
-from domain.games import GAMES
-from domain.instants import millis
+from domain.games.registry import GAMES
+from domain.log.timestamps import to_millis
 
 BOT_GAMES, THINKING_GAMES, CLOCKED_GAMES = 400, 40, 200
 
@@ -46,7 +46,7 @@ async def _measure(server: Running) -> None:
             if event["type"] == "awaited":
                 deadline = event["data"]["deadline"]
             elif event["data"].get("by") == "timeout":
-                late.append(millis(event["at"]) - millis(deadline))
+                late.append(to_millis(event["at"]) - to_millis(deadline))
     for name, figure in (
         ("earliest", min(late)),
         ("p99", percentile(late, 0.99)),

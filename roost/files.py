@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from domain.phrases import harmless
+from domain.text import escape_controls
 from service.replays import NotAReplay
 
 STANDARD_INPUT = "-"
@@ -49,7 +49,7 @@ def expanded(names: Iterable[str]) -> Iterator[str]:
 
 
 def label(name: str) -> str:
-    return "standard input" if name == STANDARD_INPUT else harmless(name)
+    return "standard input" if name == STANDARD_INPUT else escape_controls(name)
 
 
 def _files_under(folder: Path) -> list[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args, get_origin
 
-from domain.phrases import harmless, listed
-from domain.shapes import fields_of
-from domain.table import Table
+from domain.log.schema import fields_of
+from domain.table.state import Table
+from domain.text import escape_controls, join_words
 
 
 def picture(table: Table, open_hands: Sequence[int]) -> Iterator[str]:
@@ -22,7 +22,7 @@ def picture(table: Table, open_hands: Sequence[int]) -> Iterator[str]:
         flags += ["has left"] * (seat.left_at is not None)
         who = {"open": "open", "reserved": f"reserved for {seat.name}"}.get(seat.kind, seat.name)
         yield ""
-        yield harmless(f"Seat {number}: {who}{f' ({listed(flags)})' if flags else ''}")
+        yield escape_controls(f"Seat {number}: {who}{f' ({join_words(flags)})' if flags else ''}")
         yield from _rows({**secrets, **rows})
     if public:
         yield from ("", "The table")
@@ -41,7 +41,7 @@ def _status(table: Table) -> str:
         return f"The game is over ({table.result['reason']}). Ranks by seat: {ranks}."
     if table.state is None:
         return "The game has not started."
-    awaited = listed(f"seat {seat}" for seat in table.wait.seats) or "nobody at this moment"
+    awaited = join_words(f"seat {seat}" for seat in table.wait.seats) or "nobody at this moment"
     until = f" until {table.deadline}" if table.deadline else ""
     return f"Turn {table.game.turn(table.state)}. The game awaits {awaited}{until}."
 

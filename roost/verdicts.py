@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from domain.audit import Problem
-from domain.chain import Event
-from domain.games import GAMES
-from domain.phrases import counted, harmless
-from domain.story import narrate
+from domain.games.registry import GAMES
+from domain.log.chain import Event
+from domain.table.narration import narrate
+from domain.text import count_of, escape_controls
 from service.replays import Report
 
 UNCHECKED = (
@@ -18,14 +18,14 @@ UNCHECKED = (
 def sound(report: Report, events: Sequence[Event]) -> Iterator[str]:
     """What a sound replay shows, and what was left unchecked."""
     *_, ending = narrate(events)
-    title, game_id = GAMES[str(report["game"])].title, harmless(str(report["id"]))
-    yield f"{title} ({game_id}), {counted(report['events'], 'event')}: {ending.text}"
+    title, game_id = GAMES[str(report["game"])].title, escape_controls(str(report["id"]))
+    yield f"{title} ({game_id}), {count_of(report['events'], 'event')}: {ending.text}"
     yield "No event was changed, the seed is the one committed to, and every shuffle, move,"
     yield "timeout and score is what the seed and the rules give."
     if not _had_entropy(events):
         yield "No player added entropy, so the server alone chose the shuffles."
     if fitting := report["receipts"]:
-        yield f"{counted(fitting, 'receipt')} {'fits' if fitting == 1 else 'fit'} the log."
+        yield f"{count_of(fitting, 'receipt')} {'fits' if fitting == 1 else 'fit'} the log."
     if report["signer"] == "trusted":
         yield f"Signed by {report['key']}, which you trust."
     else:

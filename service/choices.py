@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from domain.bots import HOUSE_BOTS
-from domain.games import GAMES
+from domain.games.registry import GAMES
 
 if TYPE_CHECKING:
     GameName = str

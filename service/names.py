@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from domain.refusal import invalid
+from domain.errors import invalid
 
 # What counts as printable yet shows as nothing: the rest of Unicode's Default_Ignorable_Code_Point,
 # and the empty braille cell. Ids derive from the folded name, so this is part of the stored format.

@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from domain.bots import HOUSE_BOTS
-from domain.refusal import Refusal, invalid
+from domain.errors import RuleViolation, invalid
 from service.names import check_name, id_of
 from service.store import accounts, keys
 from service.wiring import Service
@@ -27,12 +27,14 @@ def register(service: Service, name: str, bot: bool, address: str) -> tuple[Play
     check_name(name)
     player = Player(id_of(name), name, bot)
     if player.id in map(id_of, HOUSE_BOTS):
-        raise Refusal("name_taken", "that name is a house bot's; choose another", field="name")
+        raise RuleViolation(
+            "name_taken", "that name is a house bot's; choose another", field="name"
+        )
     service.quotas.spend("address_players", address)
     token = _new_token(player)
     if not accounts.add(service.db, player.id, name, bot, _hashed(token)):
         detail = "another player has that name, or one that reads the same; choose another"
-        raise Refusal("name_taken", detail, field="name")
+        raise RuleViolation("name_taken", detail, field="name")
     return player, token
 
 
@@ -52,7 +54,7 @@ def authenticate(service: Service, token: str) -> Player:
         player = Player(player_id, account.name, account.bot)
         service.tokens.put(hashed.hex(), (player, asked_at), 1)
         return player
-    raise Refusal("unauthorized", "this token is not a player's; POST /v1/players gives one")
+    raise RuleViolation("unauthorized", "this token is not a player's; POST /v1/players gives one")
 
 
 def renew_token(service: Service, player: Player) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.settings import Limits
 from service.store import counters, keys, listings
 from service.store.cache import Cache
@@ -53,7 +53,7 @@ class Quotas:
             if not taken:
                 wait = seconds - now % seconds
                 detail = f"the limit is {limit} {what}; try again in {wait} s"
-                raise Refusal("rate_limited", detail, retry_after=wait)
+                raise RuleViolation("rate_limited", detail, retry_after=wait)
         self._allowances.put(key, (self._allowances.get(key) or 0) + taken - cost, 1)
 
     def spend_bot_games(self, player_id: str, address: str, games: int) -> None:
@@ -64,7 +64,7 @@ class Quotas:
     def check_disputes(self, filed_in_game: int) -> None:
         if self._limits and filed_in_game >= _DISPUTES_A_GAME:
             detail = f"the limit is {_DISPUTES_A_GAME} disputes a player in one game, for good"
-            raise Refusal("rate_limited", detail, retry_after=_DAY)
+            raise RuleViolation("rate_limited", detail, retry_after=_DAY)
 
     def check_room(self, holding: Literal["hosted", "seated", "ladders"], player: str) -> None:
         if self._limits is None:
@@ -72,4 +72,4 @@ class Quotas:
         limit = self._limits.ladders if holding == "ladders" else self._limits.open_games
         if listings.count(self._db, listings.own(holding, player)) >= limit:
             detail = f"the limit is {limit} {_HOLDINGS[holding]} first"
-            raise Refusal("rate_limited", detail, retry_after=60)
+            raise RuleViolation("rate_limited", detail, retry_after=60)

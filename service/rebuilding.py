@@ -8,8 +8,8 @@ from itertools import islice
 
 from redis.exceptions import ResponseError
 
-from domain.refusal import Refusal
-from domain.table import Table
+from domain.errors import RuleViolation
+from domain.table.state import Table
 from service.disputes.docket import Docket
 from service.ladders import log as ladders
 from service.ladders.ladder import Ladder
@@ -66,7 +66,7 @@ def _noting_damage(rebuilt: Rebuilt, what: str) -> Iterator[None]:
         raise
     except CorruptLog as error:
         rebuilt.problems.append(str(error))
-    except (LookupError, TypeError, ValueError, AssertionError, Refusal, ResponseError):
+    except (LookupError, TypeError, ValueError, AssertionError, RuleViolation, ResponseError):
         rebuilt.problems.append(f"the stored {what} is damaged")
 
 

@@ -7,7 +7,7 @@ from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypa
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
-from domain.chain import canonical
+from domain.log.chain import canonical
 
 Purpose = Literal["receipt", "replay"]
 

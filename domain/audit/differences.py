@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from domain.chain import Event, canonical
+from domain.log.chain import Event, canonical
 
 _MEANINGS = {
     "created": "the table is not laid as the rules lay it",

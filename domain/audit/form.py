@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from domain.audit.problem import Problem
-from domain.chain import Event, fact_of
-from domain.facts import FORMAT_VERSION, RULES_VERSION, Created, TableFact, TableOptions
-from domain.game import Game
-from domain.games import GAMES
-from domain.instants import is_instant
-from domain.shapes import by_type, fields_of, misfit
+from domain.games.interface import Game
+from domain.games.registry import GAMES
+from domain.log.chain import Event, fact_of
+from domain.log.events import FORMAT_VERSION, RULES_VERSION, Created, TableFact, TableOptions
+from domain.log.schema import by_type, fields_of, validation_error
+from domain.log.timestamps import is_timestamp
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 _AN_INSTANT = "a time such as 2026-12-25T09:59:00.000Z"
@@ -48,9 +48,9 @@ def sequence_problems(log: Sequence[Event]) -> list[Problem]:
 
 
 def _misfit_envelope(event: Any) -> str | None:
-    if reason := misfit(event, Event, "event"):
+    if reason := validation_error(event, Event, "event"):
         return reason
-    if not is_instant(event["at"]):
+    if not is_timestamp(event["at"]):
         return f"event.at must be {_AN_INSTANT}"
     if not is_digest(event["hash"]):
         return "event.hash must be 64 lower-case hex digits"
@@ -62,15 +62,15 @@ def _opening(event: Event) -> str | None:
     if event["type"] != "created":
         return f"a log begins with a created event, not {event['type']!r}"
     for name, known in (("format", FORMAT_VERSION), ("rules", RULES_VERSION)):
-        if not misfit(data.get(name), int, name) and data[name] != known:
+        if not validation_error(data.get(name), int, name) and data[name] != known:
             return f"expected {name} version {known}, found {data[name]}"
-    if reason := misfit(fact_of(event), Created, "data"):
+    if reason := validation_error(fact_of(event), Created, "data"):
         return reason
     if data["game"] not in GAMES:
         return f"this version of Roost knows no game called {data['game']!r}"
     shared = {k: v for k, v in data["options"].items() if k in fields_of(TableOptions)}
     own = {k: v for k, v in data["options"].items() if k not in shared}
-    return misfit(shared, TableOptions, "data.options") or misfit(
+    return validation_error(shared, TableOptions, "data.options") or validation_error(
         own, GAMES[data["game"]].shapes.options, "data.options"
     )
 
@@ -80,14 +80,14 @@ def _misfit_data(event: Event, game: Game[Any]) -> str | None:
     shape = by_type(TableFact).get(kind) or by_type(game.shapes.fact).get(kind)
     if shape is None:
         return f"{game.title} has no event called {kind!r}"
-    if reason := misfit(fact_of(event), shape, "data"):
+    if reason := validation_error(fact_of(event), shape, "data"):
         return reason
     match kind:
         case "created":
             return "only the first event of a log is a created event"
         case "moved":
             return _misfit_move(data["move"], game)
-        case "extended" if not all(map(is_instant, data.values())):
+        case "extended" if not all(map(is_timestamp, data.values())):
             return f"each field of an extended event must be {_AN_INSTANT}"
         case "finished" if not is_digest(data["seed"]):
             return "data.seed must be 64 lower-case hex digits"
@@ -98,4 +98,4 @@ def _misfit_move(move: dict[str, Any], game: Game[Any]) -> str | None:
     shapes, kind = by_type(game.shapes.move), move.get("type")
     if not isinstance(kind, str) or kind not in shapes:
         return f"data.move.type must be one of {', '.join(shapes)}"
-    return misfit(move, shapes[kind], "data.move")
+    return validation_error(move, shapes[kind], "data.move")

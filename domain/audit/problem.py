@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import inf
 from typing import TypedDict
 
-from domain.phrases import harmless
+from domain.text import escape_controls
 
 _LONGEST_DETAIL = 600
 
@@ -23,4 +23,6 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def _printable(detail: str) -> str:
-    return harmless(detail[:_LONGEST_DETAIL]) + ("..." if len(detail) > _LONGEST_DETAIL else "")
+    return escape_controls(detail[:_LONGEST_DETAIL]) + (
+        "..." if len(detail) > _LONGEST_DETAIL else ""
+    )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from domain.audit.differences import difference, named
 from domain.audit.problem import Problem
-from domain.chain import Event
-from domain.games import GAMES
-from domain.opening import first_event
-from domain.referee import Referee
-from domain.refusal import Refusal
-from domain.table import Table
+from domain.errors import RuleViolation
+from domain.games.registry import GAMES
+from domain.log.chain import Event
+from domain.table.creation import created_event
+from domain.table.referee import Referee
+from domain.table.state import Table
 
 
 class _Unfounded(Exception):
@@ -46,10 +46,10 @@ def _open(event: Event, seed: bytes) -> Referee:
     origin = {name: data[name] for name in ("creator", "ladder", "rematch_of")}
     game, places, options = GAMES[data["game"]], data["seats"], data["options"]
     try:
-        created = first_event(data["id"], game, places, options, seed, event["at"], **origin)
-    except Refusal as refusal:
+        created = created_event(data["id"], game, places, options, seed, event["at"], **origin)
+    except RuleViolation as refusal:
         raise _Unfounded(f"no such table can be laid: {refusal.detail}") from None
-    return Referee.opening(created, seed)
+    return Referee.for_new_game(created, seed)
 
 
 def _judge(table: Table, event: Event, seed: bytes, discreet: bool) -> Referee:
@@ -58,7 +58,7 @@ def _judge(table: Table, event: Event, seed: bytes, discreet: bool) -> Referee:
     referee = Referee(table, seed, event["at"])
     try:
         _request(referee, event)
-    except Refusal as refusal:
+    except RuleViolation as refusal:
         # The objection to a move is told to its mover, and may speak of their hand.
         secret = discreet and event["type"] == "moved" and refusal.code == "illegal_move"
         answer = "" if secret else f' ("{refusal.detail}")'

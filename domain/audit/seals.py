@@ -5,8 +5,8 @@ from typing import Any
 
 from domain.audit.form import is_digest
 from domain.audit.problem import Problem
-from domain.chain import NO_HASH, Event, link
-from domain.chance import commitment
+from domain.log.chain import NO_HASH, Event, link
+from domain.log.randomness import commitment
 
 
 def revealed_seed(events: Sequence[Any]) -> tuple[int, bytes] | None:

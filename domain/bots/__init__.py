@@ -1,8 +1,8 @@
 """The house bots. Each is one function from a position to a move, like anyone else's bot."""
 
 from domain.bots.playouts import search
-from domain.game import Bot, Move, Position
-from domain.games import GAMES
+from domain.games.interface import Bot, Move, Position
+from domain.games.registry import GAMES
 
 
 def random(position: Position) -> Move:
@@ -16,5 +16,5 @@ def heuristic(position: Position) -> Move:
 
 HOUSE_BOTS: dict[str, Bot] = {"random": random, "heuristic": heuristic, "search": search}
 
-THINKERS = frozenset({"search"})
+SLOW_BOTS = frozenset({"search"})
 """House bots that take long enough over a move to need workers of their own."""

@@ -6,9 +6,9 @@ from math import ceil, exp, log2
 from random import Random
 from typing import Any
 
-from domain.chance import ImaginedChance
-from domain.game import Game, Move, Position
-from domain.games import GAMES
+from domain.games.interface import Game, Move, Position
+from domain.games.registry import GAMES
+from domain.log.randomness import PlayoutRandomness
 
 
 def search(position: Position) -> Move:
@@ -42,7 +42,7 @@ class _Playout:
         seats = len(snapshot["seats"])
         self._stayed = [seat for seat in range(seats) if seat not in snapshot["left"]]
         self._horizon = snapshot["turn"] + game.lookahead.turns[seats]
-        self._chance, self._lot = ImaginedChance(random), random.random
+        self._chance, self._lot = PlayoutRandomness(random), random.random
 
     def chances(self, state: Any, move: Move) -> float:
         """The seat's chance of winning, as it looks a few turns after this move."""

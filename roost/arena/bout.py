@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from domain.chain import Event
-from domain.games import GAMES
-from domain.instants import instant
-from domain.opening import first_event
-from domain.referee import Referee
-from domain.shapes import by_type, misfit
-from domain.sight import seen, snapshot
+from domain.games.registry import GAMES
+from domain.log.chain import Event
+from domain.log.schema import by_type, validation_error
+from domain.log.timestamps import timestamp
+from domain.table.creation import created_event
+from domain.table.referee import Referee
+from domain.table.views import redact_event, snapshot
 from roost.arena.schedule import Match
 from roost.bots import Answer, Bot, Position, ask, penalty
 
-_NOW = instant(0)
+_NOW = timestamp(0)
 """Time stands still, so that a log depends on nothing but the seed and the bots."""
 
 
@@ -59,8 +59,8 @@ def _open(match: Match, number: int, seating: list[int]) -> Referee:
     game, seed = GAMES[match.game], match.deal_seed(number)
     places = [match.place(entrant) for entrant in seating]
     options = {**game.fair_options, "move_seconds": None, "bot_delay_ms": 0}
-    created = first_event(match.game_id(number), game, places, options, seed, _NOW)
-    referee = Referee.opening(created, seed)
+    created = created_event(match.game_id(number), game, places, options, seed, _NOW)
+    referee = Referee.for_new_game(created, seed)
     for place in places:
         if place["kind"] == "reserved" and place["name"]:
             referee.join(place["name"])
@@ -69,7 +69,7 @@ def _open(match: Match, number: int, seating: list[int]) -> Referee:
 
 def _news(referee: Referee, seat: int, after: int) -> list[dict[str, Any]]:
     """Copies, so that nothing a bot does to them can reach the log."""
-    events = [seen(referee.table.game, event, seat) for event in referee.events[after:]]
+    events = [redact_event(referee.table.game, event, seat) for event in referee.events[after:]]
     copies: list[dict[str, Any]] = orjson.loads(orjson.dumps(events))
     return copies
 
@@ -77,7 +77,7 @@ def _news(referee: Referee, seat: int, after: int) -> list[dict[str, Any]]:
 def _checked(answer: Answer, referee: Referee, seat: int) -> Answer:
     """`ask` leaves optional and unknown fields to the rules, which a server would refuse."""
     shape = by_type(referee.table.game.shapes.move).get(answer.move["type"])
-    if shape and (reason := misfit(answer.move, shape, answer.move["type"])):
+    if shape and (reason := validation_error(answer.move, shape, answer.move["type"])):
         position = snapshot(referee.table, seat, _NOW)
         return penalty(f"returned a move that is not valid: {reason}", position)
     return answer

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from domain.bots import HOUSE_BOTS
-from domain.facts import Place
+from domain.log.events import Place
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from itertools import combinations
 from math import erfc, fsum, sqrt
 from typing import TypedDict
 
-from domain.intervals import wilson
+from domain.ladders.intervals import wilson
 from roost.arena.bout import Outcome
 from roost.arena.schedule import Match
 

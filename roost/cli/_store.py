@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from domain.phrases import harmless
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
+from domain.text import escape_controls
 from roost.server import embedded
 from service import wiring
 from service.settings import Settings
@@ -53,13 +53,13 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(data_dir: Path, **flags: Any) -> None:
         try:
             command(data_dir=data_dir.expanduser(), **flags)
-        except (StartupError, Refusal, CorruptLog) as error:
-            raise click.ClickException(harmless(str(error))) from None
+        except (StartupError, RuleViolation, CorruptLog) as error:
+            raise click.ClickException(escape_controls(str(error))) from None
         except OSError as error:
             if error.filename is None:
                 raise
             message = f"cannot use {error.filename}: {error.strerror}"
-            raise click.ClickException(harmless(message)) from None
+            raise click.ClickException(escape_controls(message)) from None
 
     return guarded
 

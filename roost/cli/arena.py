@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from domain.bots import HOUSE_BOTS
-from domain.games import GAMES
-from domain.phrases import counted, listed
+from domain.games.registry import GAMES
+from domain.text import count_of, join_words
 from roost.arena.bout import Outcome
 from roost.arena.pool import cores, outcomes
 from roost.arena.schedule import Match
@@ -81,7 +81,8 @@ def _check_bots(game: str, bots: tuple[str, ...]) -> None:
         raise click.UsageError(f"{rules.title} needs {sizes} bots, one a seat, not {len(bots)}")
     for bot in bots:
         if bot not in HOUSE_BOTS and (":" not in bot or not bot.isprintable()):
-            mend = f"use {listed(HOUSE_BOTS, 'or')}, or module:name for your own, as in my_bot:play"
+            house = join_words(HOUSE_BOTS, "or")
+            mend = f"use {house}, or module:name for your own, as in my_bot:play"
             raise click.BadParameter(f"{bot!r} is no house bot; {mend}", param_hint="BOT")
 
 
@@ -107,7 +108,7 @@ def _report(result: Standings) -> list[str]:
     names = [f"{name} #{n}" if typed.count(name) > 1 else name for n, name in enumerate(typed, 1)]
     width = max(map(len, names))
     lines = [
-        f"{GAMES[result['game']].title}, {counted(games, 'game')}, seed {result['seed']}",
+        f"{GAMES[result['game']].title}, {count_of(games, 'game')}, seed {result['seed']}",
         "",
         f"{'bot':{width}}  win rate    95% interval  faults",
     ]

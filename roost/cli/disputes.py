@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from domain.phrases import harmless
-from domain.shapes import misfit
+from domain.log.schema import validation_error
+from domain.text import escape_controls
 from roost.cli import _store
 from service.disputes import filing
 from service.disputes.report import Dispute, Verdict
@@ -37,7 +37,7 @@ def command(
         len(rulings) > 1 or not dispute_id or not all(map(str.strip, rulings.values()))
     ):
         raise click.UsageError("to close a dispute, give its ID and --uphold or --reject a reason")
-    if any(misfit(reason, str, "") for reason in rulings.values()):
+    if any(validation_error(reason, str, "") for reason in rulings.values()):
         raise click.UsageError("the reason is not UTF-8 text; check your terminal's encoding")
     with _store.opened(data_dir, redis_url) as service:
         if dispute_id:
@@ -51,7 +51,7 @@ def command(
         return
     lines = _told(found[0]) if dispute_id else [_headline(dispute) for dispute in found]
     for line in lines or [f"There are no {'' if everything else 'open '}disputes."]:
-        click.echo(harmless(line))
+        click.echo(escape_controls(line))
 
 
 def _listed(service: Service, everything: bool) -> list[Dispute]:

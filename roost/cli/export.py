@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from domain.bots import HOUSE_BOTS
-from domain.games import GAMES
-from domain.phrases import counted, listed
+from domain.games.registry import GAMES
+from domain.text import count_of, join_words
 from roost.cli import _store
 from service import players
 from service.ladders import log as ladders
@@ -44,7 +44,9 @@ def command(
     """
     ids = [game for game in games if game not in GAMES]
     if unknown := [game for game in ids if not keys.is_id(game)]:
-        raise click.UsageError(f"--game {unknown[0]!r} is no game's id, nor {listed(GAMES, 'or')}")
+        raise click.UsageError(
+            f"--game {unknown[0]!r} is no game's id, nor {join_words(GAMES, 'or')}"
+        )
     if ids and (player or ladder):
         raise click.UsageError("give either games' ids, or --player and --ladder")
     kinds = [game for game in GAMES if game in games or not games]
@@ -72,9 +74,9 @@ def command(
                 failed += 1
             else:
                 written += 1
-    click.echo(f"Wrote {counted(written, 'sound replay')} to {folder}.")
+    click.echo(f"Wrote {count_of(written, 'sound replay')} to {folder}.")
     if failed:
-        raise click.ClickException(f"{counted(failed, 'game')} gave no sound replay")
+        raise click.ClickException(f"{count_of(failed, 'game')} gave no sound replay")
 
 
 def _ids(service: Service, named: list[str], indexes: list[str]) -> Iterator[str]:

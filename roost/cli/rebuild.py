@@ -6,7 +6,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from domain.phrases import counted, harmless
+from domain.text import count_of, escape_controls
 from roost.cli import _store
 from service.ladders.standings import detail
 from service.rebuilding import rebuild
@@ -23,13 +23,13 @@ def command(data_dir: Path, redis_url: str | None) -> None:
             lambda ids: track(ids, "Rebuilding", console=console, disable=not console.is_terminal),
         )
     for ladder in map(detail, rebuilt.ladders):
-        played = counted(ladder["games_played"], "game")
-        click.echo(harmless(f"{ladder['name']} ({ladder['id']}), after {played}:"))
+        played = count_of(ladder["games_played"], "game")
+        click.echo(escape_controls(f"{ladder['name']} ({ladder['id']}), after {played}:"))
         for row in ladder["standings"]:
             click.echo(
-                f"  {row['rating']:7.3f} ± {row['uncertainty']:.3f}  {harmless(row['name'])}"
+                f"  {row['rating']:7.3f} ± {row['uncertainty']:.3f}  {escape_controls(row['name'])}"
             )
-    games, ladders = counted(rebuilt.games, "game"), counted(len(rebuilt.ladders), "ladder")
+    games, ladders = count_of(rebuilt.games, "game"), count_of(len(rebuilt.ladders), "ladder")
     click.echo(f"Rebuilt {games} and {ladders} from their logs.")
     if rebuilt.problems:
         raise click.ClickException("\n".join(rebuilt.problems))

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from domain.chain import Event
-from domain.game import Viewer
-from domain.games import GAMES
-from domain.phrases import harmless
-from domain.sight import seen, snapshot
-from domain.story import Line, narrate
-from domain.table import fold
+from domain.games.interface import Viewer
+from domain.games.registry import GAMES
+from domain.log.chain import Event
+from domain.table.narration import Line, narrate
+from domain.table.state import fold
+from domain.table.views import redact_event, snapshot
+from domain.text import escape_controls
 from roost import verdicts
 from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, label
 from roost.picture import picture
@@ -71,7 +71,9 @@ def _lines(
         last = len(created["seats"]) - 1
         raise click.BadParameter(f"this table's seats are 0 to {last}", param_hint="--seat")
     game = GAMES[created["game"]]
-    story = narrate(events if seat is None else (seen(game, event, seat) for event in events))
+    story = narrate(
+        events if seat is None else (redact_event(game, event, seat) for event in events)
+    )
     if as_table:
         yield from _table(events, list(story)[-1], seat, as_json)
     elif as_json:
@@ -79,7 +81,7 @@ def _lines(
         yield json.dumps({"id": created["id"], "game": game.name, "you": seat, "events": told})
     else:
         knower = "" if seat is None else f", as seat {seat} knew it"
-        yield f"{game.title} ({harmless(created['id'])}){knower}\n"
+        yield f"{game.title} ({escape_controls(created['id'])}){knower}\n"
         width = len(str(len(events)))
         for event, text in story:
             if times:

@@ -14,7 +14,7 @@ import click
 
 from roost.cli import _store
 from roost.cli._store import say, setting
-from roost.server import children, embedded, launching
+from roost.server import embedded, launching, supervisor
 from service.settings import Limits, Settings
 from service.store.due import QUEUES
 from service.telemetry import logs
@@ -81,7 +81,7 @@ def command(
     with ExitStack() as stack:
         listener = stack.enter_context(launching.listen(host, port))
         store = [] if redis_url else [stack.enter_context(embedded.embedded_store(data_dir, say))]
-        stop = children.stop_signal()
+        stop = supervisor.stop_signal()
         settings = Settings(
             redis_url or embedded.url_of(data_dir),
             queue_url,
@@ -94,11 +94,11 @@ def command(
         settings = launching.with_room_for_streams(settings, say)
         metrics = stack.enter_context(tempfile.TemporaryDirectory(prefix="roost-metrics-"))
         running = [launching.start_web(settings, listener, web_processes or _cores(), metrics)]
-        stack.callback(children.stop_all, running, 5)
+        stack.callback(supervisor.stop_all, running, 5)
         running += launching.start_workers(settings, QUEUES * workers)
         launching.wait_until_serving(listener, running[0], stop)
         if not stop.is_set():
             host, port = launching.address_of(listener)
             url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
             click.echo(f"Roost is serving at {url} (Ctrl-C stops it)")
-        children.supervise(store + running, stop)
+        supervisor.supervise(store + running, stop)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from domain.phrases import counted
+from domain.text import count_of
 from roost import verdicts
 from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, expanded, label
 from service.replays import NotAReplay, read_keys, read_receipts, read_replay, verify
@@ -75,7 +75,7 @@ def command(
     if not alone and not as_json:
         _sum_up(statuses, pinned=keys is not None)
     if unused and statuses[SOUND]:
-        games = counted(len(unused), "game")
+        games = count_of(len(unused), "game")
         click.echo(f"Receipts for {games} with no replay here were not checked.", err=True)
         if unused == set(receipts):
             sys.exit(NOT_SOUND)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from roost.cli import _store
-from roost.server import children, embedded, launching
+from roost.server import embedded, launching, supervisor
 from service.settings import Settings
 from service.startup import StartupError
 from service.store.due import QUEUES, Queue
@@ -34,13 +34,13 @@ def command(
         _check(settings, queues)
         return
     settings = launching.check_store(settings, True, _store.say)
-    stop = children.stop_signal()
+    stop = supervisor.stop_signal()
     running = launching.start_workers(settings, queues)
     try:
         click.echo(f"Roost is working on: {', '.join(queues)}")
-        children.supervise(running, stop)
+        supervisor.supervise(running, stop)
     finally:
-        children.stop_all(running, 5)
+        supervisor.stop_all(running, 5)
 
 
 def _check(settings: Settings, queues: Sequence[Queue]) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from domain.game import Move
 from domain.games.cluk_cluk.state import FEED_A_SEAT, ROUNDS, Feed
+from domain.games.interface import Move
 from roost.env.encoding import Encoding, Feature
 from roost.env.table import TableEnv, wrapped
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from domain.game import Move
+from domain.games.interface import Move
 
 Feature = tuple[int, int]
 """A value, and the most that it can be."""

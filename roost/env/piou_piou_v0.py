@@ -5,7 +5,7 @@ from typing import Any
 
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from domain.game import Move
+from domain.games.interface import Move
 from domain.games.piou_piou.state import CHICKS_TO_WIN, DECK, EGG_TOKENS, HAND_SIZE
 from roost.env.encoding import Encoding, Feature
 from roost.env.table import TableEnv, wrapped

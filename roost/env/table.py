@@ -10,10 +10,10 @@ from gymnasium import logger, spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from pettingzoo.utils import wrappers  # type: ignore[import-untyped]
 
-from domain.chance import ImaginedChance
-from domain.game import Game, Move
-from domain.games import GAMES
-from domain.shapes import misfit
+from domain.games.interface import Game, Move
+from domain.games.registry import GAMES
+from domain.log.randomness import PlayoutRandomness
+from domain.log.schema import validation_error
 from roost.env.encoding import Encoding, Feature, for_seat
 
 _RENDER_MODES = ("human", "ansi")
@@ -30,7 +30,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             raise ValueError(f"num_players is {game.seats[0]} to {game.seats[-1]}, not {seats!r}")
         if render_mode not in (None, *_RENDER_MODES):
             raise ValueError(f"render_mode is 'human', 'ansi' or None, not {render_mode!r}")
-        if reason := misfit(dict(options), game.shapes.options, encoding.name):
+        if reason := validation_error(dict(options), game.shapes.options, encoding.name):
             raise ValueError(reason)
         self.metadata = {
             "name": encoding.name,
@@ -130,7 +130,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         return list(self._encoding.features(view, order, turn))
 
     def _carry_on(self) -> None:
-        game, chance = self._game, ImaginedChance(self._random)
+        game, chance = self._game, PlayoutRandomness(self._random)
         while fact := game.advance(self._state, chance):
             self._state = game.evolve(self._state, fact)
             if self.render_mode:

@@ -15,7 +15,7 @@ from typing import BinaryIO
 from urllib.parse import quote
 
 from roost.server import binaries
-from roost.server.children import Child, Process, stop_all
+from roost.server.supervisor import Child, Process, stop_all
 from service.startup import StartupError
 from service.store.database import Unavailable
 from service.store.opening import info, server_at

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
 
-from roost.server.children import Child, python_child
+from roost.server.supervisor import Child, python_child
 from service import wiring
 from service.settings import Settings
 from service.startup import StartupError

@@ -5,7 +5,7 @@ from typing import Any
 from gunicorn import util
 from gunicorn.http import wsgi
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.api.problems import STATUSES, problem_of
 
 _SECONDS_TO_TAKE = 10
@@ -38,11 +38,11 @@ class _Reply(wsgi.Response):  # type: ignore[misc]
 def _refuse_unparsed(sock: Any, status: int, reason: str, message: str) -> None:
     """gunicorn's own answer is a web page, which quotes the request."""
     if status in (413, 414, 431):
-        refusal = Refusal("too_large", "the URL or the headers are too long")
+        refusal = RuleViolation("too_large", "the URL or the headers are too long")
     elif status == 500:
-        refusal = Refusal("internal", "the server has a bug")
+        refusal = RuleViolation("internal", "the server has a bug")
     else:
-        refusal = Refusal("invalid", "the request is not valid HTTP; percent-encode its URL")
+        refusal = RuleViolation("invalid", "the request is not valid HTTP; percent-encode its URL")
     body = problem_of(refusal)
     head = (
         f"HTTP/1.1 {STATUSES[refusal.code]} Refused\r\nConnection: close\r\n"

@@ -3,13 +3,12 @@
 import gc
 import signal
 import sys
-import threading
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 from prometheus_client import multiprocess
 
-from roost.server.children import adopt
+from roost.server.supervisor import adopt
 from service.settings import Settings
 
 _CONNECTIONS_BESIDE_STREAMS = 3000
@@ -40,24 +39,17 @@ class _Web(BaseApplication):  # type: ignore[misc]
         """Run in each web process, whose imports must come after gevent's patching."""
         import gevent
 
-        from roost.server import replies
-        from service import wiring
-        from service.api.app import create_app
-        from service.telemetry import logs
-        from service.work import timekeeping
+        from roost.server import application, replies
 
-        logs.log_to_stderr()
-        service = wiring.connect_child(self._settings)
-        threading.Thread(target=timekeeping.keep_pulse, args=[service], daemon=True).start()
+        app, end_streams = application.start(self._settings)
         stop_accepting: Any = signal.getsignal(signal.SIGTERM)
 
         def stop(number: int, frame: Any) -> None:
             stop_accepting(number, frame)
-            gevent.spawn(service.hub.close)
+            gevent.spawn(end_streams)
 
         signal.signal(signal.SIGTERM, stop)
         replies.install()
-        app = create_app(service)
         # A request makes few cycles, and a full collection over thousands of streams is a pause.
         gc.freeze()
         gc.set_threshold(20_000, 20, 50)

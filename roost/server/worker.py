@@ -4,7 +4,7 @@ import os
 import sys
 from typing import cast
 
-from roost.server.children import adopt
+from roost.server.supervisor import adopt
 from service import wiring
 from service.store.due import Queue
 from service.telemetry import logs

@@ -9,7 +9,7 @@ import gevent
 import orjson
 from flask import Request
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 
 BODY_LIMIT = 64 * 1024
 REPLAY_LIMIT = 16 * 1024 * 1024
@@ -24,7 +24,9 @@ def read_bytes(request: Request, limit: int, on_part: Callable[[int], None] | No
     if (declared or 0) > limit:
         raise _too_large(limit)
     seconds = _SECONDS_A_BODY if limit <= BODY_LIMIT else _SECONDS_A_REPLAY
-    too_slow = Refusal("bad_json", f"the body did not arrive within {seconds} s; send it again")
+    too_slow = RuleViolation(
+        "bad_json", f"the body did not arrive within {seconds} s; send it again"
+    )
     raw = bytearray()
     under_gevent = "gunicorn.socket" in request.environ
     with gevent.Timeout(seconds, too_slow) if under_gevent else nullcontext():
@@ -40,10 +42,12 @@ def read_bytes(request: Request, limit: int, on_part: Callable[[int], None] | No
 def _read_part(request: Request) -> bytes:
     try:
         return request.stream.read(BODY_LIMIT + 1)
-    except Refusal:
+    except RuleViolation:
         raise
     except Exception:  # each server has errors of its own for broken framing
-        raise Refusal("bad_json", "the body was cut off or badly chunked; send it again") from None
+        raise RuleViolation(
+            "bad_json", "the body was cut off or badly chunked; send it again"
+        ) from None
 
 
 def read_json(request: Request) -> Any:
@@ -53,13 +57,15 @@ def read_json(request: Request) -> Any:
         text = raw.decode(json.detect_encoding(raw))
         value = orjson.loads(text) if text.strip() else {}
     except UnicodeDecodeError:
-        raise Refusal("bad_json", "the body is not UTF-8 text; send JSON in UTF-8") from None
+        raise RuleViolation("bad_json", "the body is not UTF-8 text; send JSON in UTF-8") from None
     except orjson.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         detail = f"the body is not JSON ({error.msg}, at {where}); check its quotes and commas"
-        raise Refusal("bad_json", detail) from None
+        raise RuleViolation("bad_json", detail) from None
     if text.count("[") + text.count("{") > _DEEPEST and _is_deeper(value, _DEEPEST):
-        raise Refusal("bad_json", f"the body is nested more than {_DEEPEST} deep; no request is")
+        raise RuleViolation(
+            "bad_json", f"the body is nested more than {_DEEPEST} deep; no request is"
+        )
     return value
 
 
@@ -70,6 +76,6 @@ def _is_deeper(value: Any, depth: int) -> bool:
     return depth == 0 or any(_is_deeper(member, depth - 1) for member in members)
 
 
-def _too_large(limit: int) -> Refusal:
+def _too_large(limit: int) -> RuleViolation:
     size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
-    return Refusal("too_large", f"the body is larger than the limit of {size}")
+    return RuleViolation("too_large", f"the body is larger than the limit of {size}")

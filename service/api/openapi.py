@@ -10,8 +10,8 @@ from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from apispec.ext.marshmallow.openapi import OpenAPIConverter
 
-from domain.games import GAMES
-from domain.shapes import alternatives, fields_of, misfit
+from domain.games.registry import GAMES
+from domain.log.schema import alternatives, fields_of, validation_error
 from service.api import examples, routes, shapes, streaming
 from service.api.problems import STATUSES, ErrorReport
 from service.api.routing import Nothing, Route
@@ -78,7 +78,7 @@ def _samples_by_title() -> dict[str, Any]:
         for union in unions
         for shape in alternatives(union)
         for sample in samples.values()
-        if not misfit(sample, shape, "")
+        if not validation_error(sample, shape, "")
     }
 
 

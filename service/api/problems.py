@@ -8,7 +8,7 @@ import orjson
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from domain.refusal import Code, Refusal
+from domain.errors import Code, RuleViolation
 from service.api.edge import REQUEST_ID
 from service.store.game_logs import CorruptLog
 
@@ -49,7 +49,7 @@ class ErrorReport(TypedDict):
     request_id: NotRequired[str]
 
 
-def problem_of(refusal: Refusal, request_id: str | None = None) -> bytes:
+def problem_of(refusal: RuleViolation, request_id: str | None = None) -> bytes:
     status = STATUSES[refusal.code]
     report: ErrorReport = {
         "type": "about:blank",
@@ -66,7 +66,7 @@ def problem_of(refusal: Refusal, request_id: str | None = None) -> bytes:
 
 
 def answer_error(error: Exception) -> Response:
-    refusal = error if isinstance(error, Refusal) else _as_refusal(error)
+    refusal = error if isinstance(error, RuleViolation) else _as_refusal(error)
     content = problem_of(refusal, request.environ[REQUEST_ID])
     response = Response(content, STATUSES[refusal.code], content_type="application/problem+json")
     if refusal.retry_after:
@@ -78,14 +78,14 @@ def answer_error(error: Exception) -> Response:
     return response
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def _as_refusal(error: Exception) -> RuleViolation:
     if isinstance(error, MethodNotAllowed):
         methods = ", ".join(sorted(error.valid_methods or ()))
-        return Refusal("method_not_allowed", f"this route takes {methods}")
+        return RuleViolation("method_not_allowed", f"this route takes {methods}")
     if isinstance(error, HTTPException):
         if error.code == 404:
-            return Refusal("not_found", "there is no such route; /docs lists them")
-        return Refusal("invalid", f"the request is malformed: {error.name}")
+            return RuleViolation("not_found", "there is no such route; /docs lists them")
+        return RuleViolation("invalid", f"the request is malformed: {error.name}")
     _log.error("request %s failed", request.environ[REQUEST_ID], exc_info=error)
     cause = str(error) if isinstance(error, CorruptLog) else "the server has a bug"
-    return Refusal("internal", f"{cause}; give its operator this request id")
+    return RuleViolation("internal", f"{cause}; give its operator this request id")

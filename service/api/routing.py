@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import orjson
 from flask import Flask, Request, Response, request
 
-from domain.refusal import Refusal, invalid
+from domain.errors import RuleViolation, invalid
 from service import players
 from service.api import bodies, schemas
 from service.api.addresses import client_address
@@ -165,7 +165,7 @@ def _token(environ: Mapping[str, Any]) -> str | None:
         return None
     scheme, _, token = header.strip().partition(" ")
     if scheme.lower() != "bearer" or not token:
-        raise Refusal("unauthorized", "write the header as 'Authorization: Bearer TOKEN'")
+        raise RuleViolation("unauthorized", "write the header as 'Authorization: Bearer TOKEN'")
     return str(token.strip())
 
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_type
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from domain.phrases import listed
-from domain.refusal import Refusal, invalid
-from domain.shapes import Between, fields_of
+from domain.errors import RuleViolation, invalid
+from domain.log.schema import Between, fields_of
+from domain.text import join_words
 
 Field = fields.Field[Any]
 
@@ -60,7 +60,7 @@ def schema_of(shape: Any, in_query: bool = False) -> type[Schema]:
     }
     schema = Schema.from_dict(members, name=title_of(shape))
     schema.__doc__ = inspect.cleandoc(shape.__doc__ or "")
-    known = f"is unknown; the known ones are {listed(members)}" if members else "is unknown"
+    known = f"is unknown; the known ones are {join_words(members)}" if members else "is unknown"
     schema.error_messages = {"unknown": known, "type": "must be an object"}
     return schema
 
@@ -84,7 +84,7 @@ def field_of(shape: Any, in_query: bool = False, **options: Any) -> Field:
     if origin is Annotated:
         return field_of(args[0], in_query, validate=_bounds(args[0], args[1]), **options)
     if origin is Literal:
-        error = f"must be {listed(args, 'or')}"
+        error = f"must be {join_words(args, 'or')}"
         options["error_messages"]["invalid"] = error
         return fields.String(validate=validate.OneOf(args, error=error), **options)
     if is_typeddict(shape):
@@ -126,7 +126,7 @@ def load(shape: Any, data: Any, *, within: str = "", in_query: bool = False) -> 
         raise _refusal(error.messages, [within] if within else []) from None
 
 
-def _refusal(messages: Any, path: list[str]) -> Refusal:
+def _refusal(messages: Any, path: list[str]) -> RuleViolation:
     while isinstance(messages, Mapping):
         name = next(iter(messages))
         messages = messages[name]

@@ -4,12 +4,12 @@ from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from domain.chain import Event
-from domain.facts import TableFact, TableOptions
-from domain.game import Game
-from domain.games import GAMES
-from domain.shapes import Between, alternatives, by_type, fields_of
-from domain.sight import Snapshot
+from domain.games.interface import Game
+from domain.games.registry import GAMES
+from domain.log.chain import Event
+from domain.log.events import TableFact, TableOptions
+from domain.log.schema import Between, alternatives, by_type, fields_of
+from domain.table.views import Snapshot
 from service.api.schemas import title_of
 from service.signing import Receipt
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from flask import Response, current_app
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.api.routing import Call
 from service.store.game_logs import CorruptLog
 from service.telemetry import metrics
@@ -22,10 +22,10 @@ def hold_place(call: Call) -> Callable[[], None]:
     settings, address = call.service.settings, call.address
     if held["all"] >= settings.max_streams:
         detail = f"this process has its {settings.max_streams} streams; try again, or poll"
-        raise Refusal("unavailable", detail, retry_after=5)
+        raise RuleViolation("unavailable", detail, retry_after=5)
     if settings.limits and held[address] >= settings.limits.address_streams:
         detail = f"the limit is {settings.limits.address_streams} streams an address; close one"
-        raise Refusal("rate_limited", detail, retry_after=5)
+        raise RuleViolation("rate_limited", detail, retry_after=5)
     held.update(("all", address))
     metrics.OPEN_STREAMS.inc()
 
@@ -46,5 +46,5 @@ def event_stream(call: Call, chunks: Iterator[bytes]) -> Response:
 
 def _until_refused(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """A stream has no way to carry an error. It ends, and resuming it gives the reason."""
-    with suppress(Refusal, CorruptLog):
+    with suppress(RuleViolation, CorruptLog):
         yield from chunks

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from flask import Request
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.api import bodies
 from service.api.routing import Call
 from service.offload import in_background
@@ -33,7 +33,7 @@ class Uploads:
             total, own = self._held.total() + size, self._held[call.address] + size
             if total > _MOST_HELD or own > _MOST_HELD_FOR_ONE:
                 detail = "too many replays are being audited; try again, or use `roost verify`"
-                raise Refusal("unavailable", detail, retry_after=5)
+                raise RuleViolation("unavailable", detail, retry_after=5)
             mine, self._held[call.address] = mine + size, own
 
         try:
@@ -46,6 +46,6 @@ class Uploads:
                     events, lambda: verify(read_replay(raw, bodies.REPLAY_LIMIT), (), trusted)
                 )
         except NotAReplay as error:
-            raise Refusal(error.kind, str(error)) from None
+            raise RuleViolation(error.kind, str(error)) from None
         finally:
             self._held -= Counter({call.address: mine})

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.disputes.docket import Docket
 from service.disputes.report import Dispute, Verdict, present
 from service.store import claims, listings
@@ -62,8 +62,8 @@ def find(service: Service, dispute_id: str) -> Dispute:
     raise _no_such_dispute()
 
 
-def _no_such_dispute() -> Refusal:
-    return Refusal("not_found", "there is no such dispute; `roost disputes --all` lists them")
+def _no_such_dispute() -> RuleViolation:
+    return RuleViolation("not_found", "there is no such dispute; `roost disputes --all` lists them")
 
 
 def disputed_games(service: Service, which: Literal["open", "all"]) -> list[str]:
@@ -81,7 +81,9 @@ def close(service: Service, dispute_id: str, status: Verdict, ruling: str) -> No
         if closed := docket.closed.get(dispute_id):
             if (closed["status"], closed["ruling"]) == (status, ruling):
                 return
-            raise Refusal("forbidden", f"that dispute was {closed['status']} at {closed['at']}")
+            raise RuleViolation(
+                "forbidden", f"that dispute was {closed['status']} at {closed['at']}"
+            )
         closing = {"type": "closed", "id": dispute_id, "status": status, "ruling": ruling}
         docket.append(service, [closing])
     raise Unavailable("this game's disputes change too fast")

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from domain.audit import Problem, audit
-from domain.chain import Event
-from domain.instants import Instant
-from domain.story import narrate
-from domain.table import Wait, begin, evolve
+from domain.log.chain import Event
+from domain.log.timestamps import Timestamp
+from domain.table.narration import narrate
+from domain.table.state import Wait, begin, evolve
 from service.offload import in_background
 from service.store.game_log import GameLog
 
@@ -28,7 +28,7 @@ class Line(TypedDict):
     """An event in a sentence."""
 
     seq: int
-    at: Instant
+    at: Timestamp
     text: str
 
 
@@ -37,9 +37,9 @@ class Story(TypedDict):
 
     step: int
     awaited: list[int]
-    began: Instant | None
-    deadline: Instant | None
-    arrived: Instant
+    began: Timestamp | None
+    deadline: Timestamp | None
+    arrived: Timestamp
     lines: list[Line]
 
 
@@ -52,10 +52,10 @@ class Dispute(TypedDict):
     name: str
     seq: int
     reason: str
-    filed_at: Instant
+    filed_at: Timestamp
     status: Literal["open", Verdict]
     ruling: str | None
-    closed_at: Instant | None
+    closed_at: Timestamp | None
     report: Findings
     story: Story
 

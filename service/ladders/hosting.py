@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from domain.facts import MoveSeconds
-from domain.games import GAMES
-from domain.refusal import Refusal, invalid
-from domain.shapes import Between, Name
+from domain.errors import RuleViolation, invalid
+from domain.games.registry import GAMES
+from domain.log.events import MoveSeconds
+from domain.log.schema import Between, Name
 from service.choices import BotName, GameName
 from service.ladders import log
 from service.ladders.ladder import Ladder
@@ -67,15 +67,19 @@ def enter(service: Service, ladder_id: str, visitor: Visitor) -> Entry:
     def decide(ladder: Ladder) -> list[Record]:
         entrant, allowed = ladder.entrants.get(me.name), ladder.terms["allowed"]
         if allowed is not None and me.name not in allowed:
-            raise Refusal("forbidden", "this ladder is only for the players that its creator named")
+            raise RuleViolation(
+                "forbidden", "this ladder is only for the players that its creator named"
+            )
         if entrant and entrant.status == "removed":
-            raise Refusal("forbidden", "this ladder's creator has removed you from it")
+            raise RuleViolation("forbidden", "this ladder's creator has removed you from it")
         if ladder.status != "running":
-            raise Refusal("not_running", f"this ladder has {ladder.status}; enter another")
+            raise RuleViolation("not_running", f"this ladder has {ladder.status}; enter another")
         if entrant and entrant.status == "entered":
             return []
         if not entrant and len(ladder.entrants) >= MOST_ENTRANTS:
-            raise Refusal("seat_taken", f"this ladder has {MOST_ENTRANTS} entrants; enter another")
+            raise RuleViolation(
+                "seat_taken", f"this ladder has {MOST_ENTRANTS} entrants; enter another"
+            )
         service.quotas.spend("ladder_changes", me.id)
         return [{"type": "entered", "name": me.name}]
 
@@ -95,7 +99,7 @@ def withdraw(service: Service, ladder_id: str, visitor: Visitor, other: str | No
         for name in ladder.entrants:
             if id_of(name) == wanted:
                 return name
-        raise Refusal("not_found", "this ladder has no such entrant; its standings list them")
+        raise RuleViolation("not_found", "this ladder has no such entrant; its standings list them")
 
     def decide(ladder: Ladder) -> list[Record]:
         if reason == "removed":
@@ -147,4 +151,4 @@ def _terms(service: Service, creator: str, asked: NewLadder) -> Opened:
 
 def _require_creator(ladder: Ladder, name: str, deed: str) -> None:
     if name != ladder.terms["creator"]:
-        raise Refusal("forbidden", f"only a ladder's creator may {deed}")
+        raise RuleViolation("forbidden", f"only a ladder's creator may {deed}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Literal, NamedTuple, assert_never
 
-from domain.instants import Instant
+from domain.log.timestamps import Timestamp
 from service.ladders.ratings import Ratings, Result
 from service.ladders.records import Absence, Opened, Paired, Record
 from service.store.journal import Head
@@ -32,7 +32,7 @@ class Playing(NamedTuple):
 
 
 class Ladder:
-    def __init__(self, opened: Opened, at: Instant, head: Head) -> None:
+    def __init__(self, opened: Opened, at: Timestamp, head: Head) -> None:
         self.terms = opened
         self.created_at = self.changed_at = at
         self.head = head
@@ -44,7 +44,7 @@ class Ladder:
         self.ratings = Ratings()
         self.rating = threading.Lock()
 
-    def apply(self, record: Record, at: Instant, head: Head) -> None:
+    def apply(self, record: Record, at: Timestamp, head: Head) -> None:
         match record["type"]:
             case "entered":
                 name = record["name"]

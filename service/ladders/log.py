@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import orjson
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.ladders.ladder import Ladder
 from service.ladders.records import Opened, Record
 from service.ladders.standings import summary
@@ -28,7 +28,7 @@ def load(service: Service, ladder_id: str) -> Ladder:
         service.ladders.drop(ladder_id)
         return load(service, ladder_id)
     if not found:
-        raise Refusal("not_found", "no such ladder; GET /v1/ladders lists them")
+        raise RuleViolation("not_found", "no such ladder; GET /v1/ladders lists them")
     ladder = ladder or Ladder(found[0][1], found[0][1]["at"], found[0][0])
     for head, record in found:
         if head.seq > ladder.head.seq:

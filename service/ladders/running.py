@@ -2,10 +2,10 @@
 
 from random import Random
 
-from domain.facts import Place
-from domain.games import GAMES
-from domain.instants import millis
-from domain.table import Table
+from domain.games.registry import GAMES
+from domain.log.events import Place
+from domain.log.timestamps import to_millis
+from domain.table.state import Table
 from service.ladders import log
 from service.ladders.ladder import Ladder
 from service.ladders.pairing import next_table
@@ -71,7 +71,7 @@ def pair(service: Service, ladder_id: str) -> None:
     service.ladders.drop(ladder_id)
     head, records = ladder.head, list[Record]()
     at = service.clock.now()
-    impatient = millis(at) >= millis(ladder.changed_at) + PATIENCE_MS
+    impatient = to_millis(at) >= to_millis(ladder.changed_at) + PATIENCE_MS
     while len(records) < _PAIRINGS_A_JOB and (
         seats := next_table(ladder, _random)
         or (next_table(ladder, _random, impatient=True) if impatient else None)
@@ -92,7 +92,7 @@ def pair(service: Service, ladder_id: str) -> None:
     if len(records) == _PAIRINGS_A_JOB:
         again = now
     elif next_table(ladder, _random, impatient=True):
-        again = millis(ladder.changed_at) + PATIENCE_MS
+        again = to_millis(ladder.changed_at) + PATIENCE_MS
     follow_up = due.set_due("ladders", due.item("ladder", ladder_id), again, now)
     log.write_derived(service, ladder, log.listed(ladder) + follow_up)
 

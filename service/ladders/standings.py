@@ -7,8 +7,8 @@ from collections import Counter
 from copy import copy
 from typing import Literal, TypedDict
 
-from domain.instants import Instant
-from domain.intervals import wilson
+from domain.ladders.intervals import wilson
+from domain.log.timestamps import Timestamp
 from service.ladders.ladder import Ladder, Status
 from service.ladders.records import Absence
 from service.offload import in_background
@@ -35,7 +35,7 @@ class LadderSummary(TypedDict):
     allowed: list[str] | None
     status: Status
     creator: str
-    created_at: Instant
+    created_at: Timestamp
 
 
 class Standing(TypedDict):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
 from domain.audit import audit
-from domain.chain import Event
+from domain.log.chain import Event
 from service.signing import Signer
 
 FORMAT = "roost-replay"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from domain.shapes import fields_of, misfit
+from domain.log.schema import fields_of, validation_error
 from service.replays.saved_json import NotAReplay, parsed, parsed_series, saved_text
 from service.signing import Receipt
 
@@ -18,7 +18,7 @@ def read_receipts(raw: bytes, limit: int) -> list[Receipt]:
     if not receipts:
         raise NotAReplay("the file has no receipt; the answer to a join or a command has one")
     for number, receipt in enumerate(receipts, 1):
-        if reason := misfit(receipt, Receipt, "receipt"):
+        if reason := validation_error(receipt, Receipt, "receipt"):
             raise NotAReplay(f"receipt {number} of the file is malformed: {reason}")
     return receipts
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from domain.shapes import misfit
+from domain.log.schema import validation_error
 from service.replays.document import FORMAT, VERSION
 from service.replays.saved_json import NotAReplay, parsed, saved_text
 
@@ -13,7 +13,7 @@ def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise NotAReplay(_what_else(document))
     version: Any = document.get("version")
-    if misfit(version, int, "version") or version < 1:
+    if validation_error(version, int, "version") or version < 1:
         raise NotAReplay("the file's version must be a whole number, from 1")
     if version > VERSION:
         raise NotAReplay(

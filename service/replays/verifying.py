@@ -6,8 +6,8 @@ from typing import Any, Literal, TypedDict
 from domain.audit import Problem, audit
 from domain.audit.form import is_digest
 from domain.audit.problem import in_order
-from domain.facts import Result
-from domain.shapes import misfit
+from domain.log.events import Result
+from domain.log.schema import validation_error
 from service.replays.document import Replay
 from service.signing import Receipt, is_signed
 
@@ -66,7 +66,7 @@ def verify(
 
 
 def _label_problems(replay: Mapping[str, Any]) -> Iterator[Problem]:
-    if reason := misfit({**replay, "events": []}, Replay, "replay"):
+    if reason := validation_error({**replay, "events": []}, Replay, "replay"):
         yield {"seq": None, "detail": f"the file is malformed: {reason}"}
         return
     match replay["events"]:
@@ -90,7 +90,7 @@ def _signer(replay: Mapping[str, Any], trusted_keys: Collection[str] | None) -> 
 def _receipt_problem(
     receipt: Any, replay: Mapping[str, Any], trusted_keys: Collection[str] | None
 ) -> Problem | None:
-    if reason := misfit(receipt, Receipt, "receipt"):
+    if reason := validation_error(receipt, Receipt, "receipt"):
         return {"seq": None, "detail": f"a receipt is malformed: {reason}"}
     seq, events = receipt["seq"], replay["events"]
     this = f"the receipt for event {seq}"
@@ -114,7 +114,7 @@ def _receipt_problem(
 
 
 def _text(value: Any) -> str | None:
-    return None if misfit(value, str, "") or len(value) > 64 else value
+    return None if validation_error(value, str, "") or len(value) > 64 else value
 
 
 def _result(finished: Result) -> Result:

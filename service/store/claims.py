@@ -4,7 +4,7 @@ import hashlib
 
 import orjson
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 from service.store import keys
 from service.store.database import Database
 from service.store.game_log import Stamp
@@ -22,7 +22,7 @@ def stamp_of(player_id: str, path: str, key: str, body: object) -> Stamp:
 def check_same_body(stamp: Stamp, first_body: bytes) -> None:
     if stamp.body != first_body:
         detail = "this Idempotency-Key was used with another body; use a new key for a new request"
-        raise Refusal("key_reused", detail)
+        raise RuleViolation("key_reused", detail)
 
 
 def recall(db: Database, stamp: Stamp | None) -> str | None:

@@ -2,7 +2,7 @@
 
 import time
 
-from domain.instants import Instant, instant
+from domain.log.timestamps import Timestamp, timestamp
 from service.store import keys
 from service.store.database import Database, Script
 
@@ -28,5 +28,5 @@ class Clock:
     def ms(self) -> int:
         return self.micros() // 1000
 
-    def now(self) -> Instant:
-        return instant(self.ms())
+    def now(self) -> Timestamp:
+        return timestamp(self.ms())

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from hiredis import pack_command
 from redis import exceptions as errors
 
-from domain.refusal import Refusal
+from domain.errors import RuleViolation
 
 Arg = str | bytes | int
 Command = tuple[Arg, ...]
@@ -28,7 +28,7 @@ _UNWELL = (
 )
 
 
-class Unavailable(Refusal):
+class Unavailable(RuleViolation):
     def __init__(self, cause: str) -> None:
         detail = f"the store is unavailable ({cause}); repeat the request, with the same key if any"
         super().__init__("unavailable", detail, retry_after=1)

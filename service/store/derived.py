@@ -2,11 +2,11 @@
 
 import orjson
 
-from domain.bots import THINKERS
-from domain.instants import millis
-from domain.referee import EXPIRY_MS
-from domain.sight import summary
-from domain.table import Table
+from domain.bots import SLOW_BOTS
+from domain.log.timestamps import to_millis
+from domain.table.referee import EXPIRY_MS
+from domain.table.state import Table
+from domain.table.views import summary
 from service.names import id_of
 from service.store import due, keys, listings
 from service.store.database import Command
@@ -47,8 +47,8 @@ def indexes(table: Table) -> set[str]:
 
 
 def schedule_clock(table: Table) -> list[Command]:
-    now, deadline = millis(table.at), table.deadline
-    at = None if table.result else millis(deadline) if deadline else now + EXPIRY_MS
+    now, deadline = to_millis(table.at), table.deadline
+    at = None if table.result else to_millis(deadline) if deadline else now + EXPIRY_MS
     return due.set_due("clocks", due.item("game", table.id), at, now)
 
 
@@ -57,7 +57,7 @@ def schedule_bots(table: Table) -> list[Command]:
     queue = bot_queue(table)
     if queue is None:
         return []
-    now = millis(table.at)
+    now = to_millis(table.at)
     at = now if table.result and table.created["ladder"] else bots_due(table)
     return due.set_due(queue, due.item("game", table.id), at, now)
 
@@ -68,11 +68,11 @@ def bot_queue(table: Table) -> Queue | None:
     bots = [seat.name for seat in table.seats if seat.kind == "bot"]
     if not bots:
         return None
-    return "bots" if THINKERS.isdisjoint(bots) else "search"
+    return "bots" if SLOW_BOTS.isdisjoint(bots) else "search"
 
 
 def bots_due(table: Table) -> int | None:
     if not table.awaited("bot"):
         return None
     delay: int = table.options["bot_delay_ms"]
-    return millis(table.wait.began) + delay
+    return to_millis(table.wait.began) + delay

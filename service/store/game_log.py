@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, overload
 
 import orjson
 
-from domain.chain import Event
-from domain.game import Viewer
-from domain.sight import seen
-from domain.table import Table, begin, evolve, fold
+from domain.games.interface import Viewer
+from domain.log.chain import Event
+from domain.table.state import Table, begin, evolve, fold
+from domain.table.views import redact_event
 from service.offload import in_background
 from service.store.streams import Entry
 
@@ -109,7 +109,7 @@ class GameLog:
 
     def seen_by(self, viewer: Viewer, after: int, through: int) -> list[Event]:
         game = self.table.game
-        return [seen(game, event, viewer) for event in self.events(after, through)]
+        return [redact_event(game, event, viewer) for event in self.events(after, through)]
 
     def table_at(self, seq: int) -> Table:
         table = self.table
@@ -139,5 +139,5 @@ class SeenEvents(Sequence[Event]):
         if not self._events:
             log, stored, pending, seat = self._source
             self._events = log.seen_by(seat, 0, stored)
-            self._events += [seen(log.table.game, event, seat) for event in pending]
+            self._events += [redact_event(log.table.game, event, seat) for event in pending]
         return self._events[index]

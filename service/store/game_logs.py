@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from redis.exceptions import ResponseError
 
-from domain.chain import Event
-from domain.table import Table
+from domain.log.chain import Event
+from domain.table.state import Table
 from service.store import derived, keys, streams
 from service.store.cache import Cache
 from service.store.database import Command, Database

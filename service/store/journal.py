@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from domain.instants import Instant
+from domain.log.timestamps import Timestamp
 from service.store import streams
 from service.store.database import Command, Database
 
@@ -29,7 +29,7 @@ def append(
     stream: str,
     head: Head,
     records: Sequence[Mapping[str, Any]],
-    now: Instant,
+    now: Timestamp,
     derived: Sequence[Command],
 ) -> Head | None:
     """The new head; or None, with nothing written, if `head` is no longer the newest."""

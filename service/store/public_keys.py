@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from domain.instants import Instant
+from domain.log.timestamps import Timestamp
 from service.store import keys
 from service.store.database import Database
 
@@ -12,10 +12,10 @@ class PublicKey(TypedDict):
 
     key: str
     algorithm: Literal["Ed25519"]
-    since: Instant
+    since: Timestamp
 
 
-def publish(db: Database, key: str, now: Instant) -> None:
+def publish(db: Database, key: str, now: Timestamp) -> None:
     if not db.call("HEXISTS", keys.PUBLIC_KEYS, key):
         db.call("HSETNX", keys.PUBLIC_KEYS, key, now)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from domain.instants import Instant, instant
+from domain.log.timestamps import Timestamp, timestamp
 from service.store import keys
 from service.store.database import Database, Script
 
@@ -24,7 +24,7 @@ _CALL = Script("return redis.call('PUBLISH', ARGV[1], '')")
 
 class Uptime(NamedTuple):
     pulse: int  # when a web node last reached the store; all outages before that are known
-    outages: list[tuple[Instant, Instant]]
+    outages: list[tuple[Timestamp, Timestamp]]
 
 
 def probe(db: Database) -> None:
@@ -45,7 +45,7 @@ def read(db: Database) -> Uptime:
     pulse, outages = db.run(_READ, [keys.PULSE, keys.OUTAGES], [])
     spans = (outage.split(b":") for outage in outages)
     return Uptime(
-        int(pulse), [(instant(int(since)), instant(int(until))) for since, until in spans]
+        int(pulse), [(timestamp(int(since)), timestamp(int(until))) for since, until in spans]
     )
 
 

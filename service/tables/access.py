@@ -3,9 +3,9 @@
 import hmac
 from typing import NamedTuple
 
-from domain.game import Viewer
-from domain.refusal import Refusal
-from domain.table import Table
+from domain.errors import RuleViolation
+from domain.games.interface import Viewer
+from domain.table.state import Table
 from service.players import Player, authenticate
 from service.store.game_log import GameLog, Stamp
 from service.wiring import Service
@@ -22,7 +22,7 @@ class Visitor(NamedTuple):
     def me(self) -> Player:
         if self.player is None:
             detail = "send the header 'Authorization: Bearer TOKEN'; POST /v1/players gives a token"
-            raise Refusal("unauthorized", detail)
+            raise RuleViolation("unauthorized", detail)
         return self.player
 
     def viewer(self, table: Table) -> Viewer:
@@ -31,7 +31,9 @@ class Visitor(NamedTuple):
     def seat(self, table: Table) -> int:
         seat = table.seat_of(self.me.name)
         if seat is None:
-            raise Refusal("not_seated", "you have no seat in this game; only its players do that")
+            raise RuleViolation(
+                "not_seated", "you have no seat in this game; only its players do that"
+            )
         return seat
 
 
@@ -47,9 +49,11 @@ def check_token(service: Service, visitor: Visitor) -> None:
         authenticate(service, visitor.token)
 
 
-def no_such_game() -> Refusal:
+def no_such_game() -> RuleViolation:
     """A private game is refused in the very words used for one that does not exist."""
-    return Refusal("not_found", "no such game; check its id, and its Roost-Invite if it is private")
+    return RuleViolation(
+        "not_found", "no such game; check its id, and its Roost-Invite if it is private"
+    )
 
 
 def open_game(service: Service, game_id: str, visitor: Visitor) -> GameLog:

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from domain.chain import Event
-from domain.referee import Referee
-from domain.refusal import Refusal
-from domain.table import Table
+from domain.errors import RuleViolation
+from domain.log.chain import Event
+from domain.table.referee import Referee
+from domain.table.state import Table
 from service.store.claims import check_same_body
 from service.store.database import Unavailable
 from service.store.game_log import GameLog, Stamp
@@ -39,7 +39,7 @@ def amend(
                 return outcome
         except Unavailable:
             raise
-        except Refusal:
+        except RuleViolation:
             pass
     give_up = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < give_up:

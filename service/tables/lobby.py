@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from domain.chance import SEED_BYTES
-from domain.facts import Place
-from domain.game import Game
-from domain.opening import first_event
-from domain.referee import Referee
-from domain.refusal import Refusal, invalid
+from domain.errors import RuleViolation, invalid
+from domain.games.interface import Game
+from domain.log.events import Place
+from domain.log.randomness import SEED_BYTES
+from domain.table.creation import created_event
+from domain.table.referee import Referee
 from service.players import registered_name
 from service.store import claims, keys
 from service.store.database import Unavailable
@@ -31,7 +31,7 @@ def create(
     places = [_place(service, seat, f"seats.{number}") for number, seat in enumerate(seats)]
     if game_id is None:
         # A table that cannot be laid must use up neither a quota nor its key.
-        first_event("", game, places, options, bytes(SEED_BYTES), service.clock.now())
+        created_event("", game, places, options, bytes(SEED_BYTES), service.clock.now())
         _spend(service, visitor, places)
         game_id = claims.claim(service.db, visitor.stamp, keys.new_id(service.clock.micros()))
     log = lay_table(service, game_id, game, places, options, creator=visitor.me.name)
@@ -52,8 +52,8 @@ def lay_table(
     """Create the game of this id, unless it exists. A ladder seats its entrants itself."""
     seed, now = secrets.token_bytes(SEED_BYTES), service.clock.now()
     origin = {"creator": creator, "ladder": ladder, "rematch_of": rematch_of}
-    referee = Referee.opening(
-        first_event(game_id, game, places, options, seed, now, **origin), seed
+    referee = Referee.for_new_game(
+        created_event(game_id, game, places, options, seed, now, **origin), seed
     )
     for place in places if ladder else ():
         if place["kind"] == "reserved" and place["name"]:
@@ -93,7 +93,7 @@ def leave(service: Service, game_id: str, visitor: Visitor) -> dict[str, Any]:
 def cancel(service: Service, game_id: str, visitor: Visitor) -> dict[str, Any]:
     def judge(referee: Referee) -> None:
         if visitor.me.name != referee.table.created["creator"]:
-            raise Refusal("forbidden", "only its creator may cancel a game")
+            raise RuleViolation("forbidden", "only its creator may cancel a game")
         referee.cancel()
 
     outcome = amend(service, game_id, visitor, judge)
@@ -106,7 +106,9 @@ def rematch(service: Service, game_id: str, visitor: Visitor) -> dict[str, Any]:
     if table.seat_of(visitor.me.name, "reserved") is None:
         visitor.seat(table)
     if not table.result:
-        raise Refusal("not_finished", "a rematch follows a finished game; play this one out first")
+        raise RuleViolation(
+            "not_finished", "a rematch follows a finished game; play this one out first"
+        )
     places: list[Place] = [
         {"kind": "reserved" if seat.kind == "player" else seat.kind, "name": seat.name}
         for seat in table.seats

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from domain.game import Game
-from domain.referee import Referee
-from domain.sight import seen
+from domain.games.interface import Game
+from domain.table.referee import Referee
+from domain.table.views import redact_event
 from service.tables.access import Visitor, open_game
 from service.tables.amending import amend
 from service.tables.viewing import picture
@@ -36,6 +36,6 @@ def command(
 
     log, table, events = amend(service, game_id, visitor, judge)
     answer = picture(service, log, table, visitor)
-    answer["events"] = [seen(table.game, event, answer["you"]) for event in events]
+    answer["events"] = [redact_event(table.game, event, answer["you"]) for event in events]
     answer["receipt"] = service.signer.receipt(table.id, table.seq, table.hash)
     return answer

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import orjson
 
-from domain.table import Table
+from domain.table.state import Table
 from service.store import keys
 from service.store.hub import LOOK
 from service.tables.access import Visitor, check_token

@@ -2,11 +2,11 @@
 
 from typing import Any, get_args
 
-from domain.chain import Event
-from domain.games import GAMES
-from domain.refusal import Refusal, invalid
-from domain.sight import snapshot
-from domain.table import Status, Table
+from domain.errors import RuleViolation, invalid
+from domain.games.registry import GAMES
+from domain.log.chain import Event
+from domain.table.state import Status, Table
+from domain.table.views import snapshot
 from service.offload import in_background
 from service.players import Player
 from service.replays import replay_of
@@ -44,7 +44,7 @@ def replay(service: Service, log: GameLog) -> dict[str, Any]:
     table = log.table
     if not table.result:
         detail = "a replay shows every card, so it is given only after the end; read /events now"
-        raise Refusal("not_finished", detail)
+        raise RuleViolation("not_finished", detail)
     return dict(
         in_background(table.seq, lambda: replay_of(log.events(0, table.seq), service.signer))
     )

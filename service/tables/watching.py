@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from domain.game import Viewer
+from domain.games.interface import Viewer
 from service.store import keys
 from service.store.game_log import GameLog
 from service.store.hub import LOOK

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from domain.instants import instant
+from domain.log.timestamps import timestamp
 
 _STDERR = 2
 
@@ -34,6 +34,6 @@ def log_request(fields: dict[str, Any]) -> None:
 
 
 def _write(level: str, message: str, fields: dict[str, Any]) -> None:
-    line = {"at": instant(time.time_ns() // 10**6), "level": level, "message": message, **fields}
+    line = {"at": timestamp(time.time_ns() // 10**6), "level": level, "message": message, **fields}
     with suppress(OSError):  # a full disk or a closed pipe must not fail a request
         os.write(_STDERR, f"{_encode(line)}\n".encode())

@@ -5,10 +5,10 @@ import time
 from random import Random
 
 from domain.bots import HOUSE_BOTS
-from domain.game import Position
-from domain.referee import Referee
-from domain.sight import snapshot
-from domain.table import Table
+from domain.games.interface import Position
+from domain.table.referee import Referee
+from domain.table.state import Table
+from domain.table.views import snapshot
 from service.store import derived
 from service.store.game_log import GameLog, SeenEvents
 from service.wiring import Service

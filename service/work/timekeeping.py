@@ -3,8 +3,8 @@
 import logging
 import time
 
-from domain.instants import millis
-from domain.referee import Referee, expiry
+from domain.log.timestamps import to_millis
+from domain.table.referee import Referee, expiry
 from service.store import derived, due, keys, lateness, uptime
 from service.store.database import Migrating, Unavailable
 from service.store.game_log import GameLog
@@ -63,13 +63,13 @@ def run_clock(service: Service, log: GameLog, known: Uptime) -> None:
         referee.excuse_outage(since, until)
     deadline, late_ms = referee.table.deadline, None
     if deadline and deadline <= now:
-        if known.pulse < millis(deadline):
-            is_down = millis(now) - known.pulse > uptime.OUTAGE_MS
-            again = millis(now) + (1000 if is_down else 0)
-            service.games.write_derived(table, due.set_due("clocks", work, again, millis(now)))
+        if known.pulse < to_millis(deadline):
+            is_down = to_millis(now) - known.pulse > uptime.OUTAGE_MS
+            again = to_millis(now) + (1000 if is_down else 0)
+            service.games.write_derived(table, due.set_due("clocks", work, again, to_millis(now)))
             return
         referee.time_out()
-        late_ms = millis(now) - millis(deadline)
+        late_ms = to_millis(now) - to_millis(deadline)
     elif not table.result and now >= expiry(referee.table):
         referee.expire()
     if not referee.events:

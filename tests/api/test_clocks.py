@@ -1,4 +1,4 @@
-from domain.instants import later, millis
+from domain.log.timestamps import add_millis, to_millis
 from service.replays import verify
 from service.work import chores
 from tests.support.api import ok, play_on
@@ -44,7 +44,7 @@ def test_a_fox_played_just_before_the_deadline_gives_its_target_a_full_clock(rea
                 break
     world.pass_time(9.999)
     shown = ok(thief.send(game, fox))
-    assert shown["deadline"] == later(shown["events"][0]["at"], 10_000)
+    assert shown["deadline"] == add_millis(shown["events"][0]["at"], 10_000)
     world.pass_time(9.999)
     world.work()
     assert thief.see(game)["view"]["fox"]["target"] == fox["target"]
@@ -77,7 +77,7 @@ def test_an_outage_gives_a_wait_back_the_time_lost_and_its_passes_stand(world):
     world.go_down(100)
     world.work()
     after = bo.see(game)
-    assert millis(after["deadline"]) - millis(before["deadline"]) == 100_000
+    assert to_millis(after["deadline"]) - to_millis(before["deadline"]) == 100_000
     assert (after["step"], after["awaiting"]) == (before["step"], [1])
     assert bo.events(game)[-1]["type"] == "extended"
     world.pass_time(6)

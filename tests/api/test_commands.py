@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from domain.games import GAMES
-from domain.table import fold
+from domain.games.registry import GAMES
+from domain.table.state import fold
 from service.replays import verify
 from service.signing import is_signed
 from tests.support.api import ok, play_on, refused

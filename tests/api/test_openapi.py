@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from domain.facts import TableFact
-from domain.games import GAMES
-from domain.shapes import by_type
+from domain.games.registry import GAMES
+from domain.log.events import TableFact
+from domain.log.schema import by_type
 from service.api.openapi import document
 from tests.support.api import ok, play_on
 from tests.support.openapi import answer_validator, validator

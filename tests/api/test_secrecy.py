@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from domain.chance import CommittedChance
-from domain.games import GAMES
-from domain.shapes import by_type
+from domain.games.registry import GAMES
+from domain.log.randomness import CommittedRandomness
+from domain.log.schema import by_type
 from tests.support.api import frames, ok
 
 NOISE = re.compile(r"\b[0-9a-f]{24,}\b|\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -77,7 +77,7 @@ def transcript(world, monkeypatch, name, options, seat, twin):
         deck = fixed_deck(label, cards)
         return twin_deck(name, label, deck, seat) if twin else deck
 
-    monkeypatch.setattr(CommittedChance, "shuffle", shuffle)
+    monkeypatch.setattr(CommittedRandomness, "shuffle", shuffle)
     world.db.call("FLUSHALL")
     players = [world.player("ada"), world.player("bo")]
     viewer = world.spectator if seat is None else players[seat]
@@ -116,7 +116,7 @@ def test_a_spectator_cannot_tell_one_opening_deal_from_another(real_world, monke
             is_secret = label in ("draw-0", "action")
             return Random(deal if is_secret else 0).sample(sorted(cards), len(cards))
 
-        monkeypatch.setattr(CommittedChance, "shuffle", shuffle)
+        monkeypatch.setattr(CommittedRandomness, "shuffle", shuffle)
         real_world.db.call("FLUSHALL")
         ada, bo = real_world.player("ada"), real_world.player("bo")
         game = ada.create(name, **dict(TABLES)[name])

@@ -4,7 +4,7 @@ import copy
 import json
 from pathlib import Path
 
-from domain.chain import NO_HASH, link
+from domain.log.chain import NO_HASH, link
 from service.signing import Signer
 
 GOLDEN = Path(__file__).parents[1] / "golden"

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from domain.audit import audit
-from domain.chance import commitment
-from domain.instants import later
+from domain.log.randomness import commitment
+from domain.log.timestamps import add_millis
 from tests.audit.forging import changed, first, golden, rechained, seed_of
 from tests.domain.sitting import Sitting, Stacked
 
@@ -115,7 +115,7 @@ def test_a_forged_event_is_found_with_what_was_expected(name, kind, where, chang
 def test_a_timeout_one_millisecond_early_is_found():
     events = golden("cluk-cluk-abandoned")["events"]
     timeout = first(events, "moved", by="timeout")
-    deadline, early = timeout["at"], later(timeout["at"], -1)
+    deadline, early = timeout["at"], add_millis(timeout["at"], -1)
 
     seq, detail = only_problem([{**e, "at": early} if e["at"] == deadline else e for e in events])
 
@@ -139,14 +139,14 @@ def test_a_timeout_at_the_deadline_from_before_an_outage_is_early():
 
 def test_an_early_expiry_is_found():
     events = golden("piou-piou-expired")["events"]
-    events[-1]["at"] = later(events[-1]["at"], -1)
+    events[-1]["at"] = add_millis(events[-1]["at"], -1)
     assert "the game does not expire until" in only_problem(events)[1]
 
 
 def test_time_cannot_go_back_and_a_consequence_cannot_come_later_than_its_cause():
     events = golden(PIOU)["events"]
     back = audit(rechained(changed(events, (12, "at"), events[0]["at"])))[0]
-    late = audit(rechained(changed(events, (13, "at"), later(events[13]["at"], 1))))[0]
+    late = audit(rechained(changed(events, (13, "at"), add_millis(events[13]["at"], 1))))[0]
     assert (back["seq"], late["seq"]) == (13, 14)
     assert back["detail"].startswith("time goes back")
     assert late["detail"].startswith("expected the time of the event's cause")

@@ -11,7 +11,7 @@ from random import Random
 from click.testing import CliRunner
 
 from domain.audit import audit
-from domain.chain import canonical
+from domain.log.chain import canonical
 from roost.cli import main
 from service.replays import NotAReplay, read_replay, verify
 from tests.audit.forging import (

@@ -2,11 +2,11 @@
 
 import pytest
 
-from domain.facts import TableFact
-from domain.games import GAMES
-from domain.shapes import by_type
-from domain.sight import snapshot
-from domain.table import fold
+from domain.games.registry import GAMES
+from domain.log.events import TableFact
+from domain.log.schema import by_type
+from domain.table.state import fold
+from domain.table.views import snapshot
 from service.replays import read_replay, replay_of, verify
 from tests.audit.forging import GOLDEN, HOUSE, LIMIT, golden, golden_bytes
 

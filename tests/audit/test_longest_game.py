@@ -2,7 +2,7 @@
 
 import json
 
-from domain.referee import MOST_LOBBY_EVENTS
+from domain.table.referee import MOST_LOBBY_EVENTS
 from service.replays import read_replay, replay_of
 from tests.audit.forging import HOUSE, LIMIT, first, golden
 from tests.domain.sitting import START, Sitting

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.audit import audit
-from domain.instants import is_instant, later
+from domain.log.timestamps import add_millis, is_timestamp
 from tests.audit.forging import changed, golden, paths, seed_of, value_at
 
 SHORT = ["piou-piou-forfeit", "cluk-cluk-abandoned"]
@@ -15,8 +15,8 @@ def nudged(value):
         return not value
     if isinstance(value, int):
         return value + 1
-    if is_instant(value):
-        return later(value, 1)
+    if is_timestamp(value):
+        return add_millis(value, 1)
     if isinstance(value, str):
         return value[:-1] + ("1" if value.endswith("0") else "0")
     if isinstance(value, list):

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from nacl.signing import VerifyKey
 
-from domain.chain import canonical
-from domain.chance import CommittedChance, _uniform, commitment
-from domain.facts import TableFact
-from domain.games import GAMES
-from domain.shapes import by_type, fields_of
+from domain.games.registry import GAMES
+from domain.log.chain import canonical
+from domain.log.events import TableFact
+from domain.log.randomness import CommittedRandomness, _uniform, commitment
+from domain.log.schema import by_type, fields_of
 from service.replays import replay_of, verify
 from service.signing import Signer
 from tests.domain.sitting import Sitting, data
@@ -46,7 +46,7 @@ def test_the_key_the_words_and_a_shuffle():
     for i, word in zip(range(9, 0, -1), CHANCE["words"], strict=False):
         j = word % (i + 1)
         cards[i], cards[j] = cards[j], cards[i]
-    chance = CommittedChance(SEED, CHANCE["entropy"])
+    chance = CommittedRandomness(SEED, CHANCE["entropy"])
     assert chance.shuffle("draw-0", range(10)) == cards == CHANCE["shuffle"]["after"]
     assert chance.below("first-seat", 3) == CHANCE["first_seat"]
 
@@ -56,7 +56,7 @@ def test_a_word_that_would_bias_the_draw_is_skipped():
 
 
 def test_the_tops_of_the_opening_decks():
-    chance, tops = CommittedChance(SEED, CHANCE["entropy"]), {}
+    chance, tops = CommittedRandomness(SEED, CHANCE["entropy"]), {}
     for name in GAMES:
         for shuffled in data(Sitting(name, 3, chance=chance).events, "shuffled"):
             tops[shuffled.get("deck", "draw-0")] = shuffled["cards"][:6]

@@ -2,14 +2,14 @@
 
 from random import Random
 
-from domain.game import Position
-from domain.games import GAMES
-from domain.instants import instant
-from domain.opening import first_event
-from domain.referee import Referee
-from domain.sight import seen, snapshot
+from domain.games.interface import Position
+from domain.games.registry import GAMES
+from domain.log.timestamps import timestamp
+from domain.table.creation import created_event
+from domain.table.referee import Referee
+from domain.table.views import redact_event, snapshot
 
-NOW = instant(0)
+NOW = timestamp(0)
 
 TABLES = [
     *(("piou-piou", seats, None) for seats in GAMES["piou-piou"].seats),
@@ -21,11 +21,13 @@ def opened(name, seats, scramble=None, seed=0):
     secret = Random(seed).randbytes(32)
     options = {"scramble": scramble} if scramble else {"first_seat": 0, "max_turns": 120}
     places = [{"kind": "bot", "name": "random"}] * seats
-    return Referee.opening(first_event("g", GAMES[name], places, options, secret, NOW), secret)
+    return Referee.for_new_game(
+        created_event("g", GAMES[name], places, options, secret, NOW), secret
+    )
 
 
 def position(referee, seat, seed=0):
-    events = [seen(referee.table.game, event, seat) for event in referee.events]
+    events = [redact_event(referee.table.game, event, seat) for event in referee.events]
     return Position(snapshot(referee.table, seat, NOW), events, Random(seed))
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from domain.bots import HOUSE_BOTS, THINKERS, heuristic, search
+from domain.bots import HOUSE_BOTS, SLOW_BOTS, heuristic, search
 from tests.bots.positions import TABLES, moments, opened, position, staged
 
 SMALL_TABLES = [("piou-piou", 2, None), ("cluk-cluk", 2, "ordered"), ("cluk-cluk", 3, "race")]
@@ -86,7 +86,7 @@ def test_search_does_not_think_when_it_has_no_choice():
 
 
 def test_every_thinker_is_a_house_bot():
-    assert HOUSE_BOTS.keys() >= THINKERS
+    assert HOUSE_BOTS.keys() >= SLOW_BOTS
 
 
 @pytest.mark.parametrize("bot", [heuristic, search])

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.intervals import wilson
+from domain.ladders.intervals import wilson
 
 
 @pytest.mark.parametrize(("wins", "games"), [(81, 263), (1, 29), (2.5, 10), (999, 1000)])

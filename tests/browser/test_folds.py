@@ -4,8 +4,8 @@ from itertools import accumulate
 
 import pytest
 
-from domain.sight import seen, snapshot
-from domain.table import begin, evolve
+from domain.table.state import begin, evolve
+from domain.table.views import redact_event, snapshot
 from tests.audit.forging import GOLDEN, golden
 
 FOLD = """({ Chronicle, sight }, { events, viewer }) => {
@@ -21,7 +21,7 @@ def test_every_seat_sees_the_servers_snapshot_after_every_event(run_js, name):
     tables = list(accumulate(events[1:], evolve, initial=begin(events[0])))
 
     for viewer in (None, *range(len(tables[0].seats))):
-        redacted = [seen(tables[0].game, event, viewer) for event in events]
+        redacted = [redact_event(tables[0].game, event, viewer) for event in events]
         for log in (events, redacted):
             folded = run_js("table/chronicle", FOLD, {"events": log, "viewer": viewer})
             for ours, table in zip(folded, tables, strict=True):

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import chain, product
 from typing import get_args
 
-from domain.shapes import by_type, fields_of
+from domain.log.schema import by_type, fields_of
 
 _PIOU_COSTS = {
     "lay": ["rooster", "hen", "nest"],

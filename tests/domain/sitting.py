@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from domain.games import GAMES
-from domain.instants import later
-from domain.opening import first_event
-from domain.referee import Referee
-from domain.refusal import Refusal
-from domain.sight import snapshot
+from domain.errors import RuleViolation
+from domain.games.registry import GAMES
+from domain.log.timestamps import add_millis
+from domain.table.creation import created_event
+from domain.table.referee import Referee
+from domain.table.views import snapshot
 
 START = "2026-12-25T10:00:00.000Z"
 NAMES = ["ada", "bob", "cy", "di", "eve", "fay"]
@@ -26,7 +26,7 @@ _FIELDS = {
 
 
 def after(seconds):
-    return later(START, round(seconds * 1000))
+    return add_millis(START, round(seconds * 1000))
 
 
 def move(text):
@@ -54,7 +54,7 @@ def data(events, kind):
 
 
 def refusal(request, *args):
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(RuleViolation) as caught:
         request(*args)
     return caught.value
 
@@ -66,8 +66,8 @@ class Sitting:
         words = NAMES[:seats] if isinstance(seats, int) else seats.split()
         self.game, self.seed, self.now = GAMES[game], Random(seed).randbytes(32), START
         places = [place(word) for word in words]
-        created = first_event(f"game-{seed}", self.game, places, options, self.seed, START)
-        referee = Referee.opening(created, self.seed)
+        created = created_event(f"game-{seed}", self.game, places, options, self.seed, START)
+        referee = Referee.for_new_game(created, self.seed)
         self.events, self.table, self.requests = referee.events, referee.table, []
         if chance:
             self.stack(chance)
@@ -89,7 +89,7 @@ class Sitting:
         referee = Referee(self.table, self.seed, self.now)
         try:
             getattr(referee, request)(*args)
-        except Refusal:
+        except RuleViolation:
             assert referee.events == []
             raise
         self.requests.append((self.now, request, args))
@@ -105,7 +105,7 @@ class Sitting:
         return self.ask("move", seat, self.game.default_move(self.table.state, seat))
 
     def wait(self, seconds):
-        self.now = later(self.now, round(seconds * 1000))
+        self.now = add_millis(self.now, round(seconds * 1000))
 
     def time_out(self):
         self.now = max(self.now, self.table.deadline)

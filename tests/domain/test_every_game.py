@@ -7,15 +7,15 @@ from random import Random
 import pytest
 
 from domain.audit import audit
-from domain.chain import Event, fact_of
-from domain.facts import TableFact
-from domain.games import GAMES
-from domain.referee import Referee
-from domain.refusal import Refusal
-from domain.shapes import by_type, misfit
-from domain.sight import Snapshot, seen, snapshot
-from domain.story import narrate
-from domain.table import begin, evolve, fold
+from domain.errors import RuleViolation
+from domain.games.registry import GAMES
+from domain.log.chain import Event, fact_of
+from domain.log.events import TableFact
+from domain.log.schema import by_type, validation_error
+from domain.table.narration import narrate
+from domain.table.referee import Referee
+from domain.table.state import begin, evolve, fold
+from domain.table.views import Snapshot, redact_event, snapshot
 from tests.domain.ledgers import IS_CONSERVED, conceivable_moves, tables
 from tests.domain.sitting import NAMES, Sitting, play_out
 
@@ -87,12 +87,17 @@ def test_every_event_move_and_view_fits_its_declared_shape(games):
         facts, moves = by_type(TableFact) | by_type(shapes.fact), by_type(shapes.move)
         for table, event in zip(game.tables, game.events, strict=True):
             viewer = [None, *range(seats)][table.seq % (seats + 1)]
-            shown, redacted = snapshot(table, viewer, table.at), seen(game.game, event, viewer)
-            assert misfit(redacted, Event, "event") is None
-            assert misfit(fact_of(redacted), facts[event["type"]], "data") is None
-            assert misfit(shown, Snapshot, "snapshot") is None
-            assert misfit(shown["view"], shapes.view | None, "view") is None
-            assert not any(misfit(move, moves[move["type"]], "move") for move in shown["legal"])
+            shown, redacted = (
+                snapshot(table, viewer, table.at),
+                redact_event(game.game, event, viewer),
+            )
+            assert validation_error(redacted, Event, "event") is None
+            assert validation_error(fact_of(redacted), facts[event["type"]], "data") is None
+            assert validation_error(shown, Snapshot, "snapshot") is None
+            assert validation_error(shown["view"], shapes.view | None, "view") is None
+            assert not any(
+                validation_error(move, moves[move["type"]], "move") for move in shown["legal"]
+            )
 
 
 def test_every_listed_move_is_taken_and_every_other_gets_an_objection(games):
@@ -105,7 +110,7 @@ def test_every_listed_move_is_taken_and_every_other_gets_an_objection(games):
             try:
                 Referee(table, game.seed, table.at).move(seat, move)
                 taken.append(move)
-            except Refusal as refusal:
+            except RuleViolation as refusal:
                 objections.add((refusal.code, ";" in refusal.detail or "," in refusal.detail))
         legal = game.game.legal_moves(table.state, seat)
         assert len(taken) == len(legal)
@@ -122,7 +127,7 @@ def test_the_seed_appears_nowhere_before_the_end(games):
 
 def test_every_event_is_told_in_a_sentence_to_any_viewer(games):
     game = games[1]
-    for events in (game.events, [seen(game.game, event, None) for event in game.events]):
+    for events in (game.events, [redact_event(game.game, event, None) for event in game.events]):
         sentences = [line.text for line in narrate(events)]
         assert len(sentences) == len(events)
         assert all(text.endswith(".") and "None" not in text for text in sentences)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from domain.chance import CommittedChance
+from domain.log.randomness import CommittedRandomness
 from tests.domain.positions import piou
 from tests.domain.sitting import Sitting, data, move, refusal, types
 
@@ -42,7 +42,7 @@ def test_only_the_first_seat_is_stored_and_never_an_age():
 
 def test_with_neither_ages_nor_a_first_seat_chance_picks_one():
     games = [Sitting("piou-piou", 3, seed=seed) for seed in range(12)]
-    drawn = [CommittedChance(game.seed, [None] * 3).below("first-seat", 3) for game in games]
+    drawn = [CommittedRandomness(game.seed, [None] * 3).below("first-seat", 3) for game in games]
     assert [game.awaiting[0] for game in games] == drawn
     assert set(drawn) == {0, 1, 2}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from domain.chance import commitment
-from domain.referee import MOST_LOBBY_EVENTS
+from domain.log.randomness import commitment
+from domain.table.referee import MOST_LOBBY_EVENTS
 from tests.domain.sitting import DAY, Sitting, data, refusal, types
 
 

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from domain.chain import NO_HASH, link
-from domain.games import GAMES
-from domain.referee import Referee
-from domain.refusal import Refusal
-from domain.sight import seen, snapshot
-from domain.table import begin, evolve
+from domain.errors import RuleViolation
+from domain.games.registry import GAMES
+from domain.log.chain import NO_HASH, link
+from domain.table.referee import Referee
+from domain.table.state import begin, evolve
+from domain.table.views import redact_event, snapshot
 from tests.domain.ledgers import UNSEEN, conceivable_moves, tables
 from tests.domain.sitting import START, Sitting, data, play_out
 
@@ -44,7 +44,7 @@ def rerun(name, seats, options, requests, chance=None):
 def answer(table, seed, viewer, move):
     try:
         Referee(table, seed, table.at).move(viewer, move)
-    except Refusal as refusal:
+    except RuleViolation as refusal:
         return refusal.code, refusal.detail
     return "taken"
 
@@ -56,7 +56,7 @@ def experience(game, viewer):
     for table, event in zip(history, game.events, strict=True):
         tried = [] if viewer is None else Random(table.seq).sample(moves, 6)
         yield (
-            {**seen(game.game, event, viewer), "hash": None},
+            {**redact_event(game.game, event, viewer), "hash": None},
             {**snapshot(table, viewer, table.at), "hash": None},
             [answer(table, game.seed, viewer, move) for move in tried],
         )
@@ -82,7 +82,7 @@ def test_unseen_cards_change_no_event_snapshot_or_refusal(name, seats, options):
 def test_a_new_type_of_event_is_not_public_by_omission(name):
     event = {"seq": 9, "type": "peeked", "at": START, "data": {"card": "fox"}, "hash": NO_HASH}
     with pytest.raises(AssertionError):
-        seen(GAMES[name], event, None)
+        redact_event(GAMES[name], event, None)
 
 
 def test_a_hash_cannot_be_tested_against_a_guess_without_the_seed():

@@ -2,10 +2,10 @@
 
 import pytest
 
-from domain.facts import Created, Joined, TableOptions
-from domain.games import GAMES
-from domain.instants import is_instant
-from domain.shapes import by_type, fields_of, misfit
+from domain.games.registry import GAMES
+from domain.log.events import Created, Joined, TableOptions
+from domain.log.schema import by_type, fields_of, validation_error
+from domain.log.timestamps import is_timestamp
 
 PIOU = GAMES["piou-piou"].shapes
 HATCH = by_type(PIOU.move)["hatch"]
@@ -40,7 +40,7 @@ JOINED = {"type": "joined", "seat": 0, "name": "ada", "entropy": None}
     ],
 )
 def test_a_misfit_is_named_by_its_path(value, shape, reason):
-    assert misfit(value, shape, "x") == reason
+    assert validation_error(value, shape, "x") == reason
 
 
 @pytest.mark.parametrize(
@@ -56,5 +56,5 @@ def test_a_misfit_is_named_by_its_path(value, shape, reason):
     ],
 )
 def test_an_instant_has_one_spelling(text):
-    assert is_instant("2026-12-25T10:00:00.000Z")
-    assert not is_instant(text)
+    assert is_timestamp("2026-12-25T10:00:00.000Z")
+    assert not is_timestamp(text)

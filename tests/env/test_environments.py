@@ -8,7 +8,7 @@ import numpy as np
 import pettingzoo
 import pytest
 
-from domain.games import GAMES
+from domain.games.registry import GAMES
 from roost.env import cluk_cluk_v0, piou_piou_v0
 
 with warnings.catch_warnings():

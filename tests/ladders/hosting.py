@@ -3,7 +3,7 @@
 from random import Random
 
 from domain.bots import HOUSE_BOTS
-from domain.game import Position
+from domain.games.interface import Position
 from tests.support.api import ok
 
 TERMS = {"name": "Henhouse", "game": "piou-piou", "players": 2}

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from domain.instants import millis
+from domain.log.timestamps import to_millis
 from tests.support.api import Caller, frames, ok, play_on, refused, register, seated
 
 
@@ -83,7 +83,7 @@ def test_a_long_poll_answers_at_the_next_event_or_unchanged_when_its_wait_runs_o
     before = bo.see(game)
     idle = bo.see(game, after=before["seq"], wait=0.3)
     assert idle["seq"] == before["seq"]
-    assert millis(idle["now"]) - millis(before["now"]) >= 290
+    assert to_millis(idle["now"]) - to_millis(before["now"]) >= 290
     with ThreadPoolExecutor() as pool:
         polled = pool.submit(bo.see, game, after=before["seq"], wait=60)
         bo.see(game, after=before["seq"], wait=0.1)

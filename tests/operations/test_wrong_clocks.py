@@ -1,7 +1,7 @@
 import json
 import time
 
-from domain.instants import millis
+from domain.log.timestamps import to_millis
 from tests.support.api import register
 from tests.support.nodes import Worker, client, customised, together, web_node
 from tests.support.processes import RedisServer, eventually
@@ -42,7 +42,7 @@ def test_nodes_whose_clocks_are_hours_out_time_nobody_out_early(tmp_path):
             eventually(lambda: any(e["type"] == "moved" for e in player.events(short)))
 
             assert time.time() - began >= 2
-            assert began - 1 < millis(shown["now"]) / 1000 < time.time()
+            assert began - 1 < to_millis(shown["now"]) / 1000 < time.time()
             assert all(event["type"] != "moved" for event in player.events(long))
-    logged_at = millis(json.loads(node.log.read_text().splitlines()[-1])["at"]) / 1000
+    logged_at = to_millis(json.loads(node.log.read_text().splitlines()[-1])["at"]) / 1000
     assert logged_at < began - 7000, "the node's clock was not wrong after all"

@@ -1,6 +1,6 @@
 """Long logs, written straight through the referee."""
 
-from domain.referee import Referee
+from domain.table.referee import Referee
 
 
 def stall(service, game_id, turns):

@@ -1,7 +1,7 @@
 """Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
 
-from domain.game import Game, Shapes
 from domain.games.cluk_cluk import dealer, guesses, moves, state, story, strategy, view
+from domain.games.interface import Game, Shapes
 
 CLUK_CLUK = Game[state.State](
     name="cluk-cluk",

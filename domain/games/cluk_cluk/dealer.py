@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from operator import add
 from typing import Any, Literal, TypedDict, assert_never
 
-from domain.chance import Chance
-from domain.game import build, put
 from domain.games.cluk_cluk.moves import whom_to_await
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
 from domain.games.cluk_cluk.state import Action, Day, Feed, Hands, Piles, State, Yard
+from domain.games.interface import build, put
+from domain.log.randomness import Randomness
 
 Deck = Literal["feed", "action", "event"]
 
@@ -71,7 +71,7 @@ class Laid(TypedDict):
 Fact = Shuffled | FarmerKeptAway | RoundBegan | Fed | Dealt | Struck | Laid
 
 
-def advance(state: State, chance: Chance) -> Fact | None:
+def advance(state: State, chance: Randomness) -> Fact | None:
     if state.awaited:
         return None
     yard, seats = state.yard, len(state.plates)
@@ -101,7 +101,7 @@ def advance(state: State, chance: Chance) -> Fact | None:
             return None
 
 
-def _shuffled(deck: Deck, cards: Sequence[Feed | Action | Day], chance: Chance) -> Shuffled:
+def _shuffled(deck: Deck, cards: Sequence[Feed | Action | Day], chance: Randomness) -> Shuffled:
     shuffled = chance.shuffle(deck, cards)
     return {"type": "shuffled", "deck": deck, "count": len(cards), "cards": shuffled}
 

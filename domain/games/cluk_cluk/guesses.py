@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
-from domain.chain import Event
-from domain.chance import ImaginedChance
-from domain.game import Position, without
 from domain.games.cluk_cluk.state import Action, Day, Feed, State, Yard, setup
+from domain.games.interface import Position, without
+from domain.log.chain import Event
+from domain.log.randomness import PlayoutRandomness
 
 C = TypeVar("C")
 
@@ -25,7 +25,7 @@ class _Memory:
 
 def imagine(position: Position) -> Iterator[State]:
     """Each card that the seat has not seen may be in its deck, or in another's hand or stash."""
-    snapshot, chance = position.snapshot, ImaginedChance(position.random)
+    snapshot, chance = position.snapshot, PlayoutRandomness(position.random)
     view, you, seats = snapshot["view"], snapshot["you"], len(snapshot["seats"])
     seen, fresh = _remember(position.events, you), setup(seats, snapshot["options"]).yard
     unseen_feed = without(fresh.feed_deck, *seen.feed)

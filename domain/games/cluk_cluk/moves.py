@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import Literal, TypedDict
 
-from domain.game import build, put, without
 from domain.games.cluk_cluk.state import Action, Feed, Piles, State, Yard
-from domain.phrases import listed
-from domain.shapes import SeatNumber
+from domain.games.interface import build, put, without
+from domain.log.schema import SeatNumber
+from domain.text import join_words
 
 
 class Hoard(TypedDict):
@@ -151,7 +151,7 @@ def objection(state: State, seat: int, move: Move) -> str:
         return "you have played your one action card of this round; eat from your stash or pass"
     if move["type"] in state.hands[seat] and (move["type"] == "take" or move["type"] == "shove"):
         return _objection_to_moving_feed(state, seat, move)
-    held = listed(dict.fromkeys(state.hands[seat]), "or")
+    held = join_words(dict.fromkeys(state.hands[seat]), "or")
     return f"you have no {move['type']} card; play {held}, or pass"
 
 
@@ -163,5 +163,5 @@ def _objection_to_moving_feed(state: State, seat: int, move: Take | Shove) -> st
         return "you cannot take from your own plate; name another seat as the source"
     if move["type"] == "shove" and target in (seat, source):
         return "a shove's target is neither yourself nor the source; name another seat"
-    plate = listed(state.plates[source]) or "nothing"
+    plate = join_words(state.plates[source]) or "nothing"
     return f"the plate of seat {source} has no {move['card']}; it has {plate}"

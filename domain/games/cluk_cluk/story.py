@@ -5,7 +5,7 @@ from typing import assert_never
 
 from domain.games.cluk_cluk.dealer import Fact, Fed, Struck
 from domain.games.cluk_cluk.moves import Move
-from domain.phrases import counted, listed
+from domain.text import count_of, join_words
 
 _DAYS = {
     "farmer": "the farmer is coming",
@@ -45,16 +45,18 @@ def tell(fact: Fact, names: Sequence[str]) -> str:
         case "round_began":
             return f"Round {fact['round']}: {_DAYS[fact['event']]}."
         case "fed":
-            return f"Feeding time: {listed(_portion(fact, *seat) for seat in enumerate(names))}."
+            return (
+                f"Feeding time: {join_words(_portion(fact, *seat) for seat in enumerate(names))}."
+            )
         case "dealt":
             known = [f"{names[s]} gets {card}" for s, card in enumerate(fact["cards"]) if card]
-            return f"Everyone draws an action card{': ' if known else ''}{listed(known)}."
+            return f"Everyone draws an action card{': ' if known else ''}{join_words(known)}."
         case "struck":
             return _tell_strike(fact, names)
         case "laid":
             layers = zip(names, fact["sizes"], fact["eggs"], strict=True)
             laid = (f"{name} (size {size}) lays {eggs}" for name, size, eggs in layers)
-            return f"Laying: {listed(laid)}."
+            return f"Laying: {join_words(laid)}."
         case _:
             assert_never(fact)
 
@@ -70,5 +72,5 @@ def _tell_strike(fact: Struck, names: Sequence[str]) -> str:
         return "It is a great day: everyone gains an egg."
     if fact["event"] not in ("farmer", "weasel"):
         return "The scramble is over."
-    losses = [f"{counted(-n, 'egg')} from {names[s]}" for s, n in enumerate(fact["eggs"]) if n]
-    return f"The {fact['event']} takes {listed(losses) or 'nothing'}."
+    losses = [f"{count_of(-n, 'egg')} from {names[s]}" for s, n in enumerate(fact["eggs"]) if n]
+    return f"The {fact['event']} takes {join_words(losses) or 'nothing'}."

@@ -6,10 +6,10 @@ from math import sqrt
 from operator import add, mul
 from typing import Any, NamedTuple
 
-from domain.game import Lookahead, Move, Position, put
 from domain.games.cluk_cluk.moves import PASS, legal_moves
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
 from domain.games.cluk_cluk.state import ROUNDS, WEIGHTS, Action, Day, State
+from domain.games.interface import Lookahead, Move, Position, put
 
 _PRICES = {"take": 1.1, "shove": 0.6, "hide": 1.1, "eat": 1.1}
 """The eggs that a card must gain to be spent, while there are rounds enough to spend it later."""

@@ -2,10 +2,10 @@
 
 from typing import TypedDict, assert_never
 
-from domain.game import Viewer
 from domain.games.cluk_cluk.dealer import Fact
 from domain.games.cluk_cluk.scoring import sizes_of
 from domain.games.cluk_cluk.state import Action, Day, Feed, State
+from domain.games.interface import Viewer
 
 
 class View(TypedDict):

@@ -1,6 +1,6 @@
 """Piou Piou: lay eggs, hatch them, and keep the fox away. docs/piou-piou.md has the rules."""
 
-from domain.game import Game, Shapes
+from domain.games.interface import Game, Shapes
 from domain.games.piou_piou import dealer, guesses, moves, state, story, strategy, view
 
 PIOU_PIOU = Game[state.State](

@@ -2,9 +2,9 @@
 
 from typing import Literal, TypedDict, assert_never
 
-from domain.chance import Chance
-from domain.game import build, put
+from domain.games.interface import build, put
 from domain.games.piou_piou.state import HAND_SIZE, Card, State
+from domain.log.randomness import Randomness
 
 
 class Shuffled(TypedDict):
@@ -34,7 +34,7 @@ class FirstSeatChosen(TypedDict):
 Fact = Shuffled | Drew | FirstSeatChosen
 
 
-def advance(state: State, chance: Chance) -> Fact | None:
+def advance(state: State, chance: Randomness) -> Fact | None:
     if state.drawing:
         if not state.shuffles or not state.draw_pile:
             pile = state.draw_pile or state.discard_pile

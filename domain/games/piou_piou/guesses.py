@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from domain.chance import ImaginedChance
-from domain.game import Position, without
+from domain.games.interface import Position, without
 from domain.games.piou_piou.state import DECK, State
+from domain.log.randomness import PlayoutRandomness
 
 
 def imagine(position: Position) -> Iterator[State]:
     """The cards that are neither in the seat's hand nor discarded may lie anywhere else."""
-    snapshot, chance = position.snapshot, ImaginedChance(position.random)
+    snapshot, chance = position.snapshot, PlayoutRandomness(position.random)
     view, you = snapshot["view"], snapshot["you"]
     hand, discards, fox = tuple(view["hand"]), tuple(view["discard_pile"]), view["fox"]
     unseen = without(DECK, *hand, *discards)

@@ -3,10 +3,10 @@
 from functools import cache, lru_cache
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from domain.game import build, put, without
+from domain.games.interface import build, put, without
 from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
-from domain.phrases import listed
-from domain.shapes import Between, SeatNumber
+from domain.log.schema import Between, SeatNumber
+from domain.text import join_words
 
 
 class Lay(TypedDict):
@@ -139,7 +139,7 @@ def objection(state: State, seat: int, move: Move) -> str:
         case "lay" if _holds(hand, "lay"):
             return "laying needs an egg token and the supply is empty; hatch, steal or discard"
         case "lay":
-            lacking = listed(f"no {card}" for card in COSTS["lay"] if card not in hand)
+            lacking = join_words(f"no {card}" for card in COSTS["lay"] if card not in hand)
             return f"laying needs a rooster, a hen and a nest; you have {lacking}"
         case "hatch" if _holds(hand, "hatch"):
             return "hatching needs an egg of your own; you have no egg, so lay or steal one first"
@@ -148,7 +148,8 @@ def objection(state: State, seat: int, move: Move) -> str:
         case "steal":
             return _objection_to_stealing(state, seat, move["target"])
         case "discard":
-            return f"you have no {move['card']}; discard one of {listed(dict.fromkeys(hand), 'or')}"
+            held = join_words(dict.fromkeys(hand), "or")
+            return f"you have no {move['card']}; discard one of {held}"
         case _:
             return f"defending needs two roosters; you have {_too_few(hand, 'rooster')}, so concede"
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal, NamedTuple, TypedDict
 
-from domain.refusal import invalid
-from domain.shapes import Between, SeatNumber
+from domain.errors import invalid
+from domain.log.schema import Between, SeatNumber
 
 Card = Literal["fox", "rooster", "hen", "nest"]
 

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from domain.games.piou_piou.dealer import Fact
 from domain.games.piou_piou.moves import Move
-from domain.phrases import counted, listed
+from domain.text import count_of, join_words
 
 
 def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
@@ -30,10 +30,10 @@ def tell(fact: Fact, names: Sequence[str]) -> str:
     match fact["type"]:
         case "shuffled":
             order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
-            return f"The draw pile is made from {counted(fact['count'], 'shuffled card')}{order}."
+            return f"The draw pile is made from {count_of(fact['count'], 'shuffled card')}{order}."
         case "drew":
-            cards = listed(f"a {card}" for card in fact["cards"] or ())
-            return f"{names[fact['seat']]} draws {cards or counted(fact['count'], 'card')}."
+            cards = join_words(f"a {card}" for card in fact["cards"] or ())
+            return f"{names[fact['seat']]} draws {cards or count_of(fact['count'], 'card')}."
         case "first_seat_chosen":
             return f"{names[fact['seat']]} goes first."
         case _:

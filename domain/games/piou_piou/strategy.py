@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from domain.game import Lookahead, Move, Position
+from domain.games.interface import Lookahead, Move, Position
 from domain.games.piou_piou.moves import COSTS, legal_moves
 from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict, assert_never
 
-from domain.game import Viewer
+from domain.games.interface import Viewer
 from domain.games.piou_piou.dealer import Fact
 from domain.games.piou_piou.state import Card, State
 

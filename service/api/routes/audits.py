@@ -4,8 +4,8 @@ from typing import Annotated, NotRequired, TypedDict
 
 from flask import Response, current_app, request
 
-from domain.refusal import invalid
-from domain.shapes import Between
+from domain.errors import invalid
+from domain.log.schema import Between
 from service.api.routing import Call, Routes
 from service.api.shapes import AnyEvent, Positive, compose, list_of
 from service.api.uploads import Uploads

@@ -3,15 +3,15 @@
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from domain.bots import HOUSE_BOTS
-from domain.facts import Entropy
-from domain.game import Game
-from domain.games import GAMES
-from domain.opening import settle_options
-from domain.phrases import listed
-from domain.refusal import Refusal
-from domain.shapes import Between, Name, SeatNumber, by_type, fields_of
-from domain.sight import Summary
-from domain.table import Status
+from domain.errors import RuleViolation
+from domain.games.interface import Game
+from domain.games.registry import GAMES
+from domain.log.events import Entropy
+from domain.log.schema import Between, Name, SeatNumber, by_type, fields_of
+from domain.table.creation import resolve_options
+from domain.table.state import Status
+from domain.table.views import Summary
+from domain.text import join_words
 from service.api import schemas
 from service.api.routes.paging import ListPage, list_limit
 from service.api.routing import Call, Routes
@@ -77,7 +77,7 @@ class GameList(TypedDict):
 
 
 def _rules(game: Game[Any]) -> Rules:
-    defaults = settle_options(game, {}, game.seats[0])
+    defaults = resolve_options(game, {}, game.seats[0])
     return {
         "name": game.name,
         "title": game.title,
@@ -100,7 +100,9 @@ def all_rules(call: Call) -> Catalogue:
 def rules(call: Call) -> Rules:
     """One game, its options and its house bots."""
     if call.id not in GAMES:
-        raise Refusal("not_found", f"there is no such game; the games are {listed(GAMES)}")
+        raise RuleViolation(
+            "not_found", f"there is no such game; the games are {join_words(GAMES)}"
+        )
     return _rules(GAMES[call.id])
 
 

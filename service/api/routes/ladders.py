@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from flask import Response
 
-from domain.shapes import Name, alternatives
+from domain.log.schema import Name, alternatives
 from service.api.routes.paging import ListPage, LogPage, list_limit, log_span
 from service.api.routing import Call, Routes
 from service.api.shapes import any_of, compose, list_of

@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
 
-from domain.phrases import listed
-from domain.refusal import invalid
-from domain.shapes import Between
+from domain.errors import invalid
+from domain.log.schema import Between
+from domain.text import join_words
 from service.api import schemas, streaming
 from service.api.routes.paging import LogPage, log_span
 from service.api.routing import Call, Routes
@@ -93,7 +93,7 @@ def command(call: Call) -> dict[str, Any]:
         raise invalid("body", "must be an object, such as one of the snapshot's `legal`")
     known, kind = COMMANDS[game.name], call.body.get("type")
     if not isinstance(kind, str) or kind not in known:
-        raise invalid("type", f"in {game.title} it must be {listed(known, 'or')}")
+        raise invalid("type", f"in {game.title} it must be {join_words(known, 'or')}")
     return playing.command(
         call.service, call.id, call.visitor, schemas.load(known[kind], call.body)
     )

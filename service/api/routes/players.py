@@ -4,8 +4,8 @@ from typing import Any, NotRequired, TypedDict
 
 from flask import Response
 
-from domain.shapes import Name
-from domain.sight import Summary
+from domain.log.schema import Name
+from domain.table.views import Summary
 from service import players
 from service.api import streaming
 from service.api.routing import Call, Routes

@@ -3,29 +3,29 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from domain.chain import NO_HASH, Event, seal
-from domain.chance import commitment
-from domain.facts import FORMAT_VERSION, RULES_VERSION, Created, Place, TableOptions
-from domain.game import Game
-from domain.instants import Instant
-from domain.refusal import invalid
+from domain.errors import invalid
+from domain.games.interface import Game
+from domain.log.chain import NO_HASH, Event, seal
+from domain.log.events import FORMAT_VERSION, RULES_VERSION, Created, Place, TableOptions
+from domain.log.randomness import commitment
+from domain.log.timestamps import Timestamp
 
 _DEFAULTS: TableOptions = {"move_seconds": 60, "bot_delay_ms": 1500, "private": False}
 
 
-def settle_options(game: Game[Any], asked: Mapping[str, Any], seats: int) -> dict[str, Any]:
+def resolve_options(game: Game[Any], asked: Mapping[str, Any], seats: int) -> dict[str, Any]:
     """The options to store, with every default written out."""
     shared = {name: asked.get(name, default) for name, default in _DEFAULTS.items()}
     return {**shared, **game.settle(asked, seats)}
 
 
-def first_event(
+def created_event(
     game_id: str,
     game: Game[Any],
     places: Sequence[Place],
     options: Mapping[str, Any],
     seed: bytes,
-    now: Instant,
+    now: Timestamp,
     *,
     creator: str | None = None,
     ladder: str | None = None,
@@ -41,7 +41,7 @@ def first_event(
         "commitment": commitment(seed),
         "creator": creator,
         "seats": list(places),
-        "options": settle_options(game, options, len(places)),
+        "options": resolve_options(game, options, len(places)),
         "ladder": ladder,
         "rematch_of": rematch_of,
     }

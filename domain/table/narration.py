@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from domain.chain import Event, fact_of
-from domain.facts import Awaited, Created, Finished
-from domain.games import GAMES
-from domain.phrases import harmless, listed
+from domain.games.registry import GAMES
+from domain.log.chain import Event, fact_of
+from domain.log.events import Awaited, Created, Finished
+from domain.text import escape_controls, join_words
 
 _HOW = {"timeout": " runs out of time and", "absence": ", who has left,"}
 _ENDINGS = {
@@ -40,7 +40,7 @@ def narrate(events: Iterable[Event]) -> Iterator[Line]:
                 text = f"{names[fact['seat']]} gives seat {fact['seat']} back."
             case "started":
                 names = distinct(names)
-                text = f"The game starts between {listed(names)}."
+                text = f"The game starts between {join_words(names)}."
             case "awaited":
                 text = _tell_wait(fact, names)
             case "moved":
@@ -51,12 +51,12 @@ def narrate(events: Iterable[Event]) -> Iterator[Line]:
                 text = f"{outage}, so the deadline moves to {fact['deadline']}."
             case "left":
                 why = "by resigning" if fact["reason"] == "resigned" else "after three timeouts"
-                text = f"{listed(names[seat] for seat in fact['seats'])} left the game {why}."
+                text = f"{join_words(names[seat] for seat in fact['seats'])} left the game {why}."
             case "finished":
                 text = _tell_ending(fact, names)
             case _:
                 text = game.tell(fact, names)
-        yield Line(event, harmless(text))
+        yield Line(event, escape_controls(text))
 
 
 def distinct(names: list[str]) -> list[str]:
@@ -71,7 +71,7 @@ def _tell_opening(fact: Created, title: str) -> str:
 
 def _tell_wait(fact: Awaited, names: list[str]) -> str:
     until = f" until {fact['deadline']}" if fact["deadline"] else ""
-    return f"The game awaits {listed(names[seat] for seat in fact['seats'])}{until}."
+    return f"The game awaits {join_words(names[seat] for seat in fact['seats'])}{until}."
 
 
 def _tell_ending(fact: Finished, names: list[str]) -> str:
@@ -79,4 +79,4 @@ def _tell_ending(fact: Finished, names: list[str]) -> str:
     if not winners:
         return f"The game is over, with no winner: {fact['reason']}."
     verb = "wins" if len(winners) == 1 else "share the win"
-    return f"{listed(winners)} {verb} {_ENDINGS.get(fact['reason'], 'the game')}."
+    return f"{join_words(winners)} {verb} {_ENDINGS.get(fact['reason'], 'the game')}."

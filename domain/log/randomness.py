@@ -9,14 +9,14 @@ from itertools import count
 from random import Random
 from typing import Protocol, TypeVar
 
-from domain.chain import canonical
+from domain.log.chain import canonical
 
 T = TypeVar("T")
 
 SEED_BYTES = 32
 
 
-class Chance(Protocol):
+class Randomness(Protocol):
     """A game uses each label once."""
 
     def shuffle(self, label: str, cards: Sequence[T]) -> list[T]: ...
@@ -28,7 +28,7 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
-class CommittedChance:
+class CommittedRandomness:
     """The chance of a real game. Python's `random` differs between versions, so it never deals."""
 
     def __init__(self, seed: bytes, entropy: Sequence[str | None]) -> None:
@@ -60,7 +60,7 @@ def _uniform(words: Iterator[int], bound: int) -> int:
     return next(word for word in words if word < unbiased) % bound
 
 
-class ImaginedChance:
+class PlayoutRandomness:
     """Quick chance for playouts, where nothing has to be proved afterwards."""
 
     def __init__(self, random: Random) -> None:

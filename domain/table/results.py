@@ -1,7 +1,7 @@
 """Whether a game is over, and how its seats rank."""
 
-from domain.facts import Result
-from domain.table import Table
+from domain.log.events import Result
+from domain.table.state import Table
 
 NO_WINNER = frozenset({"abandoned", "cancelled", "expired"})
 

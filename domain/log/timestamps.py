@@ -6,13 +6,13 @@ The width is fixed, so instants compare as text.
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
-Instant = str
+Timestamp = str
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-def instant(ms: int) -> Instant:
+def timestamp(ms: int) -> Timestamp:
     """The instant `ms` milliseconds after the Unix epoch."""
     return f"{_second(ms // 1000)}.{ms % 1000:03}Z"
 
@@ -22,16 +22,16 @@ def _second(seconds: int) -> str:
     return (_EPOCH + timedelta(seconds=seconds)).isoformat()[:-6]
 
 
-def millis(at: Instant) -> int:
+def to_millis(at: Timestamp) -> int:
     return (datetime.fromisoformat(at) - _EPOCH) // _MILLISECOND
 
 
-def later(at: Instant, ms: int) -> Instant:
-    return instant(millis(at) + ms)
+def add_millis(at: Timestamp, ms: int) -> Timestamp:
+    return timestamp(to_millis(at) + ms)
 
 
-def is_instant(value: object) -> bool:
+def is_timestamp(value: object) -> bool:
     try:
-        return isinstance(value, str) and "1970" < value < "9000" and later(value, 0) == value
+        return isinstance(value, str) and "1970" < value < "9000" and add_millis(value, 0) == value
     except (ValueError, TypeError):
         return False

@@ -54,7 +54,7 @@ def by_type(union: Any) -> dict[str, Any]:
     return {get_args(fields_of(member)["type"])[0]: member for member in alternatives(union)}
 
 
-def misfit(value: object, shape: Any, path: str) -> str | None:
+def validation_error(value: object, shape: Any, path: str) -> str | None:
     """Why `value` is not of `shape`, or None if it is."""
     reason = _check(shape)(value)
     return reason and path + reason

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 
-def listed(items: Iterable[object], last: str = "and") -> str:
+def join_words(items: Iterable[object], last: str = "and") -> str:
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def counted(number: int, noun: str) -> str:
+def count_of(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Users' text with control and direction characters spelled out, so that it stays text."""
     return "".join(c if c.isprintable() or c == "\u200d" else ascii(c)[1:-1] for c in text)

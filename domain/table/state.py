@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
-from domain.chain import Event, fact_of
-from domain.facts import Created, Moved, Result
-from domain.game import Game, Viewer, put
-from domain.games import GAMES
-from domain.instants import Instant
+from domain.games.interface import Game, Viewer, put
+from domain.games.registry import GAMES
+from domain.log.chain import Event, fact_of
+from domain.log.events import Created, Moved, Result
+from domain.log.timestamps import Timestamp
 
 Status = Literal["waiting", "running", "finished"]
 SeatKind = Literal["open", "reserved", "player", "bot"]
@@ -26,21 +26,21 @@ class Seat(NamedTuple):
 class Wait(NamedTuple):
     step: int = 0
     seats: tuple[int, ...] = ()  # those that have yet to answer
-    began: Instant = ""
-    deadline: Instant | None = None
-    made_good: Instant = ""  # outages before this moment are already in the deadline
+    began: Timestamp = ""
+    deadline: Timestamp | None = None
+    made_good: Timestamp = ""  # outages before this moment are already in the deadline
 
 
 class Table(NamedTuple):
     game: Game[Any]
     created: Created
-    created_at: Instant
+    created_at: Timestamp
     seats: tuple[Seat, ...]
     wait: Wait
     state: Any  # the game's own; None before the start
     result: Result | None
     seq: int
-    at: Instant
+    at: Timestamp
     hash: str
 
     @property
@@ -58,7 +58,7 @@ class Table(NamedTuple):
         return "waiting" if self.state is None else "running"
 
     @property
-    def deadline(self) -> Instant | None:
+    def deadline(self) -> Timestamp | None:
         """The clock runs only while a player is awaited: house bots never time out."""
         return self.wait.deadline if self.awaited("player") else None
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any, Literal, TypedDict
 
-from domain.instants import Instant
-from domain.shapes import Between, Name, SeatNumber
+from domain.log.schema import Between, Name, SeatNumber
+from domain.log.timestamps import Timestamp
 
 FORMAT_VERSION = 1
 RULES_VERSION = 1
@@ -73,7 +73,7 @@ class Awaited(TypedDict):
     step: int
     turn: int
     seats: list[int]
-    deadline: Instant | None
+    deadline: Timestamp | None
 
 
 class Moved(TypedDict):
@@ -89,9 +89,9 @@ class Extended(TypedDict):
     """The service was down from `since` until `until`, and the wait got that time back."""
 
     type: Literal["extended"]
-    since: Instant
-    until: Instant
-    deadline: Instant
+    since: Timestamp
+    until: Timestamp
+    deadline: Timestamp
 
 
 class Left(TypedDict):

@@ -25,7 +25,7 @@ Code = Literal[
 ]
 
 
-class Refusal(Exception):
+class RuleViolation(Exception):
     """A request that changes nothing. `detail` names the cause and the mend, and never a secret."""
 
     def __init__(
@@ -38,5 +38,5 @@ class Refusal(Exception):
         self.retry_after = retry_after
 
 
-def invalid(field: str, detail: str) -> Refusal:
-    return Refusal("invalid", f"{field}: {detail}", field=field)
+def invalid(field: str, detail: str) -> RuleViolation:
+    return RuleViolation("invalid", f"{field}: {detail}", field=field)

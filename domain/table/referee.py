@@ -3,15 +3,15 @@
 The server, the arena and the auditor all go through the referee, so they cannot disagree.
 """
 
-from domain.chain import Event, Fact, seal
-from domain.chance import CommittedChance
-from domain.facts import Mover
-from domain.game import Move
-from domain.instants import Instant, later, millis
-from domain.phrases import listed
-from domain.refusal import Refusal, invalid
-from domain.results import desertion, result
-from domain.table import Table, begin, evolve
+from domain.errors import RuleViolation, invalid
+from domain.games.interface import Move
+from domain.log.chain import Event, Fact, seal
+from domain.log.events import Mover
+from domain.log.randomness import CommittedRandomness
+from domain.log.timestamps import Timestamp, add_millis, to_millis
+from domain.table.results import desertion, result
+from domain.table.state import Table, begin, evolve
+from domain.text import join_words
 
 TIMEOUTS_TO_LEAVE = 3
 EXPIRY_MS = 30 * 24 * 3600 * 1000
@@ -22,21 +22,21 @@ MOST_LOBBY_EVENTS = 1000
 class Referee:
     """Collects the `events` that requests cause, and the `table` that they leave."""
 
-    def __init__(self, table: Table, seed: bytes, now: Instant) -> None:
+    def __init__(self, table: Table, seed: bytes, now: Timestamp) -> None:
         self.table = table
         self.events: list[Event] = []
         self._seed = seed
         self._now = max(now, table.at)
 
     @classmethod
-    def opening(cls, created: Event, seed: bytes) -> "Referee":
+    def for_new_game(cls, created: Event, seed: bytes) -> "Referee":
         """The referee of a new game, which starts at once if every seat is a house bot's."""
         referee = cls(begin(created), seed, created["at"])
         referee.events.append(created)
         referee._start_if_full()
         return referee
 
-    def set_clock(self, now: Instant) -> None:
+    def set_clock(self, now: Timestamp) -> None:
         """Let time pass before the next request. It never goes back."""
         self._now = max(now, self._now)
 
@@ -48,7 +48,9 @@ class Referee:
         self._require_unfinished()
         seat = self._seat_for(name, seat)
         if self.table.seq >= MOST_LOBBY_EVENTS:
-            raise Refusal("forbidden", "this table has changed seats too often; create a new game")
+            raise RuleViolation(
+                "forbidden", "this table has changed seats too often; create a new game"
+            )
         self._record({"type": "joined", "seat": seat, "name": name, "entropy": entropy})
         self._start_if_full()
 
@@ -66,7 +68,7 @@ class Referee:
         for name, sent, now in (("step", step, table.wait.step), ("seq", expected_seq, table.seq)):
             if sent is not None and sent != now:
                 detail = f"the game is at {name} {now}, not {sent}; read it again, then choose"
-                raise Refusal("stale", detail)
+                raise RuleViolation("stale", detail)
 
     def move(self, seat: int, move: Move) -> None:
         """A player's or a house bot's own move. It stands even after the deadline, if first."""
@@ -74,20 +76,26 @@ class Referee:
         table, game = self.table, self.table.game
         if seat not in table.wait.seats:
             if table.seats[seat].left_at is not None:
-                raise Refusal("not_your_turn", "you have left this game; you can only watch it")
-            awaited = listed(f"seat {other}" for other in table.wait.seats)
-            raise Refusal("not_your_turn", f"the game awaits {awaited}; wait until it awaits you")
+                raise RuleViolation(
+                    "not_your_turn", "you have left this game; you can only watch it"
+                )
+            awaited = join_words(f"seat {other}" for other in table.wait.seats)
+            raise RuleViolation(
+                "not_your_turn", f"the game awaits {awaited}; wait until it awaits you"
+            )
         blanks = game.blanks.get(move["type"], {})
         bare = {field: value for field, value in move.items() if field not in blanks}
         if bare not in game.legal_moves(table.state, seat):
-            raise Refusal("illegal_move", game.objection(table.state, seat, move))
+            raise RuleViolation("illegal_move", game.objection(table.state, seat, move))
         self._record_move(seat, "bot" if table.seats[seat].kind == "bot" else "player", move)
         self._carry_on()
 
     def resign(self, seat: int) -> None:
         self._require_running()
         if self.table.seats[seat].left_at is not None:
-            raise Refusal("illegal_move", "you have already left this game; you can only watch it")
+            raise RuleViolation(
+                "illegal_move", "you have already left this game; you can only watch it"
+            )
         self._leave([seat], "resigned")
         self._carry_on()
 
@@ -96,7 +104,7 @@ class Referee:
         self._require_running()
         deadline = self.table.deadline
         if deadline is None or self._now < deadline:
-            raise Refusal("illegal_move", f"the deadline is {deadline or 'not set'}")
+            raise RuleViolation("illegal_move", f"the deadline is {deadline or 'not set'}")
         late = self.table.awaited("player")
         for seat in late:
             self._record_default_move(seat, "timeout")
@@ -106,29 +114,33 @@ class Referee:
             self._leave(gone, "timeouts")
         self._carry_on()
 
-    def excuse_outage(self, since: Instant, until: Instant) -> None:
+    def excuse_outage(self, since: Timestamp, until: Timestamp) -> None:
         """Give the wait back whatever part of an outage it has not had back already."""
         deadline, since = self.table.deadline, max(since, self.table.wait.made_good)
         if deadline and since <= deadline and since < until <= self._now:
-            deadline = later(deadline, millis(until) - millis(since))
+            deadline = add_millis(deadline, to_millis(until) - to_millis(since))
             self._record({"type": "extended", "since": since, "until": until, "deadline": deadline})
 
     def expire(self) -> None:
         self._require_unfinished()
         if self._now < expiry(self.table):
-            raise Refusal("illegal_move", f"the game does not expire until {expiry(self.table)}")
+            raise RuleViolation(
+                "illegal_move", f"the game does not expire until {expiry(self.table)}"
+            )
         self._finish("expired")
 
     def _seat_for(self, name: str, asked: int | None) -> int:
         seats, own = self.table.seats, self.table.seat_of(name, "reserved")
         if own is not None and asked not in (None, own):
-            raise Refusal("seat_taken", f"seat {own} is reserved for you; join that one")
+            raise RuleViolation("seat_taken", f"seat {own} is reserved for you; join that one")
         free = [own] if own is not None else [n for n, s in enumerate(seats) if s.kind == "open"]
         if not free:
-            raise Refusal("seat_taken", "every seat is taken or reserved; join another game")
+            raise RuleViolation("seat_taken", "every seat is taken or reserved; join another game")
         if asked is not None and asked not in free:
             held = "reserved" if seats[asked].kind == "reserved" else "taken"
-            raise Refusal("seat_taken", f"seat {asked} is {held}; take seat {listed(free, 'or')}")
+            raise RuleViolation(
+                "seat_taken", f"seat {asked} is {held}; take seat {join_words(free, 'or')}"
+            )
         return free[0] if asked is None else asked
 
     def _start_if_full(self) -> None:
@@ -153,7 +165,7 @@ class Referee:
         if self.table.result:
             return
         game = self.table.game
-        chance = CommittedChance(self._seed, [seat.entropy for seat in self.table.seats])
+        chance = CommittedRandomness(self._seed, [seat.entropy for seat in self.table.seats])
         while fact := game.advance(self.table.state, chance):
             self._record(fact)
         if reason := game.ending(self.table.state):
@@ -169,7 +181,7 @@ class Referee:
                 "step": table.wait.step + 1,
                 "turn": table.game.turn(table.state),
                 "seats": list(seats),
-                "deadline": later(self._now, seconds * 1000) if clocked else None,
+                "deadline": add_millis(self._now, seconds * 1000) if clocked else None,
             }
         )
 
@@ -196,19 +208,23 @@ class Referee:
     def _require_unfinished(self) -> None:
         if self.table.result:
             reason = self.table.result["reason"]
-            raise Refusal("not_running", f"the game is over ({reason}); create or join another")
+            raise RuleViolation(
+                "not_running", f"the game is over ({reason}); create or join another"
+            )
 
     def _require_running(self) -> None:
         self._require_unfinished()
         if self.table.state is None:
-            raise Refusal("not_running", "the game has not started; it waits for its last seat")
+            raise RuleViolation(
+                "not_running", "the game has not started; it waits for its last seat"
+            )
 
     def _require_waiting(self, otherwise: str) -> None:
         self._require_unfinished()
         if self.table.state is not None:
-            raise Refusal("illegal_move", f"the game has started, so {otherwise}")
+            raise RuleViolation("illegal_move", f"the game has started, so {otherwise}")
 
 
-def expiry(table: Table) -> Instant:
+def expiry(table: Table) -> Timestamp:
     """When a game expires if no event comes first."""
-    return later(table.at, EXPIRY_MS)
+    return add_millis(table.at, EXPIRY_MS)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from domain.chain import Event, Fact
-from domain.chance import Chance
+from domain.log.chain import Event, Fact
+from domain.log.randomness import Randomness
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Game(Generic[S]):
 
     play: Callable[[S, int, Any], S]
     """Apply a legal move, unchecked."""
-    advance: Callable[[S, Chance], Fact | None]
+    advance: Callable[[S, Randomness], Fact | None]
     """What the table does next unasked; None while it awaits a move or is over."""
     evolve: Callable[[S, Any], S]
     """Apply a fact that `advance` gave. It neither judges nor shuffles."""

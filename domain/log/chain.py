@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from domain.instants import Instant
+from domain.log.timestamps import Timestamp
 
 NO_HASH = "0" * 64
 
@@ -17,7 +17,7 @@ Fact = Mapping[str, Any]
 class Event(TypedDict):
     seq: int
     type: str
-    at: Instant
+    at: Timestamp
     data: dict[str, Any]
     hash: str
 
@@ -32,14 +32,14 @@ def canonical(value: object) -> bytes:
     return _encode(value).encode()
 
 
-def link(seed: bytes, previous: str, seq: int, kind: str, at: Instant, data: object) -> str:
+def link(seed: bytes, previous: str, seq: int, kind: str, at: Timestamp, data: object) -> str:
     """An event's hash. Without the salt, a hidden hand would fall to 256 guesses at it."""
     salt = hmac.digest(seed, b"roost/1/salt/%d" % seq, "sha256").hex()
     body = {"at": at, "data": data, "prev": previous, "salt": salt, "seq": seq, "type": kind}
     return hashlib.sha256(canonical(body)).hexdigest()
 
 
-def seal(fact: Fact, seed: bytes, previous: str, seq: int, at: Instant) -> Event:
+def seal(fact: Fact, seed: bytes, previous: str, seq: int, at: Timestamp) -> Event:
     data = dict(fact)
     kind = data.pop("type")
     digest = link(seed, previous, seq, kind, at, data)

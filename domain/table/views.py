@@ -2,11 +2,11 @@
 
 from typing import Any, TypedDict
 
-from domain.chain import Event, fact_of
-from domain.facts import Result
-from domain.game import Game, Viewer
-from domain.instants import Instant
-from domain.table import SeatKind, Status, Table
+from domain.games.interface import Game, Viewer
+from domain.log.chain import Event, fact_of
+from domain.log.events import Result
+from domain.log.timestamps import Timestamp
+from domain.table.state import SeatKind, Status, Table
 
 _PUBLIC = frozenset(
     {"created", "joined", "unseated", "started", "awaited", "moved", "extended", "left", "finished"}
@@ -27,7 +27,7 @@ class Summary(TypedDict):
     id: str
     game: str
     status: Status
-    created_at: Instant
+    created_at: Timestamp
     creator: str | None
     commitment: str
     options: dict[str, Any]
@@ -44,11 +44,11 @@ class Snapshot(Summary):
     hash: str
     step: int
     turn: int
-    now: Instant
+    now: Timestamp
     you: int | None
     awaiting: list[int]
     left: list[int]
-    deadline: Instant | None
+    deadline: Timestamp | None
     legal: list[dict[str, Any]]
     view: dict[str, Any] | None
 
@@ -70,7 +70,7 @@ def summary(table: Table) -> Summary:
     }
 
 
-def snapshot(table: Table, viewer: Viewer, now: Instant) -> Snapshot:
+def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
     game, state = table.game, table.state
     to_move = viewer is not None and viewer in table.wait.seats
     return {
@@ -89,7 +89,7 @@ def snapshot(table: Table, viewer: Viewer, now: Instant) -> Snapshot:
     }
 
 
-def seen(game: Game[Any], event: Event, viewer: Viewer) -> Event:
+def redact_event(game: Game[Any], event: Event, viewer: Viewer) -> Event:
     """An event with its secrets blanked. One that no rule here knows is an error, not public."""
     if event["type"] in _PUBLIC:
         return event

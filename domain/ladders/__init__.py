@@ -1,0 +1,1 @@
+"""Ladders: their records and state, pairing and statistics."""

@@ -1,0 +1,1 @@
+"""A table: what all games share, such as seats, clocks, results and views."""

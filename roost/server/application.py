@@ -1,0 +1,20 @@
+"""What runs inside one web process. Import this only after gevent has patched the process."""
+
+import threading
+from collections.abc import Callable
+
+from flask import Flask
+
+from service import wiring
+from service.api.app import create_app
+from service.settings import Settings
+from service.telemetry import logs
+from service.work import timekeeping
+
+
+def start(settings: Settings) -> tuple[Flask, Callable[[], None]]:
+    """Start the heartbeat. Return the app, and a function that ends its open streams."""
+    logs.log_to_stderr()
+    service = wiring.connect_child(settings)
+    threading.Thread(target=timekeeping.keep_pulse, args=[service], daemon=True).start()
+    return create_app(service), service.hub.close
