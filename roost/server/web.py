@@ -1,8 +1,8 @@
-"""The web server, run as a child: gunicorn with gevent, on a socket that it inherits."""
+"""The web server: gunicorn with gevent, run as a child process on a socket that it inherits."""
 
 import gc
-import signal
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -14,17 +14,21 @@ from service.settings import Settings
 _CONNECTIONS_BESIDE_STREAMS = 3000
 
 
-class _Web(BaseApplication):  # type: ignore[misc]
+class _WebServer(BaseApplication):  # type: ignore[misc]
+    """A gunicorn application whose configuration comes from Roost's settings."""
+
     def __init__(self, settings: Settings, socket_fd: int, processes: int) -> None:
         self._settings = settings
+        self.end_streams: Callable[[], None] = lambda: None  # `load` sets it; the worker calls it
         self._config = {
             "bind": f"fd://{socket_fd}",
             "workers": processes,
-            "worker_class": "gevent",
+            "worker_class": "roost.server.gunicorn_worker.RoostWorker",
             "worker_connections": settings.max_streams + _CONNECTIONS_BESIDE_STREAMS,
             "keepalive": 30,  # also the time allowed for a request's headers
             "graceful_timeout": 2,
             "loglevel": "critical",  # its other messages can quote a request
+            "sendfile": False,  # it would bypass the worker's time limit on writes
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
             "child_exit": _forget_gauges,
@@ -36,29 +40,21 @@ class _Web(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        """Run in each web process, whose imports must come after gevent's patching."""
-        import gevent
+        """Create the Flask app. This runs in each web process, after gevent has patched it."""
+        from roost.server import application
 
-        from roost.server import application, replies
-
-        app, end_streams = application.start(self._settings)
-        stop_accepting: Any = signal.getsignal(signal.SIGTERM)
-
-        def stop(number: int, frame: Any) -> None:
-            stop_accepting(number, frame)
-            gevent.spawn(end_streams)
-
-        signal.signal(signal.SIGTERM, stop)
-        replies.install()
-        # A request makes few cycles, and a full collection over thousands of streams is a pause.
+        app, self.end_streams = application.start(self._settings)
+        # Collect garbage less often. A request makes few reference cycles, and a full collection
+        # over thousands of open streams pauses them all.
         gc.freeze()
         gc.set_threshold(20_000, 20, 50)
         return app
 
 
 def _forget_gauges(_: Any, worker: Any) -> None:
+    """Remove a dead process's gauges from the metrics."""
     multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
 
 
 if __name__ == "__main__":
-    _Web(adopt(), *map(int, sys.argv[1:])).run()
+    _WebServer(adopt(), *map(int, sys.argv[1:])).run()
