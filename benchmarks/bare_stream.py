@@ -1,4 +1,4 @@
-"""The least that a gevent server can do for spectators: no store, no rules, no framework."""
+"""A minimal gevent streaming server, as a baseline: no store, no rules and no framework."""
 
 import sys
 from collections import defaultdict

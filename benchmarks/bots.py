@@ -2,7 +2,7 @@
 
     python -m benchmarks.bots [--games N] [--jobs N] [BOT]
 
-One bot plays a table of its rival in the arena. The rows for `search` take tens of minutes.
+One bot plays in the arena against copies of its rival. The rows for `search` take tens of minutes.
 """
 
 import argparse

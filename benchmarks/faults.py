@@ -18,14 +18,14 @@ from tests.support.fault_run import fault_run
     help="Take a safeguard away, to see the run fail.",
 )
 def main(seconds: int, seed: int, without: str | None) -> None:
-    """Play through killed processes, lost jobs and lost replies, then check every promise."""
+    """Play through killed processes, lost jobs and lost replies, then check the guarantees."""
     folder = Path(tempfile.mkdtemp(prefix="roost-faults-"))
     click.echo(f"The store and the logs are in {folder}")
     outcome = fault_run(folder, seed, seconds, without=without)
     for what, times in [*sorted(outcome.faults.items()), *sorted(outcome.setbacks.items())]:
         click.echo(f"{times:7}  {what.replace('_', ' ')}")
     click.echo(f"{outcome.games:7}  games\n{outcome.moves:7}  acknowledged moves")
-    click.echo(f"{len(outcome.problems):7}  broken promises")
+    click.echo(f"{len(outcome.problems):7}  broken guarantees")
     for problem in outcome.problems[:20]:
         click.echo(problem)
     sys.exit(bool(outcome.problems))

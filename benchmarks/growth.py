@@ -1,4 +1,4 @@
-"""Ten times the size: a longer game, a fuller store, a longer audit, a process that runs on."""
+"""How time and memory grow with a longer game, a fuller store and a longer audit."""
 
 import asyncio
 import time
@@ -10,8 +10,9 @@ from statistics import median
 from typing import Any
 
 from benchmarks import stored_games
-from benchmarks.harness import Running, report, roost_serve, service_of
-from benchmarks.wire import Match, new_player
+from benchmarks.harness import Running, report, roost_serve, run_load
+from benchmarks.http_client import Match, new_player
+from benchmarks.stored_games import service_of
 from domain.audit import audit
 from domain.games.registry import GAMES
 from domain.log.events import Place
@@ -24,7 +25,7 @@ Request = Callable[[], Awaitable[Any]]
 
 
 async def _compare(work: str, large: Request, small: Request, smaller: str, times: int) -> None:
-    """The two are taken in turn, so that the machine's drift falls on both."""
+    """Time two requests in turn, so that a drift in the machine's speed affects both alike."""
     taken: tuple[list[float], list[float]] = [], []
     for _ in range(times):
         for request, durations in zip((large, small), taken, strict=True):
@@ -42,7 +43,7 @@ async def _match(server: Running, turns: int = 0) -> Match:
 
 
 def _fill(server: Running, games: int) -> list[str]:
-    """Short finished games among 500 players."""
+    """Store short finished games among 500 players, and return their ids."""
     service, ids, seed = service_of(server.data_dir), [], bytes(32)
     for n in range(games):
         names = [f"player {(n + seat) % 500}" for seat in range(2)]
@@ -59,7 +60,7 @@ def _fill(server: Running, games: int) -> list[str]:
 
 async def _requests(large: Running, small: Running) -> None:
     late, early = await _match(small, 950), await _match(small, 50)
-    await _compare("a move round turn 1,000", late.move, early.move, "turn 100", 100)
+    await _compare("a move near turn 1,000", late.move, early.move, "turn 100", 100)
     matches = await _match(large), await _match(small)
     await _compare("a move, 50,000 games stored", matches[0].move, matches[1].move, "5,000", 300)
     for path in ("/v1/games", "/v1/me"):
@@ -94,6 +95,6 @@ def main() -> None:
         large, small = (stack.enter_context(roost_serve()) for _ in range(2))
         ids = _fill(large, 50_000)
         _fill(small, 5000)
-        asyncio.run(asyncio.wait_for(_requests(large, small), 300))
-        asyncio.run(asyncio.wait_for(_memory(large, ids), 300))
+        run_load(_requests(large, small))
+        run_load(_memory(large, ids))
         _audits(small)

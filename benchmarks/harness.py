@@ -1,25 +1,48 @@
-"""What the benchmarks share: a server to measure, and the arithmetic of their reports."""
+"""What the benchmarks share: starting a server, measuring in rounds, and printing results."""
 
+import asyncio
+import os
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from statistics import median
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
-from roost.server.embedded import embedded_store, url_of
-from service import wiring
-from service.settings import Settings
-from service.wiring import Service
-
 HOST = "127.0.0.1"
+
+ROOT = Path(__file__).parents[1]
+
+T = TypeVar("T")
+Figures = dict[str, float]
+Rounds = list[tuple[Figures, Figures]]  # ours and theirs, for each round
+
+
+class Checkout(NamedTuple):
+    """A copy of Roost's source, and the interpreter that runs it."""
+
+    folder: Path
+    python: str = sys.executable
+    first_on_path: tuple[Path, ...] = ()
+
+    def environment(self) -> dict[str, str]:
+        """PYTHONPATH makes the server and its children import this copy, not an installed one."""
+        path = os.pathsep.join(map(str, [*self.first_on_path, self.folder]))
+        return {**os.environ, "PYTHONPATH": path}
+
+
+THIS_CHECKOUT = Checkout(ROOT)
 
 
 class Running(NamedTuple):
+    """A running server. A `marker` picks the processes whose command line contains it."""
+
     port: int
     pid: int
     data_dir: Path
@@ -36,13 +59,13 @@ class Running(NamedTuple):
 
 
 @contextmanager
-def running(command: Sequence[str]) -> Iterator[Running]:
-    """A server that prints a line once it is up. `{port}` and `{dir}` are filled in."""
+def running(command: Sequence[str], env: dict[str, str] | None = None) -> Iterator[Running]:
+    """Run a server that prints a line once it is up. `{port}` and `{dir}` are filled in."""
     with socket.create_server((HOST, 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
         words = [word.format(port=port, dir=folder) for word in command]
-        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=log) as process:
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=log, env=env) as process:
             try:
                 if not (process.stdout and process.stdout.readline()):
                     raise RuntimeError(Path(folder, "log").read_text())
@@ -52,22 +75,38 @@ def running(command: Sequence[str]) -> Iterator[Running]:
 
 
 @contextmanager
-def roost_serve() -> Iterator[Running]:
-    """The default `roost serve`, logging to a file, with its rate limits off."""
+def roost_serve(checkout: Checkout = THIS_CHECKOUT) -> Iterator[Running]:
+    """Run the default `roost serve`, logging to a file, with its rate limits off."""
     flags = "--port", "{port}", "--data-dir", "{dir}/data", "--no-rate-limit"
-    with running([sys.executable, "-m", "roost", "serve", *flags]) as server:
+    command = [checkout.python, "-P", "-m", "roost", "serve", *flags]
+    with running(command, checkout.environment()) as server:
         yield server
 
 
-def service_of(data_dir: Path) -> Service:
-    key_file = str(data_dir / "signing.key")
-    return wiring.connect(Settings(url_of(data_dir), key_file=key_file, limits=None))
+def run_load(load: Coroutine[Any, Any, T]) -> T:
+    """Run a load to its end, or fail after five minutes."""
+    return asyncio.run(asyncio.wait_for(load, 300))
 
 
-@contextmanager
-def bare_store() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder, embedded_store(Path(folder), print):
-        yield Path(folder)
+def interleave(
+    measure: Callable[[T], Figures], ours: T, theirs: T, seconds: float, warm_up: bool = True
+) -> Rounds:
+    """Measure both sides in each round, for about `seconds` and for at least two rounds.
+
+    The sides take turns to go first, so that a drift in the machine's speed affects both alike.
+    """
+    if warm_up:
+        measure(ours)
+        measure(theirs)
+    rounds: Rounds = []
+    end = time.monotonic() + seconds
+    while len(rounds) < 2 or time.monotonic() < end:
+        if len(rounds) % 2:
+            their_figures = measure(theirs)
+            rounds.append((measure(ours), their_figures))
+        else:
+            rounds.append((measure(ours), measure(theirs)))
+    return rounds
 
 
 def percentile(values: Sequence[float], share: float) -> float:
@@ -77,3 +116,14 @@ def percentile(values: Sequence[float], share: float) -> float:
 def report(work: str, ours: float, unit: str, peer: str = "", theirs: float = 0) -> None:
     beside = f"   {peer}: {theirs:,.6g}   ratio {ours / theirs:.2f}" if peer else ""
     print(f"  {work:58} {float(f'{ours:.3g}'):>9,.6g} {unit}{beside}", flush=True)
+
+
+def report_rounds(work: str, rounds: Rounds, figure: str, unit: str, peer: str) -> None:
+    """Print each side's median, and the median and range of the rounds' ratios."""
+    ours, theirs = (median(pair[side][figure] for pair in rounds) for side in (0, 1))
+    ratios = [our[figure] / their[figure] for our, their in rounds]
+    print(
+        f"  {work:44} {ours:9,.2f} {unit:14} {peer}: {theirs:9,.2f}   ratio {median(ratios):.2f}"
+        f" ({min(ratios):.2f} to {max(ratios):.2f} in {len(rounds)} rounds)",
+        flush=True,
+    )

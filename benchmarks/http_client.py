@@ -1,4 +1,4 @@
-"""A lean HTTP client for load: it shares the machine with the server, so it must cost little."""
+"""A minimal HTTP client for load. It shares the machine with the server, so it must be cheap."""
 
 import asyncio
 import os
@@ -84,7 +84,7 @@ async def new_player(port: int) -> Player:
 
 
 class Match:
-    """Two players who discard and draw, as the peer's do."""
+    """A game of two players who only discard and draw, as in the boardgame.io benchmark."""
 
     def __init__(self, players: list[Player]) -> None:
         self.players = players

@@ -1,7 +1,7 @@
 """Acknowledged moves over the network, beside boardgame.io.
 
 Both loads come in rounds: open the games (not timed), then play 60 moves in each, with one move in
-flight a game. A move's wait ends with its answer; the next is sent once a listener has it too.
+flight a game. A move's latency ends with its response; the next is sent once a listener has it too.
 Roost's moves carry a token, a step and an idempotency key, and are fsynced and signed.
 """
 
@@ -12,26 +12,27 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import Running, percentile, report, roost_serve
-from benchmarks.wire import Match, Spectator, connect, new_player
+from benchmarks.harness import Figures, Running, percentile, report, roost_serve, run_load
+from benchmarks.http_client import Match, Spectator, connect, new_player
 
 PEER = Path(__file__).parent / "boardgame_io"
 MOVES_A_GAME = 60
 SECONDS, WARM_UP, RUNS = 3, 2, 5
 
 
-async def _play(match: Match, listener: Spectator, waits: list[float]) -> None:
+async def _play(match: Match, listener: Spectator, latencies: list[float]) -> None:
     for _ in range(MOVES_A_GAME):
         sent = time.perf_counter()
         await match.move()
-        waits.append((time.perf_counter() - sent) * 1000)
+        latencies.append((time.perf_counter() - sent) * 1000)
         await listener.reach(match.latest["seq"])
 
 
-async def load(server: Running, games: int, seconds: float) -> dict[str, float]:
-    waits: list[float] = []
+async def load(server: Running, games: int, seconds: float) -> Figures:
+    """Play rounds of `games` games at once, until `seconds` of play have been timed."""
+    latencies: list[float] = []
     wall = cpu = 0.0
-    while wall < seconds:
+    while not latencies or wall < seconds:
         tables = []
         for _ in range(games):
             match = await Match([await new_player(server.port) for _ in "ab"]).open(MOVES_A_GAME)
@@ -39,34 +40,39 @@ async def load(server: Running, games: int, seconds: float) -> dict[str, float]:
             await tables[-1][1].reach(match.latest["seq"])
         cpu -= server.cpu_seconds()
         wall -= time.perf_counter()
-        await asyncio.gather(*(_play(match, listener, waits) for match, listener in tables))
+        await asyncio.gather(*(_play(match, listener, latencies) for match, listener in tables))
         wall += time.perf_counter()
         cpu += server.cpu_seconds()
         for match, listener in tables:
             for connection in (*match.players, listener):
                 connection.transport.close()
     return {
-        "moves_per_s": len(waits) / wall,
-        "p50_ms": percentile(waits, 0.5),
-        "p99_ms": percentile(waits, 0.99),
-        "server_cpu_ms_per_move": cpu * 1000 / len(waits),
+        "moves_per_s": len(latencies) / wall,
+        "p50_ms": percentile(latencies, 0.5),
+        "p99_ms": percentile(latencies, 0.99),
+        "server_cpu_ms_per_move": cpu * 1000 / len(latencies),
     }
 
 
-def roost(games: int) -> dict[str, float]:
+def one_round(server: Running) -> Figures:
+    """Play 32 games at once, one time."""
+    return run_load(load(server, games=32, seconds=0))
+
+
+def roost(games: int) -> Figures:
     with roost_serve() as server:
-        asyncio.run(asyncio.wait_for(load(server, games, WARM_UP), 120))
-        return asyncio.run(asyncio.wait_for(load(server, games, SECONDS), 120))
+        run_load(load(server, games, WARM_UP))
+        return run_load(load(server, games, SECONDS))
 
 
-def boardgame_io(store: str, games: int) -> dict[str, float]:
+def boardgame_io(store: str, games: int) -> Figures:
     if not (PEER / "node_modules").exists():
         subprocess.run(["npm", "install", "--no-package-lock", "--silent"], cwd=PEER, check=True)
     flags = f"--store {store} --games {games} --seconds {SECONDS} --warmup {WARM_UP}".split()
     done = subprocess.run(
         ["node", "bench.js", *flags], cwd=PEER, check=True, stdout=subprocess.PIPE
     )
-    figures: dict[str, float] = json.loads(done.stdout)
+    figures: Figures = json.loads(done.stdout)
     return figures
 
 

@@ -2,7 +2,7 @@
 
     ./run bench playouts
 
-Every engine lists the legal moves, picks one by lot and plays it. Shuffling and dealing are
+Every engine lists the legal moves, picks one at random and plays it. Shuffling and dealing are
 timed, but only players' moves are counted. RLCard's `env.step` also encodes an observation.
 """
 
@@ -72,7 +72,7 @@ def open_spiel_crazy_eights(random: Random) -> Playout:
 
 
 def measure(seconds: float = 0.3, rounds: int = 7) -> dict[str, Any]:
-    """Median moves a second of CPU time. The engines take turns, so that drift hits all alike."""
+    """Median moves a second of CPU time. The engines take turns, so drift affects all alike."""
     random = Random(1)
     ours = {f"{name}, {n} seats": roost(name, n, random) for name in GAMES for n in (2, 4)}
     engines = {**ours, RLCARD: rlcard_uno(random), OPEN_SPIEL: open_spiel_crazy_eights(random)}

@@ -7,14 +7,16 @@ import time
 from functools import partial
 from typing import Any
 
-from benchmarks.harness import Running, percentile, report, roost_serve, running
-from benchmarks.wire import Match, Player, Spectator, connect, new_player
+from benchmarks.harness import Running, percentile, report, roost_serve, run_load, running
+from benchmarks.http_client import Match, Player, Spectator, connect, new_player
 
 SECONDS = 12
 _CONNECTIONS = 20
 
 
 class BareMatch(Match):
+    """A match on the server in bare_stream.py."""
+
     async def open(self, turns: int) -> Match:
         self.path, self.latest = f"/{id(self)}", {"seq": 1}
         return self
@@ -26,6 +28,8 @@ class BareMatch(Match):
 async def _watch(
     server: Running, bare: bool, games: int, spectators: int, rate: int
 ) -> tuple[float, float]:
+    """Play `rate` moves a second. Return the memory in MiB and the p99 delivery time in ms."""
+
     async def player() -> Any:
         return await (connect(server.port, Player()) if bare else new_player(server.port))
 
@@ -69,9 +73,9 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000) if most > 0 else 10_000, most))
     for load in ((500, 5000, 100), (1, 2000, 2)):
         with roost_serve() as server:
-            ours = asyncio.run(asyncio.wait_for(_watch(server, False, *load), 300))
+            ours = run_load(_watch(server, False, *load))
         with running([sys.executable, "-m", "benchmarks.bare_stream", "{port}"]) as server:
-            theirs = asyncio.run(asyncio.wait_for(_watch(server, True, *load), 300))
+            theirs = run_load(_watch(server, True, *load))
         work = "{1:,} spectators, {0} games, {2} moves/s".format(*load)
         for unit, figure, peer in zip(("MiB", "ms p99"), ours, theirs, strict=True):
             report(work, figure, unit, "bare gevent", round(peer, 1))

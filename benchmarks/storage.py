@@ -1,4 +1,4 @@
-"""Loading and folding a stored game, beside `eventsourcing` on SQLite; and the bytes of a game."""
+"""Loading a stored game, beside `eventsourcing` on SQLite; and the size of a stored game."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,8 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from benchmarks import stored_games
-from benchmarks.harness import bare_store, report, service_of
+from benchmarks.harness import report
+from benchmarks.stored_games import bare_store, service_of
 from service.store.game_logs import GameLogs
 from service.store.opening import info
 
@@ -18,7 +19,7 @@ GAMES_SIZED = 200
 
 
 class Hand(Aggregate):
-    """Less to fold than a table of Roost's: one hand, and no seats, clock or hashes."""
+    """The peer's aggregate. It is simpler than a table: one hand, and no seats, clock or hashes."""
 
     def __init__(self) -> None:
         self.cards = ["hen"] * 4
@@ -35,7 +36,7 @@ def _rate(events: int, load: Callable[[], object]) -> float:
     return events * 20 / (time.perf_counter() - began)
 
 
-def _folding(data_dir: Path) -> None:
+def _loading(data_dir: Path) -> None:
     service = service_of(data_dir)
     table = stored_games.play(service, "stall", Random(1), turns=100).table
     env = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(data_dir / "peer")}
@@ -66,6 +67,6 @@ def _size(data_dir: Path, style: str) -> None:
 
 def main() -> None:
     with bare_store() as data_dir:
-        _folding(data_dir)
+        _loading(data_dir)
         for style in ("heuristic", "random"):
             _size(data_dir, style)
