@@ -40,3 +40,13 @@ class RuleViolation(Exception):
 
 def invalid(field: str, detail: str) -> RuleViolation:
     return RuleViolation("invalid", f"{field}: {detail}", field=field)
+
+
+class TooNew(Exception):
+    """A log needs something that only a newer Roost has. That does not mean it is damaged."""
+
+    def __init__(self, needed: str) -> None:
+        super().__init__(needed)
+
+    def __str__(self) -> str:
+        return f"the game is too new for this Roost, which lacks {self.args[0]}; upgrade Roost"

@@ -5,7 +5,7 @@ The log is untrusted JSON. docs/replay-format.md lists the checks.
 
 from typing import Any
 
-from domain.audit.form import readable_part, sequence_problems
+from domain.audit.form import check_versions, readable_part, sequence_problems
 from domain.audit.problem import Problem, in_order
 from domain.audit.rerun import rule_problems
 from domain.audit.seals import revealed_seed, seal_problems, wrong_seed
@@ -18,9 +18,11 @@ def audit(events: Any, seed: bytes | None = None) -> list[Problem]:
 
     Without a `seed`, the log must reveal its own by finishing. With one it may be unfinished,
     and then the problems tell nothing that a spectator could not see.
+    A log that needs a newer Roost cannot be judged, and raises `TooNew`.
     """
     if not isinstance(events, list | tuple) or not events:
         return [{"seq": None, "detail": "the log has no events"}]
+    check_versions(events)
     log, problems = readable_part(events)
     problems += sequence_problems(log)
     revealed = revealed_seed(events)

@@ -2,18 +2,11 @@
 
 from typing import Any
 
+from domain.games.interface import Game
 from domain.log.chain import Event, canonical
 
-_MEANINGS = {
+_TABLE_MESSAGES = {
     "created": "the table is not laid as the rules lay it",
-    "shuffled": "the cards are not in the order that the seed and the players' entropy give",
-    "first_seat_chosen": "the first seat is not the one that the options or the seed give",
-    "drew": "the draw is not from the top of the pile",
-    "fed": "the feed is not from the top of the deck",
-    "dealt": "the action cards are not from the top of the deck",
-    "round_began": "the round does not begin as the event deck has it",
-    "struck": "the score is wrong",
-    "laid": "the score is wrong",
     "awaited": "the wait is not the one that the rules give",
     "moved": "the move is not the one that the rules give",
     "extended": "the clock did not get back exactly the time lost",
@@ -29,12 +22,13 @@ def named(event: Event) -> str:
     return f"an event of type {event['type']}"
 
 
-def difference(expected: Event, found: Event, discreet: bool) -> str | None:
+def difference(game: Game[Any], expected: Event, found: Event, discreet: bool) -> str | None:
     """Compared as canonical bytes, since to Python `True` is `1`. Hashes are checked elsewhere."""
     if expected["type"] != found["type"]:
         return f"expected an event of type {expected['type']}, found {named(found)}"
     if canonical(expected["data"]) != canonical(found["data"]):
-        meaning = _MEANINGS.get(found["type"], "the event is not what the rules give")
+        messages = {**game.audit_messages, **_TABLE_MESSAGES}
+        meaning = messages.get(found["type"], "the event is not what the rules give")
         if discreet:
             return f"{meaning}; the values stay secret until the game ends"
         return f"{meaning}: {_first_difference(expected['data'], found['data'], 'data')}"

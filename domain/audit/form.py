@@ -6,29 +6,41 @@ from typing import Any
 
 from domain.audit.problem import Problem
 from domain.games.interface import Game
-from domain.games.registry import GAMES
 from domain.log.chain import Event, fact_of
-from domain.log.events import FORMAT_VERSION, RULES_VERSION, Created, TableFact, TableOptions
+from domain.log.events import TABLE_FACTS, Created, TableOptions
 from domain.log.schema import by_type, fields_of, validation_error
 from domain.log.timestamps import is_timestamp
+from domain.table.versions import check_not_too_new, rules_of
 
 _DIGEST = re.compile("[0-9a-f]{64}")
-_AN_INSTANT = "a time such as 2026-12-25T09:59:00.000Z"
+_A_TIMESTAMP = "a time such as 2026-12-25T09:59:00.000Z"
 
 
 def is_digest(value: object) -> bool:
     return isinstance(value, str) and _DIGEST.fullmatch(value) is not None
 
 
+def check_versions(events: Sequence[Any]) -> None:
+    """Raise `TooNew` if an untrusted log needs a newer Roost.
+
+    Call it before any other check: a newer log may differ in ways that look like damage.
+    """
+    match events:
+        case [{"type": "created", "data": dict(created)}, *_]:
+            check_not_too_new(created)
+
+
 def readable_part(events: Sequence[Any]) -> tuple[list[Event], list[Problem]]:
-    """The events before the first malformed one, and what is wrong with that one."""
+    """Return the events before the first malformed one, and what is wrong with that one."""
     log: list[Event] = []
+    shapes = None
     for seq, event in enumerate(events, 1):
-        reason = _misfit_envelope(event)
+        reason = _envelope_error(event)
         if not reason:
-            reason = _misfit_data(event, GAMES[log[0]["data"]["game"]]) if log else _opening(event)
+            reason = _data_error(event, *shapes) if shapes else _first_event_error(event)
         if reason:
             return log, [{"seq": seq, "detail": f"the event is malformed: {reason}"}]
+        shapes = shapes or (TABLE_FACTS[event["data"]["format"]], rules_of(event["data"]))
         log.append(event)
     return log, []
 
@@ -47,37 +59,35 @@ def sequence_problems(log: Sequence[Event]) -> list[Problem]:
     return []
 
 
-def _misfit_envelope(event: Any) -> str | None:
+def _envelope_error(event: Any) -> str | None:
     if reason := validation_error(event, Event, "event"):
         return reason
     if not is_timestamp(event["at"]):
-        return f"event.at must be {_AN_INSTANT}"
+        return f"event.at must be {_A_TIMESTAMP}"
     if not is_digest(event["hash"]):
         return "event.hash must be 64 lower-case hex digits"
     return "data has no field 'type'" if "type" in event["data"] else None
 
 
-def _opening(event: Event) -> str | None:
+def _first_event_error(event: Event) -> str | None:
     data = event["data"]
     if event["type"] != "created":
         return f"a log begins with a created event, not {event['type']!r}"
-    for name, known in (("format", FORMAT_VERSION), ("rules", RULES_VERSION)):
-        if not validation_error(data.get(name), int, name) and data[name] != known:
-            return f"expected {name} version {known}, found {data[name]}"
     if reason := validation_error(fact_of(event), Created, "data"):
         return reason
-    if data["game"] not in GAMES:
-        return f"this version of Roost knows no game called {data['game']!r}"
+    for name in ("format", "rules"):
+        if data[name] < 1:
+            return f"data.{name} must be a version number, from 1"
     shared = {k: v for k, v in data["options"].items() if k in fields_of(TableOptions)}
     own = {k: v for k, v in data["options"].items() if k not in shared}
     return validation_error(shared, TableOptions, "data.options") or validation_error(
-        own, GAMES[data["game"]].shapes.options, "data.options"
+        own, rules_of(data).shapes.options, "data.options"
     )
 
 
-def _misfit_data(event: Event, game: Game[Any]) -> str | None:
+def _data_error(event: Event, table_facts: Any, game: Game[Any]) -> str | None:
     kind, data = event["type"], event["data"]
-    shape = by_type(TableFact).get(kind) or by_type(game.shapes.fact).get(kind)
+    shape = by_type(table_facts).get(kind) or by_type(game.shapes.fact).get(kind)
     if shape is None:
         return f"{game.title} has no event called {kind!r}"
     if reason := validation_error(fact_of(event), shape, "data"):
@@ -86,15 +96,15 @@ def _misfit_data(event: Event, game: Game[Any]) -> str | None:
         case "created":
             return "only the first event of a log is a created event"
         case "moved":
-            return _misfit_move(data["move"], game)
+            return _move_error(data["move"], game)
         case "extended" if not all(map(is_timestamp, data.values())):
-            return f"each field of an extended event must be {_AN_INSTANT}"
+            return f"each field of an extended event must be {_A_TIMESTAMP}"
         case "finished" if not is_digest(data["seed"]):
             return "data.seed must be 64 lower-case hex digits"
     return None
 
 
-def _misfit_move(move: dict[str, Any], game: Game[Any]) -> str | None:
+def _move_error(move: dict[str, Any], game: Game[Any]) -> str | None:
     shapes, kind = by_type(game.shapes.move), move.get("type")
     if not isinstance(kind, str) or kind not in shapes:
         return f"data.move.type must be one of {', '.join(shapes)}"

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from domain.audit.differences import difference, named
 from domain.audit.problem import Problem
 from domain.errors import RuleViolation
-from domain.games.registry import GAMES
 from domain.log.chain import Event
 from domain.table.creation import created_event
 from domain.table.referee import Referee
 from domain.table.state import Table
+from domain.table.versions import implied_options, rules_of
 
 
 class _Unfounded(Exception):
@@ -34,7 +34,7 @@ def rule_problems(
             if done == len(log):
                 detail = f"expected {named(expected)}, found that the log stops"
                 return [{"seq": done + 1, "detail": detail}] if whole else []
-            if reason := difference(expected, log[done], discreet):
+            if reason := difference(referee.table.game, expected, log[done], discreet):
                 return [{"seq": done + 1, "detail": reason}]
             done += 1
         table = referee.table
@@ -44,11 +44,17 @@ def rule_problems(
 def _open(event: Event, seed: bytes) -> Referee:
     data = event["data"]
     origin = {name: data[name] for name in ("creator", "ladder", "rematch_of")}
-    game, places, options = GAMES[data["game"]], data["seats"], data["options"]
+    game, places = rules_of(data), data["seats"]
+    implied = implied_options(game, data["options"])
+    options = {**implied, **data["options"]}
     try:
         created = created_event(data["id"], game, places, options, seed, event["at"], **origin)
     except RuleViolation as refusal:
         raise _Unfounded(f"no such table can be laid: {refusal.detail}") from None
+    # The release that wrote the log knew neither later formats nor later options.
+    created["data"]["format"] = data["format"]
+    for name in implied:
+        del created["data"]["options"][name]
     return Referee.for_new_game(created, seed)
 
 

@@ -1,20 +1,58 @@
 """The house bots. Each is one function from a position to a move, like anyone else's bot."""
 
-from domain.bots.playouts import search
-from domain.games.interface import Bot, Move, Position
-from domain.games.registry import GAMES
+from typing import Any
+
+from domain.bots import playouts
+from domain.errors import invalid
+from domain.games.interface import Bot, Game, Move, Position
+from domain.games.registry import VERSIONS
+from domain.text import join_words
 
 
 def random(position: Position) -> Move:
+    """Play any legal move."""
     legal: list[Move] = position.snapshot["legal"]
     return position.random.choice(legal)
 
 
 def heuristic(position: Position) -> Move:
-    return GAMES[position.snapshot["game"]].heuristic(position)
+    """Play by the game's own rules of thumb."""
+    game = _game_of(position)
+    if game.heuristic is None:
+        raise ValueError(_no_such_bot(game, "heuristic"))
+    return game.heuristic(position)
+
+
+def search(position: Position) -> Move:
+    """Try each legal move in many playouts, and play the best."""
+    game = _game_of(position)
+    if game.search is None:
+        raise ValueError(_no_such_bot(game, "search"))
+    return playouts.best_move(game, game.search, position)
 
 
 HOUSE_BOTS: dict[str, Bot] = {"random": random, "heuristic": heuristic, "search": search}
 
 SLOW_BOTS = frozenset({"search"})
 """House bots that take long enough over a move to need workers of their own."""
+
+
+def house_bots_for(game: Game[Any]) -> list[str]:
+    """Return the names of the house bots that can play a game."""
+    missing = {"heuristic": game.heuristic is None, "search": game.search is None}
+    return [name for name in HOUSE_BOTS if not missing.get(name)]
+
+
+def require_house_bot(game: Game[Any], name: str, field: str) -> None:
+    """Refuse a request whose `field` names a house bot that cannot play the game."""
+    if name not in house_bots_for(game):
+        raise invalid(field, _no_such_bot(game, name))
+
+
+def _no_such_bot(game: Game[Any], name: str) -> str:
+    return f"{game.title} has no {name} bot; choose {join_words(house_bots_for(game), 'or')}"
+
+
+def _game_of(position: Position) -> Game[Any]:
+    # Servers of release 1.0 send no `rules`; they have only version 1.
+    return VERSIONS[position.snapshot["game"], position.snapshot.get("rules", 1)]

@@ -6,65 +6,70 @@ from math import ceil, exp, log2
 from random import Random
 from typing import Any
 
-from domain.games.interface import Game, Move, Position
-from domain.games.registry import GAMES
+from domain.games.interface import Game, Move, Position, SearchSupport
 from domain.log.randomness import PlayoutRandomness
 
 
-def search(position: Position) -> Move:
-    """Sequential halving: each heat drops the worse half of the moves, so the best get most tries.
+def best_move(game: Game[Any], support: SearchSupport[Any], position: Position) -> Move:
+    """Choose a move by sequential halving: each round drops the worse half of the moves.
 
-    All moves of a heat are tried on the same guesses, so that luck cancels between them.
+    So the best moves get the most playouts. Within a round, all moves are tried on the same
+    sampled states, so that luck cancels between them.
     """
     snapshot, random = position.snapshot, position.random
     moves: list[Move] = list(snapshot["legal"])
     if len(moves) == 1:
         return moves[0]
-    game = GAMES[snapshot["game"]]
-    guesses = game.imagine(position)
-    playout = _Playout(game, snapshot, random)
-    heats = ceil(log2(len(moves)))
-    budget = game.lookahead.playouts[len(snapshot["seats"])]
-    random.shuffle(moves)  # sorting is stable, so this breaks ties by lot
+    samples = support.sample_states(position)
+    playout = _Playout(game, support, snapshot, random)
+    rounds = ceil(log2(len(moves)))
+    budget = support.playouts[len(snapshot["seats"])]
+    random.shuffle(moves)  # sorting is stable, so this breaks ties at random
     totals = dict.fromkeys(range(len(moves)), 0.0)
-    for _ in range(heats):
-        for guess in islice(guesses, max(1, budget // heats // len(totals))):
+    for _ in range(rounds):
+        for state in islice(samples, max(1, budget // rounds // len(totals))):
             for number in totals:
-                totals[number] += playout.chances(guess, moves[number])
+                totals[number] += playout.win_chance(state, moves[number])
         ranked = sorted(totals, key=totals.__getitem__, reverse=True)
         totals = {number: totals[number] for number in sorted(ranked[: ceil(len(ranked) / 2)])}
     return moves[next(iter(totals))]
 
 
 class _Playout:
-    def __init__(self, game: Game[Any], snapshot: Mapping[str, Any], random: Random) -> None:
-        self._game, self._you = game, snapshot["you"]
+    def __init__(
+        self,
+        game: Game[Any],
+        support: SearchSupport[Any],
+        snapshot: Mapping[str, Any],
+        random: Random,
+    ) -> None:
+        self._game, self._support, self._you = game, support, snapshot["you"]
         seats = len(snapshot["seats"])
         self._stayed = [seat for seat in range(seats) if seat not in snapshot["left"]]
-        self._horizon = snapshot["turn"] + game.lookahead.turns[seats]
-        self._chance, self._lot = PlayoutRandomness(random), random.random
+        self._horizon = snapshot["turn"] + support.turns[seats]
+        self._randomness, self._rng = PlayoutRandomness(random), random.random
 
-    def chances(self, state: Any, move: Move) -> float:
+    def win_chance(self, state: Any, move: Move) -> float:
         """The seat's chance of winning, as it looks a few turns after this move."""
-        game, lot, instinct = self._game, self._lot, self._game.lookahead.instinct
+        game, rng, rollout_policy = self._game, self._rng, self._support.rollout_policy
         state = game.play(state, self._you, move)
         while True:
             if awaited := game.awaited(state):
                 if game.turn(state) >= self._horizon:
                     return self._estimate(state)
-                seat = awaited[int(lot() * len(awaited))]
+                seat = awaited[int(rng() * len(awaited))]
                 if seat in self._stayed:
-                    liked = instinct(state, seat)
-                    state = game.play(state, seat, liked[int(lot() * len(liked))])
+                    liked = rollout_policy(state, seat)
+                    state = game.play(state, seat, liked[int(rng() * len(liked))])
                 else:
                     state = game.play(state, seat, game.default_move(state, seat))
-            elif fact := game.advance(state, self._chance):
+            elif fact := game.advance(state, self._randomness):
                 state = game.evolve(state, fact)
             else:
                 return self._share_of_win(state)
 
     def _estimate(self, state: Any) -> float:
-        odds = {seat: exp(self._game.lookahead.worth(state, seat)) for seat in self._stayed}
+        odds = {seat: exp(self._support.evaluate(state, seat)) for seat in self._stayed}
         return odds[self._you] / sum(odds.values())
 
     def _share_of_win(self, state: Any) -> float:

@@ -1,10 +1,11 @@
-"""What a game must provide. All that games share (seats, clocks, leaving) is the table's."""
+"""What a game must provide, and what it may. Seats, clocks and leaving belong to the table."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Never, TypedDict, TypeVar
 
+from domain.games.narration import Narration
 from domain.log.chain import Event, Fact
 from domain.log.randomness import Randomness
 
@@ -30,81 +31,129 @@ class Position:
 Bot = Callable[[Position], Move]
 
 
-@dataclass(frozen=True)
-class Shapes:
-    """The types, as TypedDicts or unions of them, from which validation and OpenAPI are made."""
-
-    options: Any
-    move: Any
-    fact: Any
-    view: Any
+class NoOptions(TypedDict):
+    """This game has no options of its own."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lookahead(Generic[S]):
-    """How the `search` bot thinks ahead in a game."""
+class Shapes:
+    """A game's types, as TypedDicts or unions of them. Validation and OpenAPI use them."""
 
-    instinct: Callable[[S, int], Sequence[Move]]
-    """The moves that `heuristic` likes best for a seat. In a playout every seat makes one."""
-    worth: Callable[[S, int], float]
+    move: Any
+    view: Any
+    fact: Any = Never
+    options: Any = NoOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchSupport(Generic[S]):
+    """What the `search` bot needs in order to think ahead in a game."""
+
+    sample_states: Callable[[Position], Iterator[S]]
+    """Yield random states, without end, that fit what an awaited seat knows."""
+    rollout_policy: Callable[[S, int], Sequence[Move]]
+    """The best-looking moves for a seat. In a playout, each seat picks one of them at random."""
+    evaluate: Callable[[S, int], float]
     """How well a seat stands. A lead of 1 over the only rival is odds of e to 1 on winning."""
     turns: Mapping[int, int]
-    """By the number of seats, how many turns a playout lasts."""
+    """How many turns a playout lasts, by the number of seats."""
     playouts: Mapping[int, int]
-    """By the number of seats, how many playouts a move gets: about 100 ms at most."""
+    """How many playouts one decision gets, by the number of seats: about 100 ms at most."""
+
+
+def _no_facts(*_: object) -> Any:
+    return None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[S]):
-    """A game is pure functions over an immutable state `S`."""
+    """One version of a game's rules: pure functions over an immutable state `S`."""
+
+    # Required.
 
     name: str
     title: str
     summary: str
     seats: range
     shapes: Shapes
-
-    settle: Callable[[Any, int], Mapping[str, Any]]
-    """(options asked for, seats) → the options to store, defaults included."""
-    fair_options: Mapping[str, Any]
-    """The options under which ladders and the arena play."""
     setup: Callable[[int, Any], S]
-    """(seats, stored options) → the state before any shuffle."""
-
+    """(seats, options) → the state before any shuffle."""
     awaited: Callable[[S], tuple[int, ...]]
+    """The seats that may move now. There are none when a fact is due or the game is over."""
     legal_moves: Callable[[S, int], Sequence[Move]]
-    """The one definition of legality. Moves carry only their required fields."""
+    """A seat's legal moves, without their optional fields. Nothing else decides what is legal."""
     default_move: Callable[[S, int], Move]
-    objection: Callable[[S, int, Any], str]
-    """Why an awaited seat may not make a move, from nothing but what that seat knows."""
-    blanks: Mapping[str, Mapping[str, Any]]
-    """By type of move, its optional fields and what they are when left out."""
-
+    """The legal move that is played for a seat that runs out of time or has left."""
     play: Callable[[S, int, Any], S]
-    """Apply a legal move, unchecked."""
-    advance: Callable[[S, Randomness], Fact | None]
-    """What the table does next unasked; None while it awaits a move or is over."""
-    evolve: Callable[[S, Any], S]
-    """Apply a fact that `advance` gave. It neither judges nor shuffles."""
-
+    """Apply a legal move. It is not checked again."""
     turn: Callable[[S], int]
+    """The number of the current turn or round, from 1."""
     ending: Callable[[S], str | None]
-    """The reason why the game is over, if it is."""
+    """The reason why the game is over, or None."""
     scores: Callable[[S], Sequence[tuple[int, ...]]]
-    """By seat; higher ranks better."""
-
+    """Each seat's score. A higher score ranks better."""
     view: Callable[[S, Viewer], Mapping[str, Any]]
-    redact: Callable[[Any, Viewer], Fact]
+    """The part of the state that a viewer may see."""
 
-    tell_move: Callable[[Any, int, Sequence[str]], str]
-    """(move, seat, names) → what the seat did, as a phrase that follows its name."""
-    tell: Callable[[Any, Sequence[str]], str]
-    """(fact, whole or redacted; names) → a sentence."""
+    # Facts are what happens without a move, such as a shuffle. Give all three functions or none.
 
-    imagine: Callable[[Position], Iterator[S]]
-    """Without end, states drawn by lot from those that fit what an awaited seat knows."""
-    heuristic: Bot
-    lookahead: Lookahead[S]
+    advance: Callable[[S, Randomness], Fact | None] = _no_facts
+    """The next fact, or None while a move is awaited or the game is over."""
+    evolve: Callable[[S, Any], S] = _no_facts
+    """Apply a fact that `advance` gave. It checks nothing and uses no randomness."""
+    redact: Callable[[Any, Viewer], Fact] = _no_facts
+    """A copy of a fact, with null in place of what the viewer may not see."""
+
+    # Optional.
+
+    version: int = 1
+    """The version of these rules. Each log stores it as `rules`."""
+    resolve_options: Callable[[Any, int], Mapping[str, Any]] = lambda asked, seats: {}
+    """(options asked for, seats) → the options to store, with every default written out."""
+    added_options: Mapping[str, Any] = field(default_factory=dict)
+    """Options added after this version's release, each with the value that older logs play by."""
+    fair_options: Mapping[str, Any] = field(default_factory=dict)
+    """The options under which ladders and the arena play."""
+    move_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For each type of move, its optional fields and their values when left out."""
+    keeps_wait_open: frozenset[str] = frozenset()
+    """The types of move after which the other awaited seats may still answer the same wait."""
+    explain_illegal: Callable[[S, int, Any], str] = lambda state, seat, move: (
+        "that move is not legal now; choose one from the snapshot's `legal`"
+    )
+    """Why an awaited seat may not make a move. It must use only what that seat knows."""
+    audit_messages: Mapping[str, str] = field(default_factory=dict)
+    """For each type of fact, what the auditor says when a log has a wrong one."""
+    narration: Narration = field(default_factory=Narration)
+    heuristic: Bot | None = None
+    """The `heuristic` house bot. Without it, the game does not offer that bot."""
+    search: SearchSupport[S] | None = None
+    """Without it, the game does not offer the `search` house bot."""
+
+    def __post_init__(self) -> None:
+        given = [part is not _no_facts for part in (self.advance, self.evolve, self.redact)]
+        if set(given) != {self.shapes.fact is not Never}:
+            raise TypeError(f"{self.name}: give all of shapes.fact, advance, evolve and redact")
+
+    @property
+    def settle(self) -> Callable[[Any, int], Mapping[str, Any]]:
+        return self.resolve_options
+
+    @property
+    def objection(self) -> Callable[[S, int, Any], str]:
+        return self.explain_illegal
+
+    @property
+    def blanks(self) -> Mapping[str, Mapping[str, Any]]:
+        return self.move_defaults
+
+    @property
+    def tell(self) -> Callable[[Any, Sequence[str]], str]:
+        return self.narration.fact
+
+    @property
+    def tell_move(self) -> Callable[[Any, int, Sequence[str]], str]:
+        return self.narration.move
 
 
 build = tuple.__new__

@@ -6,7 +6,7 @@ from domain.log.schema import Between, Name, SeatNumber
 from domain.log.timestamps import Timestamp
 
 FORMAT_VERSION = 1
-RULES_VERSION = 1
+"""The version of the table's events and the hash chain. Each game versions its own rules."""
 
 Entropy = Annotated[str, Between(1, 128)]
 MoveSeconds = Annotated[int, Between(1, 7 * 24 * 3600)]
@@ -19,6 +19,10 @@ class TableOptions(TypedDict, total=False):
     move_seconds: MoveSeconds | None
     bot_delay_ms: Annotated[int, Between(0, 24 * 3600 * 1000)]
     private: bool
+
+
+ADDED_TABLE_OPTIONS: dict[str, Any] = {}
+"""Table options added after the first release, each with the value that older logs play by."""
 
 
 class Place(TypedDict):
@@ -118,3 +122,6 @@ class Finished(Result):
 
 
 TableFact = Created | Joined | Unseated | Started | Awaited | Moved | Extended | Left | Finished
+
+TABLE_FACTS: dict[int, Any] = {1: TableFact}
+"""The shapes of the table's events, for each format version up to `FORMAT_VERSION`."""

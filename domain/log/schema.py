@@ -13,6 +13,7 @@ from typing import (
     Annotated,
     Any,
     Literal,
+    Never,
     Union,
     get_args,
     get_origin,
@@ -34,7 +35,9 @@ Name = Annotated[str, Between(1, 32)]
 
 
 def alternatives(shape: Any) -> tuple[Any, ...]:
-    """The members of a union, or the shape alone."""
+    """The members of a union, or the shape alone. `Never` is the empty union."""
+    if shape is Never:
+        return ()
     return get_args(shape) if get_origin(shape) in (Union, UnionType) else (shape,)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from domain.errors import invalid
 from domain.games.interface import Game
 from domain.log.chain import NO_HASH, Event, seal
-from domain.log.events import FORMAT_VERSION, RULES_VERSION, Created, Place, TableOptions
+from domain.log.events import FORMAT_VERSION, Created, Place, TableOptions
 from domain.log.randomness import commitment
 from domain.log.timestamps import Timestamp
 
@@ -16,7 +16,7 @@ _DEFAULTS: TableOptions = {"move_seconds": 60, "bot_delay_ms": 1500, "private": 
 def resolve_options(game: Game[Any], asked: Mapping[str, Any], seats: int) -> dict[str, Any]:
     """The options to store, with every default written out."""
     shared = {name: asked.get(name, default) for name, default in _DEFAULTS.items()}
-    return {**shared, **game.settle(asked, seats)}
+    return {**shared, **game.resolve_options(asked, seats)}
 
 
 def created_event(
@@ -35,7 +35,7 @@ def created_event(
     created: Created = {
         "type": "created",
         "format": FORMAT_VERSION,
-        "rules": RULES_VERSION,
+        "rules": game.version,
         "id": game_id,
         "game": game.name,
         "commitment": commitment(seed),

@@ -3,18 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from domain.games.registry import GAMES
 from domain.log.chain import Event, fact_of
 from domain.log.events import Awaited, Created, Finished
+from domain.table.versions import rules_of
 from domain.text import escape_controls, join_words
 
 _HOW = {"timeout": " runs out of time and", "absence": ", who has left,"}
-_ENDINGS = {
-    "three_chicks": "with three chicks",
-    "turn_limit": "at the turn limit",
-    "feed_gone": "with the most eggs as the feed runs out",
-    "forfeit": "as everyone else has left",
-}
+_TABLE_ENDINGS = {"forfeit": "as everyone else has left"}
 
 
 class Line(NamedTuple):
@@ -29,7 +24,7 @@ def narrate(events: Iterable[Event]) -> Iterator[Line]:
         fact = fact_of(event)
         match event["type"]:
             case "created":
-                game = GAMES[fact["game"]]
+                game = rules_of(fact)
                 names = [place["name"] or "?" for place in fact["seats"]]
                 text = _tell_opening(fact, game.title)
             case "joined":
@@ -44,7 +39,7 @@ def narrate(events: Iterable[Event]) -> Iterator[Line]:
             case "awaited":
                 text = _tell_wait(fact, names)
             case "moved":
-                deed = game.tell_move(fact["move"], fact["seat"], names)
+                deed = game.narration.move(fact["move"], fact["seat"], names)
                 text = f"{names[fact['seat']]}{_HOW.get(fact['by'], '')} {deed}."
             case "extended":
                 outage = f"The service was down from {fact['since']} until {fact['until']}"
@@ -53,9 +48,9 @@ def narrate(events: Iterable[Event]) -> Iterator[Line]:
                 why = "by resigning" if fact["reason"] == "resigned" else "after three timeouts"
                 text = f"{join_words(names[seat] for seat in fact['seats'])} left the game {why}."
             case "finished":
-                text = _tell_ending(fact, names)
+                text = _tell_ending(fact, names, {**game.narration.endings, **_TABLE_ENDINGS})
             case _:
-                text = game.tell(fact, names)
+                text = game.narration.fact(fact, names)
         yield Line(event, escape_controls(text))
 
 
@@ -74,9 +69,9 @@ def _tell_wait(fact: Awaited, names: list[str]) -> str:
     return f"The game awaits {join_words(names[seat] for seat in fact['seats'])}{until}."
 
 
-def _tell_ending(fact: Finished, names: list[str]) -> str:
+def _tell_ending(fact: Finished, names: list[str], endings: dict[str, str]) -> str:
     winners = [names[seat] for seat in fact["winners"]]
     if not winners:
         return f"The game is over, with no winner: {fact['reason']}."
     verb = "wins" if len(winners) == 1 else "share the win"
-    return f"{join_words(winners)} {verb} {_ENDINGS.get(fact['reason'], 'the game')}."
+    return f"{join_words(winners)} {verb} {endings.get(fact['reason'], 'the game')}."

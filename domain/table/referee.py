@@ -83,10 +83,10 @@ class Referee:
             raise RuleViolation(
                 "not_your_turn", f"the game awaits {awaited}; wait until it awaits you"
             )
-        blanks = game.blanks.get(move["type"], {})
-        bare = {field: value for field, value in move.items() if field not in blanks}
+        move_defaults = game.move_defaults.get(move["type"], {})
+        bare = {field: value for field, value in move.items() if field not in move_defaults}
         if bare not in game.legal_moves(table.state, seat):
-            raise RuleViolation("illegal_move", game.objection(table.state, seat, move))
+            raise RuleViolation("illegal_move", game.explain_illegal(table.state, seat, move))
         self._record_move(seat, "bot" if table.seats[seat].kind == "bot" else "player", move)
         self._carry_on()
 
@@ -197,7 +197,11 @@ class Referee:
         self._record_move(seat, by, self.table.game.default_move(self.table.state, seat))
 
     def _record_move(self, seat: int, by: Mover, move: Move) -> None:
-        whole = {"type": move["type"], **self.table.game.blanks.get(move["type"], {}), **move}
+        whole = {
+            "type": move["type"],
+            **self.table.game.move_defaults.get(move["type"], {}),
+            **move,
+        }
         self._record({"type": "moved", "seat": seat, "by": by, "move": whole})
 
     def _record(self, fact: Fact) -> None:

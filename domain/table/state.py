@@ -5,10 +5,10 @@ from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 from domain.games.interface import Game, Viewer, put
-from domain.games.registry import GAMES
 from domain.log.chain import Event, fact_of
 from domain.log.events import Created, Moved, Result
 from domain.log.timestamps import Timestamp
+from domain.table.versions import implied_options, rules_of
 
 Status = Literal["waiting", "running", "finished"]
 SeatKind = Literal["open", "reserved", "player", "bot"]
@@ -73,9 +73,11 @@ class Table(NamedTuple):
 
 
 def begin(event: Event) -> Table:
+    """Make a table from a log's first event. Raise `TooNew` if it needs a newer Roost."""
     created: Created = fact_of(event)
+    game, at = rules_of(created), event["at"]
+    created["options"] = {**created["options"], **implied_options(game, created["options"])}
     seats = tuple(Seat(place["kind"], place["name"]) for place in created["seats"])
-    game, at = GAMES[created["game"]], event["at"]
     return Table(game, created, at, seats, Wait(), None, None, 1, at, event["hash"])
 
 
@@ -87,7 +89,7 @@ def evolve(table: Table, event: Event) -> Table:
     match event["type"]:
         case "moved":
             state = game.play(state, data["seat"], data["move"])
-            seats, wait = _tally(seats, data), _answer(wait, data)
+            seats, wait = _tally(seats, data), _wait_after(game, wait, data)
         case "awaited":
             wait = Wait(data["step"], tuple(data["seats"]), at, data["deadline"], at)
         case "joined":
@@ -126,8 +128,8 @@ def _tally(seats: tuple[Seat, ...], moved: Moved) -> tuple[Seat, ...]:
     return seats
 
 
-def _answer(wait: Wait, moved: Moved) -> Wait:
-    """A pass leaves the wait open to its other seats; any other move closes it."""
-    if moved["move"]["type"] == "pass":
+def _wait_after(game: Game[Any], wait: Wait, moved: Moved) -> Wait:
+    """Close the wait, unless the game lets the other awaited seats still answer after this move."""
+    if moved["move"]["type"] in game.keeps_wait_open:
         return wait._replace(seats=tuple([seat for seat in wait.seats if seat != moved["seat"]]))
     return Wait(wait.step)

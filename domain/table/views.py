@@ -38,8 +38,13 @@ class Summary(TypedDict):
 
 
 class Snapshot(Summary):
-    """A game as one viewer may see it. `left` lists the seats that have left it."""
+    """A game as one viewer may see it. `left` lists the seats that have left it.
 
+    `rules` is the version of the game's rules. `default_move` is what the clock would play for
+    you; it is null unless you are awaited.
+    """
+
+    rules: int
     seq: int
     hash: str
     step: int
@@ -50,6 +55,7 @@ class Snapshot(Summary):
     left: list[int]
     deadline: Timestamp | None
     legal: list[dict[str, Any]]
+    default_move: dict[str, Any] | None
     view: dict[str, Any] | None
 
 
@@ -72,9 +78,13 @@ def summary(table: Table) -> Summary:
 
 def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
     game, state = table.game, table.state
-    to_move = viewer is not None and viewer in table.wait.seats
+    legal, default_move = [], None
+    if viewer is not None and viewer in table.wait.seats:
+        legal = [dict(move) for move in game.legal_moves(state, viewer)]
+        default_move = dict(game.default_move(state, viewer))
     return {
         **summary(table),
+        "rules": game.version,
         "seq": table.seq,
         "hash": table.hash,
         "step": table.wait.step,
@@ -84,7 +94,8 @@ def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
         "awaiting": list(table.wait.seats),
         "left": [n for n, seat in enumerate(table.seats) if seat.left_at is not None],
         "deadline": table.deadline,
-        "legal": [dict(move) for move in game.legal_moves(state, viewer or 0)] if to_move else [],
+        "legal": legal,
+        "default_move": default_move,
         "view": None if state is None else dict(game.view(state, viewer)),
     }
 

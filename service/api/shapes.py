@@ -1,13 +1,13 @@
 """The shapes that depend on the game, put together for every registered one."""
 
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from domain.games.interface import Game
-from domain.games.registry import GAMES
+from domain.games.registry import GAMES, VERSIONS
 from domain.log.chain import Event
-from domain.log.events import TableFact, TableOptions
+from domain.log.events import Moved, TableFact, TableOptions
 from domain.log.schema import Between, alternatives, by_type, fields_of
 from domain.table.views import Snapshot
 from service.api.schemas import title_of
@@ -64,7 +64,29 @@ def _event(fact: Any, **changed: Any) -> Any:
 
 
 def _prefix(game: Game[Any]) -> str:
-    return game.name.title().replace("-", "")
+    """Start of a game's OpenAPI component names. They stay the same when newer rules come."""
+    return game.name.title().replace("-", "") + (f"V{game.version}" if game.version > 1 else "")
+
+
+@cache
+def _options(name: str, version: int) -> Any:
+    game = VERSIONS[name, version]
+    return compose(f"{_prefix(game)}TableOptions", game.shapes.options, TableOptions)
+
+
+@cache
+def _commands(moves: Any) -> dict[str, Any]:
+    return {kind: _command(move) for kind, move in by_type(moves).items()} | {"resign": _RESIGN}
+
+
+@cache
+def _command(move: Any) -> Any:
+    return compose(f"{title_of(move)}Command", move, Guards)
+
+
+def commands_of(game: Game[Any]) -> dict[str, Any]:
+    """Return the shape of each command that this version of a game takes, by its type."""
+    return _commands(game.shapes.move)
 
 
 def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
@@ -73,8 +95,9 @@ def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
         Snapshot,
         doc=doc,
         game=_literal[game.name],
-        options=OPTIONS[game.name],
+        options=_options(game.name, game.version),
         legal=list_of(game.shapes.move),
+        default_move=game.shapes.move | None,
         view=game.shapes.view | None,
         invite=_optional[str],
         **added,
@@ -82,33 +105,28 @@ def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
 
 
 def _snapshots(name: str, doc: str = "", **added: Any) -> Any:
-    return any_of(_snapshot(game, name, doc, **added) for game in GAMES.values())
+    return any_of(_snapshot(game, name, doc, **added) for game in VERSIONS.values())
 
 
 _RESIGN = compose("ResignCommand", Resign, Guards)
 
-OPTIONS = {
-    name: compose(f"{_prefix(game)}TableOptions", game.shapes.options, TableOptions)
-    for name, game in GAMES.items()
-}
-COMMANDS = {
-    name: {
-        kind: compose(f"{title_of(move)}Command", move, Guards)
-        for kind, move in by_type(game.shapes.move).items()
-    }
-    | {"resign": _RESIGN}
-    for name, game in GAMES.items()
-}
+OPTIONS = {name: _options(name, game.version) for name, game in GAMES.items()}
+"""The options that a new table takes, by game."""
+COMMANDS = {name: commands_of(game) for name, game in GAMES.items()}
 
-_ANY_MOVE = any_of(game.shapes.move for game in GAMES.values())
-_FACTS = [TableFact, *(game.shapes.fact for game in GAMES.values())]
+_ALL_RULES = VERSIONS.values()
+_ANY_MOVE = any_of(game.shapes.move for game in _ALL_RULES)
+_ANY_FACT = any_of(
+    fact
+    for union in (TableFact, *(game.shapes.fact for game in _ALL_RULES))
+    for fact in alternatives(union)
+)
 
 AnyOptions = any_of(OPTIONS.values())
-AnyCommand = any_of(shape for shapes in COMMANDS.values() for shape in shapes.values())
+AnyCommand = any_of(shape for game in _ALL_RULES for shape in commands_of(game).values())
 AnyEvent = any_of(
-    _event(fact, **({"move": _ANY_MOVE} if "move" in fields_of(fact) else {}))
-    for union in _FACTS
-    for fact in alternatives(union)
+    _event(fact, move=_ANY_MOVE) if fact is Moved else _event(fact)
+    for fact in alternatives(_ANY_FACT)
 )
 AnySnapshot = _snapshots("Snapshot")
 AnyJoinAnswer = _snapshots("JoinAnswer", "A snapshot, with a receipt.", receipt=Receipt)

@@ -2,9 +2,18 @@
 
 from typing import Any
 
+from domain.audit.form import check_versions
+from domain.errors import TooNew
 from domain.log.schema import validation_error
 from service.replays.document import FORMAT, VERSION
 from service.replays.saved_json import NotAReplay, parsed, saved_text
+
+
+class ReplayTooNew(NotAReplay, TooNew):
+    """A replay that only a newer Roost can audit."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
@@ -16,12 +25,16 @@ def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
     if validation_error(version, int, "version") or version < 1:
         raise NotAReplay("the file's version must be a whole number, from 1")
     if version > VERSION:
-        raise NotAReplay(
+        raise ReplayTooNew(
             f"the file is in a newer format, version {version}, and this Roost reads version "
             f"{VERSION}; upgrade Roost"
         )
     if not isinstance(document.get("events"), list):
         raise NotAReplay("the file has no list of events")
+    try:
+        check_versions(document["events"])
+    except TooNew as error:
+        raise ReplayTooNew(str(error)) from None
     return document
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from domain.audit import audit
+from domain.errors import TooNew
 from domain.log.timestamps import add_millis, is_timestamp
 from tests.audit.forging import changed, golden, paths, seed_of, value_at
 
@@ -25,7 +26,10 @@ def nudged(value):
 
 
 def first_bad(events, seed=None):
-    return audit(events, seed)[0]["seq"]
+    try:
+        return audit(events, seed)[0]["seq"]
+    except TooNew:  # a changed version or game, which only the first event names
+        return 1
 
 
 @pytest.mark.parametrize("name", SHORT)

@@ -48,7 +48,7 @@ def test_heuristic_makes_a_legal_move_that_playouts_expect_and_reads_no_events(t
         now = replace(position(referee, seat), events=None)
         move = heuristic(now)
         assert move in now.snapshot["legal"]
-        assert move in referee.table.game.lookahead.instinct(referee.table.state, seat)
+        assert move in referee.table.game.search.rollout_policy(referee.table.state, seat)
 
 
 @pytest.mark.parametrize("name", HOUSE_BOTS)
@@ -71,7 +71,7 @@ def test_a_seeded_bot_plays_the_same_in_two_deals_that_look_alike_to_it(name, ta
 def test_a_seeded_bot_plays_the_same_when_the_unseen_cards_are_moved_about(name, table):
     for referee, seat in islice(moments(*table), 5, 30, 8):
         truth, here = referee.table, position(referee, seat)
-        moved_about = next(truth.game.imagine(position(referee, seat, seed=1)))
+        moved_about = next(truth.game.search.sample_states(position(referee, seat, seed=1)))
         assert moved_about != truth.state
         referee.table = truth._replace(state=moved_about)
         there, referee.table = position(referee, seat), truth

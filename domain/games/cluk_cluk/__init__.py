@@ -1,6 +1,6 @@
 """Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
 
-from domain.games.cluk_cluk import dealer, guesses, moves, state, story, strategy, view
+from domain.games.cluk_cluk import dealer, moves, narration, state, strategy, view
 from domain.games.interface import Game, Shapes
 
 CLUK_CLUK = Game[state.State](
@@ -9,14 +9,14 @@ CLUK_CLUK = Game[state.State](
     summary="Scramble for feed and dodge the farmer. The most eggs after twelve rounds wins.",
     seats=range(2, 7),
     shapes=Shapes(options=state.Options, move=moves.Move, fact=dealer.Fact, view=view.View),
-    settle=state.settle,
+    resolve_options=state.resolve_options,
     fair_options={"scramble": "ordered"},
     setup=state.setup,
     awaited=lambda s: s.awaited,
     legal_moves=moves.legal_moves,
     default_move=lambda s, seat: moves.PASS,
-    objection=moves.objection,
-    blanks={},
+    explain_illegal=moves.explain_illegal,
+    keeps_wait_open=frozenset({"pass"}),
     play=moves.play,
     advance=dealer.advance,
     evolve=dealer.evolve,
@@ -25,9 +25,8 @@ CLUK_CLUK = Game[state.State](
     scores=lambda s: [(eggs,) for eggs in s.yard.eggs],
     view=view.view,
     redact=view.redact,
-    tell_move=story.tell_move,
-    tell=story.tell,
-    imagine=guesses.imagine,
+    audit_messages=dealer.AUDIT_MESSAGES,
+    narration=narration.NARRATION,
     heuristic=strategy.heuristic,
-    lookahead=strategy.LOOKAHEAD,
+    search=strategy.SEARCH,
 )

@@ -70,6 +70,15 @@ class Laid(TypedDict):
 
 Fact = Shuffled | FarmerKeptAway | RoundBegan | Fed | Dealt | Struck | Laid
 
+AUDIT_MESSAGES = {
+    "shuffled": "the cards are not in the order that the seed and the players' entropy give",
+    "fed": "the feed is not from the top of the deck",
+    "dealt": "the action cards are not from the top of the deck",
+    "round_began": "the round does not begin as the event deck has it",
+    "struck": "the score is wrong",
+    "laid": "the score is wrong",
+}
+
 
 def advance(state: State, chance: Randomness) -> Fact | None:
     if state.awaited:

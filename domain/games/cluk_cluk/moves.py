@@ -142,7 +142,7 @@ def _carry(plates: Piles, card: Feed, source: int, target: int) -> Piles:
     return tuple(changed)
 
 
-def objection(state: State, seat: int, move: Move) -> str:
+def explain_illegal(state: State, seat: int, move: Move) -> str:
     if move["type"] == "eat":
         if move["card"] in state.stashes[seat]:
             return f"that {move['card']} was stashed this round; you may eat it from the next one"
@@ -150,12 +150,12 @@ def objection(state: State, seat: int, move: Move) -> str:
     if state.played[seat]:
         return "you have played your one action card of this round; eat from your stash or pass"
     if move["type"] in state.hands[seat] and (move["type"] == "take" or move["type"] == "shove"):
-        return _objection_to_moving_feed(state, seat, move)
+        return _explain_illegal_feed_move(state, seat, move)
     held = join_words(dict.fromkeys(state.hands[seat]), "or")
     return f"you have no {move['type']} card; play {held}, or pass"
 
 
-def _objection_to_moving_feed(state: State, seat: int, move: Take | Shove) -> str:
+def _explain_illegal_feed_move(state: State, seat: int, move: Take | Shove) -> str:
     source, target = move["source"], move["target"] if move["type"] == "shove" else seat
     if max(source, target) >= len(state.plates):
         return f"there is no seat {max(source, target)}; the seats are 0 to {len(state.plates) - 1}"

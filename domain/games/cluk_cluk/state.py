@@ -68,7 +68,7 @@ def deck(copies: dict[C, int], times: int = 1) -> tuple[C, ...]:
     return tuple(card for card, number in copies.items() for _ in range(number * times))
 
 
-def settle(asked: Options, seats: int) -> Options:
+def resolve_options(asked: Options, seats: int) -> Options:
     return {"scramble": asked.get("scramble", "race")}
 
 

@@ -7,9 +7,10 @@ from operator import add, mul
 from typing import Any, NamedTuple
 
 from domain.games.cluk_cluk.moves import PASS, legal_moves
+from domain.games.cluk_cluk.sampling import sample_states
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
 from domain.games.cluk_cluk.state import ROUNDS, WEIGHTS, Action, Day, State
-from domain.games.interface import Lookahead, Move, Position, put
+from domain.games.interface import Move, Position, SearchSupport, put
 
 _PRICES = {"take": 1.1, "shove": 0.6, "hide": 1.1, "eat": 1.1}
 """The eggs that a card must gain to be spent, while there are rounds enough to spend it later."""
@@ -44,7 +45,7 @@ def heuristic(position: Position) -> Move:
     return position.random.choice(_best(snapshot["legal"], sight))
 
 
-def _instinct(state: State, seat: int) -> Sequence[Move]:
+def _rollout_policy(state: State, seat: int) -> Sequence[Move]:
     yard, sizes = state.yard, sizes_of(state.plates)
     own = state.hands[seat], len(state.stashes[seat])
     sight = _Sight(seat, ROUNDS - yard.round, yard.day, yard.eggs, sizes, state.played, *own)
@@ -102,7 +103,7 @@ def _despite_farmer(
     return tuple(map(add, laying(sizes), strike("farmer", sizes, eggs, played)))
 
 
-def _worth(state: State, seat: int) -> float:
+def _evaluate(state: State, seat: int) -> float:
     """Rounded from a logistic fit to games between heuristics. Early eggs are the farmer's prey."""
     hand, rounds_left = state.hands[seat], ROUNDS - state.yard.round
     assets = (
@@ -116,9 +117,10 @@ def _worth(state: State, seat: int) -> float:
 
 
 # Two seats have few moves to weigh, and gain more by looking further than by looking more often.
-LOOKAHEAD = Lookahead[State](
-    instinct=_instinct,
-    worth=_worth,
+SEARCH = SearchSupport[State](
+    sample_states=sample_states,
+    rollout_policy=_rollout_policy,
+    evaluate=_evaluate,
     turns={2: 3, 3: 1, 4: 1, 5: 1, 6: 1},
     playouts={2: 240, 3: 450, 4: 350, 5: 220, 6: 150},
 )

@@ -1,7 +1,7 @@
 """Piou Piou: lay eggs, hatch them, and keep the fox away. docs/piou-piou.md has the rules."""
 
 from domain.games.interface import Game, Shapes
-from domain.games.piou_piou import dealer, guesses, moves, state, story, strategy, view
+from domain.games.piou_piou import dealer, moves, narration, state, strategy, view
 
 PIOU_PIOU = Game[state.State](
     name="piou-piou",
@@ -9,14 +9,14 @@ PIOU_PIOU = Game[state.State](
     summary="Lay eggs, hatch them and keep the fox away. The first with three chicks wins.",
     seats=range(2, 6),
     shapes=Shapes(options=state.Options, move=moves.Move, fact=dealer.Fact, view=view.View),
-    settle=state.settle,
+    resolve_options=state.resolve_options,
     fair_options={"first_seat": 0},
     setup=state.setup,
     awaited=moves.awaited,
     legal_moves=moves.legal_moves,
     default_move=moves.default_move,
-    objection=moves.objection,
-    blanks=moves.BLANKS,
+    explain_illegal=moves.explain_illegal,
+    move_defaults=moves.MOVE_DEFAULTS,
     play=moves.play,
     advance=dealer.advance,
     evolve=dealer.evolve,
@@ -25,9 +25,8 @@ PIOU_PIOU = Game[state.State](
     scores=lambda s: list(zip(s.chicks, s.eggs, strict=True)),
     view=view.view,
     redact=view.redact,
-    tell_move=story.tell_move,
-    tell=story.tell,
-    imagine=guesses.imagine,
+    audit_messages=dealer.AUDIT_MESSAGES,
+    narration=narration.NARRATION,
     heuristic=strategy.heuristic,
-    lookahead=strategy.LOOKAHEAD,
+    search=strategy.SEARCH,
 )

@@ -33,6 +33,12 @@ class FirstSeatChosen(TypedDict):
 
 Fact = Shuffled | Drew | FirstSeatChosen
 
+AUDIT_MESSAGES = {
+    "shuffled": "the cards are not in the order that the seed and the players' entropy give",
+    "first_seat_chosen": "the first seat is not the one that the options or the seed give",
+    "drew": "the draw is not from the top of the pile",
+}
+
 
 def advance(state: State, chance: Randomness) -> Fact | None:
     if state.drawing:

@@ -50,7 +50,7 @@ class Concede(TypedDict):
 
 Move = Lay | Hatch | Steal | Discard | Defend | Concede
 
-BLANKS = {"hatch": {"cluck": "Cluck cluck!"}}
+MOVE_DEFAULTS = {"hatch": {"cluck": "Cluck cluck!"}}
 COSTS: dict[str, tuple[Card, ...]] = {
     "lay": ("rooster", "hen", "nest"),
     "hatch": ("hen", "hen"),
@@ -128,7 +128,7 @@ def play(state: State, seat: int, move: Move) -> State:
     return build(State, (*cards_and_eggs, drawing, turn, active, target, ending, options))
 
 
-def objection(state: State, seat: int, move: Move) -> str:
+def explain_illegal(state: State, seat: int, move: Move) -> str:
     hand = state.hands[seat]
     answering = move["type"] in ("defend", "concede")
     if state.target is not None and not answering:
@@ -146,7 +146,7 @@ def objection(state: State, seat: int, move: Move) -> str:
         case "hatch":
             return f"hatching needs two hens; you have {_too_few(hand, 'hen')}"
         case "steal":
-            return _objection_to_stealing(state, seat, move["target"])
+            return _explain_illegal_steal(state, seat, move["target"])
         case "discard":
             held = join_words(dict.fromkeys(hand), "or")
             return f"you have no {move['card']}; discard one of {held}"
@@ -158,7 +158,7 @@ def _too_few(hand: tuple[Card, ...], card: Card) -> str:
     return f"only one {card}" if card in hand else f"no {card}"
 
 
-def _objection_to_stealing(state: State, seat: int, target: int) -> str:
+def _explain_illegal_steal(state: State, seat: int, target: int) -> str:
     if "fox" not in state.hands[seat]:
         return "stealing needs a fox; you have no fox"
     if target == seat:

@@ -41,7 +41,7 @@ class State(NamedTuple):
         return EGG_TOKENS - sum(self.eggs) - sum(self.chicks)
 
 
-def settle(asked: Options, seats: int) -> Options:
+def resolve_options(asked: Options, seats: int) -> Options:
     first_seat = asked.get("first_seat")
     if "ages" in asked:
         ages = asked["ages"]

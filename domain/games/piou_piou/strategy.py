@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from domain.games.interface import Lookahead, Move, Position
+from domain.games.interface import Move, Position, SearchSupport
 from domain.games.piou_piou.moves import COSTS, legal_moves
+from domain.games.piou_piou.sampling import sample_states
 from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
 
 # How much the first copy of a card is wanted, and the second. A third is of no use.
@@ -20,7 +21,7 @@ def heuristic(position: Position) -> Move:
     return position.random.choice(_best(snapshot["legal"], snapshot["you"], hand, eggs, chicks))
 
 
-def _instinct(state: State, seat: int) -> Sequence[Move]:
+def _rollout_policy(state: State, seat: int) -> Sequence[Move]:
     return _best(legal_moves(state, seat), seat, state.hands[seat], state.eggs, state.chicks)
 
 
@@ -54,7 +55,7 @@ def _discards(hand: tuple[Card, ...], has_egg: bool) -> tuple[Move, ...]:
     return tuple({"type": "discard", "card": card} for card in wanted if wanted[card] == least)
 
 
-def _worth(state: State, seat: int) -> float:
+def _evaluate(state: State, seat: int) -> float:
     to_move = 0.2 if state.active == seat else 0.0
     return _assets(state.hands[seat], state.eggs[seat], state.chicks[seat]) + to_move
 
@@ -73,9 +74,10 @@ def _assets(hand: tuple[Card, ...], eggs: int, chicks: int) -> float:
     return worth
 
 
-LOOKAHEAD = Lookahead[State](
-    instinct=_instinct,
-    worth=_worth,
+SEARCH = SearchSupport[State](
+    sample_states=sample_states,
+    rollout_policy=_rollout_policy,
+    evaluate=_evaluate,
     turns={2: 4, 3: 4, 4: 4, 5: 5},
     playouts={2: 700, 3: 600, 4: 500, 5: 400},
 )

@@ -23,7 +23,7 @@ class _Memory:
     played: dict[int, Action] = field(default_factory=dict)
 
 
-def imagine(position: Position) -> Iterator[State]:
+def sample_states(position: Position) -> Iterator[State]:
     """Each card that the seat has not seen may be in its deck, or in another's hand or stash."""
     snapshot, chance = position.snapshot, PlayoutRandomness(position.random)
     view, you, seats = snapshot["view"], snapshot["you"], len(snapshot["seats"])

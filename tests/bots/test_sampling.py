@@ -19,7 +19,7 @@ def unplayed_cards(state):
 def test_a_guess_differs_from_the_truth_only_in_where_the_unseen_cards_lie(table):
     for referee, seat in moments(*table):
         game, truth = referee.table.game, referee.table.state
-        guess = next(game.imagine(position(referee, seat)))
+        guess = next(game.search.sample_states(position(referee, seat)))
         assert game.view(guess, seat) == game.view(truth, seat)
         assert game.awaited(guess) == game.awaited(truth)
         assert game.turn(guess) == game.turn(truth)
@@ -30,5 +30,5 @@ def test_a_guess_differs_from_the_truth_only_in_where_the_unseen_cards_lie(table
 @pytest.mark.parametrize("table", [("piou-piou", 2, None), ("cluk-cluk", 2, "race")], ids=str)
 def test_another_seat_may_hold_any_kind_of_card(table):
     referee = opened(*table)
-    guesses = islice(referee.table.game.imagine(position(referee, 0)), 100)
+    guesses = islice(referee.table.game.search.sample_states(position(referee, 0)), 100)
     assert len({guess.hands[1][0] for guess in guesses}) == 4

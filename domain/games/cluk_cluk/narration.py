@@ -5,6 +5,7 @@ from typing import assert_never
 
 from domain.games.cluk_cluk.dealer import Fact, Fed, Struck
 from domain.games.cluk_cluk.moves import Move
+from domain.games.narration import Narration
 from domain.text import count_of, join_words
 
 _DAYS = {
@@ -16,7 +17,7 @@ _DAYS = {
 }
 
 
-def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
+def narrate_move(move: Move, seat: int, names: Sequence[str]) -> str:
     match move["type"]:
         case "hoard":
             return "will hoard the next feed card"
@@ -35,7 +36,7 @@ def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
             assert_never(move)
 
 
-def tell(fact: Fact, names: Sequence[str]) -> str:
+def narrate_fact(fact: Fact, names: Sequence[str]) -> str:
     match fact["type"]:
         case "shuffled":
             order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
@@ -52,7 +53,7 @@ def tell(fact: Fact, names: Sequence[str]) -> str:
             known = [f"{names[s]} gets {card}" for s, card in enumerate(fact["cards"]) if card]
             return f"Everyone draws an action card{': ' if known else ''}{join_words(known)}."
         case "struck":
-            return _tell_strike(fact, names)
+            return _narrate_strike(fact, names)
         case "laid":
             layers = zip(names, fact["sizes"], fact["eggs"], strict=True)
             laid = (f"{name} (size {size}) lays {eggs}" for name, size, eggs in layers)
@@ -67,10 +68,17 @@ def _portion(fact: Fed, seat: int, name: str) -> str:
     )
 
 
-def _tell_strike(fact: Struck, names: Sequence[str]) -> str:
+def _narrate_strike(fact: Struck, names: Sequence[str]) -> str:
     if fact["event"] == "great_day":
         return "It is a great day: everyone gains an egg."
     if fact["event"] not in ("farmer", "weasel"):
         return "The scramble is over."
     losses = [f"{count_of(-n, 'egg')} from {names[s]}" for s, n in enumerate(fact["eggs"]) if n]
     return f"The {fact['event']} takes {join_words(losses) or 'nothing'}."
+
+
+NARRATION = Narration(
+    move=narrate_move,
+    fact=narrate_fact,
+    endings={"feed_gone": "with the most eggs as the feed runs out"},
+)

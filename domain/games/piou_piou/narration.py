@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from domain.games.narration import Narration
 from domain.games.piou_piou.dealer import Fact
 from domain.games.piou_piou.moves import Move
 from domain.text import count_of, join_words
 
 
-def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
+def narrate_move(move: Move, seat: int, names: Sequence[str]) -> str:
     match move["type"]:
         case "lay":
             return "lays an egg"
@@ -26,7 +27,7 @@ def tell_move(move: Move, seat: int, names: Sequence[str]) -> str:
             assert_never(move)
 
 
-def tell(fact: Fact, names: Sequence[str]) -> str:
+def narrate_fact(fact: Fact, names: Sequence[str]) -> str:
     match fact["type"]:
         case "shuffled":
             order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
@@ -38,3 +39,10 @@ def tell(fact: Fact, names: Sequence[str]) -> str:
             return f"{names[fact['seat']]} goes first."
         case _:
             assert_never(fact)
+
+
+NARRATION = Narration(
+    move=narrate_move,
+    fact=narrate_fact,
+    endings={"three_chicks": "with three chicks", "turn_limit": "at the turn limit"},
+)

@@ -8,7 +8,7 @@ from domain.games.piou_piou.state import DECK, State
 from domain.log.randomness import PlayoutRandomness
 
 
-def imagine(position: Position) -> Iterator[State]:
+def sample_states(position: Position) -> Iterator[State]:
     """The cards that are neither in the seat's hand nor discarded may lie anywhere else."""
     snapshot, chance = position.snapshot, PlayoutRandomness(position.random)
     view, you = snapshot["view"], snapshot["you"]
