@@ -24,7 +24,7 @@ OPEN_SPIEL = "OpenSpiel crazy_eights"
 
 def roost(name: str, seats: int, random: Random) -> Playout:
     game, chance = GAMES[name], PlayoutRandomness(random)
-    options = game.settle(game.fair_options, seats)
+    options = game.resolve_options(game.fair_options, seats)
 
     def playout() -> int:
         state, moves = game.setup(seats, options), 0
