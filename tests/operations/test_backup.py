@@ -9,11 +9,11 @@ from tests.support.api import ok, play_on, refused, register, seated
 from tests.support.nodes import Worker, client, web_node
 from tests.support.processes import eventually
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs" / "backup.md").read_text()
 
 
 def _follow(heading, folder):
-    commands = re.search(rf"### {heading}\n.*?```sh\n(.*?)```", MANUAL, re.DOTALL)[1]
+    commands = re.search(rf"## {heading}\n.*?```sh\n(.*?)```", MANUAL, re.DOTALL)[1]
     subprocess.run(["sh", "-e", "-c", commands], cwd=folder, check=True, timeout=60)
 
 
@@ -47,5 +47,5 @@ def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before
             ok(player.send(game, {"type": "resign"}))
         replay = player.see(f"{game}/replay")
     assert verify(replay, [kept], [key["key"] for key in keys["keys"]])["problems"] == []
-    [objection] = verify(replay, [lost])["problems"]
-    assert re.search("rewritten|cut short", objection["detail"])
+    [problem] = verify(replay, [lost])["problems"]
+    assert re.search("rewritten|cut short", problem["detail"])

@@ -4,7 +4,8 @@ from pathlib import Path
 from roost.cli import rebuild, serve, worker
 from service.settings import Limits
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "settings.md").read_text() + (DOCS / "limits.md").read_text()
 
 
 def test_the_manual_names_every_flag():
