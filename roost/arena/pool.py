@@ -12,7 +12,7 @@ from functools import cache, partial
 from typing import Any
 
 from domain.bots import HOUSE_BOTS
-from roost.arena.bout import Outcome, play
+from roost.arena.game import Outcome, play_game
 from roost.arena.schedule import Match
 from roost.bots import load_bot
 from service.replays import replay_of
@@ -24,14 +24,14 @@ def cores() -> int:
 
 
 def outcomes(match: Match, jobs: int) -> Generator[Outcome, None, None]:
-    """In the order of the games, however many processes play them."""
+    """Play a match on `jobs` processes, and yield the outcomes in the order of the games."""
     # Workers inherit this; without it, a bot that loops over a set of strings would not repeat.
     os.environ.setdefault("PYTHONHASHSEED", "0")
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(jobs, match.games), context, _settle_in) as pool:
+    with ProcessPoolExecutor(min(jobs, match.games), context, _init_worker) as pool:
         try:
-            task = partial(_play, match, os.urandom(32))
+            task = partial(_play_and_save, match, os.urandom(32))
             yield from pool.map(task, range(match.games), chunksize=1 + match.games // 5000)
         except BaseException:
             # A bot may be stuck in a loop, so waiting for it could take for ever.
@@ -40,15 +40,15 @@ def outcomes(match: Match, jobs: int) -> Generator[Outcome, None, None]:
             raise
 
 
-def _settle_in() -> None:
+def _init_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     # What bots print must not get into the results.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.stdout = sys.stderr
 
 
-def _end_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
@@ -59,8 +59,8 @@ def _bot(name: str) -> Any:
     return HOUSE_BOTS.get(name) or load_bot(name)
 
 
-def _play(match: Match, throwaway_key: bytes, number: int) -> Outcome:
-    outcome, events = play(match, [_bot(name) for name in match.bots], number)
+def _play_and_save(match: Match, throwaway_key: bytes, number: int) -> Outcome:
+    outcome, events = play_game(match, [_bot(name) for name in match.bots], number)
     if match.replays:
         replay = replay_of(events, Signer(throwaway_key))
         path = match.replays / f"{replay['id']}.json"

@@ -1,4 +1,4 @@
-"""A match, and how each of its games follows from the seed alone."""
+"""A match's schedule. The deal and the seating of every game are derived from the seed."""
 
 import hashlib
 from dataclasses import dataclass
@@ -11,7 +11,10 @@ from domain.log.events import Place
 
 @dataclass(frozen=True)
 class Match:
-    """`bots` are as typed, one for each seat. An *entrant* is an index into them."""
+    """A series of games between the same bots.
+
+    `bots` holds their names as typed, one for each seat. An *entrant* is an index into `bots`.
+    """
 
     game: str
     bots: tuple[str, ...]
@@ -20,27 +23,27 @@ class Match:
     replays: Path | None = None
 
     def deal(self, number: int) -> int:
-        """Each deal is played once for each seat, by games with consecutive numbers."""
+        """The deal that game `number` uses. Consecutive games play one deal, once for each seat."""
         return number // len(self.bots)
 
     def deal_seed(self, number: int) -> bytes:
         return self._derive("deal", self.deal(number))
 
     def seating(self, number: int) -> list[int]:
-        """By seat, the entrant. Who follows whom matters, so each deal draws a new order."""
+        """The entrant in each seat. Who follows whom matters, so each deal has a new order."""
         order = list(range(len(self.bots)))
         order.sort(key=lambda entrant: self._derive("order", self.deal(number), entrant))
-        turned = number % len(order)
-        return order[turned:] + order[:turned]
+        shift = number % len(order)
+        return order[shift:] + order[:shift]
 
-    def random(self, number: int, user: int | str) -> Random:
-        return Random(self._derive("random", number, user))
+    def random(self, number: int, purpose: int | str) -> Random:
+        return Random(self._derive("random", number, purpose))
 
     def game_id(self, number: int) -> str:
         return f"{self.game}-{number + 1:0{len(str(self.games))}}"
 
     def place(self, entrant: int) -> Place:
-        """An author's bot sits as a player, whose name must be short and the only one like it."""
+        """An entrant's seat. A purpose's bot sits as a player, so it needs a short, unique name."""
         bot = self.bots[entrant]
         if bot in HOUSE_BOTS:
             return {"kind": "bot", "name": bot}

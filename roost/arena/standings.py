@@ -1,4 +1,4 @@
-"""What a match shows: win rates with intervals, and which differences are more than luck."""
+"""A match's results: win rates with intervals, and which differences are more than luck."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -6,7 +6,7 @@ from math import erfc, fsum, sqrt
 from typing import TypedDict
 
 from domain.ladders.intervals import wilson
-from roost.arena.bout import Outcome
+from roost.arena.game import Outcome
 from roost.arena.schedule import Match
 
 
@@ -19,7 +19,7 @@ class Standing(TypedDict):
 
 
 class Comparison(TypedDict):
-    """`bots` are two places in the list of bots; `difference` is the first's lead in win rate."""
+    """Two bots compared. `bots` holds their indexes; `difference` is the first one's lead."""
 
     bots: tuple[int, int]
     difference: float

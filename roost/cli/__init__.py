@@ -7,6 +7,15 @@ import sys
 
 import click
 
+from roost.bots.name_clashes import INTERNAL_PACKAGES, describe_name_clash
+
+# The internal packages that a subcommand imports, if they are not `domain` and `service`.
+_PACKAGES = {"bot": (), "serve": INTERNAL_PACKAGES, "worker": INTERNAL_PACKAGES}
+
+
+class _NameClash(click.ClickException):
+    exit_code = 2  # not 1, with which `roost verify` says that a replay is not sound
+
 
 class _Commands(click.Group):
     """Imports a subcommand only when it is run: `verify` has no need of Redis or gevent."""
@@ -17,6 +26,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
+        if clash := describe_name_clash(*_PACKAGES.get(cmd_name, ("domain", "service"))):
+            raise _NameClash(clash)
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
@@ -25,6 +36,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="roost")
 def main() -> None:
     """A server for the card games Piou Piou and Cluk Cluk that nobody has to take on trust."""
-    # A name that the terminal's encoding lacks is spelled out, and does not end the command.
+    # Escape characters that the terminal's encoding lacks, so that printing them cannot fail.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.text import count_of, join_words
-from roost.arena.bout import Outcome
+from roost.arena.game import Outcome
 from roost.arena.pool import cores, outcomes
 from roost.arena.schedule import Match
 from roost.arena.standings import Standings, standings
@@ -64,7 +64,7 @@ def command(
     try:
         if replays:
             replays.mkdir(parents=True, exist_ok=True)
-        result = standings(match, _watch(match, jobs or cores()))
+        result = standings(match, _play_with_progress(match, jobs or cores()))
     except BotNotLoaded as error:
         raise click.BadParameter(str(error), param_hint="BOT") from None
     except BrokenExecutor:
@@ -82,11 +82,11 @@ def _check_bots(game: str, bots: tuple[str, ...]) -> None:
     for bot in bots:
         if bot not in HOUSE_BOTS and (":" not in bot or not bot.isprintable()):
             house = join_words(HOUSE_BOTS, "or")
-            mend = f"use {house}, or module:name for your own, as in my_bot:play"
-            raise click.BadParameter(f"{bot!r} is no house bot; {mend}", param_hint="BOT")
+            fix = f"use {house}, or module:name for your own, as in my_bot:play"
+            raise click.BadParameter(f"{bot!r} is no house bot; {fix}", param_hint="BOT")
 
 
-def _watch(match: Match, jobs: int) -> list[Outcome]:
+def _play_with_progress(match: Match, jobs: int) -> list[Outcome]:
     """Play the match under a progress bar, and show each bot's first faults as they come."""
     console, played = Console(stderr=True), []
     shown = [0] * len(match.bots)

@@ -12,16 +12,17 @@ from typing import Any
 import click
 
 from roost.bots import BotNotLoaded, load_bot
+from roost.bots.runner import tokens
+from roost.bots.runner.output import count_of, say, standing_of, standings_table
+from roost.bots.runner.session import LadderSession
+from roost.bots.runner.turns import TurnRunner
+from roost.bots.text import escape_controls
 from roost.client import Client, Refused, Unreachable
 from roost.client.shapes import Ladder
-from roost.entrant import telling, tokens
-from roost.entrant.attending import Attendance
-from roost.entrant.playing import Player
-from roost.entrant.telling import counted, plain, say
 
 _PATIENCE_SECONDS = 5
 _GAMES = 300
-_DISMISSALS = {
+_EXIT_MESSAGES = {
     "benched": "the bot was benched for forfeiting two games running; run it again to re-enter",
     "removed": "the ladder's creator has removed the bot from it",
 }
@@ -39,7 +40,7 @@ _DISMISSALS = {
     help="The server.",
 )
 @click.option("--ladder", "link", metavar="ID", help="Enter this ladder: its id, or a link to it.")
-@click.option("--game", metavar="GAME", help="Or create a ladder: piou-piou or cluk-cluk.")
+@click.option("--game", metavar="GAME", help="Or create a ladder of a game, such as piou-piou.")
 @click.option(
     "--players", type=click.IntRange(2), metavar="N", help="With --game: seats.  [default: 2]"
 )
@@ -76,67 +77,70 @@ def command(
     name: str | None,
     token: str | None,
     receipts: Path | None,
-    **terms: Any,
+    **settings: Any,
 ) -> None:
     """Run your bot on a ladder, until the ladder ends or you press Ctrl-C.
 
     MODULE:NAME is a function from a position to a move, such as my_bot:play for play() in
     ./my_bot.py. To see it ranked against the house bots: roost bot my_bot:play --game piou-piou
     """
-    if (link is None) == (terms["game"] is None):
+    if (link is None) == (settings["game"] is None):
         raise click.UsageError("give --ladder ID to enter a ladder, or --game GAME to create one")
-    if link is not None and any(terms.values()):
+    if link is not None and any(settings.values()):
         raise click.UsageError("--players, --games and --against go with --game, not --ladder")
-    with _in_plain_words():
+    with _as_click_errors():
         try:
-            desk = Client(url, token, patience=_PATIENCE_SECONDS)
+            client = Client(url, token, patience=_PATIENCE_SECONDS)
         except ValueError as error:
-            raise click.BadParameter(plain(str(error)), param_hint="--url") from None
-        with desk, Client(url, patience=math.inf, receipt_file=receipts) as tireless:
+            raise click.BadParameter(escape_controls(str(error)), param_hint="--url") from None
+        # Moves go through a client that never gives up, so that an outage costs no move.
+        with client, Client(url, patience=math.inf, receipt_file=receipts) as move_client:
             bot = load_bot(spec)
             # A mistyped bot, ladder or game is found before a name is taken.
-            found = None if link is None else _find(desk, link)
-            terms = {} if found else _settle(desk, **terms)
-            name = _sign_in(desk, name, spec)
-            ladder = found or desk.create_ladder(f"{name} against the house", **terms)
-            tireless.token = desk.token
-            attendance = Attendance(desk, ladder, name, is_own=not found)
-            _play(desk, Player(tireless, bot, ladder["id"]), attendance, name)
-    click.echo("\n".join(telling.table(attendance.ladder, name)))
-    if dismissal := _DISMISSALS.get(telling.standing(attendance.ladder, name)["status"]):
-        raise click.ClickException(dismissal)
+            found = None if link is None else _find_ladder(client, link)
+            settings = {} if found else _ladder_settings(client, **settings)
+            name = _sign_in(client, name, spec)
+            ladder = found or client.create_ladder(f"{name} against the house", **settings)
+            move_client.token = client.token
+            session = LadderSession(client, ladder, name, is_own=not found)
+            _play(client, TurnRunner(move_client, bot, ladder["id"]), session, name)
+    click.echo("\n".join(standings_table(session.ladder, name)))
+    if message := _EXIT_MESSAGES.get(standing_of(session.ladder, name)["status"]):
+        raise click.ClickException(message)
 
 
 @contextmanager
-def _in_plain_words() -> Iterator[None]:
+def _as_click_errors() -> Iterator[None]:
     try:
         yield
     except BotNotLoaded as error:
         raise click.BadParameter(str(error), param_hint="MODULE:NAME") from None
     except Unreachable as error:
         raise click.ClickException(
-            f"{plain(str(error))}\nCheck --url, or start `roost serve`."
+            f"{escape_controls(str(error))}\nCheck --url, or start `roost serve`."
         ) from None
-    except Refused as refusal:
-        raise click.ClickException(plain(refusal.detail)) from None
+    except Refused as error:
+        raise click.ClickException(escape_controls(error.detail)) from None
     except (OSError, ValueError) as error:
-        raise click.ClickException(plain(str(error))) from None
+        raise click.ClickException(escape_controls(str(error))) from None
 
 
-def _find(client: Client, link: str) -> Ladder:
+def _find_ladder(client: Client, link: str) -> Ladder:
     ids = re.findall(r"\b[0-9a-f]{24}\b", link.lower())
     if not ids:
-        mend = f"an id has 24 hex digits, and {client.url}/#/ladders lists the ladders"
-        raise click.BadParameter(f"{link!r} names no ladder; {mend}", param_hint="--ladder")
+        fix = f"an id has 24 hex digits, and {client.url}/#/ladders lists the ladders"
+        raise click.BadParameter(f"{link!r} names no ladder; {fix}", param_hint="--ladder")
     return client.ladder(ids[-1])
 
 
-def _settle(
+def _ladder_settings(
     client: Client, game: str, players: int | None, games: int | None, against: tuple[str, ...]
 ) -> dict[str, Any]:
-    known, players = client.rules(), players or 2
+    """Turn the options of `--game` into the settings of a new ladder."""
+    known = client.rules()
     if not (rules := known.get(game.lower())):
         raise click.BadParameter(f"the games are {' and '.join(known)}", param_hint="--game")
+    players = players or max(2, rules["min_seats"])
     # `search` takes far longer over a game, so it plays only if asked for or needed.
     bots = list(dict.fromkeys(against)) or rules["bots"][: max(2, players - 1)]
     return {
@@ -149,33 +153,33 @@ def _settle(
 
 
 def _sign_in(client: Client, name: str | None, spec: str) -> str:
-    """The name as the server spells it."""
+    """Sign in, registering if needed. Return the name as the server spells it."""
     if client.token is None:
         module = spec.rpartition(":")[0].removesuffix(".py")
         name = re.split(r"[./]", module)[-1][:32] if name is None else name
         try:
             if tokens.sign_in(client, name):
                 say(f"Registered {name}. Its token is in {tokens.token_file(client.url, name)}")
-        except Refused as refusal:
-            if refusal.code != "name_taken":
+        except Refused as error:
+            if error.code != "name_taken":
                 raise
-            mend = "choose another with --name, or give its --token if it is yours"
-            raise click.ClickException(f"the name {name!r} is taken; {mend}") from None
+            fix = "choose another with --name, or give its --token if it is yours"
+            raise click.ClickException(f"the name {name!r} is taken; {fix}") from None
         return client.me()["name"]
     holder = client.me()["name"]
     if name is not None and name.casefold() != holder.casefold():
-        mend = "leave out --name, or else --token and ROOST_TOKEN"
-        raise click.UsageError(f"the token is that of {holder!r}, not {name!r}; {mend}")
+        fix = "leave out --name, or else --token and ROOST_TOKEN"
+        raise click.UsageError(f"the token is that of {holder!r}, not {name!r}; {fix}")
     return holder
 
 
-def _play(client: Client, player: Player, attendance: Attendance, name: str) -> None:
+def _play(client: Client, runner: TurnRunner, session: LadderSession, name: str) -> None:
     def leave(number: int, frame: object) -> None:
-        if attendance.leaving.is_set():
+        if session.leaving.is_set():
             raise KeyboardInterrupt
-        attendance.leaving.set()
+        session.leaving.set()
 
-    ladder, began = attendance.ladder, time.monotonic()
+    ladder, began = session.ladder, time.monotonic()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, leave)
     try:
@@ -185,7 +189,7 @@ def _play(client: Client, player: Player, attendance: Attendance, name: str) -> 
         if not any(row["name"] == name and row["games_playing"] for row in ladder["standings"]):
             raise
     say(f"{name} is on the ladder: {client.url}/#/ladder/{ladder['id']} (Ctrl-C leaves it)")
-    player.play_during(attendance.attend)
-    tally = [counted(player.moves, "move"), counted(player.faults.total(), "fault")]
-    tally.append(counted(player.late, "timeout"))
-    say(f"{', '.join(tally)} in {time.monotonic() - began:.0f} s.", "")
+    runner.play_during(session.run)
+    totals = [count_of(runner.moves, "move"), count_of(runner.faults.total(), "fault")]
+    totals.append(count_of(runner.timeouts, "timeout"))
+    say(f"{', '.join(totals)} in {time.monotonic() - began:.0f} s.", "")

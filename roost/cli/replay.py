@@ -1,4 +1,4 @@
-"""`roost replay`: tell a game from its replay."""
+"""`roost replay`: narrate a game from its replay."""
 
 import json
 import sys
@@ -14,9 +14,9 @@ from domain.table.narration import Line, narrate
 from domain.table.state import fold
 from domain.table.views import redact_event, snapshot
 from domain.text import escape_controls
-from roost import verdicts
-from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, label
-from roost.picture import picture
+from roost.cli._audit import report_text
+from roost.cli._audit.files import MAX_BYTES, STANDARD_INPUT, Unreadable, display_name, read_bytes
+from roost.cli._audit.table_text import table_lines
 from service.replays import NotAReplay, read_replay, verify
 
 
@@ -31,7 +31,7 @@ from service.replays import NotAReplay, read_replay, verify
 def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json: bool) -> None:
     """Tell a game move by move.
 
-    FILE is a replay, or - for standard input. One that is not sound is told up to its first
+    FILE is a replay, or - for standard input. One that is not sound is narrated up to its first
     bad event.
 
     Exit 0: sound; 1: not sound; 2: not a replay.
@@ -40,9 +40,9 @@ def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json
         raise click.UsageError("Name a replay file, or pipe one in.")
     file = STANDARD_INPUT if file is None else file
     try:
-        replay = read_replay(contents(file), LIMIT)
+        replay = read_replay(read_bytes(file), MAX_BYTES)
     except NotAReplay as error:
-        raise Unreadable(f"{label(file)}: not a replay: {error}") from None
+        raise Unreadable(f"{display_name(file)}: not a replay: {error}") from None
     if at and at > (last := len(replay["events"])):
         raise click.BadParameter(f"the log's events are 1 to {last}", param_hint="--at")
     problems = verify(replay)["problems"]
@@ -57,9 +57,9 @@ def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json
         if not problems:
             raise
     if problems:
-        click.echo(f"\n{label(file)}: {verdicts.unsound(problems)}", err=True)
+        click.echo(f"\n{display_name(file)}: {report_text.unsound_headline(problems)}", err=True)
         for problem in problems:
-            click.echo(f"  {verdicts.fault(problem)}", err=True)
+            click.echo(f"  {report_text.problem_line(problem)}", err=True)
         sys.exit(1)
 
 
@@ -71,19 +71,19 @@ def _lines(
         last = len(created["seats"]) - 1
         raise click.BadParameter(f"this table's seats are 0 to {last}", param_hint="--seat")
     game = GAMES[created["game"]]
-    story = narrate(
+    narration = narrate(
         events if seat is None else (redact_event(game, event, seat) for event in events)
     )
     if as_table:
-        yield from _table(events, list(story)[-1], seat, as_json)
+        yield from _table(events, list(narration)[-1], seat, as_json)
     elif as_json:
-        told = [{**event, "text": text} for event, text in story]
-        yield json.dumps({"id": created["id"], "game": game.name, "you": seat, "events": told})
+        narrated = [{**event, "text": text} for event, text in narration]
+        yield json.dumps({"id": created["id"], "game": game.name, "you": seat, "events": narrated})
     else:
-        knower = "" if seat is None else f", as seat {seat} knew it"
-        yield f"{game.title} ({escape_controls(created['id'])}){knower}\n"
+        viewpoint = "" if seat is None else f", as seat {seat} knew it"
+        yield f"{game.title} ({escape_controls(created['id'])}){viewpoint}\n"
         width = len(str(len(events)))
-        for event, text in story:
+        for event, text in narration:
             if times:
                 yield f"{event['seq']:>{width}}  {event['at']}  {text}"
             elif event["type"] != "awaited":
@@ -94,10 +94,10 @@ def _table(events: Sequence[Event], last: Line, seat: Viewer, as_json: bool) -> 
     table = fold(events)
     everyone = range(len(table.seats))
     if as_json:
-        shown: dict[str, Any] = {**snapshot(table, seat, table.at)}
+        output: dict[str, Any] = {**snapshot(table, seat, table.at)}
         if seat is None:
-            shown["views"] = [snapshot(table, each, table.at)["view"] for each in everyone]
-        yield json.dumps(shown)
+            output["views"] = [snapshot(table, each, table.at)["view"] for each in everyone]
+        yield json.dumps(output)
     else:
         yield f"After event {table.seq}, at {table.at}: {last.text}"
-        yield from picture(table, everyone if seat is None else [seat])
+        yield from table_lines(table, everyone if seat is None else [seat])

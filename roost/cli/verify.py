@@ -10,8 +10,15 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from domain.text import count_of
-from roost import verdicts
-from roost.files import LIMIT, STANDARD_INPUT, Unreadable, contents, expanded, label
+from roost.cli._audit import report_text
+from roost.cli._audit.files import (
+    MAX_BYTES,
+    STANDARD_INPUT,
+    Unreadable,
+    display_name,
+    expand_folders,
+    read_bytes,
+)
 from service.replays import NotAReplay, read_keys, read_receipts, read_replay, verify
 from service.signing import Receipt
 
@@ -56,24 +63,24 @@ def command(
     """
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
-    names = list(expanded(files or [STANDARD_INPUT]))
+    names = list(expand_folders(files or [STANDARD_INPUT]))
     if [*names, *receipt_files, *public_keys].count(STANDARD_INPUT) > 1:
         raise click.UsageError("Standard input can be read only once.")
     keys = {key for given in public_keys for key in _keys(given)} or None
     receipts = _receipts_by_game(receipt_files)
-    alone = len(names) == 1
+    is_only_file = len(names) == 1
     statuses: Counter[int] = Counter()
     unused = set(receipts)
     for name in names:
-        finding = _examine(name, receipts, keys, alone)
+        finding = _audit_file(name, receipts, keys, is_only_file)
         statuses[finding.status] += 1
         unused -= {finding.report.get("id")}
         if as_json:
             click.echo(json.dumps({"file": name, **finding.report}))
         else:
-            _show(name, finding, in_full=alone or finding.status != SOUND)
-    if not alone and not as_json:
-        _sum_up(statuses, pinned=keys is not None)
+            _show(name, finding, in_full=is_only_file or finding.status != SOUND)
+    if not is_only_file and not as_json:
+        _show_totals(statuses, has_trusted_keys=keys is not None)
     if unused and statuses[SOUND]:
         games = count_of(len(unused), "game")
         click.echo(f"Receipts for {games} with no replay here were not checked.", err=True)
@@ -82,39 +89,41 @@ def command(
     sys.exit(min(statuses.keys() - {SOUND}, default=SOUND))
 
 
-def _examine(
-    name: str, receipts: Mapping[str, list[Receipt]], keys: set[str] | None, alone: bool
+def _audit_file(
+    name: str, receipts: Mapping[str, list[Receipt]], keys: set[str] | None, is_only_file: bool
 ) -> _Finding:
     try:
-        replay = read_replay(contents(name), LIMIT)
+        replay = read_replay(read_bytes(name), MAX_BYTES)
     except NotAReplay as error:
         problems = [{"seq": None, "detail": str(error)}]
         failure = {"valid": False, "problems": problems, "error": error.kind}
         return _Finding(NOT_A_REPLAY, f"not a replay: {error}", (), failure)
     own = receipts.get(str(replay.get("id")), [])
-    if alone and not own:
-        # Otherwise a forger would be rid of every receipt by changing the game's id.
+    if is_only_file and not own:
+        # Otherwise a forger could avoid every receipt by changing the game's id.
         own = next(iter(receipts.values()), [])[:1]
     report = verify(replay, own, keys)
     if report["valid"]:
-        return _Finding(SOUND, "sound", verdicts.sound(report, replay["events"]), report)
-    faults = map(verdicts.fault, report["problems"])
-    return _Finding(NOT_SOUND, verdicts.unsound(report["problems"]), faults, report)
+        return _Finding(SOUND, "sound", report_text.sound_lines(report, replay["events"]), report)
+    lines = map(report_text.problem_line, report["problems"])
+    return _Finding(NOT_SOUND, report_text.unsound_headline(report["problems"]), lines, report)
 
 
 def _show(name: str, finding: _Finding, in_full: bool) -> None:
-    click.echo(f"{label(name)}: {click.style(finding.headline, fg=_COLOURS[finding.status])}")
+    click.echo(
+        f"{display_name(name)}: {click.style(finding.headline, fg=_COLOURS[finding.status])}"
+    )
     for line in finding.lines if in_full else ():
         click.echo(f"  {line}")
 
 
-def _sum_up(statuses: Counter[int], pinned: bool) -> None:
+def _show_totals(statuses: Counter[int], has_trusted_keys: bool) -> None:
     click.echo(
         f"\n{statuses.total()} files: {statuses[SOUND]} sound, {statuses[NOT_SOUND]} not sound, "
         f"{statuses[NOT_A_REPLAY]} not a replay."
     )
-    if statuses[SOUND] and not pinned:
-        click.echo(verdicts.UNCHECKED)
+    if statuses[SOUND] and not has_trusted_keys:
+        click.echo(report_text.SIGNER_UNCHECKED)
 
 
 def _keys(given: str) -> list[str]:
@@ -127,7 +136,7 @@ def _keys(given: str) -> list[str]:
 
 def _receipts_by_game(names: Sequence[str]) -> dict[str, list[Receipt]]:
     by_game = defaultdict(list)
-    for name in expanded(names):
+    for name in expand_folders(names):
         for receipt in _read("--receipt", name, read_receipts):
             by_game[receipt["game"]].append(receipt)
     return dict(by_game)
@@ -135,6 +144,6 @@ def _receipts_by_game(names: Sequence[str]) -> dict[str, list[Receipt]]:
 
 def _read(option: str, name: str, reader: Callable[[bytes, int], T]) -> T:
     try:
-        return reader(contents(name), LIMIT)
+        return reader(read_bytes(name), MAX_BYTES)
     except NotAReplay as error:
-        raise Unreadable(f"{option} {label(name)}: {error}") from None
+        raise Unreadable(f"{option} {display_name(name)}: {error}") from None

@@ -2,7 +2,7 @@
 
 
 class Refused(Exception):
-    """The server said no. `code` is stable; `detail` names the cause and the mend."""
+    """The server refused the request. `code` is stable; `detail` says why, and what to do."""
 
     def __init__(
         self,

@@ -3,6 +3,11 @@
 A version's observations, actions and rewards never change. docs/env.md describes them.
 """
 
+from roost.bots.name_clashes import describe_name_clash
+
+if _clash := describe_name_clash("domain"):
+    raise ImportError(f"roost.env cannot load: {_clash}")
+
 try:
     import pettingzoo  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:

@@ -42,15 +42,15 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._options = game.settle({**game.fair_options, **options}, seats)
         self._random = Random()
         self._state = game.setup(seats, self._options)
-        self._news: list[str] = []
+        self._narration: list[str] = []
         moves = encoding.moves(seats)
         self._moves = [[for_seat(move, seat, seats) for move in moves] for seat in range(seats)]
         self._actions = [{_key(move): n for n, move in enumerate(own)} for own in self._moves]
-        most = np.array([most for _, most in self._features(0)], np.float32)
+        maximum = np.array([maximum for _, maximum in self._features(0)], np.float32)
         self.action_spaces = {agent: spaces.Discrete(len(moves)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, most, dtype=np.float32),
+                observation=spaces.Box(0, maximum, dtype=np.float32),
                 action_mask=spaces.Box(0, 1, (len(moves),), np.int8),
             )
             for agent in self.possible_agents
@@ -79,8 +79,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._state, self._news = self._game.setup(len(self.agents), self._options), []
-        self._carry_on()
+        self._state, self._narration = self._game.setup(len(self.agents), self._options), []
+        self._advance()
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
@@ -102,21 +102,21 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         move = {**game.blanks.get(move["type"], {}), **move}
         self._state = game.play(self._state, seat, move)
         if self.render_mode:
-            self._news = [f"{agent} {game.tell_move(move, seat, self.possible_agents)}."]
-        self._carry_on()
+            self._narration = [f"{agent} {game.tell_move(move, seat, self.possible_agents)}."]
+        self._advance()
 
     def render(self) -> str | None:
-        """The last move and what followed from it, as a spectator would hear of them."""
+        """Narrate the last move and what followed from it, with no secrets."""
         if self.render_mode == "ansi":
-            return "\n".join(self._news)
+            return "\n".join(self._narration)
         if self.render_mode == "human":
-            print(*self._news, sep="\n")
+            print(*self._narration, sep="\n")
         else:
             logger.warn("render() needs a render_mode: 'human' or 'ansi'")
         return None
 
     def close(self) -> None:
-        """Nothing is held open; PettingZoo asks for this of whatever can render."""
+        """Do nothing. PettingZoo requires `close` in every environment that can render."""
 
     @property
     def _game(self) -> Game[Any]:
@@ -129,12 +129,13 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         view, turn = game.view(self._state, seat), game.turn(self._state)
         return list(self._encoding.features(view, order, turn))
 
-    def _carry_on(self) -> None:
-        game, chance = self._game, PlayoutRandomness(self._random)
-        while fact := game.advance(self._state, chance):
+    def _advance(self) -> None:
+        """Shuffle, deal and so on, until a seat must move or the game is over."""
+        game, randomness = self._game, PlayoutRandomness(self._random)
+        while fact := game.advance(self._state, randomness):
             self._state = game.evolve(self._state, fact)
             if self.render_mode:
-                self._news.append(game.tell(game.redact(fact, None), self.possible_agents))
+                self._narration.append(game.tell(game.redact(fact, None), self.possible_agents))
         if game.ending(self._state):
             self._finish()
         else:
@@ -143,7 +144,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _finish(self) -> None:
-        """Rewards add up to nothing, and a sole winner gets 1."""
+        """End the game and give the rewards. They add up to zero, and a sole winner gets 1."""
         scores = list(self._game.scores(self._state))
         best, seats = max(scores), len(scores)
         for agent, score in zip(self.possible_agents, scores, strict=True):
@@ -154,7 +155,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
 
 def wrapped(table: TableEnv) -> AECEnv:
-    """With the checks that PettingZoo's own card games have: an illegal action ends the game."""
+    """Add the checks that PettingZoo's own card games have. An illegal action ends the game."""
     checked = wrappers.TerminateIllegalWrapper(table, illegal_reward=-1)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(checked))
 

@@ -23,10 +23,11 @@ class Binary(NamedTuple):
 
 
 def choose(data_dir: Path, say: Callable[[str], None]) -> Binary:
-    """The first on PATH, unless the folder was written by a kind of server that is still at hand.
+    """Choose the server program for a data folder.
 
-    The store's files are plain commands, with no snapshot in a server's own format, so any of
-    these servers can open what another wrote.
+    Prefer the kind that wrote the folder, in that version or later; otherwise take the first
+    found. The store's files are plain commands, with no snapshot in a server's own format, so
+    any of these servers can open what another wrote.
     """
     family, version = _remembered(data_dir)
     candidates = []
@@ -46,6 +47,7 @@ def choose(data_dir: Path, say: Callable[[str], None]) -> Binary:
 
 
 def remember(data_dir: Path, binary: Binary) -> None:
+    """Record in the data folder which server writes it."""
     draft = data_dir / "server.json.new"
     draft.write_text(json.dumps({"family": binary.family, "version": binary.version}) + "\n")
     draft.replace(data_dir / "server.json")
@@ -53,8 +55,8 @@ def remember(data_dir: Path, binary: Binary) -> None:
 
 def _remembered(data_dir: Path) -> tuple[str | None, tuple[int, ...]]:
     with suppress(OSError, ValueError, KeyError, TypeError):
-        noted = json.loads((data_dir / "server.json").read_bytes())
-        return str(noted["family"]), tuple(map(int, noted["version"]))
+        recorded = json.loads((data_dir / "server.json").read_bytes())
+        return str(recorded["family"]), tuple(map(int, recorded["version"]))
     return None, ()
 
 
@@ -72,13 +74,13 @@ def _candidates() -> Iterator[Binary]:
 
 def _identify(path: str, bundled: bool) -> Binary | None:
     try:
-        said = subprocess.run(
+        output = subprocess.run(
             [path, "--version"], capture_output=True, text=True, timeout=10
         ).stdout
     except (OSError, subprocess.TimeoutExpired):
         return None
-    found = re.search(r"v=(\d+)\.(\d+)\.(\d+)", said)
+    found = re.search(r"v=(\d+)\.(\d+)\.(\d+)", output)
     if not found or int(found[1]) < 7:
         return None
-    family = "Valkey" if "valkey" in f"{said} {Path(path).name}".lower() else "Redis"
+    family = "Valkey" if "valkey" in f"{output} {Path(path).name}".lower() else "Redis"
     return Binary(path, family, tuple(map(int, found.groups())), bundled)

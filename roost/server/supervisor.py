@@ -27,17 +27,17 @@ class Child:
         self.name = name
         self._spawn = spawn
         self._process = spawn()
-        self._born = time.monotonic()
+        self._started_at = time.monotonic()
 
     @property
     def has_exited(self) -> bool:
         return self._process.poll() is not None
 
-    def revive(self) -> None:
-        if self.has_exited and time.monotonic() - self._born > _RESTART_SECONDS:
+    def restart_if_exited(self) -> None:
+        if self.has_exited and time.monotonic() - self._started_at > _RESTART_SECONDS:
             _log.warning("%s exited with %s; restarting it", self.name, self._process.returncode)
             self.kill()
-            self._born = time.monotonic()
+            self._started_at = time.monotonic()
             try:
                 self._process = self._spawn()
             except OSError as error:
@@ -52,7 +52,7 @@ class Child:
         self.kill()
 
     def kill(self) -> None:
-        """Each child leads a process group, so this also ends whatever it left behind."""
+        """Kill the child's whole process group, so that its own children end too."""
         if self._process.stdin and not self._process.stdin.closed:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -80,32 +80,35 @@ def stop_signal() -> threading.Event:
 def supervise(children: Sequence[Child], stop: threading.Event) -> None:
     while not stop.is_set():
         for child in children:
-            child.revive()
+            child.restart_if_exited()
         time.sleep(0.1)
 
 
 def python_child(
     module: str, args: Sequence[str], settings: Settings, *, fds: Sequence[int] = (), **env: str
 ) -> Process:
-    """Settings go by the environment, as `ps` would show a password among the arguments."""
+    """Start `python -m module`, passing the settings in its environment.
+
+    They are not arguments, because `ps` would then show a password.
+    """
     return subprocess.Popen(
         # -P keeps a `domain` or `service` in the current folder from being taken for ours.
         [sys.executable, "-P", "-m", module, *args],
         stdin=subprocess.PIPE,
         env={**os.environ, **env, _SETTINGS: json.dumps(dataclasses.asdict(settings))},
         pass_fds=fds,
-        process_group=0,  # not a session, which Linux may schedule apart, making `nice` void
+        process_group=0,  # not a new session: Linux may schedule those apart and ignore `nice`
     )
 
 
 def adopt() -> Settings:
-    """Called by a `python_child`: take its settings, and die when the parent's pipe closes."""
+    """In a `python_child`: return the parent's settings, and exit when the parent does."""
 
-    def die_with_parent() -> None:
+    def exit_with_parent() -> None:
         os.read(0, 1)
         os.killpg(0, signal.SIGKILL)
 
-    threading.Thread(target=die_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     given = json.loads(os.environ[_SETTINGS])
     given["limits"] = given["limits"] and Limits(**given["limits"])
     given["trusted_proxies"] = tuple(given["trusted_proxies"])

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from domain.bots import heuristic, random
-from roost.arena.bout import Outcome, play
+from roost.arena.game import Outcome, play_game
 from roost.arena.schedule import Match
 from roost.arena.standings import standings
 
@@ -33,12 +33,12 @@ def test_a_bot_does_not_always_follow_the_same_neighbour():
 @pytest.mark.parametrize("game", ["piou-piou", "cluk-cluk"])
 def test_the_games_of_one_deal_have_the_same_cards_and_the_next_deal_has_others(game):
     match = Match(game, ("heuristic", "a:bot"), 3, seed=1)
-    decks = [of_type(play(match, [heuristic] * 2, n)[1], "shuffled")[0] for n in range(3)]
+    decks = [of_type(play_game(match, [heuristic] * 2, n)[1], "shuffled")[0] for n in range(3)]
     assert decks[0] == decks[1] != decks[2]
 
 
 def test_cluk_cluk_is_played_ordered():
-    _, events = play(Match("cluk-cluk", ("random",) * 3, 1, 0), [random] * 3, 0)
+    _, events = play_game(Match("cluk-cluk", ("random",) * 3, 1, 0), [random] * 3, 0)
     assert {len(wait["seats"]) for wait in of_type(events, "awaited")} == {1}
 
 
@@ -49,7 +49,7 @@ def test_a_bot_gets_every_event_so_far_and_no_secret():
         positions.append(position)
         return random(position)
 
-    play(Match("piou-piou", ("a:spy", "heuristic"), 1, 0), [spy, heuristic], 0)
+    play_game(Match("piou-piou", ("a:spy", "heuristic"), 1, 0), [spy, heuristic], 0)
     for position in positions:
         assert [e["seq"] for e in position.events] == [*range(1, position.snapshot["seq"] + 1)]
     events, you = positions[-1].events, positions[-1].snapshot["you"]
@@ -57,7 +57,7 @@ def test_a_bot_gets_every_event_so_far_and_no_secret():
     assert {draw["seat"] for draw in of_type(events, "drew") if draw["cards"]} == {you}
 
 
-def test_a_bot_that_scribbles_on_its_position_changes_nothing():
+def test_a_bot_that_changes_its_position_does_not_change_the_game():
     def vandal(position):
         move = dict(heuristic(position))
         for event in position.events:
@@ -68,7 +68,7 @@ def test_a_bot_that_scribbles_on_its_position_changes_nothing():
         return move
 
     match = Match("piou-piou", ("a:bot", "heuristic"), 1, 0)
-    assert play(match, [vandal, heuristic], 0) == play(match, [heuristic, heuristic], 0)
+    assert play_game(match, [vandal, heuristic], 0) == play_game(match, [heuristic, heuristic], 0)
 
 
 @pytest.mark.parametrize("extra", [{"cluck": "x" * 41}, {"cluck": 7}, {"volume": 11}])
@@ -77,18 +77,18 @@ def test_a_field_that_a_server_would_refuse_is_a_fault(extra):
         move = heuristic(position)
         return {**move, **extra} if move["type"] == "hatch" else move
 
-    outcome, _ = play(Match("piou-piou", ("a:bot", "heuristic"), 1, 0), [bot, heuristic], 0)
+    outcome, _ = play_game(Match("piou-piou", ("a:bot", "heuristic"), 1, 0), [bot, heuristic], 0)
     assert next(iter(extra)) in outcome.first_faults[0]
 
 
 def test_a_bot_that_resigns_loses():
     match = Match("cluk-cluk", ("a:bot", "random"), 1, 0)
-    assert play(match, [lambda _: {"type": "resign"}, random], 0)[0].wins == [0, 1]
+    assert play_game(match, [lambda _: {"type": "resign"}, random], 0)[0].wins == [0, 1]
 
 
 def test_a_shared_win_counts_as_a_fraction():
     match = Match("cluk-cluk", ("random",) * 4, 30, 0)
-    shares = [play(match, [random] * 4, number)[0].wins for number in range(30)]
+    shares = [play_game(match, [random] * 4, number)[0].wins for number in range(30)]
     assert [sum(wins) for wins in shares] == pytest.approx([1] * 30)
     assert any(0.5 in wins for wins in shares)
 
@@ -109,6 +109,6 @@ def test_significance_is_judged_deal_by_deal(winners, significant):
 
 @pytest.mark.parametrize("bots", [2, 4])
 def test_equal_bots_are_seldom_told_apart(bots):
-    lot = Random(1)
-    results = [won_by([lot.randrange(bots) for _ in range(100)], bots) for _ in range(300)]
+    rng = Random(1)
+    results = [won_by([rng.randrange(bots) for _ in range(100)], bots) for _ in range(300)]
     assert sum(any(c["significant"] for c in r["comparisons"]) for r in results) <= 15

@@ -13,9 +13,9 @@ from uuid import uuid4
 import pytest
 from click.testing import CliRunner
 
+from roost.bots.runner.tokens import sign_in, token_file
 from roost.cli.bot import command
 from roost.client import Client
-from roost.entrant.tokens import sign_in, token_file
 from tests.support.processes import ROOST, Process, Serve, eventually, free_port, roost
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -80,8 +80,8 @@ def host(serve):
         yield client
 
 
-def ladder_of(host, **terms):
-    return host.create_ladder("Henhouse", "piou-piou", 2, bots=["heuristic"], **terms)["id"]
+def ladder_of(host, **settings):
+    return host.create_ladder("Henhouse", "piou-piou", 2, bots=["heuristic"], **settings)["id"]
 
 
 def row(host, ladder, name):

@@ -1,4 +1,4 @@
-"""The client against scripted servers that fail, fall silent or are not Roost at all."""
+"""The client against scripted servers that fail, go silent or are not Roost at all."""
 
 import json
 import socket
@@ -45,7 +45,7 @@ def pauses(monkeypatch):
     """The pauses between attempts, which pass on a clock of their own."""
     taken = []
     monkeypatch.setattr(threading.Event, "wait", lambda _, seconds: taken.append(seconds))
-    monkeypatch.setattr("roost.client._wire.time.monotonic", lambda: sum(taken))
+    monkeypatch.setattr("roost.client._connection.time.monotonic", lambda: sum(taken))
     return taken
 
 
@@ -57,7 +57,7 @@ def test_pauses_grow_until_patience_runs_out(pauses):
     assert 18 <= sum(pauses) <= 20
 
 
-def test_retry_after_is_honoured_and_a_proxys_failure_is_outlasted(pauses):
+def test_retry_after_is_honoured_and_a_proxys_failure_is_retried(pauses):
     busy = problem(429, "rate_limited", **{"Retry-After": "7"})
     client, _ = scripted(busy, httpx.Response(502, text="<h1>Bad Gateway</h1>"), KEYS)
     assert client.public_keys() == []
@@ -98,7 +98,7 @@ def test_a_server_that_is_not_roost_is_named_as_such(answer):
 
 
 @pytest.mark.parametrize("url", ["localhost:8000", "", "ftp://x", "http://x:y", "http://x:99999"])
-def test_an_address_that_is_none_is_refused(url):
+def test_an_invalid_address_is_refused(url):
     with pytest.raises(ValueError, match="write it like http://"):
         Client(url)
 

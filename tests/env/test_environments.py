@@ -24,13 +24,13 @@ each_table = pytest.mark.parametrize(
 
 
 def turns(env, seed=0):
-    """Plays a game by lot, pausing before each step."""
-    lot = Random(seed)
+    """Plays a game at random, pausing before each step."""
+    rng = Random(seed)
     env.reset(seed=seed)
     for agent in env.agent_iter():
         observation, _, over, _, _ = env.last()
         yield agent
-        env.step(None if over else lot.choice(np.flatnonzero(observation["action_mask"]).tolist()))
+        env.step(None if over else rng.choice(np.flatnonzero(observation["action_mask"]).tolist()))
 
 
 # It gives this advice to every environment with a mask in its observation but its own, by name.
@@ -85,7 +85,7 @@ def test_an_observation_holds_the_seats_own_cards_and_no_other_secret(name):
 
 
 @each_game
-def test_rewards_come_at_the_end_add_up_to_nothing_and_favour_the_winner(name):
+def test_rewards_come_at_the_end_add_up_to_zero_and_favour_the_winner(name):
     env, rewards = MODULES[name].env(num_players=3), {}
     for agent in turns(env):
         _, rewards[agent], over, _, _ = env.last()
@@ -123,7 +123,7 @@ def test_a_bad_argument_is_named(wrong):
 
 
 @each_game
-def test_a_pickled_environment_plays_on_alike(name):
+def test_a_pickled_environment_plays_on_like_the_original(name):
     env = MODULES[name].env()
     env.reset(seed=1)
     twin = pickle.loads(pickle.dumps(env))
@@ -132,7 +132,7 @@ def test_a_pickled_environment_plays_on_alike(name):
     np.testing.assert_equal(env.last(), twin.last())
 
 
-def test_rendering_tells_what_a_spectator_would_hear():
+def test_rendering_narrates_without_secrets():
     render_test(cluk_cluk_v0.env)
     env = pettingzoo.make("aec", "roost/piou_piou-v0", render_mode="ansi")
     env.reset(seed=0)

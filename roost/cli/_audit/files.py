@@ -1,4 +1,4 @@
-"""The input and output of `roost verify` and `roost replay`."""
+"""Reads the files that are given to `roost verify` and `roost replay`."""
 
 import os
 import sys
@@ -12,23 +12,23 @@ from service.replays import NotAReplay
 
 STANDARD_INPUT = "-"
 
-LIMIT = 128 << 20
-"""Eight times the service's, since indenting a replay and saving it as UTF-16 make it grow."""
+MAX_BYTES = 128 << 20
+"""Eight times the server's limit: a replay grows when it is indented or saved as UTF-16."""
 
 
 class Unreadable(click.ClickException):
-    """Nothing could be judged."""
+    """The input could not be read, so nothing was checked."""
 
     exit_code = 2
 
 
-def contents(name: str) -> bytes:
-    """Up to one byte past the limit: enough to refuse a file, however large or endless."""
+def read_bytes(name: str) -> bytes:
+    """Read at most one byte past the limit, so that even an endless file is refused quickly."""
     try:
         if name == STANDARD_INPUT:
-            return sys.stdin.buffer.read(LIMIT + 1)
+            return sys.stdin.buffer.read(MAX_BYTES + 1)
         with Path(name).open("rb") as file:
-            return file.read(LIMIT + 1)
+            return file.read(MAX_BYTES + 1)
     except IsADirectoryError:
         raise NotAReplay("it is a folder") from None
     except OSError as error:
@@ -37,18 +37,18 @@ def contents(name: str) -> bytes:
         raise NotAReplay(f"it cannot be read: {(error.strerror or str(error)).lower()}") from None
 
 
-def expanded(names: Iterable[str]) -> Iterator[str]:
-    """Each folder as the JSON and gzip files in and under it."""
+def expand_folders(names: Iterable[str]) -> Iterator[str]:
+    """Yield the names, with each folder replaced by the JSON and gzip files under it."""
     for name in names:
         if name == STANDARD_INPUT or not os.path.isdir(name):  # noqa: PTH112 (Path's can raise)
             yield name
         elif found := _files_under(Path(name)):
             yield from found
         else:
-            raise Unreadable(f"{label(name)}: the folder has no .json or .gz files")
+            raise Unreadable(f"{display_name(name)}: the folder has no .json or .gz files")
 
 
-def label(name: str) -> str:
+def display_name(name: str) -> str:
     return "standard input" if name == STANDARD_INPUT else escape_controls(name)
 
 

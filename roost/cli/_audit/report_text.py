@@ -9,14 +9,14 @@ from domain.table.narration import narrate
 from domain.text import count_of, escape_controls
 from service.replays import Report
 
-UNCHECKED = (
+SIGNER_UNCHECKED = (
     "The signer is unchecked: anyone can sign a made-up game. "
     "Pass --public-key with the service's saved /v1/keys."
 )
 
 
-def sound(report: Report, events: Sequence[Event]) -> Iterator[str]:
-    """What a sound replay shows, and what was left unchecked."""
+def sound_lines(report: Report, events: Sequence[Event]) -> Iterator[str]:
+    """Say what the audit of a sound replay proved, and what it did not check."""
     *_, ending = narrate(events)
     title, game_id = GAMES[str(report["game"])].title, escape_controls(str(report["id"]))
     yield f"{title} ({game_id}), {count_of(report['events'], 'event')}: {ending.text}"
@@ -30,19 +30,19 @@ def sound(report: Report, events: Sequence[Event]) -> Iterator[str]:
         yield f"Signed by {report['key']}, which you trust."
     else:
         yield f"Signed by {report['key']}."
-        yield UNCHECKED
+        yield SIGNER_UNCHECKED
 
 
-def unsound(problems: Sequence[Problem]) -> str:
+def unsound_headline(problems: Sequence[Problem]) -> str:
     first = problems[0]["seq"]
     return f"not sound; the first bad event is seq {first}" if first else "not sound"
 
 
-def fault(problem: Problem) -> str:
+def problem_line(problem: Problem) -> str:
     return f"seq {problem['seq']}: {problem['detail']}" if problem["seq"] else problem["detail"]
 
 
 def _had_entropy(events: Sequence[Event]) -> bool:
-    """Whether any went into the shuffles. A game that never started had no need of it."""
+    """Whether a player added entropy to the shuffles. True also if the game never started."""
     by_seat = {e["data"]["seat"]: e["data"]["entropy"] for e in events if e["type"] == "joined"}
     return any(by_seat.values()) or all(event["type"] != "started" for event in events)

@@ -17,7 +17,7 @@ from roost.arena.schedule import Match
 from roost.bots import Answer, Bot, Position, ask, penalty
 
 _NOW = timestamp(0)
-"""Time stands still, so that a log depends on nothing but the seed and the bots."""
+"""Every event has this time, so that a log depends on nothing but the seed and the bots."""
 
 
 class Outcome(NamedTuple):
@@ -28,10 +28,11 @@ class Outcome(NamedTuple):
     first_faults: dict[int, str]
 
 
-def play(match: Match, bots: Sequence[Bot], number: int) -> tuple[Outcome, list[Event]]:
+def play_game(match: Match, bots: Sequence[Bot], number: int) -> tuple[Outcome, list[Event]]:
+    """Play game `number` of a match. Return its outcome and its log."""
     seating = match.seating(number)
-    referee = _open(match, number, seating)
-    lots = [match.random(number, entrant) for entrant in seating]
+    referee = _start_game(match, number, seating)
+    rngs = [match.random(number, entrant) for entrant in seating]
     logs: list[list[dict[str, Any]]] = [[] for _ in seating]
     outcome = Outcome([0.0] * len(bots), [0] * len(bots), {})
     # Bots that use the `random` module rather than `position.random` repeat too.
@@ -39,9 +40,9 @@ def play(match: Match, bots: Sequence[Bot], number: int) -> tuple[Outcome, list[
     while not referee.table.result:
         seat = referee.table.wait.seats[0]
         entrant = seating[seat]
-        logs[seat] += _news(referee, seat, len(logs[seat]))
-        position = Position(dict(snapshot(referee.table, seat, _NOW)), logs[seat][:], lots[seat])
-        move, fault = _checked(ask(bots[entrant], position), referee, seat)
+        logs[seat] += _new_events(referee, seat, len(logs[seat]))
+        position = Position(dict(snapshot(referee.table, seat, _NOW)), logs[seat][:], rngs[seat])
+        move, fault = _validated(ask(bots[entrant], position), referee, seat)
         if fault:
             outcome.faults[entrant] += 1
             outcome.first_faults.setdefault(entrant, str(fault))
@@ -55,7 +56,7 @@ def play(match: Match, bots: Sequence[Bot], number: int) -> tuple[Outcome, list[
     return outcome, referee.events
 
 
-def _open(match: Match, number: int, seating: list[int]) -> Referee:
+def _start_game(match: Match, number: int, seating: list[int]) -> Referee:
     game, seed = GAMES[match.game], match.deal_seed(number)
     places = [match.place(entrant) for entrant in seating]
     options = {**game.fair_options, "move_seconds": None, "bot_delay_ms": 0}
@@ -67,17 +68,17 @@ def _open(match: Match, number: int, seating: list[int]) -> Referee:
     return referee
 
 
-def _news(referee: Referee, seat: int, after: int) -> list[dict[str, Any]]:
-    """Copies, so that nothing a bot does to them can reach the log."""
+def _new_events(referee: Referee, seat: int, after: int) -> list[dict[str, Any]]:
+    """The events that a seat has not seen yet, copied so that a bot cannot change the log."""
     events = [redact_event(referee.table.game, event, seat) for event in referee.events[after:]]
     copies: list[dict[str, Any]] = orjson.loads(orjson.dumps(events))
     return copies
 
 
-def _checked(answer: Answer, referee: Referee, seat: int) -> Answer:
-    """`ask` leaves optional and unknown fields to the rules, which a server would refuse."""
+def _validated(answer: Answer, referee: Referee, seat: int) -> Answer:
+    """Treat a bad optional field or an unknown one as a fault, since a server would refuse it."""
     shape = by_type(referee.table.game.shapes.move).get(answer.move["type"])
     if shape and (reason := validation_error(answer.move, shape, answer.move["type"])):
-        position = snapshot(referee.table, seat, _NOW)
-        return penalty(f"returned a move that is not valid: {reason}", position)
+        before = snapshot(referee.table, seat, _NOW)
+        return penalty(f"returned a move that is not valid: {reason}", before)
     return answer

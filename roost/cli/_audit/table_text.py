@@ -8,8 +8,8 @@ from domain.table.state import Table
 from domain.text import escape_controls, join_words
 
 
-def picture(table: Table, open_hands: Sequence[int]) -> Iterator[str]:
-    """What is public, and the secrets of the seats in `open_hands`."""
+def table_lines(table: Table, open_hands: Sequence[int]) -> Iterator[str]:
+    """Describe what is public, and the secrets of the seats in `open_hands`."""
     public = {} if table.state is None else table.game.view(table.state, None)
     shapes = fields_of(table.game.shapes.view)
     by_seat = {name: value for name, value in public.items() if _is_by_seat(shapes[name])}

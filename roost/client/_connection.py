@@ -1,4 +1,4 @@
-"""Requests and event streams that outlast a failing network or a restarting server."""
+"""Requests and event streams that are retried when the network fails or the server restarts."""
 
 import json
 import logging
@@ -15,19 +15,19 @@ import httpx
 
 from roost.client._errors import Refused, Unreachable
 
-OPENED = object()
+CONNECTED = object()
 """What a stream gives each time it has connected."""
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
-_PASSING = (429, 502, 503, 504)
+_RETRY_STATUSES = (429, 502, 503, 504)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 _log = logging.getLogger("roost.client")
 _jitter = random.Random()  # not the module's own, which a bot may have seeded
 
 
-class Wire:
-    """`headers` gives the caller's credentials for a path, anew at every attempt."""
+class Connection:
+    """HTTP to one server. `headers` gives the credentials for a path, at every attempt."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Wire:
         timeout: float,
         transport: httpx.BaseTransport | None,
     ) -> None:
-        address = _address(url)
+        address = _parse_url(url)
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._headers, self._patience, self._timeout = headers, patience, timeout
         self._closed = threading.Event()
@@ -57,51 +57,51 @@ class Wire:
         return self._json(self.send(method, path, body, **query).content)
 
     def send(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
-        """Every attempt carries the same key, so the server acts once however many arrive."""
+        """Send a request, with retries. They share an idempotency key, so a POST acts once."""
         key = {"Idempotency-Key": secrets.token_urlsafe(16)} if method == "POST" else {}
         params = {name: value for name, value in query.items() if value is not None}
         timeout = self._timeout + params.get("wait", 0)
-        failures = self._failures()
+        back_off = self._new_backoff()
         while True:
             try:
                 headers = self._headers(path) | key
                 response = self._http.request(
                     method, path, params=params, json=body, headers=headers, timeout=timeout
                 )
-                return self._checked(response)
+                return self._raise_if_failed(response)
             except (httpx.RequestError, Refused) as error:
-                failures(error)
+                back_off(error)
 
     def stream(self, path: str, query: Callable[[], Mapping[str, int]] = dict) -> Iterator[Any]:
-        """Each message's data, until the server answers 204. `query` says where to resume.
+        """Yield each message, until the server answers 204. `query` says where to resume.
 
-        The server's heartbeats keep a sound stream from timing out, so a silent one is dead.
+        The server's heartbeats keep a healthy stream from timing out, so a silent one is dead.
         """
-        failures = self._failures()
+        back_off = self._new_backoff()
         while True:
             try:
                 headers = self._headers(path)
                 with self._http.stream("GET", path, params=query(), headers=headers) as response:
-                    if self._checked(response).status_code == 204:
+                    if self._raise_if_failed(response).status_code == 204:
                         return
                     if "text/event-stream" not in response.headers.get("Content-Type", ""):
-                        raise self._stranger("with something other than an event stream")
-                    yield OPENED
+                        raise self._not_roost("with something other than an event stream")
+                    yield CONNECTED
                     for data in _messages(response.iter_bytes()):
-                        failures = self._failures()
+                        back_off = self._new_backoff()
                         if data:
                             yield self._json(data)
                 raise httpx.ReadError("the stream ended")
             except (httpx.RequestError, Refused) as error:
-                failures(error)
+                back_off(error)
 
-    def _failures(self) -> Callable[[Exception], None]:
-        """A function that pauses after each of a run of failures, or raises if it is no use."""
+    def _new_backoff(self) -> Callable[[Exception], None]:
+        """Make a function to call after each failure. It pauses, or raises to stop retrying."""
         pause, give_up = _FIRST_PAUSE, None
 
-        def bear(error: Exception) -> None:
+        def back_off(error: Exception) -> None:
             nonlocal pause, give_up
-            if isinstance(error, Refused) and error.status not in _PASSING:
+            if isinstance(error, Refused) and error.status not in _RETRY_STATUSES:
                 raise error
             give_up = time.monotonic() + self._patience if give_up is None else give_up
             asked = (error.retry_after or 0) if isinstance(error, Refused) else 0
@@ -116,19 +116,19 @@ class Wire:
                 raise error
             raise Unreachable(f"{self.url} does not answer: {cause}") from error
 
-        return bear
+        return back_off
 
-    def _checked(self, response: httpx.Response) -> httpx.Response:
+    def _raise_if_failed(self, response: httpx.Response) -> httpx.Response:
         if response.is_success:
             return response
-        status, wait = response.status_code, _seconds(response.headers.get("Retry-After", ""))
+        status, wait = response.status_code, _retry_seconds(response.headers.get("Retry-After", ""))
         try:
             problem = json.loads(response.read())
             code, detail, field = problem["code"], problem["detail"], problem.get("field")
         except (ValueError, KeyError, TypeError):
-            if status not in _PASSING:
+            if status not in _RETRY_STATUSES:
                 moved = f" to {response.headers['Location']}" if response.next_request else ""
-                raise self._stranger(f"{status} {response.reason_phrase}{moved}") from None
+                raise self._not_roost(f"{status} {response.reason_phrase}{moved}") from None
             code = "rate_limited" if status == 429 else "unavailable"
             detail, field = f"a proxy answered {status} {response.reason_phrase}", None
         raise Refused(status, code, detail, field, wait)
@@ -137,13 +137,13 @@ class Wire:
         try:
             return json.loads(content)
         except ValueError:
-            raise self._stranger("with something other than JSON") from None
+            raise self._not_roost("with something other than JSON") from None
 
-    def _stranger(self, how: str) -> Unreachable:
+    def _not_roost(self, how: str) -> Unreachable:
         return Unreachable(f"{self.url} answered {how}; is that a Roost server's address?")
 
 
-def _address(url: str) -> httpx.URL:
+def _parse_url(url: str) -> httpx.URL:
     try:
         address = httpx.URL(url.strip())
         if address.scheme in ("http", "https") and address.host and (address.port or 0) < 2**16:
@@ -153,8 +153,8 @@ def _address(url: str) -> httpx.URL:
     raise ValueError(f"{url!r} is not a server's address; write it like http://127.0.0.1:8000")
 
 
-def _seconds(retry_after: str) -> float | None:
-    """Roost gives a number; a proxy may give a date."""
+def _retry_seconds(retry_after: str) -> float | None:
+    """Parse a `Retry-After` header. Roost sends a number; a proxy may send a date."""
     if retry_after.isdecimal():
         return float(retry_after)
     try:
@@ -164,7 +164,7 @@ def _seconds(retry_after: str) -> float | None:
 
 
 def _messages(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The data of each whole message; none for a heartbeat.
+    """Parse server-sent events into each message's data, which is empty for a heartbeat.
 
     httpx's `iter_lines` would also break at U+2028, which a player's text may hold.
     """

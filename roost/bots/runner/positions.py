@@ -1,4 +1,4 @@
-"""The positions of one game, whose events are fetched only if the bot reads them."""
+"""Builds the positions that a bot is given. Events are fetched only if the bot reads them."""
 
 import json
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from roost.client import Client
 from roost.client.shapes import Snapshot
 
 
-class Sitting:
-    """What a bot has of one game from move to move: its events so far, and its own `random`."""
+class GamePositions:
+    """Builds one game's positions, keeping its events and its `random` from move to move."""
 
     def __init__(self, client: Client, game_id: str) -> None:
         self._client, self._game_id = client, game_id
@@ -20,21 +20,21 @@ class Sitting:
         self._random = Random()
 
     def position(self, snapshot: Snapshot) -> Position:
-        """The bot may change it, so it gets a copy."""
-        position = _Unread(json.loads(json.dumps(snapshot)), (), self._random)
-        position.defer(lambda: self._through(snapshot["seq"]))
+        """Build a position from a copy of the snapshot, because the bot may change it."""
+        position = _LazyPosition(json.loads(json.dumps(snapshot)), (), self._random)
+        position.fetch_events_with(lambda: self._events_up_to(snapshot["seq"]))
         return position
 
-    def _through(self, seq: int) -> list[dict[str, Any]]:
+    def _events_up_to(self, seq: int) -> list[dict[str, Any]]:
         if len(self._events) < seq:
             self._events += self._client.events(self._game_id, after=len(self._events))
         return self._events[:seq]
 
 
-class _Unread(Position):
-    """Its `events` are a true list, as in the arena, but one that is made on first use."""
+class _LazyPosition(Position):
+    """A position that fetches `events` on first use. They are a real list, as in the arena."""
 
-    def defer(self, fetch: Callable[[], list[dict[str, Any]]]) -> None:
+    def fetch_events_with(self, fetch: Callable[[], list[dict[str, Any]]]) -> None:
         vars(self)["_fetch"] = fetch
         del vars(self)["events"]
 

@@ -1,0 +1,84 @@
+"""Calls a bot, and plays the default move for it if it fails or returns an illegal move."""
+
+import json
+import reprlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from roost.bots.position import Bot, Move, Position
+from roost.bots.text import author_traceback, escape_controls
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A bot's exception or illegal move, and the snapshot that it was looking at."""
+
+    problem: str
+    snapshot: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        snapshot = self.snapshot
+        where = "game {id}, turn {turn}, seq {seq}, seat {you}".format_map(snapshot)
+        lines = [
+            *f"In {where}, the bot {self.problem}".splitlines(),
+            f"view: {json.dumps(snapshot['view'])}",
+            f"legal: {json.dumps(snapshot['legal'])}",
+            f"played instead: {json.dumps(default_move(snapshot))}",
+        ]
+        # An exception may quote another player's text.
+        return "\n  ".join(map(escape_controls, lines))
+
+
+class Answer(NamedTuple):
+    """What to play: the bot's move, or after a fault the default move."""
+
+    move: Move
+    fault: Fault | None = None
+
+
+def ask(bot: Bot, position: Position) -> Answer:
+    """Call a bot and check its move. Extra fields are passed on for the rules to check."""
+    before = json.dumps(position.snapshot)  # the bot may change what it is given
+    try:
+        chosen: object = bot(position)
+    except (Exception, SystemExit) as error:
+        return penalty(f"raised an exception:\n{author_traceback(error)}", json.loads(before))
+    snapshot = json.loads(before)
+    move = _as_legal(chosen, [*snapshot["legal"], {"type": "resign"}])
+    if move is None:
+        return penalty(f"returned {_short_repr(chosen)}, which is not a legal move", snapshot)
+    return Answer(move)
+
+
+def penalty(problem: str, snapshot: Mapping[str, Any]) -> Answer:
+    """Answer with the default move and a fault. `problem` follows the words "the bot"."""
+    return Answer(default_move(snapshot), Fault(problem, snapshot))
+
+
+def default_move(snapshot: Mapping[str, Any]) -> Move:
+    """What the clock would play. `legal` lists discards with the card held longest first."""
+    legal: list[Move] = snapshot["legal"]
+    kinds = ("pass", "defend", "concede", "discard")
+    return next(move for kind in kinds for move in legal if move["type"] == kind)
+
+
+def _as_legal(chosen: object, legal: Sequence[Move]) -> Move | None:
+    """Return the bot's choice as plain JSON, or None if it matches no legal move."""
+    if not isinstance(chosen, Mapping):
+        return None
+    # The code that sends the move adds these two fields itself.
+    fields = {name: value for name, value in chosen.items() if name not in ("step", "expected_seq")}
+    try:
+        move = next(move for move in legal if move.items() <= fields.items())
+        text = json.dumps({**fields, **move}, ensure_ascii=False, allow_nan=False)
+        whole: Move = json.loads(text.encode())
+    except (StopIteration, TypeError, ValueError):
+        return None
+    return whole
+
+
+def _short_repr(value: object) -> str:
+    short = reprlib.Repr()
+    short.maxdict, short.maxstring, short.maxother = 8, 80, 80
+    return short.repr(value)

@@ -1,0 +1,1 @@
+"""The parts of `roost bot`, which plays a user's bot on a server's ladder."""

@@ -1,0 +1,103 @@
+"""The methods of `Client` for creating, playing and watching games."""
+
+import json
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+from roost.client import _streams, shapes
+from roost.client._base import BaseClient
+from roost.client._requests import game_path, without_none
+from roost.client.shapes import Event, Snapshot
+
+
+class GameMethods(BaseClient):
+    def turns(self) -> Iterator[Snapshot]:
+        """Yield a snapshot whenever one of your games awaits you or ends. It never stops."""
+        return _streams.turns(self._connection, self.game)
+
+    def rules(self) -> dict[str, shapes.Rules]:
+        """The games that are played here, by name."""
+        return {game["name"]: game for game in self._connection.call("GET", "/v1/rules")["games"]}
+
+    def create_game(
+        self, game: str, seats: Sequence[Mapping[str, str]], **options: object
+    ) -> Snapshot:
+        """Create a game. Each seat is `{}`, `{"player": NAME}` or `{"bot": NAME}`.
+
+        Creating a game does not seat you: call `join`.
+        """
+        body = {"game": game, "seats": list(map(dict, seats)), "options": options}
+        return self._call_for_snapshot("POST", "/v1/games", body)
+
+    def games(
+        self,
+        *,
+        game: str | None = None,
+        status: Literal["waiting", "running", "finished"] | None = None,
+        player: str | None = None,
+        ladder: str | None = None,
+    ) -> Iterator[shapes.GameSummary]:
+        """Games that are not private, newest first."""
+        filters = {"game": game, "status": status, "player": player, "ladder": ladder}
+        return self._pages("/v1/games", "games", "cursor", limit=200, **filters)
+
+    def game(self, game_id: str, *, at: int | None = None) -> Snapshot:
+        """The game as you may see it: now, or just after the event of seq `at`."""
+        return self._call_for_snapshot("GET", game_path(game_id), at=at)
+
+    def wait(self, game_id: str, after: int, *, seconds: float = 30) -> Snapshot:
+        """Wait up to `seconds` for an event newer than `after`, and return the snapshot."""
+        return self._call_for_snapshot("GET", game_path(game_id), after=after, wait=seconds)
+
+    def join(
+        self, game_id: str, *, seat: int | None = None, entropy: str | None = None
+    ) -> Snapshot:
+        """Take a seat. `entropy` goes into every shuffle, and is random unless given."""
+        entropy = secrets.token_hex(16) if entropy is None else entropy
+        return self._call_for_snapshot(
+            "POST", game_path(game_id, "/join"), without_none(seat=seat, entropy=entropy)
+        )
+
+    def leave(self, game_id: str) -> Snapshot:
+        """Give your seat back, while the game is waiting."""
+        return self._call_for_snapshot("DELETE", game_path(game_id, "/join"))
+
+    def cancel(self, game_id: str) -> Snapshot:
+        """Cancel a waiting game that you created."""
+        return self._call_for_snapshot("DELETE", game_path(game_id))
+
+    def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
+        """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
+        command = {**move, "step": snapshot["step"]}
+        return self._call_for_snapshot("POST", game_path(snapshot["id"], "/commands"), command)
+
+    def resign(self, game_id: str) -> Snapshot:
+        """Leave a running game. It need not be your turn."""
+        return self._call_for_snapshot("POST", game_path(game_id, "/commands"), {"type": "resign"})
+
+    def rematch(self, game_id: str) -> Snapshot:
+        """Create a finished game's rematch, or get the one that exists. Then call `join`."""
+        return self._call_for_snapshot("POST", game_path(game_id, "/rematch"))
+
+    def events(self, game_id: str, *, after: int = 0) -> list[Event]:
+        """The log so far, as you may see it."""
+        path = game_path(game_id, "/events")
+        return list(self._pages(path, "events", "after", after=after, limit=1000))
+
+    def follow(self, game_id: str, *, after: int = 0) -> Iterator[Event]:
+        """Yield each event once and in order, as it happens, until the game ends."""
+        return _streams.events(self._connection, game_path(game_id, "/stream"), after)
+
+    def _call_for_snapshot(
+        self, method: str, path: str, body: object = None, **query: Any
+    ) -> Snapshot:
+        """Make a call that answers with a snapshot, and keep its receipt if it has one."""
+        snapshot: Snapshot = self._connection.call(method, path, body, **query)
+        if receipt := snapshot.get("receipt"):
+            self.receipts[receipt["game"]] = receipt
+            if self._receipt_file:
+                # One unbuffered append, so that the lines of threads and processes do not mix.
+                with self._receipt_file.open("ab", buffering=0) as file:
+                    file.write(f"{json.dumps(receipt)}\n".encode())
+        return snapshot

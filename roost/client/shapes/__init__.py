@@ -1,0 +1,28 @@
+"""The types of the server's answers. They are plain dicts, and may gain fields.
+
+What differs between games (`view`, `options`, a move, an event's `data`) is in /openapi.json.
+"""
+
+from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
+from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
+from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Standing
+from roost.client.shapes.players import Player
+
+__all__ = [
+    "Dispute",
+    "Event",
+    "GameSummary",
+    "HeadToHead",
+    "Ladder",
+    "LadderSummary",
+    "Player",
+    "Problem",
+    "PublicKey",
+    "Receipt",
+    "Report",
+    "Result",
+    "Rules",
+    "Seat",
+    "Snapshot",
+    "Standing",
+]

@@ -1,0 +1,43 @@
+"""The server's answers about audits and disputes."""
+
+from typing import Any, Literal, TypedDict
+
+from roost.client.shapes.games import Result
+
+
+class PublicKey(TypedDict):
+    key: str
+    algorithm: str
+    since: str
+
+
+class Problem(TypedDict):
+    seq: int | None
+    detail: str
+
+
+class Report(TypedDict):
+    valid: bool
+    problems: list[Problem]
+    id: str | None
+    game: str | None
+    events: int
+    key: str | None
+    signer: str
+    receipts: int
+    result: Result | None
+
+
+class Dispute(TypedDict):
+    id: str
+    game: str
+    seat: int
+    name: str
+    seq: int
+    reason: str
+    filed_at: str
+    status: Literal["open", "upheld", "rejected"]
+    ruling: str | None
+    closed_at: str | None
+    report: dict[str, Any]
+    story: dict[str, Any]

@@ -1,0 +1,79 @@
+"""The server's answers about games: their rules, snapshots and events."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class Rules(TypedDict):
+    name: str
+    title: str
+    summary: str
+    min_seats: int
+    max_seats: int
+    options: dict[str, Any]
+    commands: list[str]
+    bots: list[str]
+
+
+class Seat(TypedDict):
+    seat: int
+    name: str | None
+    kind: Literal["open", "reserved", "player", "bot"]
+
+
+class Result(TypedDict):
+    winners: list[int]
+    ranks: list[int]
+    reason: str
+
+
+class GameSummary(TypedDict):
+    id: str
+    game: str
+    status: Literal["waiting", "running", "finished"]
+    created_at: str
+    creator: str | None
+    commitment: str
+    options: dict[str, Any]
+    ladder: str | None
+    rematch_of: str | None
+    seats: list[Seat]
+    result: Result | None
+
+
+class Event(TypedDict):
+    seq: int
+    type: str
+    at: str
+    data: dict[str, Any]
+    hash: str
+
+
+class Receipt(TypedDict):
+    game: str
+    seq: int
+    hash: str
+    key: str
+    signature: str
+
+
+class Snapshot(GameSummary):
+    """A game as you may see it.
+
+    The answer to a join also has a `receipt`. The answer to a move has a `receipt` and the
+    `events` that the move caused.
+    """
+
+    seq: int
+    hash: str
+    step: int
+    turn: int
+    now: str
+    you: int | None
+    awaiting: list[int]
+    left: list[int]
+    deadline: str | None
+    legal: list[dict[str, Any]]
+    view: dict[str, Any] | None
+    invite: NotRequired[str]
+    receipt: NotRequired[Receipt]
+    events: NotRequired[list[Event]]

@@ -1,0 +1,48 @@
+"""The server's answers about ladders."""
+
+from typing import Any, Literal, TypedDict
+
+
+class Standing(TypedDict):
+    name: str
+    kind: Literal["player", "bot"]
+    status: Literal["entered", "left", "benched", "removed"]
+    rating: float
+    uncertainty: float
+    games: int
+    wins: float
+    games_playing: int
+
+
+class HeadToHead(TypedDict):
+    name: str
+    opponent: str
+    games: int
+    score: float
+    low: float
+    high: float
+
+
+class LadderSummary(TypedDict):
+    id: str
+    name: str
+    game: str
+    players: int
+    games: int
+    games_played: int
+    move_seconds: int
+    concurrency: int
+    wait_for_player: bool
+    bots: list[str]
+    allowed: list[str] | None
+    status: Literal["running", "finished", "stopped"]
+    creator: str
+    created_at: str
+
+
+class Ladder(LadderSummary):
+    standings: list[Standing]
+    head_to_head: list[HeadToHead]
+    history: list[dict[str, Any]]
+    playing: list[str]
+    uncounted: list[dict[str, str]]
