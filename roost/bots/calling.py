@@ -57,10 +57,12 @@ def penalty(problem: str, snapshot: Mapping[str, Any]) -> Answer:
 
 
 def default_move(snapshot: Mapping[str, Any]) -> Move:
-    """What the clock would play. `legal` lists discards with the card held longest first."""
-    legal: list[Move] = snapshot["legal"]
-    kinds = ("pass", "defend", "concede", "discard")
-    return next(move for kind in kinds for move in legal if move["type"] == kind)
+    """The move that the clock would play for the awaited seat whose snapshot this is.
+
+    Servers of release 1.0 do not say which that is. For them it is the first legal move.
+    """
+    move: Move = snapshot.get("default_move") or snapshot["legal"][0]
+    return move
 
 
 def _as_legal(chosen: object, legal: Sequence[Move]) -> Move | None:

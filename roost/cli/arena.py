@@ -10,7 +10,7 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from domain.bots import HOUSE_BOTS
+from domain.bots import HOUSE_BOTS, house_bots_for
 from domain.games.registry import GAMES
 from domain.text import count_of, join_words
 from roost.arena.game import Outcome
@@ -21,8 +21,14 @@ from roost.bots import BotNotLoaded
 
 _FAULTS_SHOWN = 3
 
+_HELP = f"""Play bots against each other offline, with seats rotated on every deal.
 
-@click.command()
+GAME is {join_words(GAMES, "or")}. Name one BOT for each seat: {", ".join(HOUSE_BOTS)}, or
+module:name for a function of your own, such as my_bot:play for play() in ./my_bot.py.
+"""
+
+
+@click.command(help=_HELP)
 @click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False), metavar="GAME")
 @click.argument("bots", nargs=-1, metavar="BOT BOT...")
 @click.option(
@@ -53,11 +59,6 @@ def command(
     replays: Path | None,
     as_json: bool,
 ) -> None:
-    """Play bots against each other offline, with seats rotated on every deal.
-
-    GAME is piou-piou or cluk-cluk. Name one BOT for each seat: random, heuristic, search, or
-    module:name for a function of your own, such as my_bot:play for play() in ./my_bot.py.
-    """
     _check_bots(game, bots)
     seed = secrets.randbelow(10**6) if seed is None else seed
     match = Match(game, bots, games, seed, replays and replays.absolute())
@@ -77,13 +78,16 @@ def command(
 def _check_bots(game: str, bots: tuple[str, ...]) -> None:
     rules = GAMES[game]
     if len(bots) not in rules.seats:
-        sizes = f"{rules.seats[0]} to {rules.seats[-1]}"
+        fewest, most = rules.seats[0], rules.seats[-1]
+        sizes = f"{fewest} to {most}" if fewest < most else fewest
         raise click.UsageError(f"{rules.title} needs {sizes} bots, one a seat, not {len(bots)}")
+    offered = house_bots_for(rules)
     for bot in bots:
-        if bot not in HOUSE_BOTS and (":" not in bot or not bot.isprintable()):
-            house = join_words(HOUSE_BOTS, "or")
+        if bot not in offered and (":" not in bot or not bot.isprintable()):
+            house = join_words(offered, "or")
+            cause = f"does not play {rules.title}" if bot in HOUSE_BOTS else "is no house bot"
             fix = f"use {house}, or module:name for your own, as in my_bot:play"
-            raise click.BadParameter(f"{bot!r} is no house bot; {fix}", param_hint="BOT")
+            raise click.BadParameter(f"{bot!r} {cause}; {fix}", param_hint="BOT")
 
 
 def _play_with_progress(match: Match, jobs: int) -> list[Outcome]:

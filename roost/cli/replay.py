@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from domain.errors import TooNew
 from domain.games.interface import Viewer
-from domain.games.registry import GAMES
 from domain.log.chain import Event
 from domain.table.narration import Line, narrate
 from domain.table.state import fold
+from domain.table.versions import rules_of
 from domain.table.views import redact_event, snapshot
 from domain.text import escape_controls
 from roost.cli._audit import report_text
@@ -34,13 +35,15 @@ def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json
     FILE is a replay, or - for standard input. One that is not sound is narrated up to its first
     bad event.
 
-    Exit 0: sound; 1: not sound; 2: not a replay.
+    Exit 0: sound; 1: not sound; 2: not a replay, or too new for this Roost.
     """
     if file is None and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
     file = STANDARD_INPUT if file is None else file
     try:
         replay = read_replay(read_bytes(file), MAX_BYTES)
+    except TooNew as error:
+        raise Unreadable(f"{display_name(file)}: {error}") from None
     except NotAReplay as error:
         raise Unreadable(f"{display_name(file)}: not a replay: {error}") from None
     if at and at > (last := len(replay["events"])):
@@ -70,7 +73,7 @@ def _lines(
     if seat is not None and seat >= len(created["seats"]):
         last = len(created["seats"]) - 1
         raise click.BadParameter(f"this table's seats are 0 to {last}", param_hint="--seat")
-    game = GAMES[created["game"]]
+    game = rules_of(created)
     narration = narrate(
         events if seat is None else (redact_event(game, event, seat) for event in events)
     )

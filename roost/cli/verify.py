@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from domain.errors import TooNew
 from domain.text import count_of
 from roost.cli._audit import report_text
 from roost.cli._audit.files import (
@@ -24,12 +25,13 @@ from service.signing import Receipt
 
 T = TypeVar("T")
 
-SOUND, NOT_SOUND, NOT_A_REPLAY = 0, 1, 2
-_COLOURS = {SOUND: "green", NOT_SOUND: "red", NOT_A_REPLAY: "yellow"}
+SOUND, NOT_SOUND, NOT_A_REPLAY, TOO_NEW = "sound", "not sound", "not a replay", "too new"
+_EXIT_CODES = {SOUND: 0, NOT_SOUND: 1, NOT_A_REPLAY: 2, TOO_NEW: 2}
+_COLOURS = {SOUND: "green", NOT_SOUND: "red", NOT_A_REPLAY: "yellow", TOO_NEW: "yellow"}
 
 
 class _Finding(NamedTuple):
-    status: int
+    status: str
     headline: str
     lines: Iterable[str]
     report: Mapping[str, Any]
@@ -59,7 +61,8 @@ def command(
 
     FILE is a replay, a folder of them, or - for standard input.
 
-    Exit 0: all are sound; 1: one is not sound; otherwise 2: one is not a replay.
+    Exit 0: all are sound; 1: one is not sound; otherwise 2: one is not a replay, or is too
+    new for this Roost.
     """
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
@@ -69,7 +72,7 @@ def command(
     keys = {key for given in public_keys for key in _keys(given)} or None
     receipts = _receipts_by_game(receipt_files)
     is_only_file = len(names) == 1
-    statuses: Counter[int] = Counter()
+    statuses: Counter[str] = Counter()
     unused = set(receipts)
     for name in names:
         finding = _audit_file(name, receipts, keys, is_only_file)
@@ -85,8 +88,8 @@ def command(
         games = count_of(len(unused), "game")
         click.echo(f"Receipts for {games} with no replay here were not checked.", err=True)
         if unused == set(receipts):
-            sys.exit(NOT_SOUND)
-    sys.exit(min(statuses.keys() - {SOUND}, default=SOUND))
+            sys.exit(_EXIT_CODES[NOT_SOUND])
+    sys.exit(min((_EXIT_CODES[status] for status in statuses if status != SOUND), default=0))
 
 
 def _audit_file(
@@ -97,6 +100,8 @@ def _audit_file(
     except NotAReplay as error:
         problems = [{"seq": None, "detail": str(error)}]
         failure = {"valid": False, "problems": problems, "error": error.kind}
+        if isinstance(error, TooNew):
+            return _Finding(TOO_NEW, str(error), (), {**failure, "too_new": True})
         return _Finding(NOT_A_REPLAY, f"not a replay: {error}", (), failure)
     own = receipts.get(str(replay.get("id")), [])
     if is_only_file and not own:
@@ -117,11 +122,10 @@ def _show(name: str, finding: _Finding, in_full: bool) -> None:
         click.echo(f"  {line}")
 
 
-def _show_totals(statuses: Counter[int], has_trusted_keys: bool) -> None:
-    click.echo(
-        f"\n{statuses.total()} files: {statuses[SOUND]} sound, {statuses[NOT_SOUND]} not sound, "
-        f"{statuses[NOT_A_REPLAY]} not a replay."
-    )
+def _show_totals(statuses: Counter[str], has_trusted_keys: bool) -> None:
+    listed = [SOUND, NOT_SOUND, NOT_A_REPLAY, *([TOO_NEW] if statuses[TOO_NEW] else [])]
+    totals = ", ".join(f"{statuses[status]} {status}" for status in listed)
+    click.echo(f"\n{statuses.total()} files: {totals}.")
     if statuses[SOUND] and not has_trusted_keys:
         click.echo(report_text.SIGNER_UNCHECKED)
 

@@ -39,7 +39,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         }
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
-        self._options = game.settle({**game.fair_options, **options}, seats)
+        self._options = game.resolve_options({**game.fair_options, **options}, seats)
         self._random = Random()
         self._state = game.setup(seats, self._options)
         self._narration: list[str] = []
@@ -97,12 +97,12 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             return
         seat, move = self.possible_agents.index(agent), self.move_of(agent, action)
         if move not in game.legal_moves(self._state, seat):
-            objection = game.objection(self._state, seat, move)
-            raise ValueError(f"action {action} is masked out for {agent}: {objection}")
-        move = {**game.blanks.get(move["type"], {}), **move}
+            reason = game.explain_illegal(self._state, seat, move)
+            raise ValueError(f"action {action} is masked out for {agent}: {reason}")
+        move = {**game.move_defaults.get(move["type"], {}), **move}
         self._state = game.play(self._state, seat, move)
         if self.render_mode:
-            self._narration = [f"{agent} {game.tell_move(move, seat, self.possible_agents)}."]
+            self._narration = [f"{agent} {game.narration.move(move, seat, self.possible_agents)}."]
         self._advance()
 
     def render(self) -> str | None:
@@ -135,7 +135,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         while fact := game.advance(self._state, randomness):
             self._state = game.evolve(self._state, fact)
             if self.render_mode:
-                self._narration.append(game.tell(game.redact(fact, None), self.possible_agents))
+                self._narration.append(
+                    game.narration.fact(game.redact(fact, None), self.possible_agents)
+                )
         if game.ending(self._state):
             self._finish()
         else:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from domain.audit import Problem
-from domain.games.registry import GAMES
 from domain.log.chain import Event
 from domain.table.narration import narrate
+from domain.table.versions import rules_of
 from domain.text import count_of, escape_controls
 from service.replays import Report
 
@@ -18,7 +18,7 @@ SIGNER_UNCHECKED = (
 def sound_lines(report: Report, events: Sequence[Event]) -> Iterator[str]:
     """Say what the audit of a sound replay proved, and what it did not check."""
     *_, ending = narrate(events)
-    title, game_id = GAMES[str(report["game"])].title, escape_controls(str(report["id"]))
+    title, game_id = rules_of(events[0]["data"]).title, escape_controls(str(report["id"]))
     yield f"{title} ({game_id}), {count_of(report['events'], 'event')}: {ending.text}"
     yield "No event was changed, the seed is the one committed to, and every shuffle, move,"
     yield "timeout and score is what the seed and the rules give."

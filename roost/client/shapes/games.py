@@ -60,9 +60,10 @@ class Snapshot(GameSummary):
     """A game as you may see it.
 
     The answer to a join also has a `receipt`. The answer to a move has a `receipt` and the
-    `events` that the move caused.
+    `events` that the move caused. Servers of release 1.0 send no `rules` or `default_move`.
     """
 
+    rules: NotRequired[int]
     seq: int
     hash: str
     step: int
@@ -73,6 +74,7 @@ class Snapshot(GameSummary):
     left: list[int]
     deadline: str | None
     legal: list[dict[str, Any]]
+    default_move: NotRequired[dict[str, Any] | None]
     view: dict[str, Any] | None
     invite: NotRequired[str]
     receipt: NotRequired[Receipt]
