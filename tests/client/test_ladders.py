@@ -1,0 +1,22 @@
+"""The client's methods for ladders."""
+
+from roost.client import shapes
+from tests.client.in_process import has_shape, player
+
+
+def test_every_route_has_a_method_and_every_answer_its_type(real_world, transport):
+    ada, bob = player(transport, "ada"), player(transport, "bob")
+    ladder = ada.create_ladder("Henhouse", "piou-piou", 2, bots=["random", "heuristic"], games=1)
+    bob.enter_ladder(ladder["id"])
+    bob.leave_ladder(ladder["id"])
+    ada.remove_entrant(ladder["id"], "bob")
+    real_world.work()
+    ladder = ada.ladder(ladder["id"])
+    assert has_shape(ladder, shapes.Ladder)
+    assert has_shape(ladder["standings"][0], shapes.Standing)
+    assert has_shape(ladder["head_to_head"][0], shapes.HeadToHead)
+    assert has_shape(next(ada.ladders()), shapes.LadderSummary)
+    assert ada.ladder_events(ladder["id"], after=3)[0]["reason"] == "removed"
+    assert b",bob,player,removed," in ada.standings_csv(ladder["id"])
+    assert ada.stop_ladder(ladder["id"])["status"] == "finished"
+    assert transport.routes_not_called("ladders") == set()

@@ -1,0 +1,13 @@
+"""The client's methods for players."""
+
+from roost.client import shapes
+from tests.client.in_process import has_shape, player, started_game
+
+
+def test_every_route_has_a_method_and_every_answer_its_type(transport):
+    ada, bob = player(transport, "ada"), player(transport, "bob")
+    assert ada.token != ada.renew_token()
+    game = started_game(ada, bob)
+    assert next(ada.turns())["id"] == game
+    assert has_shape(ada.me(), shapes.Player)
+    assert transport.routes_not_called("players") == set()
