@@ -43,7 +43,7 @@ class Match:
         return f"{self.game}-{number + 1:0{len(str(self.games))}}"
 
     def place(self, entrant: int) -> Place:
-        """An entrant's seat. A purpose's bot sits as a player, so it needs a short, unique name."""
+        """An entrant's seat. A user's bot sits as a player, so it needs a short, unique name."""
         bot = self.bots[entrant]
         if bot in HOUSE_BOTS:
             return {"kind": "bot", "name": bot}

@@ -32,7 +32,7 @@ from service.replays import NotAReplay, read_replay, verify
 def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json: bool) -> None:
     """Tell a game move by move.
 
-    FILE is a replay, or - for standard input. One that is not sound is narrated up to its first
+    FILE is a replay, or - for standard input. One that is not sound is told up to its first
     bad event.
 
     Exit 0: sound; 1: not sound; 2: not a replay, or too new for this Roost.

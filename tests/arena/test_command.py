@@ -1,11 +1,13 @@
 import json
 import subprocess
 import sysconfig
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from domain.games.registry import GAMES
 from roost.cli.arena import command
 from service.replays import read_replay, verify
 
@@ -129,3 +131,10 @@ def test_bad_arguments_are_refused_with_the_cause(arguments, message):
     result = CliRunner().invoke(command, arguments.split())
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_house_bot_that_the_game_lacks_is_refused(monkeypatch):
+    monkeypatch.setitem(GAMES, "piou-piou", replace(GAMES["piou-piou"], search=None))
+    result = CliRunner().invoke(command, ["piou-piou", "random", "search"])
+    assert result.exit_code == 2
+    assert "'search' does not play Piou Piou; use random or heuristic" in result.stderr
