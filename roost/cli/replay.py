@@ -15,9 +15,9 @@ from domain.table.state import fold
 from domain.table.versions import rules_of
 from domain.table.views import redact_event, snapshot
 from domain.text import escape_controls
-from roost.cli._audit import report_text
-from roost.cli._audit.files import MAX_BYTES, STANDARD_INPUT, Unreadable, display_name, read_bytes
-from roost.cli._audit.table_text import table_lines
+from roost.audit import report_text
+from roost.audit.files import MAX_BYTES, STANDARD_INPUT, Unreadable, display_name, read_bytes
+from roost.audit.table_text import table_lines
 from service.replays import NotAReplay, read_replay, verify
 
 

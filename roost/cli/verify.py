@@ -11,8 +11,8 @@ import click
 
 from domain.errors import TooNew
 from domain.text import count_of
-from roost.cli._audit import report_text
-from roost.cli._audit.files import (
+from roost.audit import report_text
+from roost.audit.files import (
     MAX_BYTES,
     STANDARD_INPUT,
     Unreadable,
