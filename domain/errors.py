@@ -1,4 +1,4 @@
-"""The one way to say no."""
+"""The errors that the domain raises."""
 
 from typing import Literal
 
@@ -26,7 +26,10 @@ Code = Literal[
 
 
 class RuleViolation(Exception):
-    """A request that changes nothing. `detail` names the cause and the mend, and never a secret."""
+    """A request was refused, and nothing changed.
+
+    `detail` names the cause and the fix. It never holds a secret.
+    """
 
     def __init__(
         self, code: Code, detail: str, *, field: str | None = None, retry_after: int | None = None
@@ -39,6 +42,7 @@ class RuleViolation(Exception):
 
 
 def invalid(field: str, detail: str) -> RuleViolation:
+    """Make the error for a field that has a bad value."""
     return RuleViolation("invalid", f"{field}: {detail}", field=field)
 
 

@@ -1,24 +1,24 @@
-"""Whether a log is one that the rules and the committed seed could have produced.
+"""Check that a log is one that the rules and the committed seed could have produced.
 
 The log is untrusted JSON. docs/replay-format.md lists the checks.
 """
 
 from typing import Any
 
-from domain.audit.form import check_versions, readable_part, sequence_problems
+from domain.audit.hashes import hash_problems, revealed_seed, wrong_seed
 from domain.audit.problem import Problem, in_order
 from domain.audit.rerun import rule_problems
-from domain.audit.seals import revealed_seed, seal_problems, wrong_seed
+from domain.audit.structure import check_versions, readable_part, sequence_problems
 
 __all__ = ["Problem", "audit"]
 
 
 def audit(events: Any, seed: bytes | None = None) -> list[Problem]:
-    """What is wrong with a log, first bad seq first.
+    """Return the problems of a log, lowest seq first. A sound log has none.
 
-    Without a `seed`, the log must reveal its own by finishing. With one it may be unfinished,
-    and then the problems tell nothing that a spectator could not see.
-    A log that needs a newer Roost cannot be judged, and raises `TooNew`.
+    Without a `seed`, the log must be finished, since only its last event reveals the seed. With one
+    it may be unfinished, and then the problems quote nothing that a spectator could not see. A log
+    that needs a newer Roost cannot be checked, and raises `TooNew`.
     """
     if not isinstance(events, list | tuple) or not events:
         return [{"seq": None, "detail": "the log has no events"}]
@@ -33,8 +33,10 @@ def audit(events: Any, seed: bytes | None = None) -> list[Problem]:
     if seed is None:
         return in_order(problems or [_unfinished(len(events))])
     if log:
-        problems += seal_problems(log, seed)
-        problems += rule_problems(log, seed, whole=len(log) == len(events), discreet=not revealed)
+        problems += hash_problems(log, seed)
+        problems += rule_problems(
+            log, seed, whole=len(log) == len(events), hide_secrets=not revealed
+        )
     return in_order(problems)
 
 

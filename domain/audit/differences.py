@@ -6,7 +6,7 @@ from domain.games.interface import Game
 from domain.log.chain import Event, canonical
 
 _TABLE_MESSAGES = {
-    "created": "the table is not laid as the rules lay it",
+    "created": "the table is not set up as the rules require",
     "awaited": "the wait is not the one that the rules give",
     "moved": "the move is not the one that the rules give",
     "extended": "the clock did not get back exactly the time lost",
@@ -14,22 +14,25 @@ _TABLE_MESSAGES = {
 }
 
 
-def named(event: Event) -> str:
-    """An event in a few words, none of them secret."""
+def describe(event: Event) -> str:
+    """Name an event in a few words, without its secrets."""
     data = event["data"]
     if event["type"] == "moved":
-        return f"the move {_shown(data['move'])} of seat {data['seat']} (by {data['by']})"
+        return f"the move {_quoted(data['move'])} of seat {data['seat']} (by {data['by']})"
     return f"an event of type {event['type']}"
 
 
-def difference(game: Game[Any], expected: Event, found: Event, discreet: bool) -> str | None:
-    """Compared as canonical bytes, since to Python `True` is `1`. Hashes are checked elsewhere."""
+def difference(game: Game[Any], expected: Event, found: Event, hide_secrets: bool) -> str | None:
+    """Say how an event differs from the expected one, or return None. Hashes are not compared.
+
+    Data is compared as canonical bytes, because in Python `True == 1`.
+    """
     if expected["type"] != found["type"]:
-        return f"expected an event of type {expected['type']}, found {named(found)}"
+        return f"expected an event of type {expected['type']}, found {describe(found)}"
     if canonical(expected["data"]) != canonical(found["data"]):
         messages = {**game.audit_messages, **_TABLE_MESSAGES}
         meaning = messages.get(found["type"], "the event is not what the rules give")
-        if discreet:
+        if hide_secrets:
             return f"{meaning}; the values stay secret until the game ends"
         return f"{meaning}: {_first_difference(expected['data'], found['data'], 'data')}"
     if expected["at"] != found["at"]:
@@ -42,14 +45,14 @@ def _first_difference(expected: Any, found: Any, path: str) -> str:
         for key in expected:
             if canonical(expected[key]) != canonical(found[key]):
                 return _first_difference(expected[key], found[key], f"{path}.{key}")
-    # A list by seat reads best whole; a deck does not.
+    # Quote a short list, such as one item per seat, whole. Of a deck, quote only the wrong card.
     if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found) > 6:
         for index, pair in enumerate(zip(expected, found, strict=True)):
             if canonical(pair[0]) != canonical(pair[1]):
                 return _first_difference(*pair, f"{path}[{index}]")
-    return f"expected {path} to be {_shown(expected)}, found {_shown(found)}"
+    return f"expected {path} to be {_quoted(expected)}, found {_quoted(found)}"
 
 
-def _shown(value: object) -> str:
+def _quoted(value: object) -> str:
     text = canonical(value).decode()
     return text if len(text) <= 200 else f"{text[:200]}..."

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from domain.text import escape_controls
 
-_LONGEST_DETAIL = 600
+_MAX_DETAIL_LENGTH = 600
 
 
 class Problem(TypedDict):
@@ -17,12 +17,12 @@ class Problem(TypedDict):
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
-    """First bad seq first, and fit to print: details quote the untrusted file."""
+    """Sort problems by seq, and make them safe to print: they quote an untrusted file."""
     ordered = sorted(problems, key=lambda problem: problem["seq"] or inf)
     return [{"seq": problem["seq"], "detail": _printable(problem["detail"])} for problem in ordered]
 
 
 def _printable(detail: str) -> str:
-    return escape_controls(detail[:_LONGEST_DETAIL]) + (
-        "..." if len(detail) > _LONGEST_DETAIL else ""
+    return escape_controls(detail[:_MAX_DETAIL_LENGTH]) + (
+        "..." if len(detail) > _MAX_DETAIL_LENGTH else ""
     )

@@ -1,8 +1,8 @@
-"""Playing a log again: each request goes to the referee, whose events must be the log's."""
+"""Check a log by playing it again: the referee must give exactly the events that were logged."""
 
 from collections.abc import Sequence
 
-from domain.audit.differences import difference, named
+from domain.audit.differences import describe, difference
 from domain.audit.problem import Problem
 from domain.errors import RuleViolation
 from domain.log.chain import Event
@@ -12,36 +12,41 @@ from domain.table.state import Table
 from domain.table.versions import implied_options, rules_of
 
 
-class _Unfounded(Exception):
+class _NotAllowed(Exception):
     """No request, made at this point, would have caused the event."""
 
 
 def rule_problems(
-    log: Sequence[Event], seed: bytes, *, whole: bool, discreet: bool
+    log: Sequence[Event], seed: bytes, *, whole: bool, hide_secrets: bool
 ) -> list[Problem]:
-    """The first departure from the rules; what follows one cannot be judged.
+    """Return the first event that breaks the rules, if any. Later ones cannot be checked.
 
-    A log that is not `whole` may stop anywhere. A `discreet` problem quotes no secret.
+    If `whole` is false, the log may stop in the middle of a request. With `hide_secrets`, the
+    problem quotes no hidden card.
     """
     table, done = None, 0
     while done < len(log):
         try:
             cause = log[done]
-            referee = _judge(table, cause, seed, discreet) if table else _open(cause, seed)
-        except _Unfounded as error:
+            referee = (
+                _rerun_request(table, cause, seed, hide_secrets)
+                if table
+                else _rerun_creation(cause, seed)
+            )
+        except _NotAllowed as error:
             return [{"seq": done + 1, "detail": str(error)}]
         for expected in referee.events:
             if done == len(log):
-                detail = f"expected {named(expected)}, found that the log stops"
+                detail = f"expected {describe(expected)}, found that the log stops"
                 return [{"seq": done + 1, "detail": detail}] if whole else []
-            if reason := difference(referee.table.game, expected, log[done], discreet):
+            if reason := difference(referee.table.game, expected, log[done], hide_secrets):
                 return [{"seq": done + 1, "detail": reason}]
             done += 1
         table = referee.table
     return []
 
 
-def _open(event: Event, seed: bytes) -> Referee:
+def _rerun_creation(event: Event, seed: bytes) -> Referee:
     data = event["data"]
     origin = {name: data[name] for name in ("creator", "ladder", "rematch_of")}
     game, places = rules_of(data), data["seats"]
@@ -50,7 +55,7 @@ def _open(event: Event, seed: bytes) -> Referee:
     try:
         created = created_event(data["id"], game, places, options, seed, event["at"], **origin)
     except RuleViolation as refusal:
-        raise _Unfounded(f"no such table can be laid: {refusal.detail}") from None
+        raise _NotAllowed(f"no such table can be created: {refusal.detail}") from None
     # The release that wrote the log knew neither later formats nor later options.
     created["data"]["format"] = data["format"]
     for name in implied:
@@ -58,24 +63,27 @@ def _open(event: Event, seed: bytes) -> Referee:
     return Referee.for_new_game(created, seed)
 
 
-def _judge(table: Table, event: Event, seed: bytes, discreet: bool) -> Referee:
+def _rerun_request(table: Table, event: Event, seed: bytes, hide_secrets: bool) -> Referee:
     if table.result:
-        raise _Unfounded(f"expected nothing after the end of the game, found {named(event)}")
+        raise _NotAllowed(f"expected nothing after the end of the game, found {describe(event)}")
     referee = Referee(table, seed, event["at"])
     try:
-        _request(referee, event)
+        _send_request(referee, event)
     except RuleViolation as refusal:
-        # The objection to a move is told to its mover, and may speak of their hand.
-        secret = discreet and event["type"] == "moved" and refusal.code == "illegal_move"
+        # The reason why a move is illegal is meant for its mover, and may reveal their hand.
+        secret = hide_secrets and event["type"] == "moved" and refusal.code == "illegal_move"
         answer = "" if secret else f' ("{refusal.detail}")'
-        raise _Unfounded(f"expected a refusal{answer}, found {named(event)}") from None
+        raise _NotAllowed(f"expected a refusal{answer}, found {describe(event)}") from None
     if not referee.events:
-        raise _Unfounded(f"expected {_awaited(table)}, found {named(event)}")
+        raise _NotAllowed(f"expected {_awaited(table)}, found {describe(event)}")
     return referee
 
 
-def _request(referee: Referee, event: Event) -> None:
-    """Ask what must have been asked to cause the event. Nothing causes the other types."""
+def _send_request(referee: Referee, event: Event) -> None:
+    """Send the referee the request that would cause this event.
+
+    Other types of event only follow from an earlier one, so nothing is sent for them.
+    """
     table, data = referee.table, event["data"]
     match event["type"], data.get("by") or data.get("reason"):
         case "moved", "player" | "bot":
@@ -93,7 +101,7 @@ def _request(referee: Referee, event: Event) -> None:
             referee.excuse_outage(data["since"], data["until"])
             if not referee.events:
                 outage = f"one from {data['since']} until {data['until']}"
-                raise _Unfounded(f"expected a past outage that cost a clock time, found {outage}")
+                raise _NotAllowed(f"expected a past outage that cost a clock time, found {outage}")
         case "finished", "cancelled":
             referee.cancel()
         case "finished", "expired":
@@ -102,21 +110,21 @@ def _request(referee: Referee, event: Event) -> None:
 
 def _require_deadline(table: Table, event: Event) -> None:
     if table.deadline is None:
-        raise _Unfounded("expected no timeout, as no clock was running; found one")
+        raise _NotAllowed("expected no timeout, as no clock was running; found one")
     if event["at"] < table.deadline:
         expected = f"expected none before the deadline, {table.deadline}"
-        raise _Unfounded(f"the timeout came early: {expected}; found one at {event['at']}")
+        raise _NotAllowed(f"the timeout came early: {expected}; found one at {event['at']}")
 
 
 def _seat(table: Table, seat: int) -> int:
     if seat >= len(table.seats):
-        raise _Unfounded(f"expected a seat from 0 to {len(table.seats) - 1}, found seat {seat}")
+        raise _NotAllowed(f"expected a seat from 0 to {len(table.seats) - 1}, found seat {seat}")
     return seat
 
 
 def _player(table: Table, seat: int) -> int:
     if table.seats[_seat(table, seat)].kind != "player":
-        raise _Unfounded(f"only a player can leave a seat; found that no player holds seat {seat}")
+        raise _NotAllowed(f"only a player can leave a seat; found that no player holds seat {seat}")
     return seat
 
 

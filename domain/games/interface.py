@@ -135,40 +135,16 @@ class Game(Generic[S]):
         if set(given) != {self.shapes.fact is not Never}:
             raise TypeError(f"{self.name}: give all of shapes.fact, advance, evolve and redact")
 
-    @property
-    def settle(self) -> Callable[[Any, int], Mapping[str, Any]]:
-        return self.resolve_options
-
-    @property
-    def objection(self) -> Callable[[S, int, Any], str]:
-        return self.explain_illegal
-
-    @property
-    def blanks(self) -> Mapping[str, Mapping[str, Any]]:
-        return self.move_defaults
-
-    @property
-    def tell(self) -> Callable[[Any, Sequence[str]], str]:
-        return self.narration.fact
-
-    @property
-    def tell_move(self) -> Callable[[Any, int, Sequence[str]], str]:
-        return self.narration.move
-
-
-build = tuple.__new__
-"""`build(State, fields)` makes a NamedTuple at a fraction of the cost of `_replace`."""
-
 
 def put(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
-    """A copy of a by-seat tuple with one seat's value changed."""
+    """Return a copy of a tuple that has one item per seat, with one seat's item changed."""
     changed = list(values)
     changed[seat] = value
     return tuple(changed)
 
 
 def without(cards: tuple[T, ...], *played: T) -> tuple[T, ...]:
-    """The cards that remain; of equal cards, the oldest goes."""
+    """Return the cards that remain after some are played. Of equal cards, the first is removed."""
     kept = list(cards)
     for card in played:
         kept.remove(card)

@@ -11,7 +11,7 @@ from domain.log.timestamps import Timestamp
 NO_HASH = "0" * 64
 
 Fact = Mapping[str, Any]
-"""Something that happened: a `type` and its fields. Sealing makes it an event."""
+"""Something that happened: a `type` and its fields. `to_event` makes it an event."""
 
 
 class Event(TypedDict):
@@ -28,23 +28,32 @@ _encode = json.JSONEncoder(
 
 
 def canonical(value: object) -> bytes:
-    """RFC 8785 bytes, for values with ASCII keys and no fractions, which is all that a log has."""
+    """Encode a value as canonical JSON (RFC 8785).
+
+    This is correct only for ASCII keys and whole numbers, which is all that a log has.
+    """
     return _encode(value).encode()
 
 
-def link(seed: bytes, previous: str, seq: int, kind: str, at: Timestamp, data: object) -> str:
-    """An event's hash. Without the salt, a hidden hand would fall to 256 guesses at it."""
+def event_hash(seed: bytes, previous: str, seq: int, kind: str, at: Timestamp, data: object) -> str:
+    """Compute an event's hash, which covers the hash of the event before it.
+
+    Hashes are public during a game. Without the secret salt, a viewer could find a hidden hand by
+    hashing each possible one.
+    """
     salt = hmac.digest(seed, b"roost/1/salt/%d" % seq, "sha256").hex()
     body = {"at": at, "data": data, "prev": previous, "salt": salt, "seq": seq, "type": kind}
     return hashlib.sha256(canonical(body)).hexdigest()
 
 
-def seal(fact: Fact, seed: bytes, previous: str, seq: int, at: Timestamp) -> Event:
+def to_event(fact: Fact, seed: bytes, previous: str, seq: int, at: Timestamp) -> Event:
+    """Turn a fact into the log's next event, with its number, time and hash."""
     data = dict(fact)
     kind = data.pop("type")
-    digest = link(seed, previous, seq, kind, at, data)
+    digest = event_hash(seed, previous, seq, kind, at, data)
     return {"seq": seq, "type": kind, "at": at, "data": data, "hash": digest}
 
 
 def fact_of(event: Event) -> Any:
+    """Return an event's type and data as one dictionary."""
     return {**event["data"], "type": event["type"]}

@@ -26,14 +26,14 @@ ADDED_TABLE_OPTIONS: dict[str, Any] = {}
 
 
 class Place(TypedDict):
-    """A seat as it was laid: open to anyone, reserved for a player, or a house bot's."""
+    """A seat as it was created: open to anyone, reserved for a player, or a house bot's."""
 
     kind: Literal["open", "reserved", "bot"]
     name: Name | None
 
 
 class Created(TypedDict):
-    """The table was laid. `commitment` is the SHA-256 of the seed, which stays secret."""
+    """The table was created. `commitment` is the SHA-256 of the seed, which stays secret."""
 
     type: Literal["created"]
     format: int

@@ -17,7 +17,7 @@ SEED_BYTES = 32
 
 
 class Randomness(Protocol):
-    """A game uses each label once."""
+    """A game's source of random results. A game must use each label only once."""
 
     def shuffle(self, label: str, cards: Sequence[T]) -> list[T]: ...
 
@@ -25,11 +25,15 @@ class Randomness(Protocol):
 
 
 def commitment(seed: bytes) -> str:
+    """Return the seed's hash. Publishing it first proves later that the seed was not changed."""
     return hashlib.sha256(seed).hexdigest()
 
 
 class CommittedRandomness:
-    """The chance of a real game. Python's `random` differs between versions, so it never deals."""
+    """The randomness of a real game, which an auditor can repeat.
+
+    It does not use Python's `random`, whose results may differ between Python versions.
+    """
 
     def __init__(self, seed: bytes, entropy: Sequence[str | None]) -> None:
         self._seed = seed
@@ -56,12 +60,13 @@ class CommittedRandomness:
 
 
 def _uniform(words: Iterator[int], bound: int) -> int:
+    """Draw a number below `bound`. Words that would favour small numbers are skipped."""
     unbiased = 2**32 - 2**32 % bound
     return next(word for word in words if word < unbiased) % bound
 
 
 class PlayoutRandomness:
-    """Quick chance for playouts, where nothing has to be proved afterwards."""
+    """Fast randomness for simulated games, which are never audited."""
 
     def __init__(self, random: Random) -> None:
         self._random = random

@@ -1,7 +1,7 @@
-"""Limits that annotate the types of moves, options and events, and a check against those types.
+"""Check values against the types of moves, options and events.
 
-Each shape is declared once, as a TypedDict. The auditor checks a file's values with `misfit`;
-the HTTP layer turns the same types into marshmallow schemas and OpenAPI.
+Each shape is declared once, as a TypedDict. The auditor checks a file's values with
+`validation_error`. The HTTP layer turns the same types into marshmallow schemas and OpenAPI.
 """
 
 import re
@@ -58,7 +58,7 @@ def by_type(union: Any) -> dict[str, Any]:
 
 
 def validation_error(value: object, shape: Any, path: str) -> str | None:
-    """Why `value` is not of `shape`, or None if it is."""
+    """Return why `value` does not fit `shape`, or None if it fits. `path` names the value."""
     reason = _check(shape)(value)
     return reason and path + reason
 
@@ -66,8 +66,8 @@ def validation_error(value: object, shape: Any, path: str) -> str | None:
 _Check = Callable[[Any], str | None]
 """Gives what follows the value's path in a reason, such as ` must be text` or `[2] is missing`."""
 
-_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
-_LARGEST_EXACT = 2**53 - 1  # beyond it, languages disagree on a number's canonical bytes
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_MAX_SAFE_INTEGER = 2**53 - 1  # beyond it, languages disagree on a number's canonical bytes
 _WORDS: dict[Any, str] = {
     dict: "an object",
     list: "a list",
@@ -80,7 +80,10 @@ _WORDS: dict[Any, str] = {
 
 @cache
 def _check(shape: Any) -> _Check:
-    """Made once for each shape, as taking a type apart costs more than checking a value."""
+    """Build the checking function for a shape.
+
+    It is cached, because inspecting a type costs more than checking a value.
+    """
     origin, args = get_origin(shape), get_args(shape)
     if shape is Any:
         return lambda value: None
@@ -101,17 +104,17 @@ def _check(shape: Any) -> _Check:
 def _check_contents(shape: Any) -> _Check:
     if is_typeddict(shape):
         fields = {name: _check(field) for name, field in fields_of(shape).items()}
-        return partial(_misfit_fields, fields, shape.__required_keys__)
+        return partial(_check_fields, fields, shape.__required_keys__)
     if get_origin(shape) is list:
-        return partial(_misfit_items, _check(get_args(shape)[0]))
+        return partial(_check_items, _check(get_args(shape)[0]))
     if shape is str:
-        return lambda text: " has a lone surrogate" if _HALF_A_CHARACTER.search(text) else None
+        return lambda text: " has a lone surrogate" if _SURROGATE.search(text) else None
     if shape is int:
-        return lambda number: " is too large a number" if abs(number) > _LARGEST_EXACT else None
+        return lambda number: " is too large a number" if abs(number) > _MAX_SAFE_INTEGER else None
     return lambda value: None
 
 
-def _misfit_fields(fields: dict[str, _Check], required: Set[str], value: Any) -> str | None:
+def _check_fields(fields: dict[str, _Check], required: Set[str], value: Any) -> str | None:
     for name, item in value.items():
         if name not in fields:
             return f" has no field {name!r}"
@@ -120,7 +123,7 @@ def _misfit_fields(fields: dict[str, _Check], required: Set[str], value: Any) ->
     return None if required <= value.keys() else f".{min(required - value.keys())} is missing"
 
 
-def _misfit_items(check: _Check, items: list[Any]) -> str | None:
+def _check_items(check: _Check, items: list[Any]) -> str | None:
     for index, item in enumerate(items):
         if reason := check(item):
             return f"[{index}]{reason}"

@@ -1,6 +1,6 @@
-"""Moments in time as the log writes them: `2026-12-25T09:59:00.000Z`.
+"""Times as the log writes them: `2026-12-25T09:59:00.000Z`.
 
-The width is fixed, so instants compare as text.
+The width is fixed, so timestamps can be compared as text.
 """
 
 from datetime import UTC, datetime, timedelta
@@ -13,7 +13,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 
 def timestamp(ms: int) -> Timestamp:
-    """The instant `ms` milliseconds after the Unix epoch."""
+    """Return the time that is `ms` milliseconds after the Unix epoch."""
     return f"{_second(ms // 1000)}.{ms % 1000:03}Z"
 
 
@@ -23,6 +23,7 @@ def _second(seconds: int) -> str:
 
 
 def to_millis(at: Timestamp) -> int:
+    """Return the milliseconds from the Unix epoch to a timestamp."""
     return (datetime.fromisoformat(at) - _EPOCH) // _MILLISECOND
 
 
@@ -31,6 +32,7 @@ def add_millis(at: Timestamp, ms: int) -> Timestamp:
 
 
 def is_timestamp(value: object) -> bool:
+    """Say whether a value is a real time, written in exactly the log's form."""
     try:
         return isinstance(value, str) and "1970" < value < "9000" and add_millis(value, 0) == value
     except (ValueError, TypeError):

@@ -1,11 +1,11 @@
-"""Laying a table: its seats and options are checked, and the seed is committed to."""
+"""Create a table: check its seats and options, and make the first event of its log."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from domain.errors import invalid
 from domain.games.interface import Game
-from domain.log.chain import NO_HASH, Event, seal
+from domain.log.chain import NO_HASH, Event, to_event
 from domain.log.events import FORMAT_VERSION, Created, Place, TableOptions
 from domain.log.randomness import commitment
 from domain.log.timestamps import Timestamp
@@ -31,6 +31,7 @@ def created_event(
     ladder: str | None = None,
     rematch_of: str | None = None,
 ) -> Event:
+    """Make a log's first event. It holds the seed's hash, so the seed cannot be changed later."""
     _check_places(game, places)
     created: Created = {
         "type": "created",
@@ -45,7 +46,7 @@ def created_event(
         "ladder": ladder,
         "rematch_of": rematch_of,
     }
-    return seal(created, seed, NO_HASH, 1, now)
+    return to_event(created, seed, NO_HASH, 1, now)
 
 
 def _check_places(game: Game[Any], places: Sequence[Place]) -> None:

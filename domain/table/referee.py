@@ -1,11 +1,11 @@
-"""The checked way into the rules: a request becomes events, or a refusal.
+"""Check each request against the rules, and turn it into events or refuse it.
 
-The server, the arena and the auditor all go through the referee, so they cannot disagree.
+The server, the arena and the auditor all use the referee, so they cannot disagree.
 """
 
 from domain.errors import RuleViolation, invalid
 from domain.games.interface import Move
-from domain.log.chain import Event, Fact, seal
+from domain.log.chain import Event, Fact, to_event
 from domain.log.events import Mover
 from domain.log.randomness import CommittedRandomness
 from domain.log.timestamps import Timestamp, add_millis, to_millis
@@ -15,12 +15,15 @@ from domain.text import join_words
 
 TIMEOUTS_TO_LEAVE = 3
 EXPIRY_MS = 30 * 24 * 3600 * 1000
-MOST_LOBBY_EVENTS = 1000
-"""Joining and leaving could otherwise grow a log without end."""
+MAX_LOBBY_EVENTS = 1000
+"""The limit on events before the start. Without it, joining and leaving could fill the store."""
 
 
 class Referee:
-    """Collects the `events` that requests cause, and the `table` that they leave."""
+    """Applies requests to a table. `events` collects the new events; `table` is the new state.
+
+    A request that is not allowed raises `RuleViolation`.
+    """
 
     def __init__(self, table: Table, seed: bytes, now: Timestamp) -> None:
         self.table = table
@@ -37,17 +40,18 @@ class Referee:
         return referee
 
     def set_clock(self, now: Timestamp) -> None:
-        """Let time pass before the next request. It never goes back."""
+        """Set the time of the next request. An earlier time is ignored."""
         self._now = max(now, self._now)
 
     def join(self, name: str, seat: int | None = None, entropy: str | None = None) -> None:
+        """Seat a player, and start the game if it is full. Joining twice changes nothing."""
         if seat is not None and not 0 <= seat < len(self.table.seats):
             raise invalid("seat", f"this table's seats are 0 to {len(self.table.seats) - 1}")
         if self.table.seat_of(name) is not None:
             return
         self._require_unfinished()
         seat = self._seat_for(name, seat)
-        if self.table.seq >= MOST_LOBBY_EVENTS:
+        if self.table.seq >= MAX_LOBBY_EVENTS:
             raise RuleViolation(
                 "forbidden", "this table has changed seats too often; create a new game"
             )
@@ -55,14 +59,17 @@ class Referee:
         self._start_if_full()
 
     def unseat(self, seat: int) -> None:
+        """Free a player's seat before the start."""
         self._require_waiting("a seat cannot be given back; resign to leave it")
         self._record({"type": "unseated", "seat": seat})
 
     def cancel(self) -> None:
+        """End a game that has not started."""
         self._require_waiting("it cannot be cancelled; its players may resign")
         self._finish("cancelled")
 
     def check_guards(self, step: int | None, expected_seq: int | None) -> None:
+        """Refuse a command as stale if its sender chose it for an earlier step or seq."""
         self._require_running()
         table = self.table
         for name, sent, now in (("step", step, table.wait.step), ("seq", expected_seq, table.seq)):
@@ -71,7 +78,7 @@ class Referee:
                 raise RuleViolation("stale", detail)
 
     def move(self, seat: int, move: Move) -> None:
-        """A player's or a house bot's own move. It stands even after the deadline, if first."""
+        """Play a player's or a house bot's move. A late move counts if no timeout came first."""
         self._require_running()
         table, game = self.table, self.table.game
         if seat not in table.wait.seats:
@@ -91,6 +98,7 @@ class Referee:
         self._carry_on()
 
     def resign(self, seat: int) -> None:
+        """Let a seat leave a running game. From then on, its default moves are played for it."""
         self._require_running()
         if self.table.seats[seat].left_at is not None:
             raise RuleViolation(
@@ -115,13 +123,14 @@ class Referee:
         self._carry_on()
 
     def excuse_outage(self, since: Timestamp, until: Timestamp) -> None:
-        """Give the wait back whatever part of an outage it has not had back already."""
-        deadline, since = self.table.deadline, max(since, self.table.wait.made_good)
+        """Extend the deadline by the time lost to an outage. No moment is counted twice."""
+        deadline, since = self.table.deadline, max(since, self.table.wait.extended_until)
         if deadline and since <= deadline and since < until <= self._now:
             deadline = add_millis(deadline, to_millis(until) - to_millis(since))
             self._record({"type": "extended", "since": since, "until": until, "deadline": deadline})
 
     def expire(self) -> None:
+        """End a game that has had no event for `EXPIRY_MS`."""
         self._require_unfinished()
         if self._now < expiry(self.table):
             raise RuleViolation(
@@ -149,7 +158,7 @@ class Referee:
             self._carry_on()
 
     def _carry_on(self) -> None:
-        """Do all that needs nobody: deal, begin waits, and move for the seats that left."""
+        """Go on until someone must move: deal, begin waits, and move for seats that have left."""
         self._deal()
         while not self.table.result:
             if not self.table.wait.seats:
@@ -162,11 +171,12 @@ class Referee:
             self._deal()
 
     def _deal(self) -> None:
+        """Record the game's facts until it needs a move, and finish it if it is over."""
         if self.table.result:
             return
         game = self.table.game
-        chance = CommittedRandomness(self._seed, [seat.entropy for seat in self.table.seats])
-        while fact := game.advance(self.table.state, chance):
+        randomness = CommittedRandomness(self._seed, [seat.entropy for seat in self.table.seats])
+        while fact := game.advance(self.table.state, randomness):
             self._record(fact)
         if reason := game.ending(self.table.state):
             self._finish(reason)
@@ -205,7 +215,7 @@ class Referee:
         self._record({"type": "moved", "seat": seat, "by": by, "move": whole})
 
     def _record(self, fact: Fact) -> None:
-        event = seal(fact, self._seed, self.table.hash, self.table.seq + 1, self._now)
+        event = to_event(fact, self._seed, self.table.hash, self.table.seq + 1, self._now)
         self.events.append(event)
         self.table = evolve(self.table, event)
 

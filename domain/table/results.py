@@ -7,7 +7,10 @@ NO_WINNER = frozenset({"abandoned", "cancelled", "expired"})
 
 
 def desertion(table: Table) -> str | None:
-    """The reason why a game ends for want of players, if it does."""
+    """Return the reason to end a game that fewer than two seats still play, or None.
+
+    The last seat wins by forfeit, unless it has only ever timed out.
+    """
     stayed = [seat for seat in table.seats if seat.left_at is None]
     if len(stayed) > 1:
         return None
@@ -17,12 +20,16 @@ def desertion(table: Table) -> str | None:
 
 
 def result(table: Table, reason: str) -> Result:
-    """Those that stayed rank by score (all equal if nobody wins), above leavers, latest first."""
+    """Rank the seats of a game that has ended.
+
+    Seats that stayed rank by score, or equally if nobody wins. Seats that left rank below them, and
+    one that left later ranks above one that left earlier.
+    """
     scores = [()] * len(table.seats) if reason in NO_WINNER else table.game.scores(table.state)
-    merits = [
+    standings = [
         (1, *score) if seat.left_at is None else (0, seat.left_at)
         for seat, score in zip(table.seats, scores, strict=True)
     ]
-    ranks = [1 + sum(other > merit for other in merits) for merit in merits]
+    ranks = [1 + sum(other > standing for other in standings) for standing in standings]
     winners = [] if reason in NO_WINNER else [seat for seat, rank in enumerate(ranks) if rank == 1]
     return {"winners": winners, "ranks": ranks, "reason": reason}

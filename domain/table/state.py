@@ -1,4 +1,4 @@
-"""A table, as the fold of its log: seats, the current wait, the game's state and the result."""
+"""A table's state, computed from its log: seats, the current wait, the game and the result."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -24,14 +24,18 @@ class Seat(NamedTuple):
 
 
 class Wait(NamedTuple):
+    """One period in which the game waits for moves. `step` numbers these periods from 1."""
+
     step: int = 0
     seats: tuple[int, ...] = ()  # those that have yet to answer
     began: Timestamp = ""
     deadline: Timestamp | None = None
-    made_good: Timestamp = ""  # outages before this moment are already in the deadline
+    extended_until: Timestamp = ""  # the deadline already allows for outages before this time
 
 
 class Table(NamedTuple):
+    """The state after one event. `seq`, `at` and `hash` are that event's."""
+
     game: Game[Any]
     created: Created
     created_at: Timestamp
@@ -59,13 +63,15 @@ class Table(NamedTuple):
 
     @property
     def deadline(self) -> Timestamp | None:
-        """The clock runs only while a player is awaited: house bots never time out."""
+        """The time at which the awaited players time out, or None. House bots never time out."""
         return self.wait.deadline if self.awaited("player") else None
 
     def awaited(self, kind: SeatKind) -> list[int]:
+        """Return the awaited seats of one kind."""
         return [seat for seat in self.wait.seats if self.seats[seat].kind == kind]
 
     def seat_of(self, name: str | None, kind: SeatKind = "player") -> Viewer:
+        """Return the number of the seat that has this name and kind, or None."""
         for number, seat in enumerate(self.seats):
             if seat.name == name and seat.kind == kind:
                 return number
@@ -78,18 +84,30 @@ def begin(event: Event) -> Table:
     game, at = rules_of(created), event["at"]
     created["options"] = {**created["options"], **implied_options(game, created["options"])}
     seats = tuple(Seat(place["kind"], place["name"]) for place in created["seats"])
-    return Table(game, created, at, seats, Wait(), None, None, 1, at, event["hash"])
+    return Table(
+        game=game,
+        created=created,
+        created_at=at,
+        seats=seats,
+        wait=Wait(),
+        state=None,
+        result=None,
+        seq=1,
+        at=at,
+        hash=event["hash"],
+    )
 
 
 def evolve(table: Table, event: Event) -> Table:
-    """Apply one event of a sound log. Nothing is judged here; that is the referee's work."""
-    game, created, created_at, seats, wait, state, result, _, _, _ = table
+    """Apply one event. It is not checked: the referee did that when it made the event."""
+    game, created = table.game, table.created
+    seats, wait, state, result = table.seats, table.wait, table.state, table.result
     data: Any = event["data"]
     seq, at = event["seq"], event["at"]
     match event["type"]:
         case "moved":
             state = game.play(state, data["seat"], data["move"])
-            seats, wait = _tally(seats, data), _wait_after(game, wait, data)
+            seats, wait = _count_timeouts(seats, data), _wait_after(game, wait, data)
         case "awaited":
             wait = Wait(data["step"], tuple(data["seats"]), at, data["deadline"], at)
         case "joined":
@@ -100,7 +118,7 @@ def evolve(table: Table, event: Event) -> Table:
         case "started":
             state = game.setup(len(seats), created["options"])
         case "extended":
-            wait = wait._replace(deadline=data["deadline"], made_good=data["until"])
+            wait = wait._replace(deadline=data["deadline"], extended_until=data["until"])
         case "left":
             for seat in data["seats"]:
                 seats = put(seats, seat, seats[seat]._replace(left_at=seq))
@@ -109,16 +127,20 @@ def evolve(table: Table, event: Event) -> Table:
             wait = Wait(wait.step)
         case _:
             state = game.evolve(state, fact_of(event))
-    return Table(game, created, created_at, seats, wait, state, result, seq, at, event["hash"])
+    return Table(
+        game, created, table.created_at, seats, wait, state, result, seq, at, event["hash"]
+    )
 
 
 def fold(events: Iterable[Event]) -> Table:
+    """Compute a table from its log, by applying each event in turn."""
     rest = iter(events)
     first = next(rest)
     return reduce(evolve, rest, begin(first))
 
 
-def _tally(seats: tuple[Seat, ...], moved: Moved) -> tuple[Seat, ...]:
+def _count_timeouts(seats: tuple[Seat, ...], moved: Moved) -> tuple[Seat, ...]:
+    """Update the mover's count of timeouts in a row. A move of their own resets it."""
     number = moved["seat"]
     seat = seats[number]
     if moved["by"] == "timeout":

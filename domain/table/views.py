@@ -1,4 +1,8 @@
-"""The only ways from a table or a stored event to a viewer. Both build; neither subtracts."""
+"""What a player or a spectator may see of a table and its events.
+
+A view is built from the fields that are allowed, and not by removing secrets from the state. So a
+new secret cannot leak by being forgotten.
+"""
 
 from typing import Any, TypedDict
 
@@ -60,6 +64,7 @@ class Snapshot(Summary):
 
 
 def summary(table: Table) -> Summary:
+    """Return what lists show of a game. It has no secrets."""
     created = table.created
     return {
         "id": created["id"],
@@ -77,6 +82,7 @@ def summary(table: Table) -> Summary:
 
 
 def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
+    """Return the game as one viewer may see it."""
     game, state = table.game, table.state
     legal, default_move = [], None
     if viewer is not None and viewer in table.wait.seats:
@@ -101,7 +107,10 @@ def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
 
 
 def redact_event(game: Game[Any], event: Event, viewer: Viewer) -> Event:
-    """An event with its secrets blanked. One that no rule here knows is an error, not public."""
+    """Return an event with null in place of what the viewer may not see.
+
+    Only the table's own events are public. The game must handle every other type.
+    """
     if event["type"] in _PUBLIC:
         return event
     data = dict(game.redact(fact_of(event), viewer))

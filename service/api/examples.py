@@ -18,7 +18,7 @@ _GAMES_PLAYED = 4
 
 
 def samples() -> Iterator[Any]:
-    """Events, commands, snapshots and views, of every kind that these games happen to hold."""
+    """Play a few seeded games, and yield their events, commands, snapshots and views."""
     for game in GAMES.values():
         for number in range(_GAMES_PLAYED):
             yield from _play(game, number)

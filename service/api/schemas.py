@@ -14,11 +14,11 @@ from domain.text import join_words
 
 Field = fields.Field[Any]
 
-_LONGEST_LIST = 100
+_MAX_LIST_LENGTH = 100
 
 
 class WholeNumber(fields.Integer):
-    """As JSON Schema has it: 2.0 is whole; "2", 2.5 and true are not."""
+    """An integer as JSON Schema defines it: 2.0 is accepted; "2", 2.5 and true are not."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> int:
         if type(value) is int or (type(value) is float and value.is_integer()):
@@ -34,18 +34,18 @@ class Flag(fields.Boolean):
 
 
 class BoundedList(fields.List[Any]):
-    """Its length is checked first: loading and refusing 30,000 items would hold up a process."""
+    """A list whose length is checked before its items, so that a huge one is refused quickly."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
         if isinstance(value, list):
             self._validate(value)
-            if len(value) > _LONGEST_LIST:
-                raise ValidationError(f"must have at most {_LONGEST_LIST} items")
+            if len(value) > _MAX_LIST_LENGTH:
+                raise ValidationError(f"must have at most {_MAX_LIST_LENGTH} items")
         return super()._deserialize(value, attr, data, **kwargs)
 
 
 class AnyOf(fields.Raw):
-    """One of several shapes. Only answers have these, so it documents and does not check."""
+    """One of several shapes. It is used only to document answers, so it checks nothing."""
 
     def __init__(self, choices: list[Field], **options: Any) -> None:
         super().__init__(**options)
@@ -54,6 +54,7 @@ class AnyOf(fields.Raw):
 
 @cache
 def schema_of(shape: Any, in_query: bool = False) -> type[Schema]:
+    """Make the marshmallow schema of a TypedDict."""
     members = {
         name: field_of(hint, in_query, required=name in shape.__required_keys__)
         for name, hint in fields_of(shape).items()
@@ -66,13 +67,13 @@ def schema_of(shape: Any, in_query: bool = False) -> type[Schema]:
 
 
 def title_of(shape: Any) -> str:
-    """Games use the same words, such as View, so their shapes are told apart by a prefix."""
+    """Return a shape's OpenAPI name. A game's shapes get its folder's name as a prefix."""
     game = shape.__module__.partition("domain.games.")[2].partition(".")[0]
     return f"{game.title().replace('_', '')}{shape.__name__}"
 
 
 def field_of(shape: Any, in_query: bool = False, **options: Any) -> Field:
-    """In a query string, numbers come as text."""
+    """Make the marshmallow field of a type. With `in_query`, numbers arrive as text."""
     origin, args = get_origin(shape), get_args(shape)
     options.setdefault("error_messages", {"required": "is missing", "null": "may not be null"})
     if origin in (Union, UnionType):
@@ -119,14 +120,14 @@ def _loader(shape: Any, in_query: bool) -> Schema:
 
 
 def load(shape: Any, data: Any, *, within: str = "", in_query: bool = False) -> Any:
-    """`data`, checked against `shape`. A refusal names the first field at fault."""
+    """Validate `data` against `shape` and return it. The error names the first bad field."""
     try:
         return _loader(shape, in_query).load(data)
     except ValidationError as error:
-        raise _refusal(error.messages, [within] if within else []) from None
+        raise _first_error(error.messages, [within] if within else []) from None
 
 
-def _refusal(messages: Any, path: list[str]) -> RuleViolation:
+def _first_error(messages: Any, path: list[str]) -> RuleViolation:
     while isinstance(messages, Mapping):
         name = next(iter(messages))
         messages = messages[name]

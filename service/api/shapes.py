@@ -1,4 +1,4 @@
-"""The shapes that depend on the game, put together for every registered one."""
+"""The API's types that depend on the game, built for every registered game and version."""
 
 from functools import cache, reduce
 from operator import or_
@@ -24,7 +24,7 @@ _optional: Any = NotRequired
 
 
 class Guards(TypedDict, total=False):
-    """Either refuses a command as `stale` if the game has moved on. Clients should send `step`."""
+    """If either is out of date, the command is refused as `stale`. Clients should send `step`."""
 
     step: Count
     expected_seq: Count
@@ -37,7 +37,7 @@ class Resign(TypedDict):
 
 
 def compose(name: str, *bases: Any, doc: str = "", without: str = "", **changed: Any) -> Any:
-    """A TypedDict with the fields of `bases`, some `changed` or added."""
+    """Make a TypedDict with the fields of `bases`, where `changed` replaces or adds some."""
     members = {
         field: hint if field in base.__required_keys__ else _optional[hint]
         for base in bases
@@ -50,6 +50,7 @@ def compose(name: str, *bases: Any, doc: str = "", without: str = "", **changed:
 
 
 def any_of(shapes: Any) -> Any:
+    """Make the union of some types."""
     return reduce(or_, dict.fromkeys(shapes))
 
 

@@ -25,7 +25,10 @@ class Replay(TypedDict):
 
 
 def replay_of(events: Iterable[Event], signer: Signer) -> dict[str, Any]:
-    """The `Replay` of a log. A damaged one is given out too, as evidence, but is not signed."""
+    """Make the `Replay` of a log, and sign it if it passes its audit.
+
+    A damaged log is returned unsigned, because it is evidence in a dispute.
+    """
     log = list(events)
     created = log[0]["data"]
     replay = {
@@ -41,5 +44,5 @@ def replay_of(events: Iterable[Event], signer: Signer) -> dict[str, Any]:
 
 
 def as_text(replay: Mapping[str, Any]) -> str:
-    """Plain ASCII, which survives a shell that decodes what it redirects in some other encoding."""
+    """Write a replay as ASCII JSON, which stays intact in shells that re-encode their output."""
     return json.dumps(replay, separators=(",", ":")) + "\n"

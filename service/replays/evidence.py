@@ -1,4 +1,4 @@
-"""What a player holds against a replay, as they saved it: receipts, and the service's keys."""
+"""Read the files that a player checks a replay against: receipts, and the service's keys."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _KEY = re.compile("[0-9a-fA-F]{64}")
 
 
 def read_receipts(raw: bytes, limit: int) -> list[Receipt]:
-    """Receipts and answers that carry one: alone, in lists or one after another."""
+    """Read receipts, or API answers that have one: alone, in lists or one after another."""
     values = parsed_series(saved_text(raw, limit))
     receipts = [receipt for value in values for receipt in _receipts_in(value)]
     if not receipts:
@@ -24,7 +24,7 @@ def read_receipts(raw: bytes, limit: int) -> list[Receipt]:
 
 
 def read_keys(raw: bytes, limit: int) -> list[str]:
-    """The keys of a saved /v1/keys, or keys in hex with white space between them."""
+    """Read public keys from a saved /v1/keys answer, or from hex words separated by spaces."""
     text = saved_text(raw, limit)
     keys: Any = [word.strip('"') for word in text.split()]
     if text.lstrip().startswith(("{", "[", "<")):

@@ -1,8 +1,8 @@
-"""From bytes to a replay, or to what the bytes are instead."""
+"""Read a replay file, or say what kind of file it is instead."""
 
 from typing import Any
 
-from domain.audit.form import check_versions
+from domain.audit.structure import check_versions
 from domain.errors import TooNew
 from domain.log.schema import validation_error
 from service.replays.document import FORMAT, VERSION
@@ -17,10 +17,10 @@ class ReplayTooNew(NotAReplay, TooNew):
 
 
 def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
-    """A file that says it is a replay of a known version. Whether it is sound, `verify` says."""
+    """Parse a replay, or raise `NotAReplay`. This does not check that it is sound: see `verify`."""
     document = parsed(saved_text(raw, limit))
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise NotAReplay(_what_else(document))
+        raise NotAReplay(_describe_other_file(document))
     version: Any = document.get("version")
     if validation_error(version, int, "version") or version < 1:
         raise NotAReplay("the file's version must be a whole number, from 1")
@@ -38,17 +38,17 @@ def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
     return document
 
 
-def _what_else(document: object) -> str:
-    mend = "a replay comes from GET /v1/games/{id}/replay"
+def _describe_other_file(document: object) -> str:
+    hint = "a replay comes from GET /v1/games/{id}/replay"
     match document:
         case {"code": str(code), "detail": str(detail)}:
             return f"the file is an error from the server, {code[:40]!r}: {detail[:200]!r}"
         case {"commitment": _, "status": _}:
-            return f"the file is a snapshot of a game; {mend}"
+            return f"the file is a snapshot of a game; {hint}"
         case {"events": _, "next": _}:
-            return f"the file is a page of events, with their secrets blanked; {mend}"
+            return f"the file is a page of events, with their secrets blanked; {hint}"
         case {"signature": _, "hash": _}:
-            return f"the file is a receipt; {mend}"
+            return f"the file is a receipt; {hint}"
         case {"keys": _}:
-            return f"the file is a list of keys; {mend}"
-    return f'the file is JSON, but lacks "format": "{FORMAT}"; {mend}'
+            return f"the file is a list of keys; {hint}"
+    return f'the file is JSON, but lacks "format": "{FORMAT}"; {hint}'

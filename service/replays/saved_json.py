@@ -1,4 +1,4 @@
-"""Untrusted JSON, however it was saved, within limits on size and nesting."""
+"""Read untrusted JSON in any usual encoding, within limits on size and nesting."""
 
 import gzip
 import io
@@ -10,11 +10,11 @@ from typing import Any, Literal
 
 Kind = Literal["too_large", "bad_json", "invalid"]
 
-DEEPEST = 16
+MAX_DEPTH = 16
 """A replay nests six deep."""
 
-_BYTES_A_CONTAINER = 16
-"""A list or object costs far more memory than its two bytes. A log has one for some 60 bytes."""
+_BYTES_PER_CONTAINER = 16
+"""Limits the number of lists and objects, which cost much memory. A log has one per 60 bytes."""
 
 _GZIP = b"\x1f\x8b"
 _OTHER_FILES = {b"PK\x03\x04": "a zip archive", b"%PDF": "a PDF", b"\x89PNG": "a picture"}
@@ -56,12 +56,13 @@ def saved_text(raw: bytes, limit: int) -> str:
         raise NotAReplay(message, "bad_json") from None
     if not text.strip():
         raise NotAReplay("the file is empty", "bad_json")
-    if text.count("[") + text.count("{") > max(limit // _BYTES_A_CONTAINER, 1 << 18):
+    if text.count("[") + text.count("{") > max(limit // _BYTES_PER_CONTAINER, 1 << 18):
         raise NotAReplay("the file has more lists and objects than any replay", "too_large")
     return text
 
 
 def parsed(text: str) -> Any:
+    """Parse text that holds exactly one JSON value."""
     value, end = _value_at(text, 0)
     if _NEXT_VALUE.search(text, end):
         if not isinstance(value, dict | list):
@@ -98,7 +99,7 @@ def _value_at(text: str, position: int) -> tuple[Any, int]:
 
 def _check_depth(value: object) -> None:
     level: list[Iterable[Any]] = [[value]]
-    for _ in range(DEEPEST + 1):
+    for _ in range(MAX_DEPTH + 1):
         level = [
             item.values() if type(item) is dict else item
             for items in level
@@ -120,7 +121,7 @@ def _unzipped(raw: bytes, limit: int) -> bytes:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Readers disagree on which of two equal keys counts, so one file could tell two stories."""
+    """Refuse a key that appears twice: parsers disagree on which of its values counts."""
     members = dict(pairs)
     if len(members) < len(pairs):
         seen: set[str] = set()
@@ -134,7 +135,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(text: str) -> int | float:
-    """`1.0` is `1`, as it is to RFC 8785 and to every reader in JavaScript."""
+    """Read `1.0` as `1`, as RFC 8785 and JavaScript do."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
@@ -168,7 +169,7 @@ def _cut_short() -> NotAReplay:
 
 
 def _too_deep() -> NotAReplay:
-    return NotAReplay(f"the file is nested more than {DEEPEST} deep", "bad_json")
+    return NotAReplay(f"the file is nested more than {MAX_DEPTH} deep", "bad_json")
 
 
 def _size(limit: int) -> str:

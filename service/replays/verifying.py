@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
 from domain.audit import Problem, audit
-from domain.audit.form import is_digest
 from domain.audit.problem import in_order
+from domain.audit.structure import is_digest
 from domain.log.events import Result
 from domain.log.schema import validation_error
 from service.replays.document import Replay
@@ -43,15 +43,15 @@ def verify(
     receipts: Iterable[Any] = (),
     trusted_keys: Collection[str] | None = None,
 ) -> Report:
-    """Audit what `read_replay` gave. Each of the `receipts` is held to be for this game."""
+    """Audit a replay from `read_replay`. A receipt from another game counts as a problem."""
     events = replay["events"]
     problems = [*audit(events), *_label_problems(replay)]
     signer = _signer(replay, trusted_keys)
     key = replay["key"] if is_digest(replay.get("key")) else None
     if signer in _SIGNER_PROBLEMS:
         problems.append({"seq": None, "detail": _SIGNER_PROBLEMS[signer].format(key=key)})
-    objections = [_receipt_problem(receipt, replay, trusted_keys) for receipt in receipts]
-    problems += filter(None, objections)
+    receipt_problems = [_receipt_problem(receipt, replay, trusted_keys) for receipt in receipts]
+    problems += filter(None, receipt_problems)
     return {
         "valid": not problems,
         "problems": in_order(problems),
@@ -60,7 +60,7 @@ def verify(
         "events": len(events),
         "key": key,
         "signer": signer,
-        "receipts": objections.count(None),
+        "receipts": receipt_problems.count(None),
         "result": None if problems else _result(events[-1]["data"]),
     }
 

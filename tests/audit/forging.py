@@ -4,7 +4,7 @@ import copy
 import json
 from pathlib import Path
 
-from domain.log.chain import NO_HASH, link
+from domain.log.chain import NO_HASH, event_hash
 from service.signing import Signer
 
 GOLDEN = Path(__file__).parents[1] / "golden"
@@ -35,7 +35,7 @@ def rechained(events, seed=None):
     """As the operator could, who has the seed: numbers and hashes are made to fit again."""
     seed, previous, log = seed or seed_of(events), NO_HASH, []
     for seq, event in enumerate(events, 1):
-        previous = link(seed, previous, seq, event["type"], event["at"], event["data"])
+        previous = event_hash(seed, previous, seq, event["type"], event["at"], event["data"])
         log.append({**event, "seq": seq, "hash": previous})
     return log
 

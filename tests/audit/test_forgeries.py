@@ -30,7 +30,7 @@ def test_rechaining_alone_changes_nothing():
     ],
 )
 def test_a_stacked_deck_is_found_though_the_game_was_played_fairly_from_it(game, tops):
-    sitting = Sitting(game, chance=Stacked(tops))
+    sitting = Sitting(game, randomness=Stacked(tops))
     sitting.play_default()
     sitting.ask("resign", 1)
 
@@ -82,8 +82,8 @@ def test_a_seed_swapped_after_the_commitment_is_found():
         (PIOU, "joined", {"name": "Zoë"}, {"seat": 1}, "seat 1 is reserved"),
         (PIOU, "joined", {"name": "ada"}, {"name": "Zoë"}, "expected an unseated player"),
         (PIOU, "unseated", {}, {"seat": 2}, "no player holds seat 2"),
-        (PIOU, "created", {}, {"seats": []}, "no such table can be laid"),
-        (PIOU, "created", {}, {"options": {}}, "the table is not laid as the rules lay it"),
+        (PIOU, "created", {}, {"seats": []}, "no such table can be created"),
+        (PIOU, "created", {}, {"options": {}}, "the table is not set up as the rules require"),
         (PIOU, "created", {}, {"rules": 0}, "data.rules must be a version number"),
         (PIOU, "created", {}, {"game": 7}, "data.game must be text"),
         (CLUK, "laid", {}, {"eggs": [3, 1, 2]}, "wrong: expected data.eggs to be [3,0,2], found"),

@@ -6,14 +6,16 @@ For a longer run: `ROOST_FUZZ_ROUNDS=50000 pytest tests/audit/test_fuzz.py`.
 import gzip
 import json
 import os
+from contextlib import suppress
 from random import Random
 
 from click.testing import CliRunner
 
 from domain.audit import audit
-from domain.log.chain import canonical
+from domain.errors import TooNew
+from domain.log.schema import validation_error
 from roost.cli import main
-from service.replays import NotAReplay, read_replay, verify
+from service.replays import NotAReplay, Report, read_replay, verify
 from tests.audit.forging import (
     GOLDEN,
     LIMIT,
@@ -87,7 +89,7 @@ def test_damaged_values_are_found():
         except NotAReplay:
             continue
         assert report["valid"] == (json.dumps(replay) == json.dumps(original)), seed
-        assert canonical(report)
+        assert validation_error(report, Report, "report") is None, seed
         assert_fit_to_send(report["problems"])
 
 
@@ -99,10 +101,11 @@ def test_damage_under_a_recomputed_chain_never_crashes_the_auditor():
             events = rechained(replay["events"], secret)
         except (KeyError, TypeError, UnicodeEncodeError):
             events = replay["events"]
-        assert_fit_to_send(audit(events, secret if seed % 2 else None))
+        with suppress(TooNew):  # the damage may name another version or game
+            assert_fit_to_send(audit(events, secret if seed % 2 else None))
 
 
-def test_a_damaged_log_with_no_seed_never_crashes_the_storyteller():
+def test_a_damaged_log_with_no_seed_never_crashes_the_replay_command():
     for seed in range(ROUNDS // 3):
         random = Random(seed)
         _, replay = damaged(random)

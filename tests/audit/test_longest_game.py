@@ -2,7 +2,7 @@
 
 import json
 
-from domain.table.referee import MOST_LOBBY_EVENTS
+from domain.table.referee import MAX_LOBBY_EVENTS
 from service.replays import read_replay, replay_of
 from tests.audit.forging import HOUSE, LIMIT, first, golden
 from tests.domain.sitting import START, Sitting
@@ -28,7 +28,7 @@ def test_a_game_of_nothing_but_the_longest_turns_would_fit():
     # A turn draws at most three cards, and a new pile has at least the 27 that no hand holds.
     reshuffles = (TURNS * 3 // 27 + 1) * (size("shuffled", count=47, cards=["rooster"] * 47) + drew)
     joined = size("joined", seat=0, name=WIDEST * 32, entropy=WIDEST * 128)
-    lobby = (MOST_LOBBY_EVENTS // 2 + 5) * (joined + size("unseated", seat=0))
+    lobby = (MAX_LOBBY_EVENTS // 2 + 5) * (joined + size("unseated", seat=0))
     opening_and_ending = 20_000
 
     assert TURNS * turn + reshuffles + lobby + opening_and_ending < LIMIT

@@ -58,7 +58,7 @@ def test_a_word_that_would_bias_the_draw_is_skipped():
 def test_the_tops_of_the_opening_decks():
     chance, tops = CommittedRandomness(SEED, CHANCE["entropy"]), {}
     for name in GAMES:
-        for shuffled in data(Sitting(name, 3, chance=chance).events, "shuffled"):
+        for shuffled in data(Sitting(name, 3, randomness=chance).events, "shuffled"):
             tops[shuffled.get("deck", "draw-0")] = shuffled["cards"][:6]
     assert tops == CHANCE["tops"]
 

@@ -68,7 +68,7 @@ def test_an_exception_is_shown_with_the_authors_line_and_the_position_before_it_
     assert move == DEFAULT
     assert 'raise KeyError("egs")' in str(fault)
     assert '"hand": ["nest", "hen", "hen", "fox"]' in str(fault)
-    assert "bots.py" not in str(fault)
+    assert "roost/bots" not in str(fault)
 
 
 def test_a_bot_that_exits_ends_nothing(start):

@@ -78,14 +78,14 @@ def test_a_seeded_bot_plays_the_same_when_the_unseen_cards_are_moved_about(name,
         assert HOUSE_BOTS[name](here) == HOUSE_BOTS[name](there)
 
 
-def test_search_does_not_think_when_it_has_no_choice():
+def test_search_runs_no_playouts_when_it_has_no_choice():
     only = {"type": "pass"}
     start = position(opened("cluk-cluk", 2, "race"), 0)
     forced = replace(start, snapshot={**start.snapshot, "legal": [only]}, events=None, random=None)
     assert search(forced) == only
 
 
-def test_every_thinker_is_a_house_bot():
+def test_every_slow_bot_is_a_house_bot():
     assert HOUSE_BOTS.keys() >= SLOW_BOTS
 
 
@@ -101,12 +101,12 @@ def test_a_bot_robs_the_seat_that_is_about_to_win(bot):
     assert choices(bot, start, 5).count({"type": "steal", "target": 2}) >= 4
 
 
-def test_heuristic_picks_between_equal_victims_by_lot():
+def test_heuristic_picks_between_equal_victims_at_random():
     start = piou(3, hand=("fox", "hen", "hen", "nest"), eggs=(0, 1, 1), chicks=(2, 2, 2))
     assert {move["target"] for move in choices(heuristic, start, 8)} == {1, 2}
 
 
-def test_search_picks_by_lot_when_every_move_wins():
+def test_search_picks_at_random_when_every_move_wins():
     def last_turn(state):
         hands = (("fox", "hen", "nest", "nest"), state.hands[1])
         return state._replace(hands=hands, chicks=(2, 0), turn=state.options["max_turns"])
@@ -120,7 +120,7 @@ def test_heuristic_keeps_its_hens_for_its_egg():
     assert heuristic(start) == {"type": "discard", "card": "nest"}
 
 
-def test_heuristic_takes_from_equal_plates_by_lot():
+def test_heuristic_takes_from_equal_plates_at_random():
     start = cluk((("regular",), *[("double",)] * 3), ("take",), day="ordinary_day")
     assert {move["source"] for move in choices(heuristic, start, 20)} == {1, 2, 3}
 

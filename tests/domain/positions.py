@@ -5,7 +5,7 @@ from tests.domain.sitting import Sitting, Stacked
 
 def piou(*seats, pile=None, discards="", **options):
     """Each seat is `hand | eggs | chicks`, oldest card first. `pile` is top first."""
-    sitting = Sitting("piou-piou", len(seats), chance=Stacked(), first_seat=0, **options)
+    sitting = Sitting("piou-piou", len(seats), randomness=Stacked(), first_seat=0, **options)
     hands, eggs, chicks = _columns(seats, 3)
     sitting.arrange(
         hands=_cards(hands),
@@ -20,8 +20,8 @@ def piou(*seats, pile=None, discards="", **options):
 def cluk(*seats, days="ordinary_day ordinary_day", next_feed="", **options):
     """Round 1. Each seat is `plate | hand | stash | eggs`; `days` tops the event deck."""
     feed = ["regular"] * len(seats) + next_feed.split()
-    chance = Stacked({"event": days.split(), "feed": feed})
-    sitting = Sitting("cluk-cluk", len(seats), chance=chance, **options)
+    randomness = Stacked({"event": days.split(), "feed": feed})
+    sitting = Sitting("cluk-cluk", len(seats), randomness=randomness, **options)
     plates, hands, stashes, eggs = _columns(seats, 4)
     sitting.arrange(
         plates=_cards(plates),

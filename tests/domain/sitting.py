@@ -60,24 +60,24 @@ def refusal(request, *args):
 
 
 class Sitting:
-    """Each plain name among `seats` joins at once; `?` stays open. `chance` stacks the decks."""
+    """Each plain name in `seats` joins at once; `?` stays open. `randomness` stacks decks."""
 
-    def __init__(self, game, seats="ada bob", *, seed=0, chance=None, **options):
+    def __init__(self, game, seats="ada bob", *, seed=0, randomness=None, **options):
         words = NAMES[:seats] if isinstance(seats, int) else seats.split()
         self.game, self.seed, self.now = GAMES[game], Random(seed).randbytes(32), START
         places = [place(word) for word in words]
         created = created_event(f"game-{seed}", self.game, places, options, self.seed, START)
         referee = Referee.for_new_game(created, self.seed)
         self.events, self.table, self.requests = referee.events, referee.table, []
-        if chance:
-            self.stack(chance)
+        if randomness:
+            self.stack(randomness)
         for seat, word in enumerate(words):
             if word.isalpha() and word != "bot":
                 self.ask("join", word, seat)
 
-    def stack(self, chance):
+    def stack(self, randomness):
         def advance(state, _):
-            return self.game.advance(state, chance)
+            return self.game.advance(state, randomness)
 
         self.table = self.table._replace(game=dataclasses.replace(self.game, advance=advance))
 
@@ -130,7 +130,7 @@ class Sitting:
 
 
 class Stacked:
-    """Chance that puts the named cards on top of a deck, by label, and shuffles nothing."""
+    """Randomness that puts the named cards on top of a deck, by label, and shuffles nothing."""
 
     def __init__(self, tops=None, first=0):
         self.tops, self.first = tops or {}, first

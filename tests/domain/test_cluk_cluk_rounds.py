@@ -28,7 +28,7 @@ def test_the_game_is_for_two_to_six(seats):
 def test_a_round_begins_with_the_event_then_feed_face_up_then_a_secret_action_card():
     tops = {"event": ["weasel"], "feed": ["double", "slim"], "action": ["take", "hide"]}
 
-    game = Sitting("cluk-cluk", chance=Stacked(tops))
+    game = Sitting("cluk-cluk", randomness=Stacked(tops))
 
     assert types(game.events)[-4:] == ["round_began", "fed", "dealt", "awaited"]
     assert (game.view()["event"], game.view()["plates"]) == ("weasel", [["double"], ["slim"]])

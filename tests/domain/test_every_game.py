@@ -16,7 +16,7 @@ from domain.table.narration import narrate
 from domain.table.referee import Referee
 from domain.table.state import begin, evolve, fold
 from domain.table.views import Snapshot, redact_event, snapshot
-from tests.domain.ledgers import IS_CONSERVED, conceivable_moves, tables
+from tests.domain.invariants import BROKEN_RULES, IS_CONSERVED, conceivable_moves, tables
 from tests.domain.sitting import NAMES, Sitting, play_out
 
 TABLES = list(tables(GAMES))
@@ -100,22 +100,27 @@ def test_every_event_move_and_view_fits_its_declared_shape(games):
             )
 
 
-def test_every_listed_move_is_taken_and_every_other_gets_an_objection(games):
+def test_every_listed_move_is_taken_and_every_other_is_refused_for_a_true_reason(games):
     game = games[0]
     conceivable = list(conceivable_moves(game.game, len(game.table.seats)))
+    refusals = []
     for table in Random(0).sample(list(waits(game)), 10):
         seat = table.wait.seats[-1]
-        taken, objections = [], set()
+        taken = []
         for move in conceivable:
             try:
                 Referee(table, game.seed, table.at).move(seat, move)
                 taken.append(move)
-            except RuleViolation as refusal:
-                objections.add((refusal.code, ";" in refusal.detail or "," in refusal.detail))
+            except RuleViolation as error:
+                refusals.append((table.state, seat, move, error))
         legal = game.game.legal_moves(table.state, seat)
         assert len(taken) == len(legal)
         assert all(move in legal for move in taken)
-        assert objections == {("illegal_move", True)}
+    assert refusals
+    for state, seat, move, error in refusals:
+        assert error.code == "illegal_move"
+        causes = BROKEN_RULES[game.game.name](state, seat, move)
+        assert any(cause in error.detail for cause in causes), (move, error.detail, causes)
 
 
 def test_the_seed_appears_nowhere_before_the_end(games):
@@ -125,7 +130,7 @@ def test_the_seed_appears_nowhere_before_the_end(games):
         assert game.events[-1]["data"]["seed"] == game.seed.hex()
 
 
-def test_every_event_is_told_in_a_sentence_to_any_viewer(games):
+def test_every_event_is_narrated_in_a_sentence_for_any_viewer(games):
     game = games[1]
     for events in (game.events, [redact_event(game.game, event, None) for event in game.events]):
         sentences = [line.text for line in narrate(events)]

@@ -40,7 +40,7 @@ def test_only_the_first_seat_is_stored_and_never_an_age():
     assert by_age.events == by_seat.events
 
 
-def test_with_neither_ages_nor_a_first_seat_chance_picks_one():
+def test_with_neither_ages_nor_a_first_seat_a_random_seat_starts():
     games = [Sitting("piou-piou", 3, seed=seed) for seed in range(12)]
     drawn = [CommittedRandomness(game.seed, [None] * 3).below("first-seat", 3) for game in games]
     assert [game.awaiting[0] for game in games] == drawn
@@ -58,7 +58,7 @@ def test_with_neither_ages_nor_a_first_seat_chance_picks_one():
         ({"first_seat": 2}, "options.first_seat: this table's seats are 0 to 1"),
     ],
 )
-def test_a_first_seat_that_cannot_be_settled_is_invalid(options, detail):
+def test_a_first_seat_that_cannot_be_resolved_is_invalid(options, detail):
     error = refusal(lambda: Sitting("piou-piou", **options))
     assert (error.code, error.detail) == ("invalid", detail)
 

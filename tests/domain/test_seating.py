@@ -3,7 +3,7 @@
 import pytest
 
 from domain.log.randomness import commitment
-from domain.table.referee import MOST_LOBBY_EVENTS
+from domain.table.referee import MAX_LOBBY_EVENTS
 from tests.domain.sitting import DAY, Sitting, data, refusal, types
 
 
@@ -65,12 +65,12 @@ def test_a_reserved_player_gets_their_seat_and_not_an_open_one():
         ("? ?", "cy", -1, "invalid", "seat: this table's seats are 0 to 1"),
     ],
 )
-def test_a_seat_that_cannot_be_had_is_refused_with_the_mend(seats, name, seat, code, detail):
+def test_a_seat_that_cannot_be_had_is_refused_with_the_fix(seats, name, seat, code, detail):
     error = refusal(Sitting("piou-piou", seats).ask, "join", name, seat)
     assert (error.code, error.detail) == (code, detail)
 
 
-def test_a_seat_given_back_is_again_as_it_was_laid():
+def test_a_seat_given_back_is_again_as_it_was_created():
     game = Sitting("piou-piou", "ada @bob ?")
     game.ask("join", "bob")
     game.ask("unseat", 0)
@@ -99,7 +99,7 @@ def test_entropy_leaves_with_its_player():
 
 def test_coming_and_going_cannot_grow_a_log_without_end():
     game = Sitting("piou-piou", "? ?")
-    while game.table.seq < MOST_LOBBY_EVENTS:
+    while game.table.seq < MAX_LOBBY_EVENTS:
         game.ask("join", "ada")
         game.ask("unseat", 0)
     assert refusal(game.ask, "join", "ada").code == "forbidden"

@@ -7,16 +7,16 @@ import pytest
 
 from domain.errors import RuleViolation
 from domain.games.registry import GAMES
-from domain.log.chain import NO_HASH, link
+from domain.log.chain import NO_HASH, event_hash
 from domain.table.referee import Referee
 from domain.table.state import begin, evolve
 from domain.table.views import redact_event, snapshot
-from tests.domain.ledgers import UNSEEN, conceivable_moves, tables
+from tests.domain.invariants import UNSEEN, conceivable_moves, tables
 from tests.domain.sitting import START, Sitting, data, play_out
 
 
 class Twin:
-    """The chance of a logged game, with the unseen cards of each shuffle changing places."""
+    """The randomness of a logged game, with the unseen cards of each shuffle changing places."""
 
     def __init__(self, events, unseen, random):
         self.decks = [list(shuffled["cards"]) for shuffled in data(events, "shuffled")]
@@ -34,8 +34,8 @@ class Twin:
         return self.first[0]["seat"]
 
 
-def rerun(name, seats, options, requests, chance=None):
-    game = Sitting(name, "? " * seats, chance=chance, **options)
+def rerun(name, seats, options, requests, randomness=None):
+    game = Sitting(name, "? " * seats, randomness=randomness, **options)
     for game.now, request, args in requests:
         game.ask(request, *args)
     return game
@@ -69,8 +69,8 @@ def test_unseen_cards_change_no_event_snapshot_or_refusal(name, seats, options):
     differing = 0
     for viewer, cut in [(0, seats), (None, 25), (seats - 1, 50), (1, len(whole))]:
         game = rerun(name, seats, options, whole[:cut])
-        chance = Twin(game.events, UNSEEN[name](game.events, viewer), random)
-        twin = rerun(name, seats, options, whole[:cut], chance)
+        randomness = Twin(game.events, UNSEEN[name](game.events, viewer), random)
+        twin = rerun(name, seats, options, whole[:cut], randomness)
 
         differing += game.table.state != twin.table.state
         for ours, theirs in zip(experience(game, viewer), experience(twin, viewer), strict=True):
@@ -86,5 +86,7 @@ def test_a_new_type_of_event_is_not_public_by_omission(name):
 
 
 def test_a_hash_cannot_be_tested_against_a_guess_without_the_seed():
-    hashes = {link(bytes([n]) * 32, NO_HASH, 5, "drew", START, {"cards": ["fox"]}) for n in (0, 1)}
+    hashes = {
+        event_hash(bytes([n]) * 32, NO_HASH, 5, "drew", START, {"cards": ["fox"]}) for n in (0, 1)
+    }
     assert len(hashes) == 2

@@ -39,7 +39,7 @@ JOINED = {"type": "joined", "seat": 0, "name": "ada", "entropy": None}
         (2**53, fields_of(Created)["format"], "x is too large a number"),
     ],
 )
-def test_a_misfit_is_named_by_its_path(value, shape, reason):
+def test_a_validation_error_names_its_path(value, shape, reason):
     assert validation_error(value, shape, "x") == reason
 
 
@@ -55,6 +55,6 @@ def test_a_misfit_is_named_by_its_path(value, shape, reason):
         "9999-12-31T23:59:59.999Z",
     ],
 )
-def test_an_instant_has_one_spelling(text):
+def test_a_timestamp_has_one_spelling(text):
     assert is_timestamp("2026-12-25T10:00:00.000Z")
     assert not is_timestamp(text)

@@ -1,13 +1,13 @@
-"""What the table does unasked: every part of a round but the scramble."""
+"""What happens without a move: every part of a round except the scramble."""
 
 from collections.abc import Sequence
 from operator import add
 from typing import Any, Literal, TypedDict, assert_never
 
-from domain.games.cluk_cluk.moves import whom_to_await
+from domain.games.cluk_cluk.moves import seats_to_await
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
 from domain.games.cluk_cluk.state import Action, Day, Feed, Hands, Piles, State, Yard
-from domain.games.interface import build, put
+from domain.games.interface import put
 from domain.log.randomness import Randomness
 
 Deck = Literal["feed", "action", "event"]
@@ -80,7 +80,8 @@ AUDIT_MESSAGES = {
 }
 
 
-def advance(state: State, chance: Randomness) -> Fact | None:
+def advance(state: State, randomness: Randomness) -> Fact | None:
+    """Return the next fact, or None while a move is awaited or the game is over."""
     if state.awaited:
         return None
     yard, seats = state.yard, len(state.plates)
@@ -101,21 +102,25 @@ def advance(state: State, chance: Randomness) -> Fact | None:
             sizes = sizes_of(state.plates)
             return {"type": "laid", "sizes": [*sizes], "eggs": [*laying(sizes)]}
         case "shuffle_feed":
-            return _shuffled("feed", yard.feed_deck, chance)
+            return _shuffled("feed", yard.feed_deck, randomness)
         case "shuffle_action":
-            return _shuffled("action", yard.action_deck, chance)
+            return _shuffled("action", yard.action_deck, randomness)
         case "shuffle_event":
-            return _shuffled("event", yard.day_deck, chance)
+            return _shuffled("event", yard.day_deck, randomness)
         case "over":
             return None
 
 
-def _shuffled(deck: Deck, cards: Sequence[Feed | Action | Day], chance: Randomness) -> Shuffled:
-    shuffled = chance.shuffle(deck, cards)
+def _shuffled(deck: Deck, cards: Sequence[Feed | Action | Day], randomness: Randomness) -> Shuffled:
+    shuffled = randomness.shuffle(deck, cards)
     return {"type": "shuffled", "deck": deck, "count": len(cards), "cards": shuffled}
 
 
 def evolve(state: State, fact: Fact) -> State:
+    """Apply a fact that `advance` gave.
+
+    The state is unpacked and rebuilt once, because `_replace` would make playouts much slower.
+    """
     phase, yard, plates, hands, stashes, played, passed, awaited = state
     feed_deck, action_deck, day_deck, eggs, stashed, round_, day, storm_spent, ordered = yard
     seats = len(plates)
@@ -131,7 +136,7 @@ def evolve(state: State, fact: Fact) -> State:
         case "dealt":
             phase, action_deck = "scramble", action_deck[seats:]
             hands = _deal(hands, fact["cards"])
-            awaited = whom_to_await(yard, stashes, played, passed, (round_ - 1) % seats)
+            awaited = seats_to_await(yard, stashes, played, passed, (round_ - 1) % seats)
         case "struck":
             phase, eggs = "lay", tuple(map(add, eggs, fact["eggs"]))
         case "laid":
@@ -143,12 +148,12 @@ def evolve(state: State, fact: Fact) -> State:
             return _stack(state, fact["deck"], tuple(fact["cards"] or ()))
         case _:
             assert_never(fact)
-    fields = feed_deck, action_deck, day_deck, eggs, stashed, round_, day, storm_spent, ordered
-    yard = build(Yard, fields)
-    return build(State, (phase, yard, plates, hands, stashes, played, passed, awaited))
+    yard = Yard(feed_deck, action_deck, day_deck, eggs, stashed, round_, day, storm_spent, ordered)
+    return State(phase, yard, plates, hands, stashes, played, passed, awaited)
 
 
 def _stack(state: State, deck: Deck, cards: tuple[Any, ...]) -> State:
+    """Store a shuffled deck, and go on to the next phase."""
     match deck:
         case "feed":
             return state._replace(phase="shuffle_action", yard=state.yard._replace(feed_deck=cards))

@@ -1,10 +1,10 @@
-"""The scramble: who may act, what they may do, and what comes of it."""
+"""The scramble: who may move, which moves are legal, and what they do."""
 
 from functools import lru_cache
 from typing import Literal, TypedDict
 
 from domain.games.cluk_cluk.state import Action, Feed, Piles, State, Yard
-from domain.games.interface import build, put, without
+from domain.games.interface import put, without
 from domain.log.schema import SeatNumber
 from domain.text import join_words
 
@@ -56,14 +56,17 @@ Move = Hoard | Take | Shove | Hide | Eat | Pass
 PASS: Pass = {"type": "pass"}
 
 
-def whom_to_await(
+def seats_to_await(
     yard: Yard,
     stashes: Piles,
     played: tuple[Action | None, ...],
     passed: tuple[bool, ...],
     first: int,
 ) -> tuple[int, ...]:
-    """The seats that can act and have not passed; if ordered, the first of them from `first`."""
+    """Return the seats that can act and have not passed.
+
+    In an ordered scramble, return only the next such seat, counting from `first`.
+    """
     awaited: tuple[int, ...] = ()
     for seat, stash in enumerate(stashes):
         if not passed[seat] and (not played[seat] or len(stash) > yard.stashed[seat]):
@@ -74,11 +77,13 @@ def whom_to_await(
 
 
 def edible(state: State, seat: int) -> tuple[Feed, ...]:
+    """Return the stashed cards that a seat may eat: all except one stashed this round."""
     stash = state.stashes[seat]
     return stash[:-1] if state.yard.stashed[seat] else stash
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
+    """List a seat's legal moves. The house bots rely on their order."""
     if seat not in state.awaited:
         return []
     hand, plates = () if state.played[seat] else state.hands[seat], state.plates
@@ -119,8 +124,9 @@ def _meals(cards: tuple[Feed, ...]) -> tuple[Eat, ...]:
 
 
 def play(state: State, seat: int, move: Move) -> State:
-    phase, yard, plates, hands, stashes, played, passed, _ = state
-    passed = put(passed, seat, True) if move["type"] == "pass" else (False,) * len(passed)
+    """Apply a legal move."""
+    plates, hands, stashes, played = state.plates, state.hands, state.stashes, state.played
+    passed = put(state.passed, seat, True) if move["type"] == "pass" else (False,) * len(plates)
     if move["type"] == "eat":
         stashes = put(stashes, seat, without(stashes[seat], move["card"]))
         plates = put(plates, seat, (*plates[seat], move["card"]))
@@ -131,8 +137,9 @@ def play(state: State, seat: int, move: Move) -> State:
             plates = _carry(plates, move["card"], move["source"], seat)
         elif move["type"] == "shove":
             plates = _carry(plates, move["card"], move["source"], move["target"])
-    awaited = whom_to_await(yard, stashes, played, passed, seat + 1)
-    return build(State, (phase, yard, plates, hands, stashes, played, passed, awaited))
+    awaited = seats_to_await(state.yard, stashes, played, passed, seat + 1)
+    # Not `_replace`, which would make playouts much slower.
+    return State(state.phase, state.yard, plates, hands, stashes, played, passed, awaited)
 
 
 def _carry(plates: Piles, card: Feed, source: int, target: int) -> Piles:
@@ -143,6 +150,7 @@ def _carry(plates: Piles, card: Feed, source: int, target: int) -> Piles:
 
 
 def explain_illegal(state: State, seat: int, move: Move) -> str:
+    """Say why a move is illegal, using only what the seat knows."""
     if move["type"] == "eat":
         if move["card"] in state.stashes[seat]:
             return f"that {move['card']} was stashed this round; you may eat it from the next one"

@@ -1,4 +1,4 @@
-"""Whole states of Cluk Cluk, guessed from what one seat knows."""
+"""Random full states of Cluk Cluk that fit what one seat knows, for the `search` bot."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ C = TypeVar("C")
 
 
 @dataclass
-class _Memory:
+class _SeenCards:
     """The cards whose faces a seat has seen, and the action cards played this round."""
 
     feed: list[Feed] = field(default_factory=list)
@@ -24,22 +24,22 @@ class _Memory:
 
 
 def sample_states(position: Position) -> Iterator[State]:
-    """Each card that the seat has not seen may be in its deck, or in another's hand or stash."""
-    snapshot, chance = position.snapshot, PlayoutRandomness(position.random)
+    """Yield states in which unseen cards are spread at random over decks, hands and stashes."""
+    snapshot, randomness = position.snapshot, PlayoutRandomness(position.random)
     view, you, seats = snapshot["view"], snapshot["you"], len(snapshot["seats"])
-    seen, fresh = _remember(position.events, you), setup(seats, snapshot["options"]).yard
+    seen, fresh = _seen_cards(position.events, you), setup(seats, snapshot["options"]).yard
     unseen_feed = without(fresh.feed_deck, *seen.feed)
     unseen_actions = without(fresh.action_deck, *seen.actions)
     unseen_days = without(fresh.day_deck, *seen.days)
     while True:
-        feed = iter(chance.shuffle("feed", unseen_feed))
-        actions = iter(chance.shuffle("action", unseen_actions))
-        stashes = _share_out(feed, view["stash_sizes"], you, view["stash"])
-        hands = _share_out(actions, view["hand_sizes"], you, view["hand"])
+        feed = iter(randomness.shuffle("feed", unseen_feed))
+        actions = iter(randomness.shuffle("action", unseen_actions))
+        stashes = _deal_out(feed, view["stash_sizes"], you, view["stash"])
+        hands = _deal_out(actions, view["hand_sizes"], you, view["hand"])
         yard = Yard(
             feed_deck=tuple(feed),
             action_deck=tuple(actions),
-            day_deck=tuple(chance.shuffle("event", unseen_days)),
+            day_deck=tuple(randomness.shuffle("event", unseen_days)),
             eggs=tuple(view["eggs"]),
             stashed=tuple(view["stashed"]),
             round=snapshot["turn"],
@@ -58,8 +58,8 @@ def sample_states(position: Position) -> Iterator[State]:
         )
 
 
-def _remember(events: Iterable[Event], you: int) -> _Memory:
-    seen = _Memory()
+def _seen_cards(events: Iterable[Event], you: int) -> _SeenCards:
+    seen = _SeenCards()
     for event in events:
         data = event["data"]
         match event["type"]:
@@ -82,7 +82,7 @@ def _remember(events: Iterable[Event], you: int) -> _Memory:
     return seen
 
 
-def _share_out(
+def _deal_out(
     cards: Iterator[C], sizes: list[int], you: int, own: list[C]
 ) -> tuple[tuple[C, ...], ...]:
     return tuple([tuple(own if seat == you else islice(cards, n)) for seat, n in enumerate(sizes)])

@@ -8,13 +8,14 @@ from domain.games.cluk_cluk.state import WEIGHTS, Action, Day, Piles
 
 @lru_cache(maxsize=4096)
 def sizes_of(plates: Piles) -> tuple[int, ...]:
+    """Return the size of each seat's chicken: the total weight of its plate."""
     return tuple([sum(map(WEIGHTS.__getitem__, plate)) for plate in plates])
 
 
 def strike(
     day: Day | None, sizes: Sequence[int], eggs: Sequence[int], played: Sequence[Action | None]
 ) -> list[int]:
-    """By seat, the eggs gained (or, below zero, lost) to the event card."""
+    """Return the eggs that each seat gains from the event card. A loss is negative."""
     match day:
         case "farmer":
             found = [
@@ -35,7 +36,7 @@ def strike(
 
 @lru_cache(maxsize=4096)
 def laying(sizes: tuple[int, ...]) -> tuple[int, ...]:
-    """By seat, the eggs laid."""
+    """Return the eggs that each seat lays, which depends on how its size ranks."""
     order = sorted(set(sizes), reverse=True)
 
     def eggs(size: int) -> int:

@@ -69,10 +69,12 @@ def deck(copies: dict[C, int], times: int = 1) -> tuple[C, ...]:
 
 
 def resolve_options(asked: Options, seats: int) -> Options:
+    """Return the options to store, with every default written out."""
     return {"scramble": asked.get("scramble", "race")}
 
 
 def setup(seats: int, options: Options) -> State:
+    """Return the state before any shuffle."""
     return _unshuffled(seats, options["scramble"] == "ordered")
 
 

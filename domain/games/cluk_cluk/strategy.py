@@ -1,4 +1,4 @@
-"""How the house plays Cluk Cluk."""
+"""How the `heuristic` and `search` house bots play Cluk Cluk."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,10 +13,10 @@ from domain.games.cluk_cluk.state import ROUNDS, WEIGHTS, Action, Day, State
 from domain.games.interface import Move, Position, SearchSupport, put
 
 _PRICES = {"take": 1.1, "shove": 0.6, "hide": 1.1, "eat": 1.1}
-"""The eggs that a card must gain to be spent, while there are rounds enough to spend it later."""
+"""The gain in eggs that makes a card worth playing, if it could also be kept for later."""
 
 
-class _Sight(NamedTuple):
+class _Observation(NamedTuple):
     """What the heuristic looks at. The seat can see all of it."""
 
     seat: int
@@ -30,9 +30,10 @@ class _Sight(NamedTuple):
 
 
 def heuristic(position: Position) -> Move:
+    """Pick at random among the moves that `_best` prefers."""
     snapshot = position.snapshot
     view = snapshot["view"]
-    sight = _Sight(
+    observation = _Observation(
         seat=snapshot["you"],
         rounds_left=ROUNDS - snapshot["turn"],
         day=view["event"],
@@ -42,23 +43,25 @@ def heuristic(position: Position) -> Move:
         hand=view["hand"],
         stash_size=len(view["stash"]),
     )
-    return position.random.choice(_best(snapshot["legal"], sight))
+    return position.random.choice(_best(snapshot["legal"], observation))
 
 
 def _rollout_policy(state: State, seat: int) -> Sequence[Move]:
     yard, sizes = state.yard, sizes_of(state.plates)
     own = state.hands[seat], len(state.stashes[seat])
-    sight = _Sight(seat, ROUNDS - yard.round, yard.day, yard.eggs, sizes, state.played, *own)
-    return _best(legal_moves(state, seat), sight)
+    observation = _Observation(
+        seat, ROUNDS - yard.round, yard.day, yard.eggs, sizes, state.played, *own
+    )
+    return _best(legal_moves(state, seat), observation)
 
 
-def _best(legal: Sequence[Any], sight: _Sight) -> Sequence[Move]:
-    """The moves that gain most if the scramble ends with them. With no gain, hoard or pass."""
-    seat, rounds_left, day, eggs, sizes, played, hand, stash_size = sight
+def _best(legal: Sequence[Any], observation: _Observation) -> Sequence[Move]:
+    """Return the moves that gain most if the scramble ends now. With no gain, hoard or pass."""
+    seat, rounds_left, day, eggs, sizes, played, hand, stash_size = observation
     stakes, farmer = _stakes(seat, eggs), day == "farmer"
 
     def lead(sizes: tuple[int, ...], played: tuple[Action | None, ...]) -> float:
-        gains = _despite_farmer(sizes, eggs, played) if farmer else laying(sizes)
+        gains = _gains_with_farmer(sizes, eggs, played) if farmer else laying(sizes)
         return int(sum(map(mul, gains, stakes))) / stakes[seat]
 
     best: list[Move] = []
@@ -83,7 +86,10 @@ def _best(legal: Sequence[Any], sight: _Sight) -> Sequence[Move]:
 
 @lru_cache(maxsize=1024)
 def _stakes(seat: int, eggs: tuple[int, ...]) -> tuple[int, ...]:
-    """By seat, what an egg counts: the leaders' count most against us. Whole, so ties are exact."""
+    """Weigh one egg of each seat: ours counts for us, and a leading rival's most against us.
+
+    The weights are whole numbers, so that equal moves tie exactly.
+    """
     threats = put(tuple([1 << held // 2 for held in eggs]), seat, 0)
     return put(tuple([-threat for threat in threats]), seat, sum(threats))
 
@@ -97,14 +103,18 @@ def _resized(sizes: tuple[int, ...], seat: int, move: Any) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _despite_farmer(
+def _gains_with_farmer(
     sizes: tuple[int, ...], eggs: tuple[int, ...], played: tuple[Action | None, ...]
 ) -> tuple[int, ...]:
     return tuple(map(add, laying(sizes), strike("farmer", sizes, eggs, played)))
 
 
 def _evaluate(state: State, seat: int) -> float:
-    """Rounded from a logistic fit to games between heuristics. Early eggs are the farmer's prey."""
+    """Score a seat's eggs, cards and feed.
+
+    Early eggs count less, since the farmer may still take them. The weights are rounded from a
+    logistic fit to games between heuristic bots.
+    """
     hand, rounds_left = state.hands[seat], ROUNDS - state.yard.round
     assets = (
         state.yard.eggs[seat] * (0.75 - 0.045 * rounds_left)
@@ -116,7 +126,7 @@ def _evaluate(state: State, seat: int) -> float:
     return assets / sqrt(rounds_left + 2)
 
 
-# Two seats have few moves to weigh, and gain more by looking further than by looking more often.
+# With two seats there are few moves to compare, so longer playouts help more than extra ones.
 SEARCH = SearchSupport[State](
     sample_states=sample_states,
     rollout_policy=_rollout_policy,

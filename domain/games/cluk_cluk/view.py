@@ -31,6 +31,7 @@ class View(TypedDict):
 
 
 def view(state: State, viewer: Viewer) -> View:
+    """Build what a seat, or a spectator, may see of the state."""
     return {
         "event": state.yard.day,
         "eggs": list(state.yard.eggs),
@@ -50,6 +51,7 @@ def view(state: State, viewer: Viewer) -> View:
 
 
 def redact(fact: Fact, viewer: Viewer) -> Fact:
+    """Return a fact with null in place of the cards that the viewer may not see."""
     match fact["type"]:
         case "shuffled":
             return {"type": "shuffled", "deck": fact["deck"], "count": fact["count"], "cards": None}

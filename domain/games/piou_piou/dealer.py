@@ -1,8 +1,8 @@
-"""What the table does unasked: shuffle, deal, refill hands and pass the turn on."""
+"""What happens without a move: shuffling, dealing, refilling hands and passing the turn on."""
 
 from typing import Literal, TypedDict, assert_never
 
-from domain.games.interface import build, put
+from domain.games.interface import put
 from domain.games.piou_piou.state import HAND_SIZE, Card, State
 from domain.log.randomness import Randomness
 
@@ -40,11 +40,12 @@ AUDIT_MESSAGES = {
 }
 
 
-def advance(state: State, chance: Randomness) -> Fact | None:
+def advance(state: State, randomness: Randomness) -> Fact | None:
+    """Return the next fact, or None while a move is awaited or the game is over."""
     if state.drawing:
         if not state.shuffles or not state.draw_pile:
             pile = state.draw_pile or state.discard_pile
-            cards = chance.shuffle(f"draw-{state.shuffles}", pile)
+            cards = randomness.shuffle(f"draw-{state.shuffles}", pile)
             return {"type": "shuffled", "count": len(cards), "cards": cards}
         seat = state.drawing[0]
         cards = list(state.draw_pile[: HAND_SIZE - len(state.hands[seat])])
@@ -52,12 +53,13 @@ def advance(state: State, chance: Randomness) -> Fact | None:
     if not state.turn:
         first = state.options["first_seat"]
         if first is None:
-            first = chance.below("first-seat", len(state.hands))
+            first = randomness.below("first-seat", len(state.hands))
         return {"type": "first_seat_chosen", "seat": first}
     return None
 
 
 def evolve(state: State, fact: Fact) -> State:
+    """Apply a fact that `advance` gave."""
     match fact["type"]:
         case "drew":
             return _draw(state, fact["seat"], tuple(fact["cards"] or ()))
@@ -71,15 +73,29 @@ def evolve(state: State, fact: Fact) -> State:
 
 
 def _draw(state: State, seat: int, cards: tuple[Card, ...]) -> State:
-    """The draw that fills the last short hand also ends the turn."""
-    hands, eggs, chicks, pile, discards, shuffles, drawing, turn, active, target, _, options = state
-    hands, pile, ending = put(hands, seat, hands[seat] + cards), pile[len(cards) :], None
+    """Add cards to a hand. When all hands are full again, the turn ends."""
+    hands = put(state.hands, seat, state.hands[seat] + cards)
+    draw_pile = state.draw_pile[len(cards) :]
+    drawing, turn, active, ending = state.drawing, state.turn, state.active, None
     if len(hands[seat]) == HAND_SIZE:
         drawing = drawing[1:]
     if turn and not drawing:
-        if turn == options["max_turns"]:
+        if turn == state.options["max_turns"]:
             ending = "turn_limit"
         else:
             turn, active = turn + 1, (active + 1) % len(hands)
-    cards_and_eggs = hands, eggs, chicks, pile, discards, shuffles
-    return build(State, (*cards_and_eggs, drawing, turn, active, target, ending, options))
+    # Not `_replace`, which would make playouts much slower.
+    return State(
+        hands,
+        state.eggs,
+        state.chicks,
+        draw_pile,
+        state.discard_pile,
+        state.shuffles,
+        drawing,
+        turn,
+        active,
+        state.target,
+        ending,
+        state.options,
+    )

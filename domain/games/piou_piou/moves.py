@@ -1,9 +1,9 @@
-"""What a seat may do, and what comes of it."""
+"""The moves of Piou Piou: which are legal, and what they do."""
 
 from functools import cache, lru_cache
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from domain.games.interface import build, put, without
+from domain.games.interface import put, without
 from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
 from domain.log.schema import Between, SeatNumber
 from domain.text import join_words
@@ -61,28 +61,34 @@ COSTS: dict[str, tuple[Card, ...]] = {
 
 
 def awaited(state: State) -> tuple[int, ...]:
+    """Return the seat that must move: a fox's target, or else the seat whose turn it is."""
     if state.drawing or state.ending or not state.turn:
         return ()
     return (state.active if state.target is None else state.target,)
 
 
 def legal_moves(state: State, seat: int) -> tuple[Move, ...]:
+    """List a seat's legal moves. The house bots rely on their order."""
     if seat not in awaited(state):
         return ()
     if state.target is not None:
         concede: Move = {"type": "concede"}
-        return ({"type": "defend"}, concede) if _holds(state.hands[seat], "defend") else (concede,)
-    return _turns(state.hands[seat], seat, state.eggs, state.supply > 0)
+        return (
+            ({"type": "defend"}, concede)
+            if _has_cards_for(state.hands[seat], "defend")
+            else (concede,)
+        )
+    return _turn_moves(state.hands[seat], seat, state.eggs, state.supply > 0)
 
 
 @lru_cache(maxsize=4096)
-def _turns(
+def _turn_moves(
     hand: tuple[Card, ...], seat: int, eggs: tuple[int, ...], supply: bool
 ) -> tuple[Move, ...]:
     moves: list[Move] = []
-    if supply and _holds(hand, "lay"):
+    if supply and _has_cards_for(hand, "lay"):
         moves.append({"type": "lay"})
-    if eggs[seat] and _holds(hand, "hatch"):
+    if eggs[seat] and _has_cards_for(hand, "hatch"):
         moves.append({"type": "hatch"})
     if "fox" in hand:
         moves += [{"type": "steal", "target": s} for s, n in enumerate(eggs) if n and s != seat]
@@ -90,7 +96,7 @@ def _turns(
 
 
 @cache
-def _holds(hand: tuple[Card, ...], move: str) -> bool:
+def _has_cards_for(hand: tuple[Card, ...], move: str) -> bool:
     return all(hand.count(card) >= COSTS[move].count(card) for card in COSTS[move])
 
 
@@ -100,16 +106,20 @@ def _discards(hand: tuple[Card, ...]) -> tuple[Discard, ...]:
 
 
 def default_move(state: State, seat: int) -> Move:
+    """Discard the oldest card. Against a fox, defend if possible, or else concede."""
     if state.target is None:
         return {"type": "discard", "card": state.hands[seat][0]}
     return legal_moves(state, seat)[0]
 
 
 def play(state: State, seat: int, move: Move) -> State:
-    hands, eggs, chicks, pile, discards, shuffles, drawing, turn, active, _, _, options = state
+    """Apply a legal move."""
     cards = (move["card"],) if move["type"] == "discard" else COSTS[move["type"]]
-    hands, discards = put(hands, seat, without(hands[seat], *cards)), discards + cards
-    drawing, target, ending = (seat,), None, None
+    hands = put(state.hands, seat, without(state.hands[seat], *cards))
+    discard_pile = state.discard_pile + cards
+    eggs, chicks, active = state.eggs, state.chicks, state.active
+    drawing: tuple[int, ...] = (seat,)
+    target, ending = None, None
     match move["type"]:
         case "lay":
             eggs = put(eggs, seat, eggs[seat] + 1)
@@ -124,11 +134,25 @@ def play(state: State, seat: int, move: Move) -> State:
         case "concede":
             eggs = put(put(eggs, seat, eggs[seat] - 1), active, eggs[active] + 1)
             drawing = (active,)
-    cards_and_eggs = hands, eggs, chicks, pile, discards, shuffles
-    return build(State, (*cards_and_eggs, drawing, turn, active, target, ending, options))
+    # Not `_replace`, which would make playouts much slower.
+    return State(
+        hands,
+        eggs,
+        chicks,
+        state.draw_pile,
+        discard_pile,
+        state.shuffles,
+        drawing,
+        state.turn,
+        state.active,
+        target,
+        ending,
+        state.options,
+    )
 
 
 def explain_illegal(state: State, seat: int, move: Move) -> str:
+    """Say why a move is illegal, using only what the seat knows."""
     hand = state.hands[seat]
     answering = move["type"] in ("defend", "concede")
     if state.target is not None and not answering:
@@ -136,12 +160,12 @@ def explain_illegal(state: State, seat: int, move: Move) -> str:
     if state.target is None and answering:
         return "no fox is after your eggs; lay, hatch, steal or discard instead"
     match move["type"]:
-        case "lay" if _holds(hand, "lay"):
+        case "lay" if _has_cards_for(hand, "lay"):
             return "laying needs an egg token and the supply is empty; hatch, steal or discard"
         case "lay":
             lacking = join_words(f"no {card}" for card in COSTS["lay"] if card not in hand)
             return f"laying needs a rooster, a hen and a nest; you have {lacking}"
-        case "hatch" if _holds(hand, "hatch"):
+        case "hatch" if _has_cards_for(hand, "hatch"):
             return "hatching needs an egg of your own; you have no egg, so lay or steal one first"
         case "hatch":
             return f"hatching needs two hens; you have {_too_few(hand, 'hen')}"

@@ -1,4 +1,4 @@
-"""Whole states of Piou Piou, guessed from what one seat knows."""
+"""Random full states of Piou Piou that fit what one seat knows, for the `search` bot."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -9,13 +9,13 @@ from domain.log.randomness import PlayoutRandomness
 
 
 def sample_states(position: Position) -> Iterator[State]:
-    """The cards that are neither in the seat's hand nor discarded may lie anywhere else."""
-    snapshot, chance = position.snapshot, PlayoutRandomness(position.random)
+    """Yield states in which the cards that the seat cannot see are dealt out at random."""
+    snapshot, randomness = position.snapshot, PlayoutRandomness(position.random)
     view, you = snapshot["view"], snapshot["you"]
     hand, discards, fox = tuple(view["hand"]), tuple(view["discard_pile"]), view["fox"]
     unseen = without(DECK, *hand, *discards)
     while True:
-        cards = iter(chance.shuffle("unseen", unseen))
+        cards = iter(randomness.shuffle("unseen", unseen))
         hands = [
             hand if seat == you else tuple(islice(cards, size))
             for seat, size in enumerate(view["hand_sizes"])

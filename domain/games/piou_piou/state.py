@@ -15,7 +15,7 @@ CHICKS_TO_WIN = 3
 
 
 class Options(TypedDict, total=False):
-    """Give `first_seat` or `ages` (never stored); with neither, chance picks who starts."""
+    """Give `first_seat` or `ages` (never stored). With neither, a random seat starts."""
 
     first_seat: SeatNumber | None
     ages: list[Annotated[int, Between(0, 150)]]
@@ -42,6 +42,7 @@ class State(NamedTuple):
 
 
 def resolve_options(asked: Options, seats: int) -> Options:
+    """Return the options to store, with every default written out."""
     first_seat = asked.get("first_seat")
     if "ages" in asked:
         ages = asked["ages"]
@@ -56,6 +57,7 @@ def resolve_options(asked: Options, seats: int) -> Options:
 
 
 def setup(seats: int, options: Options) -> State:
+    """Return the state before any shuffle."""
     return State(
         hands=((),) * seats,
         eggs=(0,) * seats,

@@ -1,4 +1,4 @@
-"""How the house plays Piou Piou."""
+"""How the `heuristic` and `search` house bots play Piou Piou."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -15,6 +15,7 @@ _WANTED_TO_HATCH = {"nest": (5, 1), "hen": (9, 9), "rooster": (4, 4), "fox": (6,
 
 
 def heuristic(position: Position) -> Move:
+    """Pick at random among the moves that `_best` prefers."""
     snapshot = position.snapshot
     view = snapshot["view"]
     hand, eggs, chicks = tuple(view["hand"]), view["eggs"], view["chicks"]
@@ -32,7 +33,11 @@ def _best(
     eggs: Sequence[int],
     chicks: Sequence[int],
 ) -> Sequence[Move]:
-    """Defend; hatch; lay an egg that is needed; rob the leader; or discard what is least wanted."""
+    """Return the best moves, by a fixed order of preference.
+
+    The order is: defend, hatch, lay an egg that is still needed, steal from the leader, discard the
+    least useful card.
+    """
     first = legal[0]
     if first["type"] == "lay":
         if legal[1]["type"] != "hatch" and eggs[seat] + chicks[seat] < CHICKS_TO_WIN:
@@ -62,7 +67,10 @@ def _evaluate(state: State, seat: int) -> float:
 
 @lru_cache(maxsize=4096)
 def _assets(hand: tuple[Card, ...], eggs: int, chicks: int) -> float:
-    """Rounded from a logistic fit to games between heuristics."""
+    """Score a seat's cards, eggs and chicks.
+
+    The weights are rounded from a logistic fit to games between heuristic bots.
+    """
     hens, needed = min(hand.count("hen"), 2), CHICKS_TO_WIN - chicks
     worth = 1.5 * chicks + 0.3 * min(eggs, needed) + 0.3 * hens + 0.15 * hand.count("fox")
     if eggs and hens == 2:

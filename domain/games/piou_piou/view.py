@@ -28,6 +28,7 @@ class View(TypedDict):
 
 
 def view(state: State, viewer: Viewer) -> View:
+    """Build what a seat, or a spectator, may see of the state."""
     return {
         "hand": None if viewer is None else list(state.hands[viewer]),
         "hand_sizes": [len(hand) for hand in state.hands],
@@ -41,6 +42,7 @@ def view(state: State, viewer: Viewer) -> View:
 
 
 def redact(fact: Fact, viewer: Viewer) -> Fact:
+    """Return a fact with null in place of the cards that the viewer may not see."""
     match fact["type"]:
         case "drew":
             cards = fact["cards"] if fact["seat"] == viewer else None

@@ -17,6 +17,7 @@ _A_TIMESTAMP = "a time such as 2026-12-25T09:59:00.000Z"
 
 
 def is_digest(value: object) -> bool:
+    """Say whether a value is 32 bytes in lower-case hex."""
     return isinstance(value, str) and _DIGEST.fullmatch(value) is not None
 
 
@@ -46,7 +47,7 @@ def readable_part(events: Sequence[Any]) -> tuple[list[Event], list[Problem]]:
 
 
 def sequence_problems(log: Sequence[Event]) -> list[Problem]:
-    """The first event that is out of place, by its number or by its time."""
+    """Report the first event whose number or time is out of order."""
     before = ""
     for seq, event in enumerate(log, 1):
         if event["seq"] != seq:

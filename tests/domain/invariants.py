@@ -9,6 +9,7 @@ from typing import get_args
 
 from domain.log.schema import by_type, fields_of
 
+_PIOU_EGG_TOKENS = 18
 _PIOU_COSTS = {
     "lay": ["rooster", "hen", "nest"],
     "hatch": ["hen", "hen"],
@@ -44,7 +45,7 @@ def _piou_is_conserved(state, events):
     moves = Counter(e["data"]["move"]["type"] for e in events if e["type"] == "moved")
     return (
         cards == {"fox": 6, "rooster": 15, "hen": 15, "nest": 11}
-        and sum(state.eggs) + sum(state.chicks) == moves["lay"] == 18 - state.supply
+        and sum(state.eggs) + sum(state.chicks) == moves["lay"] == _PIOU_EGG_TOKENS - state.supply
         and sum(state.chicks) == moves["hatch"]
         and min(state.supply, *state.eggs) >= 0
     )
@@ -67,6 +68,43 @@ def _cluk_is_conserved(state, events):
         and list(yard.eggs) == [sum(eggs[seat] for eggs in scored) for seat in range(seats)]
         and min(yard.eggs) >= 0
     )
+
+
+def _piou_broken_rules(state, seat, move):
+    kind, hand, target = move["type"], Counter(state.hands[seat]), move.get("target")
+    if (state.target is None) == (kind in ("defend", "concede")):
+        yield "no fox is after" if state.target is None else "a fox is after"
+    for card in Counter([move["card"]] if "card" in move else _PIOU_COSTS[kind]) - hand:
+        yield f"only one {card}" if hand[card] else f"no {card}"
+    if kind == "lay" and not state.supply:
+        yield "the supply is empty"
+    if kind == "hatch" and not state.eggs[seat]:
+        yield "you have no egg"
+    if target == seat:
+        yield "from yourself"
+    elif target == len(state.hands):
+        yield f"there is no seat {target}"
+    elif target is not None and not state.eggs[target]:
+        yield f"seat {target} has no egg"
+
+
+def _cluk_broken_rules(state, seat, move):
+    kind, card, source = move["type"], move.get("card"), move.get("source")
+    if kind == "eat":
+        yield "stashed this round" if card in state.stashes[seat] else f"your stash has no {card}"
+        return
+    if state.played[seat]:
+        yield "played your one action card"
+    if kind not in state.hands[seat]:
+        yield f"you have no {kind} card"
+    if len(state.plates) in (source, move.get("target")):
+        yield f"there is no seat {len(state.plates)}"
+    elif card and card not in state.plates[source]:
+        yield f"seat {source} has no {card}"
+    if kind == "take" and source == seat:
+        yield "from your own plate"
+    if kind == "shove" and move["target"] in (seat, source):
+        yield "neither yourself nor the source"
 
 
 class _Cards:
@@ -126,6 +164,8 @@ def _cluk_unseen(events, viewer):
     return cards.unseen
 
 
+BROKEN_RULES = {"piou-piou": _piou_broken_rules, "cluk-cluk": _cluk_broken_rules}
+"""(state, seat, illegal move) → for each rule that it breaks, words that would say so."""
 IS_CONSERVED = {"piou-piou": _piou_is_conserved, "cluk-cluk": _cluk_is_conserved}
 UNSEEN = {"piou-piou": _piou_unseen, "cluk-cluk": _cluk_unseen}
 """(events, viewer) → for each shuffle, the places of the cards that the viewer has not seen."""
