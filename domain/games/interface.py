@@ -7,7 +7,9 @@ from typing import Any, Generic, Never, TypedDict, TypeVar
 
 from domain.games.narration import Narration
 from domain.log.chain import Event, Fact
+from domain.log.events import TableFact
 from domain.log.randomness import Randomness
+from domain.log.schema import by_type
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -134,6 +136,11 @@ class Game(Generic[S]):
         given = [part is not _no_facts for part in (self.advance, self.evolve, self.redact)]
         if set(given) != {self.shapes.fact is not Never}:
             raise TypeError(f"{self.name}: give all of shapes.fact, advance, evolve and redact")
+        # A fact with the type of a table's event would be shown to everyone, unredacted.
+        taken = by_type(self.shapes.fact).keys() & by_type(TableFact).keys()
+        taken |= by_type(self.shapes.move).keys() & {"resign"}
+        if taken:
+            raise TypeError(f"{self.name}: the type {min(taken)!r} is the table's; choose another")
 
 
 def put(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
