@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitors import PLAIN_HOST, Visitor
+from tests.browser.users import PLAIN_HOST, User
 from tests.support.processes import Serve
 
 expect.set_options(timeout=20_000)
@@ -32,25 +32,25 @@ def site(chromium, tmp_path_factory):
 
 
 @pytest.fixture
-def visit(chromium, site):
-    """Opens a browser profile of its own. Any error in its console fails the test."""
-    visitors = []
+def new_user(chromium, site):
+    """Creates users, each with a browser profile. Any error in a console fails the test."""
+    users = []
 
     def open_one(fragment="#/", **options):
-        visitors.append(Visitor(chromium, site, **options))
-        visitors[-1].open(fragment)
-        return visitors[-1]
+        users.append(User(chromium, site, **options))
+        users[-1].open(fragment)
+        return users[-1]
 
     yield open_one
-    for visitor in visitors:
-        visitor.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
+    for user in users:
+        user.close()
+    assert [error for user in users for error in user.errors] == []
 
 
 @pytest.fixture(scope="session")
 def run_js(chromium, site):
-    """Calls a function in a plain-http page, with the named module's exports and an argument."""
-    visitor = Visitor(chromium, site, plain_http=True)
-    visitor.open("#/new")
-    yield visitor.run
-    visitor.close()
+    """`User.run` in a plain-http page."""
+    user = User(chromium, site, plain_http=True)
+    user.open("#/new")
+    yield user.run
+    user.close()

@@ -6,46 +6,46 @@ import re
 from playwright.sync_api import expect
 
 from tests.audit.forging import first, golden, golden_bytes, rechained, signed
-from tests.browser.playing import await_turn, choose, play, rush
-from tests.browser.visitors import fresh
+from tests.browser.moves import choose, play, play_by_api, wait_for_turn
+from tests.browser.users import unique_name
 from tests.support.processes import roost
 
 
-def finished_game(visit):
-    """Its first move is made in the browser, which so holds a receipt."""
-    ada = visit("#/new", name=fresh("ada"))
-    game_id = ada.lay("piou-piou", [{"bot": "random"}], max_turns=10, first_seat=0)
+def finished_game(new_user):
+    """Its first move is made in the browser, so the browser holds a receipt."""
+    ada = new_user("#/new", name=unique_name("ada"))
+    game_id = ada.create_table("piou-piou", [{"bot": "random"}], max_turns=10, first_seat=0)
     ada.open(f"#/game/{game_id}")
-    snapshot = await_turn(ada, game_id)
+    snapshot = wait_for_turn(ada, game_id)
     play(ada, snapshot, choose(snapshot))
-    last = rush(ada, game_id)["seq"]
+    last = play_by_api(ada, game_id)["seq"]
     ada.page.get_by_role("link", name="Watch the replay").click()
     expect(ada.page.locator(".badge summary")).to_contain_text("Verified")
     return ada, game_id, last
 
 
-def states(visitor):
-    expect(visitor.page.locator("[data-check=rules]")).to_be_attached()
+def states(user):
+    expect(user.page.locator("[data-check=rules]")).to_be_attached()
     pairs = "all => all.map(({ dataset }) => [dataset.check, dataset.state])"
-    return dict(visitor.page.locator("[data-check]").evaluate_all(pairs))
+    return dict(user.page.locator("[data-check]").evaluate_all(pairs))
 
 
-def test_scrubbing_shows_the_past_through_any_eyes_and_a_link_returns_to_it(visit):
-    ada, game_id, last = finished_game(visit)
-    slider, open_cards = ada.page.get_by_role("slider"), ada.page.locator(".pen [data-card]")
+def test_scrubbing_shows_the_past_from_any_viewpoint_and_a_link_returns_to_it(new_user):
+    ada, game_id, last = finished_game(new_user)
+    slider, open_cards = ada.page.get_by_role("slider"), ada.page.locator(".seat [data-card]")
     expect(open_cards).to_have_count(8)
     ada.page.get_by_label("Whose eyes").select_option(label=f"Eyes of {ada.name}")
     for seq in (last, 9, 20):
         slider.fill(str(seq))
-        ada.sees(seq)
+        ada.wait_for_seq(seq)
         assert ada.hand() == ada.get(f"/v1/games/{game_id}?at={seq}")["view"]["hand"]
         expect(open_cards).to_have_count(0)
 
     hand = ada.hand()
     ada.button("Link to this moment").click()
     link = ada.page.get_by_role("textbox", name="Link").input_value()
-    friend = visit(link[link.index("#") :])
-    friend.sees(20)
+    friend = new_user(link[link.index("#") :])
+    friend.wait_for_seq(20)
     assert friend.hand() == hand
 
     friend.button("To the end").click()
@@ -53,11 +53,11 @@ def test_scrubbing_shows_the_past_through_any_eyes_and_a_link_returns_to_it(visi
     assert int(friend.page.get_by_role("slider").input_value()) < last
     friend.page.keyboard.press("ArrowLeft")
     friend.button("Play").click()
-    friend.sees(last)
+    friend.wait_for_seq(last)
 
 
-def test_the_downloads_pass_roost_verify_and_a_dispute_is_filed(visit, tmp_path):
-    ada, game_id, _ = finished_game(visit)
+def test_the_downloads_pass_roost_verify_and_a_dispute_is_filed(new_user, tmp_path):
+    ada, game_id, _ = finished_game(new_user)
     for label in ("Download", "Download my receipts"):
         with ada.page.expect_download() as download:
             ada.button(label).click()
@@ -78,8 +78,8 @@ def test_the_downloads_pass_roost_verify_and_a_dispute_is_filed(visit, tmp_path)
     assert dispute["seq"] == first(log, "moved")["seq"]
 
 
-def test_a_tampered_file_shows_as_such_and_a_strangers_is_not_called_verified(visit):
-    guest = visit("#/new")
+def test_a_tampered_file_shows_as_such_and_a_strangers_is_not_called_verified(new_user):
+    guest = new_user("#/new")
     verdict = guest.page.locator(".badge summary")
     guest.open_file(golden_bytes("piou-piou"))
     expect(verdict).to_contain_text("Sound, but signer unknown")
@@ -97,8 +97,8 @@ def test_a_tampered_file_shows_as_such_and_a_strangers_is_not_called_verified(vi
     assert [states(guest)[name] for name in ("chain", "shuffles")] == ["passed", "failed"]
 
 
-def test_a_file_of_nonsense_gets_an_answer_in_words(visit):
-    guest = visit("#/new")
+def test_a_file_of_nonsense_gets_an_answer_in_words(new_user):
+    guest = new_user("#/new")
     guest.open_file(b"name,eggs\nada,3\n")
     expect(guest.page.locator(".toast")).to_contain_text("This is not a replay")
 

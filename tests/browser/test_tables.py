@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.playing import await_turn, choose, play, rush
-from tests.browser.visitors import PHONE, fresh
+from tests.browser.moves import choose, play, play_by_api, wait_for_turn
+from tests.browser.users import PHONE, unique_name
 from tests.support.processes import eventually
 
 RANDOM = {"bot": "random"}
@@ -17,30 +17,30 @@ OscillatorNode.prototype.start = function (at) { notes += 1; start.call(this, at
 """
 
 
-def seated(visit, name=None, **options):
-    """A visitor at a game of Piou Piou against a bot, with the first move."""
-    visitor = visit("#/new", name=name or fresh("ada"), **options)
-    game_id = visitor.lay("piou-piou", [RANDOM], first_seat=0)
-    visitor.open(f"#/game/{game_id}")
-    expect(visitor.page.locator(".banner")).to_contain_text("Your move!")
-    return visitor, game_id
+def seated(new_user, name=None, **options):
+    """A user at a game of Piou Piou against a bot, with the first move."""
+    user = new_user("#/new", name=name or unique_name("ada"), **options)
+    game_id = user.create_table("piou-piou", [RANDOM], first_seat=0)
+    user.open(f"#/game/{game_id}")
+    expect(user.page.locator(".banner")).to_contain_text("Your move!")
+    return user, game_id
 
 
-def test_a_name_and_one_click_start_a_game_against_a_bot(visit):
-    guest, name = visit(), fresh("Zoë")
+def test_a_name_and_one_click_start_a_game_against_a_bot(new_user):
+    guest, name = new_user(), unique_name("Zoë")
     guest.page.get_by_label("Your name").fill(name)
     guest.button("Play Piou Piou").click()
 
-    expect(guest.page.locator(".dock .card")).to_have_count(4)
-    expect(guest.page.locator(".pen h3 bdi")).to_have_text([name, "heuristic"])
+    expect(guest.page.locator(".hand-controls .card")).to_have_count(4)
+    expect(guest.page.locator(".seat h3 bdi")).to_have_text([name, "heuristic"])
     guest.button("Rules").click()
     expect(guest.page.get_by_role("dialog")).to_contain_text("Play two hens")
 
 
-def test_a_name_that_is_taken_is_refused_in_words(visit):
-    guest = visit()
-    guest.tolerated.append("409")
-    name = guest.post("/v1/players", name=fresh("first"))["name"]
+def test_a_name_that_is_taken_is_refused_in_words(new_user):
+    guest = new_user()
+    guest.expected_errors.append("409")
+    name = guest.post("/v1/players", name=unique_name("first"))["name"]
     guest.page.get_by_label("Your name").fill(name)
     guest.button("Play Cluk Cluk").click()
 
@@ -48,8 +48,8 @@ def test_a_name_that_is_taken_is_refused_in_words(visit):
     expect(guest.page.get_by_label("Your name")).to_be_focused()
 
 
-def test_an_exhibition_is_watched_and_is_listed_as_live(visit):
-    guest = visit()
+def test_an_exhibition_is_watched_and_is_listed_as_live(new_user):
+    guest = new_user()
     guest.button("Exhibition").first.click()
 
     expect(guest.page.locator(".heading")).to_contain_text("Watching")
@@ -59,14 +59,14 @@ def test_an_exhibition_is_watched_and_is_listed_as_live(visit):
     expect(guest.page.get_by_label("Live now").locator(f"[href='{fragment}']")).to_be_visible()
 
 
-def test_a_reload_comes_back_to_the_same_seat_and_the_keyboard_plays_on(visit):
-    ada, game_id = seated(visit)
-    snapshot = rush(ada, game_id, lambda now: now["turn"] > 1 and not now["view"]["fox"])
+def test_a_reload_comes_back_to_the_same_seat_and_the_keyboard_plays_on(new_user):
+    ada, game_id = seated(new_user)
+    snapshot = play_by_api(ada, game_id, lambda now: now["turn"] > 1 and not now["view"]["fox"])
     ada.page.reload()
-    ada.sees(snapshot["seq"])
+    ada.wait_for_seq(snapshot["seq"])
     assert ada.hand() == snapshot["view"]["hand"]
 
-    ada.page.locator(".dock .card").last.focus()
+    ada.page.locator(".hand-controls .card").last.focus()
     ada.page.keyboard.press("Enter")
     for _ in range(5):
         if "Swap the" not in ada.page.locator(":focus").inner_text():
@@ -79,57 +79,62 @@ def test_a_reload_comes_back_to_the_same_seat_and_the_keyboard_plays_on(visit):
         lambda: ada.get(f"/v1/games/{game_id}/events?after={snapshot['seq']}")["events"]
     )
     assert moved[0]["data"]["move"] == {"type": "discard", "card": card}
-    expect(ada.page.locator(".dock :focus, .dock:focus")).to_have_count(1)
+    expect(ada.page.locator(".hand-controls :focus, .hand-controls:focus")).to_have_count(1)
 
 
-def test_a_move_tapped_while_the_server_is_down_is_played_once_when_it_is_back(visit, site):
-    ada, game_id = seated(visit)
-    ada.tolerated += ["net::ERR_", "503"]
+def test_a_move_tapped_while_the_server_is_down_is_played_once_when_it_is_back(new_user, site):
+    ada, game_id = seated(new_user)
+    ada.expected_errors += ["net::ERR_", "503"]
     site.stop()
     try:
         expect(ada.page.locator(".notice")).to_contain_text("Reconnecting")
-        ada.page.locator(".dock .card").first.click()
+        ada.page.locator(".hand-controls .card").first.click()
         ada.page.get_by_text("Swap the").click()
     finally:
         site.start()
 
     expect(ada.page.locator(".notice")).to_have_count(0)
     expect(ada.page.get_by_role("log").get_by_text(f"{ada.name} discards")).to_have_count(1)
-    snapshot = await_turn(ada, game_id)
+    snapshot = wait_for_turn(ada, game_id)
     assert snapshot["turn"] == 3
     play(ada, snapshot, choose(snapshot))
 
 
-def test_a_name_and_a_cluck_made_of_html_stay_text_and_the_cluck_can_be_muted(visit):
-    ada, game_id = seated(visit, MARKUP, script=COUNT_NOTES)
+def test_a_name_and_a_cluck_made_of_html_stay_text_and_the_cluck_can_be_muted(new_user):
+    ada, game_id = seated(new_user, MARKUP, script=COUNT_NOTES)
 
     def hatch(cluck):
         nonlocal game_id
-        while (now := rush(ada, game_id, lambda now: {"type": "hatch"} in now["legal"]))["result"]:
-            game_id = ada.lay("piou-piou", [RANDOM])
+        while (now := play_by_api(ada, game_id, lambda now: {"type": "hatch"} in now["legal"]))[
+            "result"
+        ]:
+            game_id = ada.create_table("piou-piou", [RANDOM])
             ada.open(f"#/game/{game_id}")
-        ada.sees(now["seq"])
+        ada.wait_for_seq(now["seq"])
         ada.page.get_by_label("Your cluck").fill(cluck)
         before = ada.page.evaluate("notes")
         play(ada, now, {"type": "hatch"})
-        expect(ada.page.get_by_role("log")).to_contain_text(f"{MARKUP} clucks “{cluck}”")
+        expect(ada.page.get_by_role("log")).to_contain_text(f'{MARKUP} clucks "{cluck}"')
         return ada.page.evaluate("notes") - before
 
     assert hatch("<script>alert(2)</script>") > 0
     ada.button("Mute").click()
     assert hatch("<b>bok</b>") == 0
-    expect(ada.page.locator(".pen.you h3 bdi")).to_have_text(MARKUP)
+    expect(ada.page.locator(".seat.you h3 bdi")).to_have_text(MARKUP)
     expect(ada.page.locator("main img, main script, #account img")).to_have_count(0)
-    rush(ada, game_id)
+    play_by_api(ada, game_id)
     for fragment in ("#/", "#/replays", f"#/replay/{game_id}"):
         ada.open(fragment)
         expect(ada.page.locator("main")).to_contain_text(MARKUP)
         expect(ada.page.locator("main img, main script")).to_have_count(0)
 
 
-def test_after_a_resignation_both_players_meet_at_the_rematch(visit):
-    ada, bob = visit("#/new", name=fresh("ada")), visit("#/new", name=fresh("bob"))
-    game_id = ada.lay("cluk-cluk", [{"player": bob.name}])
+def test_after_a_resignation_both_players_meet_at_the_rematch(new_user):
+    ada, bob = (
+        new_user("#/new", name=unique_name("ada")),
+        new_user("#/new", name=unique_name("bob")),
+    )
+    game_id = ada.create_table("cluk-cluk", [{"player": bob.name}])
     bob.open("#/")
     bob.page.get_by_text("A seat is kept for you").click()
     bob.button("Sit here").click()
@@ -147,8 +152,8 @@ def test_after_a_resignation_both_players_meet_at_the_rematch(visit):
     assert game_id not in ada.page.url
 
 
-def test_a_private_table_needs_its_link_which_is_copied_even_over_plain_http(visit):
-    host = visit("#/new", name=fresh("host"), plain_http=True)
+def test_a_private_table_needs_its_link_which_is_copied_even_over_plain_http(new_user):
+    host = new_user("#/new", name=unique_name("host"), plain_http=True)
     assert host.page.evaluate("[navigator.clipboard, crypto.subtle]") == [None, None]
     host.button("Lay the table").click()
     host.button("Copy").click()
@@ -159,20 +164,20 @@ def test_a_private_table_needs_its_link_which_is_copied_even_over_plain_http(vis
     expect(host.page.get_by_label("A new player")).to_have_value(link[:32])
 
     fragment = link[link.index("#") :]
-    guest = visit("#/new")
-    guest.tolerated.append("404")
+    guest = new_user("#/new")
+    guest.expected_errors.append("404")
     guest.open(fragment.split("?")[0])
     expect(guest.page.locator("main")).to_contain_text("needs its whole invite link")
     guest.open(fragment)
     guest.button("Sit here").click()
     guest.button("That's me").click()
-    expect(guest.page.locator(".dock .card")).to_have_count(4)
+    expect(guest.page.locator(".hand-controls .card")).to_have_count(4)
 
 
-def test_a_token_that_the_server_does_not_know_is_dropped(visit):
+def test_a_token_that_the_server_does_not_know_is_dropped(new_user):
     stale = 'localStorage["roost.players"] ??= \'[{"name": "ghost", "token": "gone"}]\''
-    guest = visit("#/new", script=stale)
-    guest.tolerated.append("401")
+    guest = new_user("#/new", script=stale)
+    guest.expected_errors.append("401")
     expect(guest.button("Player: ghost")).to_be_visible()
     guest.open("#/")
 
@@ -180,16 +185,16 @@ def test_a_token_that_the_server_does_not_know_is_dropped(visit):
     expect(guest.button("Player: Guest")).to_be_visible()
 
 
-def test_every_screen_fits_a_phone_with_large_and_named_controls(visit):
-    ada = visit(name=fresh("W" * 27), viewport=PHONE, color_scheme="dark")
-    running = ada.lay("cluk-cluk", [RANDOM] * 5, scramble="ordered")
-    finished = ada.lay("piou-piou", [RANDOM] * 4, max_turns=6)
-    rush(ada, finished)
+def test_every_screen_fits_a_phone_with_large_and_named_controls(new_user):
+    ada = new_user(name=unique_name("W" * 27), viewport=PHONE, color_scheme="dark")
+    running = ada.create_table("cluk-cluk", [RANDOM] * 5, scramble="ordered")
+    finished = ada.create_table("piou-piou", [RANDOM] * 4, max_turns=6)
+    play_by_api(ada, finished)
     screens = {
-        f"#/game/{running}": ".dock",
-        f"#/game/{ada.lay('piou-piou', [{}])}": ".copy",
+        f"#/game/{running}": ".hand-controls",
+        f"#/game/{ada.create_table('piou-piou', [{}])}": ".copy",
         f"#/replay/{finished}": ".badge",
-        "#/": ".listed",
+        "#/": ".list-link",
         "#/new": ".seat-row",
         "#/replays": ".drop",
         "#/new-ladder": "textarea",

@@ -30,11 +30,11 @@ def failures(run_js, replays, receipts=()):
     return run_js("audit/verify", FAILURES, {"replays": replays, "receipts": receipts})
 
 
-def test_sha256_is_right_at_every_length_round_a_block(run_js):
+def test_sha256_is_right_at_every_length_near_a_block_boundary(run_js):
     texts = ["é" * (n // 2) + "x" * (n % 2) for n in range(200)]
     digests = "({ sha256, hex, utf8 }, texts) => texts.map((text) => hex(sha256(utf8(text))))"
 
-    assert run_js("audit/sha256", digests, texts) == [
+    assert run_js("audit/sha256 audit/bytes", digests, texts) == [
         hashlib.sha256(text.encode()).hexdigest() for text in texts
     ]
 
@@ -49,9 +49,9 @@ def test_every_golden_replay_is_sound(run_js):
 def test_a_change_to_any_value_of_a_log_is_found(run_js):
     replay = golden("piou-piou-forfeit")
     places = [path for path in paths(replay) if path[0] == "events"]
-    spoiled = [changed(replay, path, [value_at(replay, path)]) for path in places]
+    altered = [changed(replay, path, [value_at(replay, path)]) for path in places]
 
-    found = failures(run_js, spoiled)
+    found = failures(run_js, altered)
 
     assert [path for path, failed in zip(places, found, strict=True) if not failed] == []
 
@@ -102,7 +102,7 @@ def test_a_file_saved_another_way_reads_the_same(run_js, encoding):
     saved = json.dumps(replay, indent=2, ensure_ascii=False).replace("\n", "\r\n").encode(encoding)
 
     for content in (saved, gzip.compress(saved)):
-        assert run_js("audit/reading", READ, list(content)) == replay
+        assert run_js("audit/read-replay", READ, list(content)) == replay
 
 
 @pytest.mark.parametrize(
@@ -119,5 +119,5 @@ def test_a_file_saved_another_way_reads_the_same(run_js, encoding):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_what_is_no_replay_is_refused_with_its_cause(run_js, content, cause):
-    assert cause in run_js("audit/reading", READ, list(content))
+def test_a_file_that_is_not_a_replay_is_refused_with_its_cause(run_js, content, cause):
+    assert cause in run_js("audit/read-replay", READ, list(content))

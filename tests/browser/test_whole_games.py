@@ -5,10 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import choose, play
-from tests.browser.visitors import PHONE, fresh
+from tests.browser.moves import choose, play
+from tests.browser.users import PHONE, unique_name
 
-WIRETAP = """
+RECORD_TRAFFIC = """
 window.traffic = [];
 const fetchForReal = window.fetch;
 window.fetch = async (...request) => {
@@ -41,18 +41,20 @@ def secrets_in(document):
 
 
 @pytest.mark.parametrize("game", ["piou-piou", "cluk-cluk"])
-def test_two_players_finish_a_game_and_the_spectator_gets_no_secret(visit, game):
-    parent = visit(f"#/new?game={game}", name=fresh("parent"))
+def test_two_players_finish_a_game_and_the_spectator_gets_no_secret(new_user, game):
+    parent = new_user(f"#/new?game={game}", name=unique_name("parent"))
     parent.page.get_by_label("Time for a move").select_option(label="5 minutes")
     parent.button("Lay the table").click()
     link = parent.page.get_by_label("Link", exact=True).input_value()
     fragment = link[link.index("#") :]
     game_id = fragment.removeprefix("#/game/").split("?invite=")[0]
-    spectator = visit(fragment, script=WIRETAP)
+    spectator = new_user(fragment, script=RECORD_TRAFFIC)
     expect(spectator.page.locator(".banner")).to_have_text("Waiting for players")
-    child = visit(fragment, name=fresh("child"), plain_http=True, viewport=PHONE, has_touch=True)
+    child = new_user(
+        fragment, name=unique_name("child"), plain_http=True, viewport=PHONE, has_touch=True
+    )
     child.button("Sit here").tap()
-    expect(child.page.locator(".dock")).to_be_visible()
+    expect(child.page.locator(".hand-controls")).to_be_visible()
 
     players = [parent, child]
     while not (snapshot := parent.snapshot(game_id))["result"]:
@@ -62,16 +64,16 @@ def test_two_players_finish_a_game_and_the_spectator_gets_no_secret(visit, game)
 
     winners = snapshot["result"]["winners"]
     for seat, player in enumerate(players):
-        player.sees(snapshot["seq"])
+        player.wait_for_seq(snapshot["seq"])
         assert ("You win!" in player.page.locator(".banner").inner_text()) == (seat in winners)
-    spectator.sees(snapshot["seq"])
+    spectator.wait_for_seq(snapshot["seq"])
     expect(spectator.page.locator(".banner")).to_contain_text(players[winners[0]].name)
-    expect(spectator.page.locator(".dock, .small-cards [data-card]")).to_have_count(0)
+    expect(spectator.page.locator(".hand-controls, .small-cards [data-card]")).to_have_count(0)
 
     log = parent.get(f"/v1/games/{game_id}/replay")["events"]
-    heard = list(documents(spectator.page.evaluate("traffic")))
-    assert [event["hash"] for event in heard if "data" in event] == [e["hash"] for e in log]
-    assert [secret for document in heard for secret in secrets_in(document)] == []
+    received = list(documents(spectator.page.evaluate("traffic")))
+    assert [event["hash"] for event in received if "data" in event] == [e["hash"] for e in log]
+    assert [secret for document in received for secret in secrets_in(document)] == []
     assert any(secrets_in(event) for event in log)
     assert len({e["data"]["entropy"] for e in log if e["type"] == "joined"} - {None}) == 2
 

@@ -1,53 +1,25 @@
 // Requests to the public API.
 
-import { forget, keepReceipt, me } from "./memory.js";
+import { hex } from "../audit/bytes.js";
+import { currentPlayer, forgetPlayer } from "../storage/players.js";
+import { saveReceipt } from "../storage/receipts.js";
+import { ApiError, unreachable } from "./errors.js";
+import { sleep } from "./polling.js";
 
 const RETRY_FOR_MS = 60_000;
-const LONGEST_PAUSE_MS = 2000;
-const PATIENCE_MS = 30_000;
+const MAX_BACKOFF_MS = 2000;
+const REQUEST_TIMEOUT_MS = 30_000;
 
-export class Refusal extends Error {
-  constructor(code, detail, retryAfter = 0) {
-    super(detail);
-    this.code = code;
-    this.retryAfter = retryAfter;
-  }
+export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 
-  /** Whether the same request may well succeed later. */
-  get isPassing() {
-    return this.code === "unavailable" || this.code === "rate_limited";
-  }
-}
-
-const unreachable = () =>
-  new Refusal("unavailable", "the server cannot be reached; try again shortly");
-
-export function randomHex() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/** Resolves after `ms`, or as soon as `signal` aborts. */
-export function pause(ms, signal) {
-  return new Promise((resolve) => {
-    const done = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", done);
-      resolve();
-    };
-    const timer = setTimeout(done, signal?.aborted ? 0 : ms);
-    signal?.addEventListener("abort", done);
-  });
-}
-
-/** One try. It gives a successful response, or throws a Refusal. */
-export async function send(method, path, options = {}) {
+/** Send a request once. Returns a successful response, or throws an ApiError. */
+export async function request(method, path, options = {}) {
   const {
     body,
     invite,
     key,
-    signal = AbortSignal.timeout(PATIENCE_MS),
-    token = me()?.token,
+    signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    token = currentPlayer()?.token,
   } = options;
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
@@ -63,55 +35,46 @@ export async function send(method, path, options = {}) {
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   if (!problem.code) {
-    // Not Roost's own answer, but a proxy's.
+    // Roost's errors always have a code, so this one came from a proxy.
     throw response.status >= 500
       ? unreachable()
-      : new Refusal("invalid", `the server answered ${response.status}`);
+      : new ApiError("invalid", `the server answered ${response.status}`);
   }
   if (problem.code === "unauthorized" && token && !options.token) {
-    forget(token);
-    if (method === "GET") return send(method, path, options);
-    throw new Refusal(
+    forgetPlayer(token);
+    if (method === "GET") return request(method, path, options);
+    throw new ApiError(
       problem.code,
       "this server no longer knows your player; try again with a new name",
     );
   }
-  throw new Refusal(problem.code, problem.detail, Number(response.headers.get("Retry-After")));
+  throw new ApiError(problem.code, problem.detail, Number(response.headers.get("Retry-After")));
 }
 
-export async function call(method, path, options) {
-  const response = await send(method, path, options);
+export async function requestJson(method, path, options) {
+  const response = await request(method, path, options);
   return response.json().catch(() => {
     throw unreachable();
   });
 }
 
-export const get = (path, options) => call("GET", path, options);
+export const get = (path, options) => requestJson("GET", path, options);
 
-/** A player's POST. Its idempotency key makes it safe to repeat until the server is back. */
+/**
+ * POST as the current player, and retry while the server is unavailable. The idempotency key makes
+ * sure that the command runs only once.
+ */
 export async function post(path, body, options) {
-  const request = { ...options, body: body && JSON.stringify(body), key: randomHex() };
-  const giveUp = Date.now() + RETRY_FOR_MS;
-  for (let ms = 250; ; ms = Math.min(2 * ms, LONGEST_PAUSE_MS)) {
+  const requestOptions = { ...options, body: body && JSON.stringify(body), key: randomHex() };
+  const giveUpAt = Date.now() + RETRY_FOR_MS;
+  for (let ms = 250; ; ms = Math.min(2 * ms, MAX_BACKOFF_MS)) {
     try {
-      const answer = await call("POST", path, request);
-      if (answer.receipt) keepReceipt(answer.receipt);
+      const answer = await requestJson("POST", path, requestOptions);
+      if (answer.receipt) saveReceipt(answer.receipt);
       return answer;
     } catch (error) {
-      if (error.code !== "unavailable" || Date.now() > giveUp) throw error;
-      await pause(ms);
-    }
-  }
-}
-
-/** Run `refresh` every `ms` while the page is in view. A refused round is left to the next. */
-export async function poll(refresh, ms, signal) {
-  for (await pause(ms, signal); !signal.aborted; await pause(ms, signal)) {
-    try {
-      if (!document.hidden) await refresh();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      await pause(error.retryAfter * 1000, signal);
+      if (error.code !== "unavailable" || Date.now() > giveUpAt) throw error;
+      await sleep(ms);
     }
   }
 }

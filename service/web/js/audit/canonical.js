@@ -1,4 +1,4 @@
-// "Canonical bytes" in docs/replay-format.md, as text.
+// The one JSON text of a value that is hashed: "Canonical bytes" in docs/replay-format.md.
 
 export function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;

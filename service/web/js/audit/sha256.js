@@ -1,21 +1,18 @@
-// SHA-256 (FIPS 180-4) and HMAC (RFC 2104). Browsers withhold their own from plain-http pages.
+// SHA-256 (FIPS 180-4) and HMAC (RFC 2104). Browsers offer their own only on https pages.
+
+import { utf8 } from "./bytes.js";
 
 const PRIMES = [];
 for (let n = 2; PRIMES.length < 64; n += 1) if (PRIMES.every((prime) => n % prime)) PRIMES.push(n);
 
 const fraction = (root) => ((root % 1) * 2 ** 32) | 0;
-const START = Int32Array.from(PRIMES.slice(0, 8), (prime) => fraction(Math.sqrt(prime)));
-const ROUND = Int32Array.from(PRIMES, (prime) => fraction(Math.cbrt(prime)));
+const INITIAL_HASH = Int32Array.from(PRIMES.slice(0, 8), (prime) => fraction(Math.sqrt(prime)));
+const ROUND_CONSTANTS = Int32Array.from(PRIMES, (prime) => fraction(Math.cbrt(prime)));
 const BLOCK = 64;
 
-const turn = (word, bits) => (word >>> bits) | (word << (32 - bits));
-const encoder = new TextEncoder();
-const w = new Int32Array(64);
+const rotateRight = (word, bits) => (word >>> bits) | (word << (32 - bits));
 
-export const utf8 = (text) => encoder.encode(text);
-export const hex = (bytes) =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-export const unhex = (text) => Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
+const w = new Int32Array(64);
 
 function compress(state, view, offset) {
   for (let i = 0; i < 16; i += 1) w[i] = view.getInt32(offset + 4 * i);
@@ -24,15 +21,20 @@ function compress(state, view, offset) {
       y = w[i - 2];
     w[i] =
       w[i - 16] +
-      (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) +
+      (rotateRight(x, 7) ^ rotateRight(x, 18) ^ (x >>> 3)) +
       w[i - 7] +
-      (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10));
+      (rotateRight(y, 17) ^ rotateRight(y, 19) ^ (y >>> 10));
   }
   let [a, b, c, d, e, f, g, h] = state;
   for (let i = 0; i < 64; i += 1) {
     const t1 =
-      h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + ROUND[i] + w[i];
-    const t2 = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+      h +
+      (rotateRight(e, 6) ^ rotateRight(e, 11) ^ rotateRight(e, 25)) +
+      ((e & f) ^ (~e & g)) +
+      ROUND_CONSTANTS[i] +
+      w[i];
+    const t2 =
+      (rotateRight(a, 2) ^ rotateRight(a, 13) ^ rotateRight(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
     h = g;
     g = f;
     f = e;
@@ -59,13 +61,13 @@ export function sha256(...parts) {
   }
   padded[length] = 0x80;
   view.setBigUint64(padded.length - 8, BigInt(length * 8));
-  const state = START.slice();
+  const state = INITIAL_HASH.slice();
   for (let offset = 0; offset < padded.length; offset += BLOCK) compress(state, view, offset);
   state.forEach((word, i) => view.setInt32(4 * i, word));
   return padded.slice(0, 32);
 }
 
-/** Every key of the replay format has 32 bytes, so none needs hashing down to a block. */
+/** HMAC-SHA-256 for a key of at most 64 bytes. Every key in the replay format has 32. */
 export function hmac(key, text) {
   const pad = (byte) => new Uint8Array(BLOCK).map((_, i) => (key[i] ?? 0) ^ byte);
   return sha256(pad(0x5c), sha256(pad(0x36), utf8(text)));

@@ -1,23 +1,28 @@
 // One ladder, kept up to date while it runs.
 
 import { listGames } from "../api/games.js";
-import { call, get, poll } from "../api/http.js";
-import { me } from "../api/memory.js";
-import { GAMES } from "../games/index.js";
-import { headToHead, ratingChart, standingsTable } from "../ladder/tables.js";
+import { get, requestJson } from "../api/http.js";
+import { poll } from "../api/polling.js";
+import { gameLabel } from "../games/registry.js";
+import { headToHead } from "../ladder/head-to-head.js";
+import { ratingChart } from "../ladder/rating-chart.js";
+import { standingsTable } from "../ladder/standings.js";
 import { gameList, pagedGames } from "../lobby/game-list.js";
-import { button, linkButton, pageHeading, section } from "../ui/controls.js";
-import { confirmed, copyBox } from "../ui/dialogs.js";
+import { currentPlayer } from "../storage/players.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { confirmDialog } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
-import { entitle, replayLink } from "../ui/links.js";
-import { capital, counted, duration, listed } from "../ui/words.js";
+import { pageHeading, section } from "../ui/layout.js";
+import { replayLink, setTitle } from "../ui/links.js";
+import { copyBox } from "../ui/sharing.js";
+import { capitalize, countOf, formatDuration, joinWords } from "../ui/text.js";
 
 const POLL_MS = 3000;
 
-function holdUp({ standings, players, wait_for_player: waitsForPlayer }) {
+function waitingReason({ standings, players, wait_for_player: waitsForPlayer }) {
   const entered = standings.filter(({ status }) => status === "entered");
   if (entered.length < players)
-    return `It needs ${counted(players - entered.length, "more entrant")}.`;
+    return `It needs ${countOf(players - entered.length, "more entrant")}.`;
   return (
     waitsForPlayer &&
     entered.every(({ kind }) => kind === "bot") &&
@@ -44,20 +49,20 @@ export async function ladderPage(root, { id, signal }) {
     draw();
   }
 
-  async function undo(title, text, deed, target) {
-    if (!(await confirmed(title, text, deed))) return;
-    await call("DELETE", target);
+  async function confirmAndDelete(title, text, actionLabel, target) {
+    if (!(await confirmDialog(title, text, actionLabel))) return;
+    await requestJson("DELETE", target);
     await refresh();
   }
   const stop = () =>
-    undo(
+    confirmAndDelete(
       "Stop this ladder?",
       "Games under way are played out and counted. It cannot be restarted.",
       "Stop it",
       path,
     );
   const remove = (name) =>
-    undo(
+    confirmAndDelete(
       `Remove ${name}?`,
       "Its rating stays in the table, and it cannot enter again.",
       "Remove",
@@ -78,15 +83,15 @@ export async function ladderPage(root, { id, signal }) {
       uncounted,
     } = ladder;
     const isRunning = status === "running";
-    const isHost = isRunning && creator === me()?.name;
-    entitle(name);
+    const isCreator = isRunning && creator === currentPlayer()?.name;
+    setTitle(name);
     patch(
       root,
       pageHeading(
         h("bdi", null, name),
-        `${GAMES.get(game).title} for ${players} · ${duration(ladder.move_seconds)} a move · by ${creator}`,
+        `${gameLabel(game).title} for ${players} · ${formatDuration(ladder.move_seconds)} a move · by ${creator}`,
         linkButton("CSV", `${path}/standings.csv`, { symbol: "download", download: "" }),
-        isHost && button("Stop", stop),
+        isCreator && button("Stop", stop),
       ),
       section(
         "Standings",
@@ -96,12 +101,12 @@ export async function ladderPage(root, { id, signal }) {
           h(
             "span",
             null,
-            `${capital(status)}: ${played} of ${counted(games, "game")}. `,
-            isRunning && holdUp(ladder),
+            `${capitalize(status)}: ${played} of ${countOf(games, "game")}. `,
+            isRunning && waitingReason(ladder),
           ),
           h("progress", { max: games, value: played }),
         ),
-        standingsTable(ladder, isHost && remove),
+        standingsTable(ladder, isCreator && remove),
       ),
       h(
         "div.lists.pairs",
@@ -116,7 +121,7 @@ export async function ladderPage(root, { id, signal }) {
             "p",
             null,
             "A bot is one Python function from a position to a move. ",
-            allowed && `This ladder is only for ${listed(allowed) || "house bots"}.`,
+            allowed && `This ladder is only for ${joinWords(allowed) || "house bots"}.`,
           ),
           copyBox("Command", `roost bot mybot:play --url ${location.origin} --ladder ${ladder.id}`),
         ),

@@ -1,18 +1,20 @@
 // All ladders.
 
-import { get, poll } from "../api/http.js";
-import { GAMES } from "../games/index.js";
-import { listRow, pagedList } from "../lobby/game-list.js";
-import { emptyNote, linkButton, pageHeading } from "../ui/controls.js";
+import { get } from "../api/http.js";
+import { poll } from "../api/polling.js";
+import { gameLabel } from "../games/registry.js";
+import { linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
-import { entitle, ladderLink } from "../ui/links.js";
-import { capital, counted } from "../ui/words.js";
+import { emptyNote, pageHeading } from "../ui/layout.js";
+import { ladderLink, setTitle } from "../ui/links.js";
+import { listRow, pagedList } from "../ui/lists.js";
+import { capitalize, countOf } from "../ui/text.js";
 
 const POLL_MS = 5000;
 
 function row({ id, name, game, players, games, games_played: played, status }) {
-  const { title, mascot } = GAMES.get(game);
-  const detail = `${capital(status)} · ${title} for ${players} · ${played} of ${counted(games, "game")}`;
+  const { title, mascot } = gameLabel(game);
+  const detail = `${capitalize(status)} · ${title} for ${players} · ${played} of ${countOf(games, "game")}`;
   return listRow(id, ladderLink(id), mascot, name, detail, "Standings");
 }
 
@@ -34,14 +36,14 @@ export async function laddersPage(root, { signal }) {
       pageHeading(
         "Ladders",
         "Bots play each other, and the pecking order emerges.",
-        linkButton("Start a ladder", "#/new-ladder", { look: "primary", symbol: "plus" }),
+        linkButton("Start a ladder", "#/new-ladder", { variant: "primary", symbol: "plus" }),
       ),
       h("section.panel", { "aria-label": "Ladders" }, list.draw()),
     );
   }
 
   const refresh = () => list.refresh().then(draw);
-  entitle("Ladders");
+  setTitle("Ladders");
   await refresh();
   await poll(refresh, POLL_MS, signal);
 }

@@ -1,69 +1,26 @@
-// The front page: a game against the house at one click, and the tables of everyone else.
+// The front page: start a game against house bots, or find another table.
 
-import { layTable, listGames, myGames } from "../api/games.js";
-import { poll } from "../api/http.js";
-import { me, recall, remember } from "../api/memory.js";
-import { GAMES, HOUSE_BOTS } from "../games/index.js";
-import { nameInput, register } from "../lobby/account.js";
+import { nameInput, register } from "../account/sign-in.js";
+import { listGames, myGames } from "../api/games.js";
+import { poll } from "../api/polling.js";
+import { botLevel, playableGames } from "../lobby/choices.js";
 import { gameList } from "../lobby/game-list.js";
-import { card } from "../table/cards.js";
-import { showRules } from "../table/rulebook.js";
+import { gameTile, preferredBot, setPreferredBot } from "../lobby/game-tile.js";
+import { currentPlayer } from "../storage/players.js";
 import { art, henOf } from "../ui/art.js";
-import { button, field, linkButton, section, segments } from "../ui/controls.js";
+import { linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
-import { entitle, gameLink, go } from "../ui/links.js";
+import { field, radioGroup } from "../ui/fields.js";
+import { section } from "../ui/layout.js";
+import { setTitle } from "../ui/links.js";
 
 const POLL_MS = 4000;
 const ROWS = 6;
-// Long enough for a child to think, yet a forgotten game still ends.
-const MOVE_SECONDS = 300;
 
 export async function lobbyPage(root, { signal }) {
   const input = nameInput();
   const lists = h("div.lists");
-  const level = () => recall("bot", "heuristic");
-
-  const play = async (game) => {
-    if (!me()) await register(input);
-    const seats = [{ player: me().name }, ...Array(game.usualSeats - 1).fill({ bot: level() })];
-    go(gameLink((await layTable(game.name, seats, { move_seconds: MOVE_SECONDS }, 0)).id));
-  };
-  const exhibit = async (game) => {
-    if (!me()) await register(input);
-    go(
-      gameLink(
-        (
-          await layTable(
-            game.name,
-            [...HOUSE_BOTS.keys()].map((bot) => ({ bot })),
-            {},
-          )
-        ).id,
-      ),
-    );
-  };
-
-  const offer = (game) =>
-    h(
-      "section.offer",
-      { "aria-label": game.title },
-      h(
-        "div.fan",
-        { "aria-hidden": true },
-        game.cover.map((name) => card(name)),
-      ),
-      h("div.pitch", null, h("h2", null, game.title), h("p", null, game.pitch)),
-      button(`Play ${game.title}`, () => play(game), { look: "primary", symbol: "play" }),
-      h(
-        "div.row",
-        null,
-        linkButton("With friends", `#/new?game=${game.name}`),
-        button("Exhibition", () => exhibit(game), {
-          title: "Watch the house bots play each other",
-        }),
-        button("Rules", () => showRules(game)),
-      ),
-    );
+  const signIn = () => currentPlayer() ?? register(input);
 
   const refresh = async () => {
     const [mine, ...pages] = await Promise.all([
@@ -93,8 +50,9 @@ export async function lobbyPage(root, { signal }) {
     );
   };
 
-  entitle("");
-  await refresh();
+  setTitle("");
+  const [games] = await Promise.all([playableGames(), refresh()]);
+  const bots = [...new Set(games.flatMap((game) => game.bots))];
   root.append(
     h(
       "section.hero",
@@ -105,19 +63,30 @@ export async function lobbyPage(root, { signal }) {
         h(
           "h1",
           null,
-          me() ? ["Hello, ", h("bdi", null, me().name), "!"] : "Come and play in the yard",
+          currentPlayer()
+            ? ["Hello, ", h("bdi", null, currentPlayer().name), "!"]
+            : "Come and play in the yard",
         ),
         h("p", null, "Two card games of hens, eggs and foxes."),
         h(
           "div.row",
           null,
-          !me() && field("Your name", input),
-          segments("The bots are", [...HOUSE_BOTS], level(), (bot) => remember("bot", bot)),
+          !currentPlayer() && field("Your name", input),
+          radioGroup(
+            "The bots are",
+            bots.map((bot) => [bot, botLevel(bot)]),
+            preferredBot(),
+            setPreferredBot,
+          ),
         ),
       ),
       h("div.flock", { "aria-hidden": true }, art("rooster"), henOf(0), art("chick"), art("chick")),
     ),
-    h("div.offers", null, [...GAMES.values()].map(offer)),
+    h(
+      "div.game-tiles",
+      null,
+      games.map((game) => gameTile(game, signIn)),
+    ),
     lists,
   );
   await poll(refresh, POLL_MS, signal);

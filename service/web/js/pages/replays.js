@@ -1,43 +1,30 @@
-// Finished games, and opening a replay file.
+// The lists of finished games, and the place to drop a replay file.
 
-import { me } from "../api/memory.js";
-import { readReplay } from "../audit/reading.js";
 import { pagedGames } from "../lobby/game-list.js";
-import { showReplay } from "../replay/viewer.js";
+import { currentPlayer } from "../storage/players.js";
 import { art } from "../ui/art.js";
-import { attempt, pageHeading, section, toast } from "../ui/controls.js";
+import { actionHandler } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
-import { entitle, go } from "../ui/links.js";
-
-// A file has no address, so it is held here while the page is #/file.
-let opened = null;
-
-async function open(file) {
-  if (!file) return;
-  opened = { replay: await readReplay(file), file };
-  go("#/file");
-}
-
-export async function filePage(root, { query, signal }) {
-  if (opened) await showReplay(root, { ...opened, hosted: null, query, signal });
-  else location.replace("#/replays");
-}
+import { pageHeading, section } from "../ui/layout.js";
+import { setTitle } from "../ui/links.js";
+import { toast } from "../ui/toast.js";
+import { openReplayFile } from "./replay-file.js";
 
 export async function replaysPage(root) {
   const everyone = pagedGames({ status: "finished" }, "No game has finished yet.", draw);
   const mine =
-    me() &&
+    currentPlayer() &&
     pagedGames(
-      { status: "finished", player: me().name },
+      { status: "finished", player: currentPlayer().name },
       "You have finished no public game yet.",
       draw,
     );
-  const onchange = attempt(({ target }) =>
-    open(target.files[0]).finally(() => {
+  const onchange = actionHandler(({ target }) =>
+    openReplayFile(target.files[0]).finally(() => {
       target.value = "";
     }),
   );
-  const ondrop = attempt((event) => open(event.dataTransfer.files[0]));
+  const ondrop = actionHandler((event) => openReplayFile(event.dataTransfer.files[0]));
 
   function draw() {
     patch(
@@ -53,15 +40,15 @@ export async function replaysPage(root) {
           h("strong", null, "Open a replay file"),
           "Choose one or drop it here. It is also sent to this server, which checks the moves.",
         ),
-        h("input.unseen", { type: "file", onchange }),
+        h("input.visually-hidden", { type: "file", onchange }),
       ),
       mine && section("Yours", mine.draw()),
       section("Everyone's", everyone.draw()),
     );
   }
 
-  entitle("Replays");
-  // A file can be opened and checked even while the server is away.
+  setTitle("Replays");
+  // A file can be opened and checked even while the server is unreachable.
   await Promise.all([everyone.refresh(), mine?.refresh()]).catch((error) => toast(error.message));
   draw();
 }

@@ -1,122 +1,129 @@
-// The replay screen: any moment of a finished game, through any seat's eyes.
+// The replay screen: any moment of a finished game, as any seat saw it.
 
-import { me, receiptsOf } from "../api/memory.js";
-import { sceneOf, sight } from "../table/chronicle.js";
-import { showRules } from "../table/rulebook.js";
-import { namesOf } from "../table/sentences.js";
-import { cluck, muteButton } from "../table/sound.js";
-import { banner, board, commentary, heading } from "../table/stage.js";
-import { lineChart } from "../ui/chart.js";
-import { button, emptyNote, iconButton, section, select } from "../ui/controls.js";
-import { share } from "../ui/dialogs.js";
+import { currentPlayer } from "../storage/players.js";
+import { receiptsOf } from "../storage/receipts.js";
+import { banner, tableHeading } from "../table/banner.js";
+import { tableBoard } from "../table/board.js";
+import { commentary } from "../table/commentary.js";
+import { seatNames } from "../table/narration.js";
+import { showRules } from "../table/rules-dialog.js";
+import { sceneOf, snapshotFor } from "../table/snapshot.js";
+import { muteButton, playCluck } from "../table/sound.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
-import { entitle, replayLink } from "../ui/links.js";
-import { save } from "../ui/saving.js";
-import { audit, badge } from "./badge.js";
-import { disputeDesk } from "./disputes.js";
-import { reelOf, scoresOf } from "./reel.js";
-import { transport } from "./transport.js";
+import { downloadFile } from "../ui/download.js";
+import { select } from "../ui/fields.js";
+import { emptyNote, section } from "../ui/layout.js";
+import { replayLink, setTitle } from "../ui/links.js";
+import { shareDialog } from "../ui/sharing.js";
+import { auditReplay } from "./audit.js";
+import { auditBadge } from "./badge.js";
+import { disputePanel } from "./disputes.js";
+import { createPlayback } from "./playback.js";
+import { replaySteps } from "./replay-steps.js";
+import { scoreChart, scoreSeries } from "./score-chart.js";
 
 /** `hosted` is `{id, invite}` for a game of this server, and null for a file that was opened. */
 export async function showReplay(root, { replay, file, hosted, query, signal }) {
-  const { tables, lines, stops } = reelOf(replay);
+  const { tables, lines, steps } = replaySteps(replay);
   const receipts = receiptsOf(hosted?.id ?? replay.id);
   const seats = tables.at(-1)?.seats ?? [];
-  const views = [
+  const viewpoints = [
     ["open", "All cards open"],
     ["spectator", "A spectator's eyes"],
-    ...namesOf(seats).map((name, seat) => [String(seat), `Eyes of ${name}`]),
+    ...seatNames(seats).map((name, seat) => [String(seat), `Eyes of ${name}`]),
   ];
-  const hasSeat = seats.some(({ kind, name }) => kind === "player" && name === me()?.name);
-  const desk = hosted && hasSeat && disputeDesk(hosted, lines, draw);
+  const hasSeat = seats.some(
+    ({ kind, name }) => kind === "player" && name === currentPlayer()?.name,
+  );
+  const disputes = hosted && hasSeat && disputePanel(hosted, lines, draw);
   const firstDeal = tables.find(({ step }) => step)?.seq ?? tables.length;
   const start = Number.parseInt(query.get("at"), 10) || firstDeal;
-  const player = transport({ stops, start, signal, onMove });
-  let eyes = views.some(([value]) => value === query.get("eyes")) ? query.get("eyes") : "open";
+  const playback = createPlayback({ steps, start, signal, onMove });
+  let viewpoint = viewpoints.some(([value]) => value === query.get("eyes"))
+    ? query.get("eyes")
+    : "open";
   let findings = null;
   let scores = null;
   let addressTimer;
 
-  const moment = () => replayLink(hosted.id, { at: player.seq, eyes, invite: hosted.invite });
+  const momentLink = () =>
+    replayLink(hosted.id, { at: playback.seq, eyes: viewpoint, invite: hosted.invite });
 
   function onMove(from) {
-    const heard =
-      player.isPlaying && tables.length
-        ? lines.slice(tables[from - 1].told, tables[player.seq - 1].told)
+    const newLines =
+      playback.isPlaying && tables.length
+        ? lines.slice(tables[from - 1].lineCount, tables[playback.seq - 1].lineCount)
         : [];
-    if (heard.some((line) => line.isCluck)) cluck();
+    if (newLines.some((line) => line.playsCluck)) playCluck();
     draw();
-    // Browsers ration changes of address, and scrubbing would use the ration up.
+    // Delay the URL update: browsers limit how often it may change, and the slider moves fast.
     clearTimeout(addressTimer);
     if (hosted)
       addressTimer = setTimeout(
-        () => signal.aborted || history.replaceState(null, "", moment()),
+        () => signal.aborted || history.replaceState(null, "", momentLink()),
         200,
       );
   }
 
-  function look(chosen) {
-    eyes = chosen;
-    onMove(player.seq);
+  function setViewpoint(chosen) {
+    viewpoint = chosen;
+    onMove(playback.seq);
   }
 
   function screen() {
-    const folded = tables[player.seq - 1];
-    const secrets = eyes === "open" ? seats.map(({ seat }) => sight(folded, seat).view) : null;
-    const viewer = /^\d$/.test(eyes) ? Number(eyes) : null;
-    const scene = sceneOf(sight(folded, viewer), folded, {
-      secrets,
-      latest: lines[folded.told - 1].text,
+    const folded = tables[playback.seq - 1];
+    const openViews =
+      viewpoint === "open" ? seats.map(({ seat }) => snapshotFor(folded, seat).view) : null;
+    const viewer = /^\d$/.test(viewpoint) ? Number(viewpoint) : null;
+    const scene = sceneOf(snapshotFor(folded, viewer), folded, {
+      openViews,
+      latest: lines[folded.lineCount - 1].text,
     });
-    const valueNow = ({ points }) => points.findLast(([seq]) => seq <= player.seq)[1];
-    scores ??= scoresOf(tables);
-    entitle(`Replay of ${scene.game.title}`);
+    scores ??= scoreSeries(tables);
+    setTitle(`Replay of ${scene.game.title}`);
     return [
-      heading(
+      tableHeading(
         scene,
         "Replay",
         iconButton("Rules", "book", () => showRules(scene.game)),
         hosted &&
           iconButton("Link to this moment", "share", () =>
-            share("Link to this moment", `It opens this replay at event ${player.seq}.`, moment()),
+            shareDialog(
+              "Link to this moment",
+              `It opens this replay at event ${playback.seq}.`,
+              momentLink(),
+            ),
           ),
-        hosted && iconButton("Download", "download", () => save(`roost-${hosted.id}.json`, file)),
+        hosted &&
+          iconButton("Download", "download", () => downloadFile(`roost-${hosted.id}.json`, file)),
         muteButton(draw),
       ),
       h(
-        "div.stage",
+        "div.table-layout",
         null,
         h(
-          "div.play",
+          "div.play-area",
           null,
-          player.draw(select(views, eyes, look, { "aria-label": "Whose eyes" })),
-          banner(scene),
-          board(scene),
-          section(
-            `${scene.game.scoreName} over time`,
-            lineChart({
-              label: `${scene.game.scoreName} of each seat, event by event`,
-              series: scores.map((series) => ({ ...series, value: valueNow(series) })),
-              span: [1, tables.length],
-              ends: ["start", "end"],
-              stepped: true,
-              cursor: player.seq,
-              pick: player.seek,
-            }),
+          playback.draw(
+            select(viewpoints, viewpoint, setViewpoint, { "aria-label": "Whose eyes" }),
           ),
+          banner(scene),
+          tableBoard(scene),
+          scoreChart(scene.game, scores, tables.length, playback),
         ),
         h(
           "aside",
           null,
-          badge(findings, player.seek),
-          commentary(lines, folded.told, player.seek),
-          desk &&
-            desk.draw(
-              player,
+          auditBadge(findings, playback.seek),
+          commentary(lines, folded.lineCount, playback.seek),
+          disputes &&
+            disputes.draw(
+              playback,
               receipts.length > 0 &&
                 button(
                   "Download my receipts",
-                  () => save(`roost-${hosted.id}-receipts.json`, JSON.stringify(receipts)),
+                  () => downloadFile(`roost-${hosted.id}-receipts.json`, JSON.stringify(receipts)),
                   { symbol: "download" },
                 ),
             ),
@@ -140,9 +147,9 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
           section(
             "Replay",
             emptyNote("fox", "This part of the file makes no sense as a game."),
-            tables.length > 0 && player.draw(),
+            tables.length > 0 && playback.draw(),
           ),
-          badge(findings),
+          auditBadge(findings),
         ),
       );
     }
@@ -150,10 +157,10 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
 
   draw();
   await Promise.all([
-    audit(replay, file, receipts, (found) => {
+    auditReplay(replay, file, receipts, (found) => {
       findings = found;
       draw();
     }),
-    desk && desk.load(),
+    disputes && disputes.load(),
   ]);
 }

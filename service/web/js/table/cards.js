@@ -1,11 +1,11 @@
 // Cards, piles and the buttons that play them.
 
 import { art } from "../ui/art.js";
-import { pressable } from "../ui/controls.js";
+import { baseButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { capital, counted } from "../ui/words.js";
+import { capitalize, countOf } from "../ui/text.js";
 
-const BACKS_DRAWN = 4;
+const MAX_BACKS_SHOWN = 4;
 
 /** Face down if `name` is null. With an `action`, even a null one, it is a button. */
 export function card(name, { action, pressed, corner, copies = 1, key = "" } = {}) {
@@ -18,13 +18,13 @@ export function card(name, { action, pressed, corner, copies = 1, key = "" } = {
   };
   const face = [
     art(name),
-    h("span.title", null, capital(String(name))),
+    h("span.title", null, capitalize(String(name))),
     corner !== undefined && h("b.corner", null, corner),
     copies > 1 && h("b.copies", null, `×${copies}`),
   ];
   return action === undefined
     ? h("span.card", { role: "img", title: name, ...props }, face)
-    : pressable(".card", action, { "aria-pressed": pressed, ...props }, face);
+    : baseButton(".card", action, { "aria-pressed": pressed, ...props }, face);
 }
 
 /** Another seat's cards, small: `cards` if they are open, or else `count` backs. */
@@ -41,24 +41,24 @@ export function cardRow(label, cards, count, drawing) {
   }
   return h(
     "div.small-cards",
-    { key: label, role: "img", "aria-label": `${label}: ${counted(count, "hidden card")}` },
+    { key: label, role: "img", "aria-label": `${label}: ${countOf(count, "hidden card")}` },
     mark,
-    Array.from({ length: Math.min(count, BACKS_DRAWN) }, () => card(null)),
-    count > BACKS_DRAWN && h("b", null, count),
+    Array.from({ length: Math.min(count, MAX_BACKS_SHOWN) }, () => card(null)),
+    count > MAX_BACKS_SHOWN && h("b", null, count),
   );
 }
 
 export const pile = (top, count, caption) =>
   h("div.pile", { key: caption }, top, h("span.caption", null, h("b", null, count), ` ${caption}`));
 
-export const moveButton = (label, drawings, action, look = "first") =>
-  pressable(
+export const moveButton = (label, drawings, action, variant = "first") =>
+  baseButton(
     ".move",
     action,
-    { key: label, class: { [look]: true } },
+    { key: label, class: { [variant]: true } },
     drawings.length > 0 &&
       h(
-        "span.recipe",
+        "span.drawings",
         null,
         drawings.map((name) => art(name)),
       ),

@@ -1,29 +1,30 @@
-// A table before its start.
+// The board of a table that is waiting for players.
 
-import { button } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { duration } from "../ui/words.js";
-import { pens } from "./pen.js";
+import { formatDuration } from "../ui/text.js";
+import { boardWithSeats } from "./seats.js";
 
-function termsOf({ move_seconds: seconds, scramble, private: isPrivate }) {
+function describeOptions(game, options) {
+  const { move_seconds: seconds, private: isPrivate } = options;
   return [
-    seconds ? `${duration(seconds)} a move` : "no clock",
-    scramble && (scramble === "race" ? "a race" : "in turn"),
+    seconds ? `${formatDuration(seconds)} a move` : "no clock",
+    game.options.describe?.(options),
     isPrivate && "private",
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-/** `scene.seating(seat)` gives the action that takes a seat, if this viewer may. */
-export function waitingYard(scene) {
+/** `scene.sitAction(seat)` gives the action that takes a seat, if the viewer may take it. */
+export function waitingBoard(scene) {
   const { seats, options } = scene.table;
-  const sign = h("div.middle", null, h("p.sign", null, termsOf(options)));
-  return pens(scene, sign, (seat) => {
-    const sit = scene.seating?.(seat);
+  const sign = h("div.middle", null, h("p.sign", null, describeOptions(scene.game, options)));
+  return boardWithSeats(scene, sign, (seat) => {
+    const sit = scene.sitAction?.(seat);
     const state = { open: "free", reserved: "reserved" }[seats[seat].kind] ?? "ready";
     return {
-      holdings: sit ? button("Sit here", sit, { look: "primary" }) : h("span.tag", null, state),
+      holdings: sit ? button("Sit here", sit, { variant: "primary" }) : h("span.tag", null, state),
     };
   });
 }

@@ -10,16 +10,16 @@ export async function loadArt() {
   document.getElementById("sprites").append(...(await Promise.all(sheets)));
 }
 
-function symbol(family, name, props) {
+function symbol(kind, name, props) {
   return h(
-    `svg.${family}`,
+    `svg.${kind}`,
     { "aria-hidden": true, ...props },
-    h("use", { href: `#${family}-${name}` }),
+    h("use", { href: `#${kind}-${name}` }),
   );
 }
 
 export const art = (name, props) => symbol("art", name, props);
 export const icon = (name) => symbol("icon", name);
 
-/** A seat's own hen. Its plumage only decorates: a name always goes with it. */
+/** The hen of a seat. Its colour is only decoration: a name is always shown with it. */
 export const henOf = (seat) => art("hen", { "data-plumage": seat % 6 });

@@ -18,20 +18,20 @@ function ticksFor(low, high) {
   return Array.from({ length: count }, (_, n) => (first + n) * step);
 }
 
-/** Each of `series` is `{name, points: [[x, y], …], value}`. `pick` is told the x of a click. */
+/** Each of `series` is `{name, points: [[x, y], …], value}`. A click calls `pick` with its x. */
 export function lineChart({ label, series, span: [from, to], ends, stepped, cursor, pick }) {
   const values = series.flatMap(({ points }) => points.map(([, y]) => y));
   const ticks = ticksFor(
     values.reduce((a, b) => Math.min(a, b)),
     values.reduce((a, b) => Math.max(a, b)),
   );
-  const across = (x) => (((x - from) / (to - from || 1)) * 100).toFixed(2);
-  const down = (y) => (((ticks.at(-1) - y) / (ticks.at(-1) - ticks[0])) * 100).toFixed(2);
-  const trace = (points) =>
+  const toX = (x) => (((x - from) / (to - from || 1)) * 100).toFixed(2);
+  const toY = (y) => (((ticks.at(-1) - y) / (ticks.at(-1) - ticks[0])) * 100).toFixed(2);
+  const pathOf = (points) =>
     points
       .map(([x, y], n) => {
-        if (!n) return `M${across(x)} ${down(y)}h0`;
-        return stepped ? `H${across(x)}V${down(y)}` : `L${across(x)} ${down(y)}`;
+        if (!n) return `M${toX(x)} ${toY(y)}h0`;
+        return stepped ? `H${toX(x)}V${toY(y)}` : `L${toX(x)} ${toY(y)}`;
       })
       .join("");
   const onclick =
@@ -57,9 +57,9 @@ export function lineChart({ label, series, span: [from, to], ends, stepped, curs
     h(
       "svg.plot",
       { ...frame, onclick, class: { pickable: pick } },
-      h("path.grid", { d: ticks.map((tick) => `M0 ${down(tick)}H100`).join("") }),
-      series.map(({ points }, number) => stroke(number, trace(points))),
-      cursor && h("path.cursor", { d: `M${across(cursor)} -3V103` }),
+      h("path.grid", { d: ticks.map((tick) => `M0 ${toY(tick)}H100`).join("") }),
+      series.map(({ points }, number) => stroke(number, pathOf(points))),
+      cursor && h("path.cursor", { d: `M${toX(cursor)} -3V103` }),
     ),
     h(
       "div.ends",

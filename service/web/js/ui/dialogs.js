@@ -1,9 +1,9 @@
-// Modal dialogs: the frame, a yes-or-no question, and a link to hand on.
+// Modal dialogs.
 
-import { button, iconButton } from "./controls.js";
+import { button, iconButton } from "./buttons.js";
 import { h } from "./dom.js";
 
-/** Resolves, once closed, with what `content` passed to the `close` that it is given. */
+/** Open a dialog that shows `content(close)`. Resolves to the value that is passed to `close`. */
 export function dialog(title, content) {
   return new Promise((resolve) => {
     let answer;
@@ -31,59 +31,14 @@ export function dialog(title, content) {
   });
 }
 
-export function confirmed(title, text, deed) {
+export function confirmDialog(title, text, actionLabel) {
   return dialog(title, (close) => [
     h("p", null, text),
     h(
       "div.row",
       null,
-      button(deed, () => close(true), { look: "primary" }),
+      button(actionLabel, () => close(true), { variant: "primary" }),
       button("Not now", () => close(false), { autofocus: true }),
     ),
   ]);
 }
-
-/** A read-only field with a button that copies it. */
-export function copyBox(label, text) {
-  const copy = async ({ currentTarget }) => {
-    const [input, , outcome] = currentTarget.parentElement.children;
-    input.select();
-    // Over plain http there is no navigator.clipboard.
-    const copied = navigator.clipboard
-      ? await navigator.clipboard.writeText(text).then(
-          () => true,
-          () => false,
-        )
-      : document.execCommand("copy");
-    outcome.textContent = copied ? "Copied." : "It is selected: copy it from the field.";
-  };
-  return h(
-    "div.copy",
-    null,
-    h("input", {
-      readonly: true,
-      value: text,
-      "aria-label": label,
-      onfocus: (e) => e.target.select(),
-    }),
-    button("Copy", copy, { look: "sunny" }),
-    h("small", { role: "status" }),
-  );
-}
-
-export function linkBox(fragment) {
-  const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  return [
-    copyBox("Link", new URL(fragment, location.href).href),
-    isLocal &&
-      h(
-        "small",
-        null,
-        "This address works only on this computer. For other devices, serve with --host 0.0.0.0 ",
-        "and open Roost by the computer's network address.",
-      ),
-  ];
-}
-
-export const share = (title, text, fragment) =>
-  dialog(title, () => [h("p", null, text), linkBox(fragment)]);

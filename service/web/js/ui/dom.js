@@ -1,11 +1,12 @@
 // Building and updating the page. Strings only ever become text nodes, never markup.
 
 const SVG_TAGS = new Set(["svg", "use", "path"]);
-const recipes = new WeakMap();
+const metadata = new WeakMap();
 
 /**
- * An element, from "tag.class.class". Among `props`, `on…` are handlers, `vars` are CSS variables,
- * `class` maps further classes to whether they apply, and `key` tells `patch` what is the same.
+ * Create an element from "tag.class.class". In `props`, `on…` are event handlers, `vars` are CSS
+ * variables, `class` maps more classes to whether they apply, and `key` identifies the element for
+ * `patch`.
  */
 export function h(spec, props, ...children) {
   const [tag, ...classes] = spec.split(".");
@@ -23,20 +24,20 @@ export function h(spec, props, ...children) {
     else node.toggleAttribute(name, value);
   }
   for (const [name, value] of Object.entries(vars)) node.style.setProperty(`--${name}`, value);
-  recipes.set(node, { identity: `${spec}/${key}`, handlers, vars });
+  metadata.set(node, { identity: `${spec}/${key}`, handlers, vars });
   node.append(...nodesOf(children));
   return Object.assign(node, handlers);
 }
 
 /**
- * Make `parent` hold `children`, keeping the nodes that are still wanted: another seat's move
- * must not swallow a tap, the focus or half-typed text.
+ * Update `parent` to hold `children`, reusing the nodes that match. This keeps the focus, typed
+ * text and a tap in progress when another player's move redraws the page.
  */
 export function patch(parent, ...children) {
   const focused = document.activeElement;
-  const refuge = focused?.parentElement?.closest("[tabindex='-1']");
+  const focusFallback = focused?.parentElement?.closest("[tabindex='-1']");
   reconcile(parent, nodesOf(children));
-  if (focused && !focused.isConnected) refuge?.focus({ preventScroll: true });
+  if (focused && !focused.isConnected) focusFallback?.focus({ preventScroll: true });
 }
 
 function nodesOf(children) {
@@ -46,21 +47,21 @@ function nodesOf(children) {
     .map((child) => (child instanceof Node ? child : document.createTextNode(child)));
 }
 
-const identityOf = (node) => recipes.get(node)?.identity ?? node.nodeName;
+const identityOf = (node) => metadata.get(node)?.identity ?? node.nodeName;
 
 function reconcile(parent, wanted) {
-  const spare = new Map();
+  const reusable = new Map();
   for (const node of parent.childNodes) {
-    if (!spare.has(identityOf(node))) spare.set(identityOf(node), []);
-    spare.get(identityOf(node)).push(node);
+    if (!reusable.has(identityOf(node))) reusable.set(identityOf(node), []);
+    reusable.get(identityOf(node)).push(node);
   }
   const kept = wanted.map((node) => {
-    const old = spare.get(identityOf(node))?.shift();
+    const old = reusable.get(identityOf(node))?.shift();
     return old ? update(old, node) : node;
   });
-  for (const node of [...spare.values()].flat()) node.remove();
-  kept.forEach((node, place) => {
-    const present = parent.childNodes[place] ?? null;
+  for (const node of [...reusable.values()].flat()) node.remove();
+  kept.forEach((node, index) => {
+    const present = parent.childNodes[index] ?? null;
     if (present !== node) parent.insertBefore(node, present);
   });
 }
@@ -70,18 +71,17 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return old;
   }
-  // `open` is the user's to change, and the page's policy forbids setting `style` as text.
+  // Skip `open`, which the user controls, and `style`, which the Content-Security-Policy blocks.
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "style" || name === "open" || old.getAttribute(name) === value) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
-  const recipe = recipes.get(fresh);
-  for (const name of Object.keys(recipes.get(old).handlers)) old[name] = null;
-  for (const [name, value] of Object.entries(recipe.vars))
-    old.style.setProperty(`--${name}`, value);
-  recipes.set(Object.assign(old, recipe.handlers), recipe);
+  const meta = metadata.get(fresh);
+  for (const name of Object.keys(metadata.get(old).handlers)) old[name] = null;
+  for (const [name, value] of Object.entries(meta.vars)) old.style.setProperty(`--${name}`, value);
+  metadata.set(Object.assign(old, meta.handlers), meta);
   if (old.type === "range") old.value = fresh.getAttribute("value");
   reconcile(old, [...fresh.childNodes]);
   return old;

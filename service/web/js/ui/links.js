@@ -1,4 +1,4 @@
-// The app's addresses. They are fragments, so an invite in one is never sent as part of a URL.
+// The app's links. They are URL fragments, so an invite in one is not sent to the server.
 
 function link(page, id, query) {
   const given = Object.entries(query).filter(([, value]) => value !== null && value !== undefined);
@@ -9,12 +9,12 @@ export const gameLink = (id, invite) => link("game", id, { invite });
 export const replayLink = (id, query = {}) => link("replay", id, query);
 export const ladderLink = (id) => link("ladder", id, {});
 
-/** Show the page at `fragment` afresh, even if it is the present one. */
-export function go(fragment = location.hash) {
+/** Show the page at `fragment`. If it is already shown, load it again. */
+export function navigate(fragment = location.hash) {
   if (fragment === location.hash) dispatchEvent(new Event("hashchange"));
   else location.hash = fragment;
 }
 
-export function entitle(title) {
+export function setTitle(title) {
   document.title = title ? `${title} · Roost` : "Roost";
 }

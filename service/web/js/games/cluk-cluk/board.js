@@ -1,18 +1,18 @@
-// Cluk Cluk's yard: the event card, and each chicken with its size, plate and eggs.
+// The Cluk Cluk board: the event card, and each chicken with its size, plate and eggs.
 
 import { card, cardRow } from "../../table/cards.js";
-import { pens } from "../../table/pen.js";
+import { boardWithSeats } from "../../table/seats.js";
 import { art } from "../../ui/art.js";
 import { h } from "../../ui/dom.js";
-import { counted } from "../../ui/words.js";
-import { WEIGHTS } from "./fold.js";
-import { DAYS } from "./story.js";
+import { countOf } from "../../ui/text.js";
+import { DAYS } from "./narration.js";
+import { WEIGHTS } from "./state.js";
 
-const LARGEST_DRAWN = 5;
+const MAX_SIZE_SHOWN = 5;
 
 export const feedCard = (name, props) => card(name, { corner: WEIGHTS[name], ...props });
 
-function day({ table, news }) {
+function eventCard({ table, news }) {
   const { event } = table.view;
   const [title, effect] = table.result
     ? ["The day is done", ""]
@@ -37,12 +37,13 @@ function plate(cards) {
   );
 }
 
-export function yard(scene) {
+export function drawBoard(scene) {
   const { view, you, result } = scene.table;
   const largest = Math.max(...view.sizes);
-  return pens(scene, day(scene), (seat) => ({
-    growth: result ? 1 : 0.72 + 0.12 * Math.min(view.sizes[seat], LARGEST_DRAWN),
-    visitor: view.hiding[seat] && !result && "hide",
+  return boardWithSeats(scene, eventCard(scene), (seat) => ({
+    growth: result ? 1 : 0.72 + 0.12 * Math.min(view.sizes[seat], MAX_SIZE_SHOWN),
+    marker: view.hiding[seat] && !result && "hide",
+    isHenHidden: view.hiding[seat] && !result,
     tags: !result && [
       view.hiding[seat] && "hiding",
       view.hoarding[seat] && "hoarding",
@@ -55,7 +56,7 @@ export function yard(scene) {
         null,
         h(
           "span.eggs",
-          { key: view.eggs[seat], role: "img", "aria-label": counted(view.eggs[seat], "egg") },
+          { key: view.eggs[seat], role: "img", "aria-label": countOf(view.eggs[seat], "egg") },
           art("egg"),
           view.eggs[seat],
         ),
@@ -67,8 +68,8 @@ export function yard(scene) {
           ),
       ),
       seat !== you && [
-        cardRow("Hand", scene.secrets?.[seat].hand, view.hand_sizes[seat]),
-        cardRow("Stash", scene.secrets?.[seat].stash, view.stash_sizes[seat], "hoard"),
+        cardRow("Hand", scene.openViews?.[seat].hand, view.hand_sizes[seat]),
+        cardRow("Stash", scene.openViews?.[seat].stash, view.stash_sizes[seat], "hoard"),
       ],
     ],
   }));

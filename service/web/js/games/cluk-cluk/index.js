@@ -1,23 +1,34 @@
-import { yard } from "./board.js";
-import { dock } from "./dock.js";
-import * as fold from "./fold.js";
+// Cluk Cluk, as the rest of the app sees it.
+
+import { drawBoard } from "./board.js";
+import { drawHandControls } from "./hand-controls.js";
+import * as narration from "./narration.js";
+import * as options from "./options.js";
 import { rules } from "./rules.js";
-import * as story from "./story.js";
+import { createShuffleCheck } from "./shuffle-check.js";
+import * as state from "./state.js";
 
 export default {
   name: "cluk-cluk",
   title: "Cluk Cluk",
-  pitch: "Scramble for feed, grow plump and dodge the farmer. The most eggs win.",
+  summary: "Scramble for feed, grow plump and dodge the farmer. The most eggs win.",
   mascot: "double",
   cover: ["hide", "farmer", "double"],
-  usualSeats: 4,
-  mostSeats: 6,
+  defaultSeats: 4,
+  minSeats: 2,
+  maxSeats: 6,
   scoreName: "Eggs",
   score: (view, seat) => view.eggs[seat],
   progress: (round) => `Round ${round} of 12`,
-  fold,
-  story,
-  yard,
-  dock,
+  // A replay also stops here, to show what the event card did.
+  isReplayStep: (event) => event.type === "struck",
+  rulesVersions: [1],
+  stylesheet: new URL("style.css", import.meta.url).href,
+  state,
+  narration,
+  options,
   rules,
+  drawBoard,
+  drawHandControls,
+  createShuffleCheck,
 };

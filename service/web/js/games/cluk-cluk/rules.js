@@ -1,4 +1,4 @@
-// Cluk Cluk for a first game. Each entry is drawings, a heading and a text.
+// The rules of Cluk Cluk for a new player. Each entry is [drawings, heading, text].
 
 export const rules = {
   aim: "Have the most eggs after twelve rounds. Each round turns up an event, feeds every plate and deals you an action card. Then everyone scrambles: play one card, or pass.",

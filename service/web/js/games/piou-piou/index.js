@@ -1,22 +1,32 @@
-import { dock, yard } from "./board.js";
-import * as fold from "./fold.js";
+// Piou Piou, as the rest of the app sees it.
+
+import { drawBoard } from "./board.js";
+import { drawHandControls } from "./hand-controls.js";
+import * as narration from "./narration.js";
+import * as options from "./options.js";
 import { rules } from "./rules.js";
-import * as story from "./story.js";
+import { createShuffleCheck } from "./shuffle-check.js";
+import * as state from "./state.js";
 
 export default {
   name: "piou-piou",
   title: "Piou Piou",
-  pitch: "Lay eggs, cluck them into chicks and keep the fox away. Three chicks win.",
+  summary: "Lay eggs, cluck them into chicks and keep the fox away. Three chicks win.",
   mascot: "chick",
   cover: ["fox", "hen", "rooster"],
-  usualSeats: 2,
-  mostSeats: 5,
+  defaultSeats: 2,
+  minSeats: 2,
+  maxSeats: 5,
   scoreName: "Eggs and chicks",
   score: (view, seat) => view.eggs[seat] + view.chicks[seat],
   progress: (turn) => `Turn ${turn}`,
-  fold,
-  story,
-  yard,
-  dock,
+  rulesVersions: [1],
+  stylesheet: new URL("style.css", import.meta.url).href,
+  state,
+  narration,
+  options,
   rules,
+  drawBoard,
+  drawHandControls,
+  createShuffleCheck,
 };

@@ -1,4 +1,4 @@
-// Piou Piou for a first game. Each entry is drawings, a heading and a text.
+// The rules of Piou Piou for a new player. Each entry is [drawings, heading, text].
 
 export const rules = {
   aim: "Be the first with three chicks. You hold four cards. On your turn do one thing, then draw back up to four.",

@@ -1,0 +1,22 @@
+// Checks the seed against its commitment, and the hash chain against the seed.
+
+import { hex, isHex, unhex, utf8 } from "./bytes.js";
+import { canonical } from "./canonical.js";
+import { failed, PASSED } from "./findings.js";
+import { hmac, sha256 } from "./sha256.js";
+
+export function checkSeed(events) {
+  const { seed } = events.at(-1).data;
+  const matches = isHex(seed, 64) && hex(sha256(unhex(seed))) === events[0].data.commitment;
+  return matches ? PASSED : failed(events.length, "the seed is not the one promised at the start");
+}
+
+export function checkChain(events, seed) {
+  let prev = "0".repeat(64);
+  for (const { seq, type, at, data, hash } of events) {
+    const salt = hex(hmac(seed, `roost/1/salt/${seq}`));
+    prev = hex(sha256(utf8(canonical({ at, data, prev, salt, seq, type }))));
+    if (prev !== hash) return failed(seq, "its hash does not fit, so it was changed");
+  }
+  return PASSED;
+}

@@ -1,0 +1,98 @@
+// A Cluk Cluk seat's hand and stash. Each tap narrows the legal moves, until one is left.
+
+import { card, moveButton } from "../../table/cards.js";
+import { matchingMoves } from "../../table/move-controls.js";
+import { h } from "../../ui/dom.js";
+import { feedCard } from "./board.js";
+
+const QUESTIONS = {
+  hoard: "Your next feed card goes to your stash, to eat in a later round.",
+  hide: "The farmer cannot find you this round.",
+  take: "Take which feed?",
+  shove: "Shove which feed?",
+  eat: "Eating from your stash costs no action card.",
+};
+
+export function drawHandControls(scene) {
+  const {
+    table: { view },
+    controls,
+  } = scene;
+  const choice = controls ? legalChoice(controls) : {};
+  const pickable = (draw, cards, partOf) =>
+    [...new Set(cards)].map((name) => {
+      const part = partOf(name);
+      const pressed = matchingMoves([choice], part).length > 0;
+      const copies = cards.filter((other) => other === name).length;
+      const action = matchingMoves(controls?.legal ?? [], part).length
+        ? () => controls.choose(pressed ? {} : part)
+        : null;
+      return draw(name, { copies, pressed, ...(controls && { action }) });
+    });
+  return [
+    h(
+      "div.hand",
+      null,
+      h(
+        "div.group",
+        { role: "group", "aria-label": "Hand" },
+        view.hand.length ? pickable(card, view.hand, (type) => ({ type })) : h("span.card.gap"),
+      ),
+      view.stash.length > 0 &&
+        h(
+          "div.group.stash",
+          { role: "group", "aria-label": "Stash" },
+          h("small", null, "Stash"),
+          pickable(feedCard, view.stash, (name) => ({ type: "eat", card: name })),
+        ),
+    ),
+    controls &&
+      h(
+        "div.moves",
+        null,
+        h("p.question", null, question(controls.legal, choice)),
+        choiceButtons(scene, choice),
+        moveButton("Pass", [], controls.actionFor({ type: "pass" }), "second"),
+      ),
+  ];
+}
+
+/**
+ * The part of the choice that is still legal. In a race, another player may take the feed first.
+ */
+function legalChoice({ legal, choice }) {
+  return [choice, { type: choice.type }].find((part) => matchingMoves(legal, part).length) ?? {};
+}
+
+function question(legal, choice) {
+  if (!legal.length) return "The other chickens are scrambling.";
+  if (choice.type === "shove" && choice.card) return `Shove the ${choice.card} feed to whom?`;
+  return (
+    QUESTIONS[choice.type] ??
+    (legal.length > 1 ? "Tap a card to play it, or pass." : "Nothing to play just now.")
+  );
+}
+
+function choiceButtons({ controls, names, table }, choice) {
+  const moves = choice.type ? matchingMoves(controls.legal, choice) : [];
+  const sendAction = (move) => () => controls.send(move);
+  const feedLabel = ({ card: name, source }) =>
+    source === table.you ? `My ${name}` : `${names[source]}'s ${name}`;
+  if (choice.type === "shove" && !choice.card) {
+    const feeds = new Map(moves.map((move) => [`${move.source}/${move.card}`, move]));
+    return [...feeds.values()].map(({ type, source, card: name }) => {
+      const part = { type, source, card: name };
+      return moveButton(feedLabel(part), [name], () => controls.choose(part));
+    });
+  }
+  return moves.map((move) => {
+    const label = {
+      hoard: "Hoard next round",
+      hide: "Hide now",
+      eat: `Eat the ${move.card}`,
+      take: feedLabel(move),
+      shove: `To ${names[move.target]}`,
+    }[move.type];
+    return moveButton(label, [move.card ?? move.type], sendAction(move));
+  });
+}

@@ -1,0 +1,37 @@
+// Refusing what is newer than this app, which could only draw it wrongly or call it damaged.
+
+import { replaceControls } from "../ui/text.js";
+import { GAMES } from "./registry.js";
+
+const REPLAY_VERSION = 1;
+const LOG_FORMAT = 1;
+const MAX_NAME_SHOWN = 64;
+
+export class TooNewError extends Error {
+  constructor(what) {
+    super(`${what} is too new for this web app`);
+  }
+}
+
+const isAbove = (version, known) => Number.isInteger(version) && version > known;
+
+/**
+ * Throw a TooNewError unless the app knows this game, log format and rules version. The argument
+ * is the data of a `created` event, or a snapshot. Malformed values are left for the audit to report.
+ */
+export function requireKnownGame({ game: name, format, rules }) {
+  if (isAbove(format, LOG_FORMAT)) throw new TooNewError(`log format ${format}`);
+  if (typeof name !== "string") return;
+  const game = GAMES.get(name);
+  if (!game) throw new TooNewError(`the game "${replaceControls(name.slice(0, MAX_NAME_SHOWN))}"`);
+  if (isAbove(rules, Math.max(...game.rulesVersions))) {
+    throw new TooNewError(`version ${rules} of the rules of ${game.title}`);
+  }
+}
+
+/** Throw a TooNewError unless the app knows the replay's version, and the game in its log. */
+export function requireKnownReplay({ version, events }) {
+  if (isAbove(version, REPLAY_VERSION)) throw new TooNewError(`replay format ${version}`);
+  const first = events?.[0];
+  if (first?.type === "created" && first.data) requireKnownGame(first.data);
+}

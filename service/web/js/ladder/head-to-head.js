@@ -1,0 +1,66 @@
+// How each entrant of a ladder did against each other one.
+
+import { h } from "../ui/dom.js";
+import { emptyNote } from "../ui/layout.js";
+import { countOf } from "../ui/text.js";
+import { column, percent, truncationNote } from "./format.js";
+
+const MAX_COMPARED = 20;
+
+const scrolling = (label, table) =>
+  h("div.scroll", { tabindex: 0, role: "group", "aria-label": label }, table);
+
+export function headToHead({ standings, head_to_head: pairs }) {
+  if (!pairs.length) return emptyNote("rooster", "No two entrants have met yet.");
+  const names = standings.slice(0, MAX_COMPARED).map(({ name }) => name);
+  const byPair = new Map(pairs.map((pair) => [`${pair.name}\n${pair.opponent}`, pair]));
+  const cell = (name, opponent) => {
+    const pair = byPair.get(`${name}\n${opponent}`);
+    if (!pair) return h("td", null, "–");
+    const [ahead, behind] = [pair.low > 0.5, pair.high < 0.5];
+    return h(
+      "td",
+      { class: { ahead, behind } },
+      h("b", null, ahead && "▲ ", behind && "▼ ", `${percent(pair.score)}%`),
+      h("small", null, `${percent(pair.low)}–${percent(pair.high)}%`),
+      h("small", null, countOf(pair.games, "game")),
+    );
+  };
+  return [
+    scrolling(
+      "Head to head",
+      h(
+        "table.head-to-head",
+        null,
+        h(
+          "thead",
+          null,
+          h(
+            "tr",
+            null,
+            h("td"),
+            names.map((name) => column(h("bdi", null, name))),
+          ),
+        ),
+        h(
+          "tbody",
+          null,
+          names.map((name) =>
+            h(
+              "tr",
+              null,
+              h("th", { scope: "row" }, h("bdi", null, name)),
+              names.map((other) => cell(name, other)),
+            ),
+          ),
+        ),
+      ),
+    ),
+    h(
+      "small",
+      null,
+      "How often the row ranked above the column, with a 95% interval. ▲ and ▼ mark a clear lead and a clear lag. ",
+      truncationNote(MAX_COMPARED, standings),
+    ),
+  ];
+}

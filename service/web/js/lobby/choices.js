@@ -1,0 +1,30 @@
+// The games, seat counts and house bots that forms offer. A `game` here comes from `serverGames`.
+
+import { serverGames } from "../api/rules.js";
+import { GAMES } from "../games/registry.js";
+import { capitalize } from "../ui/text.js";
+
+const BOT_LEVELS = new Map([
+  ["random", "Silly"],
+  ["heuristic", "Clever"],
+  ["search", "Cunning"],
+]);
+
+/** The server's games that this app can also draw. */
+export const playableGames = async () =>
+  (await serverGames()).filter(({ name }) => GAMES.has(name));
+
+export const gameChoices = (games) => games.map(({ name, title }) => [name, title]);
+
+export const seatChoices = ({ min_seats: min, max_seats: max }) =>
+  Array.from({ length: max - min + 1 }, (_, n) => [min + n, min + n]);
+
+/** The number of seats nearest to `count` that the game allows. */
+export const clampSeats = (game, count) =>
+  Math.min(Math.max(count, game.min_seats), game.max_seats);
+
+/** A word for how well a house bot plays. A bot that the app does not know keeps its own name. */
+export const botLevel = (bot) => BOT_LEVELS.get(bot) ?? capitalize(bot);
+
+/** `bot` if the game has it, or else the game's first bot. */
+export const availableBot = (game, bot) => (game.bots.includes(bot) ? bot : game.bots[0]);

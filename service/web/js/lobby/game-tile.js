@@ -1,0 +1,59 @@
+// One game on the front page, with the buttons that start it.
+
+import { createTable } from "../api/games.js";
+import { GAMES } from "../games/registry.js";
+import { loadValue, saveValue } from "../storage/local.js";
+import { currentPlayer } from "../storage/players.js";
+import { card } from "../table/cards.js";
+import { showRules } from "../table/rules-dialog.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { gameLink, navigate } from "../ui/links.js";
+import { availableBot, clampSeats } from "./choices.js";
+
+// Long enough for a child to think, but a forgotten game still ends.
+const MOVE_SECONDS = 300;
+
+export const preferredBot = () => loadValue("bot", "heuristic");
+export const setPreferredBot = (bot) => saveValue("bot", bot);
+
+/** `offered` comes from `serverGames`. `signIn` is awaited before a table is created. */
+export function gameTile(offered, signIn) {
+  const game = GAMES.get(offered.name);
+
+  async function playAgainstBots() {
+    await signIn();
+    const bot = availableBot(offered, preferredBot());
+    const seats = [{ player: currentPlayer().name }, ...Array(game.defaultSeats - 1).fill({ bot })];
+    const table = await createTable(game.name, seats, { move_seconds: MOVE_SECONDS }, 0);
+    navigate(gameLink(table.id));
+  }
+
+  async function watchBots() {
+    await signIn();
+    const { bots } = offered;
+    const length = clampSeats(offered, bots.length);
+    const seats = Array.from({ length }, (_, seat) => ({ bot: bots[seat % bots.length] }));
+    const table = await createTable(game.name, seats, {});
+    navigate(gameLink(table.id));
+  }
+
+  return h(
+    "section.game-tile",
+    { "aria-label": game.title },
+    h(
+      "div.fan",
+      { "aria-hidden": true },
+      game.cover.map((name) => card(name)),
+    ),
+    h("div.game-summary", null, h("h2", null, game.title), h("p", null, game.summary)),
+    button(`Play ${game.title}`, playAgainstBots, { variant: "primary", symbol: "play" }),
+    h(
+      "div.row",
+      null,
+      linkButton("With friends", `#/new?game=${game.name}`),
+      button("Exhibition", watchBots, { title: "Watch the house bots play each other" }),
+      button("Rules", () => showRules(game)),
+    ),
+  );
+}

@@ -1,0 +1,39 @@
+// The screen that replaces a page that could not be shown.
+
+import { ApiError } from "../api/errors.js";
+import { sleep } from "../api/polling.js";
+import { TooNewError } from "../games/versions.js";
+import { art } from "../ui/art.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { navigate, setTitle } from "../ui/links.js";
+import { capitalize } from "../ui/text.js";
+
+const RETRY_SECONDS = 3;
+
+const NOT_FOUND = "There is nothing at this address. A private table needs its whole invite link.";
+
+/** Show `error`. If it is temporary, load the page again after a short wait. */
+export async function showError(root, error, signal) {
+  const isNotFound = error.code === "not_found";
+  if (!(error instanceof ApiError || error instanceof TooNewError)) console.error(error);
+  setTitle(isNotFound ? "Not found" : "Trouble");
+  root.replaceChildren(
+    h(
+      "section.panel.form.error-page",
+      null,
+      art(isNotFound ? "fox" : "storm"),
+      h("h1", null, isNotFound ? "The fox got here first" : "Trouble in the yard"),
+      h("p", null, isNotFound ? NOT_FOUND : `${capitalize(error.message)}.`),
+      h(
+        "div.row",
+        null,
+        linkButton("Back to the yard", "#/", { variant: "primary" }),
+        !isNotFound && button("Try again", () => navigate()),
+      ),
+    ),
+  );
+  if (!error.isTemporary) return;
+  await sleep(Math.max(error.retryAfter, RETRY_SECONDS) * 1000, signal);
+  if (!signal.aborted) navigate();
+}

@@ -1,0 +1,27 @@
+// The points at which a replay stops when it is played or stepped through.
+
+import { GAMES } from "../games/registry.js";
+import { GameHistory } from "../table/history.js";
+
+/** Events that come from outside the game. All others follow from these automatically. */
+const ACTIONS = new Set(["joined", "unseated", "moved", "left", "extended"]);
+
+/**
+ * The log's `tables` and commentary `lines`, and the seqs of its `steps`. A step is just before an
+ * action, or where the game asks for one. A forged log is read up to the first unusable event.
+ */
+export function replaySteps({ events }) {
+  const history = new GameHistory();
+  for (const event of events) {
+    try {
+      history.add(event);
+    } catch {
+      break;
+    }
+  }
+  const { tables, lines } = history;
+  const game = GAMES.get(tables[0]?.game);
+  const isStep = ({ seq }) =>
+    seq === tables.length || ACTIONS.has(events[seq].type) || game.isReplayStep?.(events[seq - 1]);
+  return { tables, lines, steps: tables.filter(isStep).map(({ seq }) => seq) };
+}

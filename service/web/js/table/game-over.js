@@ -1,0 +1,33 @@
+// Resigning, and what is offered when a game has ended.
+
+import { gamePath, joinTable } from "../api/games.js";
+import { post } from "../api/http.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { confirmDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { gameLink, navigate, replayLink } from "../ui/links.js";
+
+export async function resign(live) {
+  if (
+    await confirmDialog("Resign?", "You leave this game and rank below all who stay.", "Resign")
+  ) {
+    await live.send({ type: "resign" });
+  }
+}
+
+export function gameOverButtons(table, invite, rematch) {
+  const playAgain = async () => {
+    const next = await post(`${gamePath(table.id)}/rematch`, undefined, { invite });
+    if (next.status === "waiting") await joinTable(next.id);
+    navigate(gameLink(next.id, next.invite));
+  };
+  const label = rematch && rematch.you === null ? `Join ${rematch.creator}'s rematch` : "Rematch";
+  return h(
+    "div.row",
+    null,
+    table.you === null
+      ? linkButton("Find a game", "#/", { variant: "primary" })
+      : table.view && button(label, playAgain, { variant: "primary", key: "rematch" }),
+    linkButton("Watch the replay", replayLink(table.id, { invite })),
+  );
+}

@@ -1,0 +1,102 @@
+// The state of a game in progress, built from its event stream. A seated player also fetches
+// snapshots, because only the server says which moves are legal.
+
+import { ApiError } from "../api/errors.js";
+import { gamePath } from "../api/games.js";
+import { get, post } from "../api/http.js";
+import { sleep } from "../api/polling.js";
+import { followGame } from "../api/stream.js";
+import { GameHistory } from "./history.js";
+import { snapshotFor } from "./snapshot.js";
+
+const STALE_MOVE_CODES = new Set(["stale", "not_your_turn"]);
+
+export class LiveGame {
+  history = new GameHistory();
+  isConnected = true;
+  isSending = false;
+  #snapshot;
+  #isFetching = false;
+  #options;
+
+  /** `options.onChange` gets any new commentary lines, and `options.onSnapshot` each snapshot. */
+  constructor(snapshot, options) {
+    this.#snapshot = snapshot;
+    this.#options = options;
+  }
+
+  get table() {
+    const folded = this.history.tables.at(-1);
+    const isAhead = folded?.seq > this.#snapshot.seq;
+    return isAhead && !this.#needsSnapshots
+      ? { ...snapshotFor(folded, null), legal: [] }
+      : this.#snapshot;
+  }
+
+  /** The history's table at the same seq as `table`, or its latest if it is behind. */
+  get folded() {
+    return this.history.tables[this.table.seq - 1] ?? this.history.tables.at(-1);
+  }
+
+  get #needsSnapshots() {
+    return this.#snapshot.you !== null || this.#snapshot.status === "waiting";
+  }
+
+  follow() {
+    const { invite, signal, onChange } = this.#options;
+    const seqAtStart = this.#snapshot.seq;
+    const onEvents = (events) => {
+      const lineCount = this.history.lines.length;
+      for (const event of events) this.history.add(event);
+      onChange(this.history.lines.slice(lineCount).filter(({ seq }) => seq > seqAtStart));
+      this.#catchUp();
+    };
+    const onConnection = (isConnected) => {
+      if (isConnected === this.isConnected) return;
+      this.isConnected = isConnected;
+      onChange();
+    };
+    return followGame(this.#snapshot.id, { invite, signal, onEvents, onConnection });
+  }
+
+  async send(command) {
+    const { invite, onChange } = this.#options;
+    this.isSending = true;
+    onChange();
+    try {
+      this.#accept(await post(`${gamePath(this.#snapshot.id)}/commands`, command, { invite }));
+    } catch (error) {
+      throw STALE_MOVE_CODES.has(error.code)
+        ? new Error("the table changed first; have another look")
+        : error;
+    } finally {
+      this.isSending = false;
+      onChange();
+    }
+  }
+
+  #accept(snapshot) {
+    this.#options.onSnapshot(snapshot);
+    if (snapshot.seq >= this.#snapshot.seq) this.#snapshot = snapshot;
+  }
+
+  async #catchUp() {
+    const { invite, signal, onChange } = this.#options;
+    if (this.#isFetching) return;
+    this.#isFetching = true;
+    while (
+      !signal.aborted &&
+      this.#needsSnapshots &&
+      this.history.tables.length > this.#snapshot.seq
+    ) {
+      try {
+        this.#accept(await get(gamePath(this.#snapshot.id), { invite }));
+        onChange();
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        await sleep(Math.max(error.retryAfter, 1) * 1000, signal);
+      }
+    }
+    this.#isFetching = false;
+  }
+}

@@ -1,0 +1,63 @@
+// Taking a seat, giving it back, and inviting others.
+
+import { ensurePlayer } from "../account/sign-in.js";
+import { gamePath, joinTable } from "../api/games.js";
+import { requestJson } from "../api/http.js";
+import { currentPlayer } from "../storage/players.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { section } from "../ui/layout.js";
+import { gameLink, navigate } from "../ui/links.js";
+import { linkBox, shareDialog } from "../ui/sharing.js";
+
+/**
+ * Returns a function that gives, for a seat, the action that takes it, or false if it is not free.
+ */
+export function sitActions(table, invite) {
+  const isMine = ({ kind, name }) => kind === "reserved" && name === currentPlayer()?.name;
+  const mayTake = table.seats.some(isMine) ? isMine : ({ kind }) => kind === "open";
+  return (seat) =>
+    table.you === null &&
+    !table.result &&
+    mayTake(table.seats[seat]) &&
+    (async () => {
+      if (!(await ensurePlayer())) return;
+      try {
+        await joinTable(table.id, { seat, invite });
+      } finally {
+        // Reload the page, because its stream was opened for a spectator or another player.
+        navigate();
+      }
+    });
+}
+
+export function shareTable(table, invite) {
+  let text = "Anyone with this link can watch, and sees no hidden card.";
+  if (table.options.private) {
+    text = invite
+      ? "This table is private: only this link lets others in."
+      : "This table is private. The link works for its players; its creator has one for guests.";
+  }
+  return shareDialog("Share this table", text, gameLink(table.id, invite));
+}
+
+export function invitePanel(table, invite) {
+  const deleteAndLeave = (path) => async () => {
+    await requestJson("DELETE", path, { invite });
+    navigate("#/");
+  };
+  return section(
+    "Invite someone",
+    h("p", null, "The game starts when the last seat is taken."),
+    linkBox(gameLink(table.id, invite)),
+    h(
+      "div.row",
+      null,
+      table.you !== null &&
+        button("Give my seat back", deleteAndLeave(`${gamePath(table.id)}/join`)),
+      currentPlayer() &&
+        table.creator === currentPlayer().name &&
+        button("Cancel the table", deleteAndLeave(gamePath(table.id))),
+    ),
+  );
+}

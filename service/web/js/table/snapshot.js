@@ -1,0 +1,44 @@
+// What one viewer sees of a table, and the scene that is drawn from it.
+
+import { GAMES } from "../games/registry.js";
+import { seatNames } from "./narration.js";
+
+/** A table from a GameHistory in the shape of the API's snapshot. `viewer` is a seat, or null. */
+export function snapshotFor(table, viewer) {
+  const { id, game, creator, options, status, seats, seq, step, turn, awaiting, left, result } =
+    table;
+  const isTimed = awaiting.some((seat) => seats[seat].kind === "player");
+  return {
+    id,
+    game,
+    creator,
+    options,
+    status,
+    seats,
+    seq,
+    step,
+    turn,
+    awaiting,
+    left,
+    result,
+    you: viewer,
+    deadline: isTimed ? table.deadline : null,
+    view: table.state && GAMES.get(game).state.view(table.state, viewer),
+  };
+}
+
+/**
+ * Everything that the drawing functions need. `folded` is the matching table from the GameHistory,
+ * which supplies the speech bubbles and the news.
+ */
+export function sceneOf(snapshot, folded, more) {
+  const { text, turn } = folded?.news ?? {};
+  return {
+    game: GAMES.get(snapshot.game),
+    table: snapshot,
+    names: seatNames(snapshot.seats),
+    bubbles: folded?.bubbles ?? [],
+    news: { 0: text, 1: `Last round: ${text}` }[snapshot.turn - turn],
+    ...more,
+  };
+}

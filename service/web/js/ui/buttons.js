@@ -1,0 +1,60 @@
+// Buttons, and the event handler that runs their actions.
+
+import { icon } from "./art.js";
+import { h } from "./dom.js";
+import { toast } from "./toast.js";
+
+const busyControls = new WeakSet();
+
+/** An event handler that runs `action`, ignores presses until it ends, and shows its error. */
+export function actionHandler(action) {
+  return async (event) => {
+    const control = event.currentTarget;
+    event.preventDefault();
+    if (busyControls.has(control)) return;
+    busyControls.add(control);
+    try {
+      await action(event);
+    } catch (error) {
+      if (error.name !== "AbortError") toast(error.message);
+    } finally {
+      busyControls.delete(control);
+    }
+  };
+}
+
+/**
+ * A button, disabled if there is no `action`. A disabled button stays focusable, so that keyboard
+ * users keep their place between turns.
+ */
+export function baseButton(spec, action, props, ...children) {
+  const onclick = action ? actionHandler(action) : null;
+  return h(
+    `button${spec}`,
+    { type: "button", "aria-disabled": !action, onclick, ...props },
+    children,
+  );
+}
+
+export function button(label, action, { variant = "plain", symbol, ...props } = {}) {
+  const own = { key: label, class: { [variant]: true }, ...props };
+  return baseButton(".button", action, own, symbol && icon(symbol), label);
+}
+
+export function iconButton(label, symbol, action, props) {
+  return baseButton(
+    ".button.round",
+    action,
+    { "aria-label": label, title: label, ...props },
+    icon(symbol),
+  );
+}
+
+export function linkButton(label, href, { variant = "plain", symbol, ...props } = {}) {
+  return h(
+    "a.button",
+    { href, class: { [variant]: true }, ...props },
+    symbol && icon(symbol),
+    label,
+  );
+}

@@ -1,0 +1,38 @@
+// Formatting of lists, numbers, times and users' text.
+
+const LIST = new Intl.ListFormat("en-GB");
+const AGO = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const UNITS = [
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
+
+export const joinWords = (items) => LIST.format(items);
+
+export const plural = (number, noun) => (number === 1 ? noun : `${noun}s`);
+
+export const countOf = (number, noun) => `${number.toLocaleString("en")} ${plural(number, noun)}`;
+
+export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const ordinal = (rank) => rank + (["", "st", "nd", "rd"][rank] ?? "th");
+
+/** Replace control and text-direction characters, which could disguise the text around them. */
+export const replaceControls = (text) =>
+  String(text).replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, "\ufffd");
+
+/** Format `seconds` in the largest unit that divides it exactly, such as "5 minutes". */
+export function formatDuration(seconds) {
+  const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? UNITS.at(-1);
+  return countOf(seconds / size, unit);
+}
+
+export function timeAgo(timestamp) {
+  const seconds = (Date.now() - Date.parse(timestamp)) / 1000;
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? UNITS.at(-1);
+  return unit === "second" ? "just now" : AGO.format(-Math.floor(seconds / size), unit);
+}
+
+export const formatTimestamp = (timestamp) => new Date(timestamp).toLocaleString();
