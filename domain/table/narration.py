@@ -1,15 +1,25 @@
-"""A game in sentences, from whole or from redacted events."""
+"""Describe a game's events in sentences, from a whole or a redacted log.
 
-from collections.abc import Iterable, Iterator
+The web app shows the same sentences: see service/web/js/table/narration.js.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from domain.log.chain import Event, fact_of
-from domain.log.events import Awaited, Created, Finished
+from domain.log.events import Awaited, Created, Extended, Finished, Left
+from domain.log.timestamps import to_millis
 from domain.table.versions import rules_of
-from domain.text import escape_controls, join_words
+from domain.text import count_of, escape_controls, join_words
 
-_HOW = {"timeout": " runs out of time and", "absence": ", who has left,"}
+_MOVED_BY = {"timeout": " runs out of time and", "absence": ", who has left,"}
 _TABLE_ENDINGS = {"forfeit": "as everyone else has left"}
+_NO_WINNER = {
+    "cancelled": "The table was cancelled.",
+    "expired": "The game expired after 30 quiet days.",
+    "abandoned": "The game was abandoned.",
+}
 
 
 class Line(NamedTuple):
@@ -18,7 +28,7 @@ class Line(NamedTuple):
 
 
 def narrate(events: Iterable[Event]) -> Iterator[Line]:
-    """One sentence for each event of a log, from its first. Users' text is made harmless."""
+    """Give one sentence for each event of a log. Control characters in users' text are escaped."""
     names: list[str] = []
     for event in events:
         fact = fact_of(event)
@@ -26,52 +36,60 @@ def narrate(events: Iterable[Event]) -> Iterator[Line]:
             case "created":
                 game = rules_of(fact)
                 names = [place["name"] or "?" for place in fact["seats"]]
-                text = _tell_opening(fact, game.title)
+                text = _narrate_creation(fact, game.title)
             case "joined":
                 names[fact["seat"]] = fact["name"]
-                entropy = ", adding entropy" if fact["entropy"] else ""
-                text = f"{fact['name']} takes seat {fact['seat']}{entropy}."
+                text = f"{fact['name']} takes seat {fact['seat']}."
             case "unseated":
                 text = f"{names[fact['seat']]} gives seat {fact['seat']} back."
             case "started":
-                names = distinct(names)
+                names = _distinct(names)
                 text = f"The game starts between {join_words(names)}."
             case "awaited":
-                text = _tell_wait(fact, names)
+                text = _narrate_wait(fact, names)
             case "moved":
-                deed = game.narration.move(fact["move"], fact["seat"], names)
-                text = f"{names[fact['seat']]}{_HOW.get(fact['by'], '')} {deed}."
+                action = game.narration.move(fact["move"], fact["seat"], names)
+                text = f"{names[fact['seat']]}{_MOVED_BY.get(fact['by'], '')} {action}."
             case "extended":
-                outage = f"The service was down from {fact['since']} until {fact['until']}"
-                text = f"{outage}, so the deadline moves to {fact['deadline']}."
+                text = _narrate_outage(fact)
             case "left":
-                why = "by resigning" if fact["reason"] == "resigned" else "after three timeouts"
-                text = f"{join_words(names[seat] for seat in fact['seats'])} left the game {why}."
+                text = _narrate_leaving(fact, names)
             case "finished":
-                text = _tell_ending(fact, names, {**game.narration.endings, **_TABLE_ENDINGS})
+                text = _narrate_ending(fact, names, {**game.narration.endings, **_TABLE_ENDINGS})
             case _:
                 text = game.narration.fact(fact, names)
         yield Line(event, escape_controls(text))
 
 
-def distinct(names: list[str]) -> list[str]:
-    """Names that tell seats apart, since one house bot may fill several."""
-    return [f"{name} (seat {n})" if names.count(name) > 1 else name for n, name in enumerate(names)]
+def _distinct(names: list[str]) -> list[str]:
+    """Add the seat's number to a repeated name, since one house bot may fill several seats."""
+    return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 
-def _tell_opening(fact: Created, title: str) -> str:
-    host = fact["creator"] or ("A ladder" if fact["ladder"] else "The house")
-    return f"{host} lays a table of {title} for {len(fact['seats'])}, and the seed is committed."
+def _narrate_creation(fact: Created, title: str) -> str:
+    creator = fact["creator"] or ("A ladder" if fact["ladder"] else "The house")
+    return f"{creator} creates a table of {title} for {len(fact['seats'])}."
 
 
-def _tell_wait(fact: Awaited, names: list[str]) -> str:
+def _narrate_wait(fact: Awaited, names: list[str]) -> str:
     until = f" until {fact['deadline']}" if fact["deadline"] else ""
     return f"The game awaits {join_words(names[seat] for seat in fact['seats'])}{until}."
 
 
-def _tell_ending(fact: Finished, names: list[str], endings: dict[str, str]) -> str:
+def _narrate_outage(fact: Extended) -> str:
+    seconds = math.ceil((to_millis(fact["until"]) - to_millis(fact["since"])) / 1000)
+    outage = f"The server was down for {count_of(seconds, 'second')}"
+    return f"{outage}, so the clock gives that time back."
+
+
+def _narrate_leaving(fact: Left, names: list[str]) -> str:
+    how = "resigned" if fact["reason"] == "resigned" else "left after three timeouts in a row"
+    return f"{join_words(names[seat] for seat in fact['seats'])} {how}."
+
+
+def _narrate_ending(fact: Finished, names: list[str], endings: Mapping[str, str]) -> str:
     winners = [names[seat] for seat in fact["winners"]]
     if not winners:
-        return f"The game is over, with no winner: {fact['reason']}."
+        return _NO_WINNER.get(fact["reason"], "Nobody wins.")
     verb = "wins" if len(winners) == 1 else "share the win"
     return f"{join_words(winners)} {verb} {endings.get(fact['reason'], 'the game')}."

@@ -27,13 +27,13 @@ def test_a_game_is_told_in_numbered_sentences_with_its_secrets():
     lines = told(PIOU).splitlines()
     assert "  8  Zoë draws a fox, a hen, a rooster and a hen." in lines
     assert ' 47  ada clucks "Cluck cluck!" and hatches a chick.' in lines
-    assert " 50  random sends a fox after an egg of ada." in lines
+    assert " 50  random sends the fox to ada." in lines
     assert lines[-1] == "220  Zoë wins with three chicks."
 
 
 def test_a_seat_is_told_only_what_it_knew():
     piou, cluk = told(PIOU, "--seat", "1"), told(CLUK, "--seat", "0")
-    assert "The draw pile is made from 47 shuffled cards.\n" in piou
+    assert "47 cards are shuffled to make the draw pile.\n" in piou
     assert "Zoë draws 4 cards.\n  9  ada draws a hen, a rooster, a nest and a rooster." in piou
     assert "Zoë draws a " not in piou
     assert "random stashes a card." in cluk

@@ -209,3 +209,25 @@ def test_every_screen_fits_a_phone_with_large_and_named_controls(new_user):
         tree = ada.page.locator("body").aria_snapshot()
         nameless = re.findall(r"- (?:button|link|textbox|combobox|slider|img)(?! \").*", tree)
         assert (fragment, ada.overflow(), small, nameless) == (fragment, 0, [], [])
+
+
+def test_the_new_table_form_sends_only_the_chosen_games_own_options(new_user):
+    ada = new_user("#/new", name=unique_name("ada"))
+
+    def created_options():
+        with ada.page.expect_request("**/v1/games") as request:
+            ada.button("Lay the table").click()
+        expect(ada.page.locator(".sign")).to_be_visible()
+        return request.value.post_data_json["options"]
+
+    shared = {"move_seconds": 60, "bot_delay_ms": 1500, "private": True}
+    ada.page.get_by_label("The youngest").check()
+    ada.page.get_by_label("Age at seat 0").fill("9")
+    ada.page.get_by_label("Age at seat 1").fill("6")
+    assert created_options() == {**shared, "first_seat": 1}
+
+    ada.open("#/new")
+    for choice in ("The youngest", "Cluk Cluk", "In turn"):
+        ada.page.get_by_label(choice).check()
+    assert created_options() == {**shared, "scramble": "ordered"}
+    expect(ada.page.locator(".sign")).to_have_text("1 minute a move · in turn · private")

@@ -1,4 +1,4 @@
-"""Cluk Cluk in sentences."""
+"""Cluk Cluk in sentences. The web app has the same ones in js/games/cluk-cluk/narration.js."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -42,7 +42,7 @@ def narrate_fact(fact: Fact, names: Sequence[str]) -> str:
             order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
             return f"The {fact['deck']} deck of {fact['count']} cards is shuffled{order}."
         case "farmer_kept_away":
-            return "The farmer turns up after a storm, and stays at home."
+            return "The storm keeps the farmer at home."
         case "round_began":
             return f"Round {fact['round']}: {_DAYS[fact['event']]}."
         case "fed":
@@ -56,8 +56,10 @@ def narrate_fact(fact: Fact, names: Sequence[str]) -> str:
             return _narrate_strike(fact, names)
         case "laid":
             layers = zip(names, fact["sizes"], fact["eggs"], strict=True)
-            laid = (f"{name} (size {size}) lays {eggs}" for name, size, eggs in layers)
-            return f"Laying: {join_words(laid)}."
+            laid = (
+                f"{name} (size {size}) lays {count_of(n, 'egg')}" for name, size, n in layers if n
+            )
+            return f"{join_words(laid)}."
         case _:
             assert_never(fact)
 
@@ -70,9 +72,11 @@ def _portion(fact: Fed, seat: int, name: str) -> str:
 
 def _narrate_strike(fact: Struck, names: Sequence[str]) -> str:
     if fact["event"] == "great_day":
-        return "It is a great day: everyone gains an egg."
+        return "Everyone gains an egg."
     if fact["event"] not in ("farmer", "weasel"):
         return "The scramble is over."
+    if fact["event"] == "weasel" and all(fact["eggs"]):
+        return "The weasel takes an egg from everyone."
     losses = [f"{count_of(-n, 'egg')} from {names[s]}" for s, n in enumerate(fact["eggs"]) if n]
     return f"The {fact['event']} takes {join_words(losses) or 'nothing'}."
 
@@ -80,5 +84,5 @@ def _narrate_strike(fact: Struck, names: Sequence[str]) -> str:
 NARRATION = Narration(
     move=narrate_move,
     fact=narrate_fact,
-    endings={"feed_gone": "with the most eggs as the feed runs out"},
+    endings={"feed_gone": "with the most eggs"},
 )

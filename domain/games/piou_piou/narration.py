@@ -1,4 +1,4 @@
-"""Piou Piou in sentences."""
+"""Piou Piou in sentences. The web app has the same ones in js/games/piou-piou/narration.js."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -16,7 +16,7 @@ def narrate_move(move: Move, seat: int, names: Sequence[str]) -> str:
         case "hatch":
             return f'clucks "{move["cluck"]}" and hatches a chick'
         case "steal":
-            return f"sends a fox after an egg of {names[move['target']]}"
+            return f"sends the fox to {names[move['target']]}"
         case "discard":
             return f"discards a {move['card']}"
         case "defend":
@@ -31,7 +31,7 @@ def narrate_fact(fact: Fact, names: Sequence[str]) -> str:
     match fact["type"]:
         case "shuffled":
             order = f": {', '.join(fact['cards'])}" if fact["cards"] else ""
-            return f"The draw pile is made from {count_of(fact['count'], 'shuffled card')}{order}."
+            return f"{fact['count']} cards are shuffled to make the draw pile{order}."
         case "drew":
             cards = join_words(f"a {card}" for card in fact["cards"] or ())
             return f"{names[fact['seat']]} draws {cards or count_of(fact['count'], 'card')}."

@@ -47,7 +47,7 @@ export async function gamePage(root, { id, query, signal }) {
     const scene = sceneOf(table, folded, {
       controls,
       isLive: true,
-      sitActions: sitActions(table, invite),
+      sitAction: sitActions(table, invite),
     });
     const canResign = controls && table.status === "running" && !table.left.includes(table.you);
     const hadHand = root.querySelector(".hand-controls");

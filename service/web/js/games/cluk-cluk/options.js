@@ -2,6 +2,8 @@
 
 import { radioGroup } from "../../ui/fields.js";
 
+export const NAMES = ["scramble"];
+
 const SCRAMBLES = [
   ["race", "A race"],
   ["ordered", "In turn"],

@@ -1,7 +1,9 @@
-// Piou Piou's own option in the new-table form: who starts.
+// Piou Piou's own table options. The new-table form offers one: who starts.
 
 import { h } from "../../ui/dom.js";
 import { radioGroup } from "../../ui/fields.js";
+
+export const NAMES = ["ages", "first_seat", "max_turns"];
 
 const STARTS = [
   ["random", "By chance"],
