@@ -1,4 +1,4 @@
-// The shuffles and random numbers that a seed gives: "Chance" in docs/replay-format.md.
+// The shuffles and random numbers that a seed gives: "Randomness" in docs/replay-format.md.
 
 import { canonical } from "./canonical.js";
 import { hmac } from "./sha256.js";
