@@ -8,7 +8,7 @@ from domain.audit import audit
 from domain.log.randomness import commitment
 from domain.log.timestamps import add_millis
 from tests.audit.forging import changed, first, golden, rechained, seed_of
-from tests.domain.sitting import Sitting, Stacked
+from tests.domain.driver import GameDriver, Stacked
 
 PIOU, CLUK = "piou-piou", "cluk-cluk-race"
 
@@ -30,13 +30,13 @@ def test_rechaining_alone_changes_nothing():
     ],
 )
 def test_a_stacked_deck_is_found_though_the_game_was_played_fairly_from_it(game, tops):
-    sitting = Sitting(game, randomness=Stacked(tops))
-    sitting.play_default()
-    sitting.ask("resign", 1)
+    driver = GameDriver(game, randomness=Stacked(tops))
+    driver.play_default()
+    driver.ask("resign", 1)
 
-    seq, detail = only_problem(sitting.events)
+    seq, detail = only_problem(driver.events)
 
-    assert seq == first(sitting.events, "shuffled")["seq"]
+    assert seq == first(driver.events, "shuffled")["seq"]
     assert "not in the order that the seed and the players' entropy give: expected" in detail
 
 
@@ -127,7 +127,7 @@ def test_a_timeout_one_millisecond_early_is_found():
 
 
 def test_a_timeout_at_the_deadline_from_before_an_outage_is_early():
-    game = Sitting("cluk-cluk")
+    game = GameDriver("cluk-cluk")
     table, since = game.table, game.now
     game.wait(10)
     game.ask("excuse_outage", since, game.now)

@@ -5,7 +5,7 @@ import json
 from domain.table.referee import MAX_LOBBY_EVENTS
 from service.replays import read_replay, replay_of
 from tests.audit.forging import HOUSE, LIMIT, first, golden
-from tests.domain.sitting import START, Sitting
+from tests.domain.driver import START, GameDriver
 
 TURNS = 10_000
 WIDEST = "🐔"
@@ -35,7 +35,7 @@ def test_a_game_of_nothing_but_the_longest_turns_would_fit():
 
 
 def test_a_game_of_ten_thousand_turns_passes_its_audit_and_is_read():
-    game = Sitting("piou-piou", 5, max_turns=TURNS)
+    game = GameDriver("piou-piou", 5, max_turns=TURNS)
     while not game.result:
         game.play_default()
 

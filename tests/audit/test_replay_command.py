@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from roost.cli import main
 from service.replays import replay_of
 from tests.audit.forging import GOLDEN, HOUSE, changed, golden
-from tests.domain.sitting import Sitting
+from tests.domain.driver import GameDriver
 
 PIOU, CLUK = str(GOLDEN / "piou-piou.json"), str(GOLDEN / "cluk-cluk-race.json")
 
@@ -104,7 +104,7 @@ def test_an_unsound_game_is_told_up_to_its_first_bad_event():
 
 @pytest.mark.parametrize("flags", [[], ["--at", "3"]])
 def test_users_text_cannot_steer_the_terminal(flags):
-    game = Sitting("piou-piou", "? ?")
+    game = GameDriver("piou-piou", "? ?")
     game.ask("join", "\x1b[2Jada\n\u202e")
     game.ask("cancel")
     output = told("-", *flags, stdin=json.dumps(replay_of(game.events, HOUSE)))

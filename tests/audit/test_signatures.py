@@ -5,7 +5,7 @@ import pytest
 from service.replays import replay_of, verify
 from service.signing import is_signed
 from tests.audit.forging import HOUSE, STRANGER, changed, golden, receipt_for, signed
-from tests.domain.sitting import Sitting
+from tests.domain.driver import GameDriver
 
 REPLAY = golden("piou-piou-forfeit")
 
@@ -70,7 +70,7 @@ def test_receipts_for_any_seq_by_any_trusted_key_fit():
 
 
 def history(*moves):
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     for seat in moves:
         game.play(seat, "pass")
     game.ask("resign", 0)

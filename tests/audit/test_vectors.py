@@ -16,7 +16,7 @@ from domain.log.randomness import CommittedRandomness, _uniform, commitment
 from domain.log.schema import by_type, fields_of
 from service.replays import replay_of, verify
 from service.signing import Signer
-from tests.domain.sitting import Sitting, data
+from tests.domain.driver import GameDriver, data
 
 PAGE = (Path(__file__).parents[2] / "docs" / "replay-format.md").read_text(encoding="utf-8")
 VECTORS = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1])
@@ -58,7 +58,7 @@ def test_a_word_that_would_bias_the_draw_is_skipped():
 def test_the_tops_of_the_opening_decks():
     chance, tops = CommittedRandomness(SEED, CHANCE["entropy"]), {}
     for name in GAMES:
-        for shuffled in data(Sitting(name, 3, randomness=chance).events, "shuffled"):
+        for shuffled in data(GameDriver(name, 3, randomness=chance).events, "shuffled"):
             tops[shuffled.get("deck", "draw-0")] = shuffled["cards"][:6]
     assert tops == CHANCE["tops"]
 

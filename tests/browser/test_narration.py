@@ -10,7 +10,7 @@ from domain.log.schema import by_type
 from domain.table.narration import narrate
 from domain.table.views import redact_event
 from tests.audit.forging import GOLDEN, golden
-from tests.domain.sitting import NAMES, Sitting, play_out
+from tests.domain.driver import NAMES, GameDriver, play_out
 
 COMMENTARY = """({ GameHistory }, logs) => logs.map((events) => {
     const history = new GameHistory();
@@ -44,11 +44,11 @@ def logs(game):
         with_bots = " ".join([*NAMES[: max(size - 2, 1)], "bot", "bot"][:size])
         for seed, (seats, mishaps) in enumerate([(size, 0.4), (with_bots, 0.05)]):
             found.append(
-                play_out(Sitting(game.name, seats, seed=seed), Random(seed), mishaps).events
+                play_out(GameDriver(game.name, seats, seed=seed), Random(seed), mishaps).events
             )
-    reseated = Sitting(game.name, "ada ?")
+    reseated = GameDriver(game.name, "ada ?")
     reseated.ask("unseat", 0)
-    forfeited = Sitting(game.name, "ada bob")
+    forfeited = GameDriver(game.name, "ada bob")
     forfeited.ask("resign", 0)
     return [*found, reseated.events, forfeited.events]
 

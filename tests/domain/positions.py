@@ -1,43 +1,43 @@
 """Positions written as text, one line a seat. Seat 0 is the first to move."""
 
-from tests.domain.sitting import Sitting, Stacked
+from tests.domain.driver import GameDriver, Stacked
 
 
 def piou(*seats, pile=None, discards="", **options):
     """Each seat is `hand | eggs | chicks`, oldest card first. `pile` is top first."""
-    sitting = Sitting("piou-piou", len(seats), randomness=Stacked(), first_seat=0, **options)
+    driver = GameDriver("piou-piou", len(seats), randomness=Stacked(), first_seat=0, **options)
     hands, eggs, chicks = _columns(seats, 3)
-    sitting.arrange(
+    driver.arrange(
         hands=_cards(hands),
         eggs=_numbers(eggs),
         chicks=_numbers(chicks),
         draw_pile=tuple(("nest " * 20 if pile is None else pile).split()),
         discard_pile=tuple(discards.split()),
     )
-    return sitting
+    return driver
 
 
 def cluk(*seats, days="ordinary_day ordinary_day", next_feed="", **options):
     """Round 1. Each seat is `plate | hand | stash | eggs`; `days` tops the event deck."""
     feed = ["regular"] * len(seats) + next_feed.split()
     randomness = Stacked({"event": days.split(), "feed": feed})
-    sitting = Sitting("cluk-cluk", len(seats), randomness=randomness, **options)
+    driver = GameDriver("cluk-cluk", len(seats), randomness=randomness, **options)
     plates, hands, stashes, eggs = _columns(seats, 4)
-    sitting.arrange(
+    driver.arrange(
         plates=_cards(plates),
         hands=_cards(hand if hand.strip() else "hide" for hand in hands),
         stashes=_cards(stashes),
-        yard=sitting.table.state.yard._replace(eggs=_numbers(eggs)),
+        yard=driver.table.state.yard._replace(eggs=_numbers(eggs)),
     )
-    return sitting
+    return driver
 
 
-def pass_round(sitting):
+def pass_round(driver):
     """The events of everyone passing until the scramble is over."""
-    start, turn = len(sitting.events), sitting.snapshot()["turn"]
-    while not sitting.result and sitting.snapshot()["turn"] == turn:
-        sitting.play(sitting.awaiting[0], "pass")
-    return sitting.events[start:]
+    start, turn = len(driver.events), driver.snapshot()["turn"]
+    while not driver.result and driver.snapshot()["turn"] == turn:
+        driver.play(driver.awaiting[0], "pass")
+    return driver.events[start:]
 
 
 def _columns(seats, width):

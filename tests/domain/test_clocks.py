@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.domain.sitting import DAY, START, Sitting, after, data, refusal, types
+from tests.domain.driver import DAY, START, GameDriver, after, data, refusal, types
 
 
 def piou(seats="ada bob", **options):
-    return Sitting("piou-piou", seats, first_seat=0, **options)
+    return GameDriver("piou-piou", seats, first_seat=0, **options)
 
 
 @pytest.mark.parametrize("seconds", [1, 60, 7 * DAY])
@@ -34,7 +34,7 @@ def test_a_timeout_comes_at_the_deadline_and_not_a_millisecond_before():
 
 
 def test_a_timeout_plays_for_each_player_still_awaited_and_never_for_a_house_bot():
-    game = Sitting("cluk-cluk", "ada bot cy di")
+    game = GameDriver("cluk-cluk", "ada bot cy di")
     game.play(2, "pass")
 
     events = game.time_out()
@@ -55,7 +55,7 @@ def test_a_late_move_stands_if_it_is_logged_before_the_timeout():
 
 
 def test_a_move_is_stale_if_the_timeout_is_logged_first():
-    game = Sitting("cluk-cluk")
+    game = GameDriver("cluk-cluk")
     game.time_out()
     error = refusal(game.ask, "check_guards", 1, None)
     assert (error.code, error.detail) == (
@@ -65,7 +65,7 @@ def test_a_move_is_stale_if_the_timeout_is_logged_first():
 
 
 def test_expected_seq_is_stale_after_any_event_and_step_only_after_the_wait():
-    game = Sitting("cluk-cluk")
+    game = GameDriver("cluk-cluk")
     seq = game.table.seq
     game.ask("check_guards", 1, seq)
 
@@ -90,7 +90,7 @@ def test_a_games_time_never_goes_back():
 
 
 def test_an_outage_extends_the_wait_by_the_time_lost_and_its_step_and_passes_stand():
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     game.play(1, "pass")
     game.wait(500)
 

@@ -4,15 +4,15 @@ from collections import Counter
 
 import pytest
 
+from tests.domain.driver import GameDriver, Stacked, data, refusal, types
 from tests.domain.positions import cluk, pass_round
-from tests.domain.sitting import Sitting, Stacked, data, refusal, types
 
 FEED_OF_SIZE = ["slim", "regular", "double", "hormones", "hormones regular", "hormones double"]
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6])
 def test_the_feed_and_action_decks_grow_with_the_table_and_the_event_deck_does_not(n):
-    shuffles = data(Sitting("cluk-cluk", n).events, "shuffled")
+    shuffles = data(GameDriver("cluk-cluk", n).events, "shuffled")
     assert {shuffled["deck"]: Counter(shuffled["cards"]) for shuffled in shuffles} == {
         "feed": {"slim": 3 * n, "regular": 5 * n, "double": 3 * n, "hormones": n},
         "action": {"hoard": 3 * n, "take": 3 * n, "shove": 3 * n, "hide": 3 * n},
@@ -22,13 +22,13 @@ def test_the_feed_and_action_decks_grow_with_the_table_and_the_event_deck_does_n
 
 @pytest.mark.parametrize("seats", ["ada", "? ? ? ? ? ? ?"])
 def test_the_game_is_for_two_to_six(seats):
-    assert "Cluk Cluk is for 2 to 6 players" in refusal(Sitting, "cluk-cluk", seats).detail
+    assert "Cluk Cluk is for 2 to 6 players" in refusal(GameDriver, "cluk-cluk", seats).detail
 
 
 def test_a_round_begins_with_the_event_then_feed_face_up_then_a_secret_action_card():
     tops = {"event": ["weasel"], "feed": ["double", "slim"], "action": ["take", "hide"]}
 
-    game = Sitting("cluk-cluk", randomness=Stacked(tops))
+    game = GameDriver("cluk-cluk", randomness=Stacked(tops))
 
     assert types(game.events)[-4:] == ["round_began", "fed", "dealt", "awaited"]
     assert (game.view()["event"], game.view()["plates"]) == ("weasel", [["double"], ["slim"]])
@@ -37,7 +37,7 @@ def test_a_round_begins_with_the_event_then_feed_face_up_then_a_secret_action_ca
 
 
 def test_unplayed_action_cards_are_kept_with_no_limit():
-    game = Sitting("cluk-cluk")
+    game = GameDriver("cluk-cluk")
     for _ in range(11):
         pass_round(game)
     assert game.view()["hand_sizes"] == [12, 12]

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.domain.driver import GameDriver, after, data, move, refusal, types
 from tests.domain.positions import cluk, pass_round
-from tests.domain.sitting import Sitting, after, data, move, refusal, types
 
 
 def test_a_take_moves_one_card_from_another_plate_to_ones_own():
@@ -169,7 +169,7 @@ def test_whoever_acts_first_is_first():
 
 
 def test_six_passes_with_one_step_all_go_through_and_the_round_resolves_once():
-    game = Sitting("cluk-cluk", 6)
+    game = GameDriver("cluk-cluk", 6)
     for seat in (3, 0, 5, 1, 4, 2):
         game.ask("check_guards", 1, None)
         game.play(seat, "pass")
@@ -190,7 +190,7 @@ def test_the_default_move_is_to_pass_and_the_default_scramble_is_a_race():
 
 
 def test_an_ordered_round_opens_one_seat_further_each_time():
-    game, openers = Sitting("cluk-cluk", 3, scramble="ordered"), []
+    game, openers = GameDriver("cluk-cluk", 3, scramble="ordered"), []
     for _ in range(5):
         openers.append(game.awaiting)
         pass_round(game)

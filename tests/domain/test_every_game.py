@@ -16,8 +16,8 @@ from domain.table.narration import narrate
 from domain.table.referee import Referee
 from domain.table.state import begin, evolve, fold
 from domain.table.views import Snapshot, redact_event, snapshot
+from tests.domain.driver import NAMES, GameDriver, play_out
 from tests.domain.invariants import BROKEN_RULES, IS_CONSERVED, conceivable_moves, tables
-from tests.domain.sitting import NAMES, Sitting, play_out
 
 TABLES = list(tables(GAMES))
 
@@ -32,7 +32,7 @@ def games(request):
     plans = [(seats, 0), (seats, 0.4), (mixed, 0.1)]
     seeds = range(100 * TABLES.index(request.param), 10**6)
     played = [
-        play_out(Sitting(name, who, seed=seed, **options), Random(seed), mishaps)
+        play_out(GameDriver(name, who, seed=seed, **options), Random(seed), mishaps)
         for seed, (who, mishaps) in zip(seeds, plans, strict=False)
     ]
     for game in played:

@@ -1,13 +1,13 @@
 """Resigning, timing out three times, and how those who left rank."""
 
+from tests.domain.driver import DAY, GameDriver, after, data, refusal, types
 from tests.domain.positions import cluk, pass_round, piou
-from tests.domain.sitting import DAY, Sitting, after, data, refusal, types
 
 IDLE = "nest nest nest nest"
 
 
 def test_resigning_cancels_no_pass_and_restarts_no_clock():
-    game = Sitting("cluk-cluk", 4)
+    game = GameDriver("cluk-cluk", 4)
     game.play(0, "pass")
     game.play(1, "pass")
     game.wait(10)
@@ -35,7 +35,7 @@ def test_a_seat_that_left_is_still_dealt_to_and_plays_its_default_move_at_once()
 
 
 def test_a_seat_that_left_can_only_watch():
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     game.ask("resign", 0)
     assert refusal(game.play, 0, "pass").detail == "you have left this game; you can only watch it"
     assert "already left" in refusal(game.ask, "resign", 0).detail
@@ -50,14 +50,14 @@ def time_out_seat_0(game, times):
 
 
 def test_three_timeouts_in_a_row_count_as_resigning():
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     time_out_seat_0(game, 2)
     assert game.snapshot()["left"] == []
     assert data(time_out_seat_0(game, 1), "left") == [{"seats": [0], "reason": "timeouts"}]
 
 
 def test_a_move_of_the_seats_own_resets_the_count():
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     time_out_seat_0(game, 2)
     pass_round(game)
     time_out_seat_0(game, 2)
@@ -65,7 +65,7 @@ def test_a_move_of_the_seats_own_resets_the_count():
 
 
 def test_all_of_a_deadlines_default_moves_come_first_and_those_that_leave_together_are_equal():
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     for _ in range(3):
         game.play(1, "pass")
         events = game.time_out()
@@ -118,7 +118,7 @@ def test_the_one_left_wins_despite_timeouts_if_it_ever_moved():
 
 
 def test_nobody_wins_if_none_is_left():
-    game = Sitting("cluk-cluk", 3)
+    game = GameDriver("cluk-cluk", 3)
     game.ask("resign", 1)
     for _ in range(3):
         game.time_out()
@@ -126,7 +126,7 @@ def test_nobody_wins_if_none_is_left():
 
 
 def test_one_house_bot_wins_by_forfeit_and_two_play_on():
-    one, two = Sitting("cluk-cluk", "ada bot"), Sitting("cluk-cluk", "ada bot bot")
+    one, two = GameDriver("cluk-cluk", "ada bot"), GameDriver("cluk-cluk", "ada bot bot")
     one.ask("resign", 0)
     two.ask("resign", 0)
     assert (one.result["winners"], two.result, two.awaiting) == ([1], None, [1, 2])

@@ -5,15 +5,15 @@ from collections import Counter
 import pytest
 
 from domain.log.randomness import CommittedRandomness
+from tests.domain.driver import GameDriver, data, move, refusal, types
 from tests.domain.positions import piou
-from tests.domain.sitting import Sitting, data, move, refusal, types
 
 IDLE = "nest nest nest nest"
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5])
 def test_each_seat_is_dealt_four_of_47_cards_from_the_top(seats):
-    game = Sitting("piou-piou", seats)
+    game = GameDriver("piou-piou", seats)
 
     [shuffled] = data(game.events, "shuffled")
     deck = shuffled["cards"]
@@ -26,22 +26,22 @@ def test_each_seat_is_dealt_four_of_47_cards_from_the_top(seats):
 
 @pytest.mark.parametrize("seats", [1, 6])
 def test_the_game_is_for_two_to_five(seats):
-    error = refusal(Sitting, "piou-piou", seats)
+    error = refusal(GameDriver, "piou-piou", seats)
     assert error.detail == f"seats: Piou Piou is for 2 to 5 players, not {seats}"
 
 
 @pytest.mark.parametrize(("ages", "first"), [([9, 5, 7], 1), ([9, 6, 6], 1), ([4, 4, 4], 0)])
 def test_the_youngest_starts_and_the_lower_seat_on_a_tie(ages, first):
-    assert Sitting("piou-piou", 3, ages=ages).awaiting == [first]
+    assert GameDriver("piou-piou", 3, ages=ages).awaiting == [first]
 
 
 def test_only_the_first_seat_is_stored_and_never_an_age():
-    by_age, by_seat = Sitting("piou-piou", ages=[77, 66]), Sitting("piou-piou", first_seat=1)
+    by_age, by_seat = GameDriver("piou-piou", ages=[77, 66]), GameDriver("piou-piou", first_seat=1)
     assert by_age.events == by_seat.events
 
 
 def test_with_neither_ages_nor_a_first_seat_a_random_seat_starts():
-    games = [Sitting("piou-piou", 3, seed=seed) for seed in range(12)]
+    games = [GameDriver("piou-piou", 3, seed=seed) for seed in range(12)]
     drawn = [CommittedRandomness(game.seed, [None] * 3).below("first-seat", 3) for game in games]
     assert [game.awaiting[0] for game in games] == drawn
     assert set(drawn) == {0, 1, 2}
@@ -59,12 +59,12 @@ def test_with_neither_ages_nor_a_first_seat_a_random_seat_starts():
     ],
 )
 def test_a_first_seat_that_cannot_be_resolved_is_invalid(options, detail):
-    error = refusal(lambda: Sitting("piou-piou", **options))
+    error = refusal(lambda: GameDriver("piou-piou", **options))
     assert (error.code, error.detail) == ("invalid", detail)
 
 
 def test_play_goes_up_the_seats_and_wraps_round():
-    game, order = Sitting("piou-piou", 3, first_seat=1), []
+    game, order = GameDriver("piou-piou", 3, first_seat=1), []
     for _ in range(4):
         order.append((game.snapshot()["turn"], game.awaiting))
         game.play_default()
@@ -199,7 +199,7 @@ def test_a_third_chick_on_the_last_turn_is_a_win_by_three_chicks():
 
 
 def test_the_turn_limit_is_a_thousand_unless_set():
-    assert Sitting("piou-piou").snapshot()["options"]["max_turns"] == 1000
+    assert GameDriver("piou-piou").snapshot()["options"]["max_turns"] == 1000
 
 
 def test_the_default_move_discards_the_card_held_longest_even_when_it_could_lay():

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.domain.driver import after, data, move, refusal, types
 from tests.domain.positions import piou
-from tests.domain.sitting import after, data, move, refusal, types
 
 THIEF = "fox hen hen nest"
 GUARDED = "rooster nest rooster hen | 1"

@@ -4,7 +4,7 @@ import pytest
 
 from domain.log.randomness import commitment
 from domain.table.referee import MAX_LOBBY_EVENTS
-from tests.domain.sitting import DAY, Sitting, data, refusal, types
+from tests.domain.driver import DAY, GameDriver, data, refusal, types
 
 
 def kinds(game):
@@ -12,7 +12,7 @@ def kinds(game):
 
 
 def test_a_new_table_seats_nobody_and_shows_only_the_seeds_commitment():
-    game = Sitting("piou-piou", "? @bob bot")
+    game = GameDriver("piou-piou", "? @bob bot")
 
     shown = game.snapshot()
     assert kinds(game) == [("open", None), ("reserved", "bob"), ("bot", "random")]
@@ -22,27 +22,27 @@ def test_a_new_table_seats_nobody_and_shows_only_the_seeds_commitment():
 
 
 def test_the_game_starts_when_the_last_seat_is_taken():
-    game = Sitting("cluk-cluk", "? ?")
+    game = GameDriver("cluk-cluk", "? ?")
     assert types(game.ask("join", "ada")) == ["joined"]
     assert types(game.ask("join", "bob"))[:2] == ["joined", "started"]
     assert kinds(game) == [("player", "ada"), ("player", "bob")]
 
 
 def test_a_table_of_house_bots_starts_at_once():
-    assert Sitting("cluk-cluk", "bot bot").snapshot()["status"] == "running"
+    assert GameDriver("cluk-cluk", "bot bot").snapshot()["status"] == "running"
 
 
 def test_a_player_holds_at_most_one_seat_so_joining_again_changes_nothing():
-    game = Sitting("piou-piou", "ada ?")
+    game = GameDriver("piou-piou", "ada ?")
     assert game.ask("join", "ada", 1, "other entropy") == []
 
 
 def test_a_name_is_reserved_at_most_once():
-    assert refusal(Sitting, "piou-piou", "@ada @ada").code == "invalid"
+    assert refusal(GameDriver, "piou-piou", "@ada @ada").code == "invalid"
 
 
 def test_a_reserved_player_gets_their_seat_and_not_an_open_one():
-    game = Sitting("piou-piou", "? @bob")
+    game = GameDriver("piou-piou", "? @bob")
     assert data(game.ask("join", "bob"), "joined")[0]["seat"] == 1
 
 
@@ -66,12 +66,12 @@ def test_a_reserved_player_gets_their_seat_and_not_an_open_one():
     ],
 )
 def test_a_seat_that_cannot_be_had_is_refused_with_the_fix(seats, name, seat, code, detail):
-    error = refusal(Sitting("piou-piou", seats).ask, "join", name, seat)
+    error = refusal(GameDriver("piou-piou", seats).ask, "join", name, seat)
     assert (error.code, error.detail) == (code, detail)
 
 
 def test_a_seat_given_back_is_again_as_it_was_created():
-    game = Sitting("piou-piou", "ada @bob ?")
+    game = GameDriver("piou-piou", "ada @bob ?")
     game.ask("join", "bob")
     game.ask("unseat", 0)
     game.ask("unseat", 1)
@@ -79,7 +79,7 @@ def test_a_seat_given_back_is_again_as_it_was_created():
 
 
 def deck_after(*joins):
-    game = Sitting("piou-piou", "? ?")
+    game = GameDriver("piou-piou", "? ?")
     for name, entropy in joins:
         game.ask("join", name, None, entropy)
         if name == "gone":
@@ -98,7 +98,7 @@ def test_entropy_leaves_with_its_player():
 
 
 def test_coming_and_going_cannot_grow_a_log_without_end():
-    game = Sitting("piou-piou", "? ?")
+    game = GameDriver("piou-piou", "? ?")
     while game.table.seq < MAX_LOBBY_EVENTS:
         game.ask("join", "ada")
         game.ask("unseat", 0)
@@ -107,7 +107,7 @@ def test_coming_and_going_cannot_grow_a_log_without_end():
 
 @pytest.mark.parametrize("request_", [("move", 0, {"type": "lay"}), ("resign", 0), ("time_out",)])
 def test_nobody_plays_before_the_start(request_):
-    error = refusal(Sitting("piou-piou", "ada ?").ask, *request_)
+    error = refusal(GameDriver("piou-piou", "ada ?").ask, *request_)
     assert (error.code, error.detail) == (
         "not_running",
         "the game has not started; it waits for its last seat",
@@ -116,11 +116,11 @@ def test_nobody_plays_before_the_start(request_):
 
 @pytest.mark.parametrize("request_", [("unseat", 0), ("cancel",)])
 def test_after_the_start_the_way_out_is_to_resign(request_):
-    assert "resign" in refusal(Sitting("piou-piou").ask, *request_).detail
+    assert "resign" in refusal(GameDriver("piou-piou").ask, *request_).detail
 
 
 def test_a_cancelled_game_has_no_winner_and_reveals_its_seed():
-    game = Sitting("cluk-cluk", "ada ?")
+    game = GameDriver("cluk-cluk", "ada ?")
     assert data(game.ask("cancel"), "finished") == [
         {"winners": [], "ranks": [1, 1], "reason": "cancelled", "seed": game.seed.hex()}
     ]
@@ -131,7 +131,7 @@ def test_a_cancelled_game_has_no_winner_and_reveals_its_seed():
     [("join", "bob"), ("unseat", 0), ("cancel",), ("expire",), ("resign", 0), ("time_out",)],
 )
 def test_nothing_follows_the_end(request_):
-    game = Sitting("cluk-cluk", "ada ?")
+    game = GameDriver("cluk-cluk", "ada ?")
     game.ask("cancel")
     game.wait(31 * DAY)
     error = refusal(game.ask, *request_)
@@ -143,7 +143,7 @@ def test_nothing_follows_the_end(request_):
 
 @pytest.mark.parametrize("seats", ["? ?", "? bot"])
 def test_a_game_waiting_or_running_expires_thirty_days_after_its_last_event(seats):
-    game = Sitting("cluk-cluk", seats, move_seconds=None)
+    game = GameDriver("cluk-cluk", seats, move_seconds=None)
     game.wait(20 * DAY)
     game.ask("join", "ada")
 

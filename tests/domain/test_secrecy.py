@@ -11,8 +11,8 @@ from domain.log.chain import NO_HASH, event_hash
 from domain.table.referee import Referee
 from domain.table.state import begin, evolve
 from domain.table.views import redact_event, snapshot
+from tests.domain.driver import START, GameDriver, data, play_out
 from tests.domain.invariants import UNSEEN, conceivable_moves, tables
-from tests.domain.sitting import START, Sitting, data, play_out
 
 
 class Twin:
@@ -35,7 +35,7 @@ class Twin:
 
 
 def rerun(name, seats, options, requests, randomness=None):
-    game = Sitting(name, "? " * seats, randomness=randomness, **options)
+    game = GameDriver(name, "? " * seats, randomness=randomness, **options)
     for game.now, request, args in requests:
         game.ask(request, *args)
     return game
@@ -65,7 +65,7 @@ def experience(game, viewer):
 @pytest.mark.parametrize(("name", "seats", "options"), list(tables(GAMES)), ids=str)
 def test_unseen_cards_change_no_event_snapshot_or_refusal(name, seats, options):
     random = Random(seats)
-    whole = play_out(Sitting(name, seats, **options), random).requests
+    whole = play_out(GameDriver(name, seats, **options), random).requests
     differing = 0
     for viewer, cut in [(0, seats), (None, 25), (seats - 1, 50), (1, len(whole))]:
         game = rerun(name, seats, options, whole[:cut])

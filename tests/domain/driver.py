@@ -1,4 +1,4 @@
-"""A table to play at in tests: a referee, its log, and a clock that moves only when told."""
+"""Drives a game in tests: a referee, its log, and a clock that moves only when told."""
 
 import dataclasses
 from random import Random
@@ -59,7 +59,7 @@ def refusal(request, *args):
     return caught.value
 
 
-class Sitting:
+class GameDriver:
     """Each plain name in `seats` joins at once; `?` stays open. `randomness` stacks decks."""
 
     def __init__(self, game, seats="ada bob", *, seed=0, randomness=None, **options):
@@ -145,24 +145,24 @@ class Stacked:
         return self.first
 
 
-def play_out(sitting, random, mishaps=0.0):
+def play_out(driver, random, mishaps=0.0):
     """Random legal moves to the end, with this share of timeouts, outages and resignations."""
-    while not sitting.result:
-        table, luck = sitting.table, random.random()
-        sitting.wait(random.randrange(3000) / 1000)
+    while not driver.result:
+        table, luck = driver.table, random.random()
+        driver.wait(random.randrange(3000) / 1000)
         present = [n for n, s in enumerate(table.seats) if s.kind == "player" and not s.left_at]
         if luck < mishaps * 0.75 and table.deadline:
-            sitting.time_out()
+            driver.time_out()
         elif luck < mishaps * 0.97:
-            since = sitting.now
-            sitting.wait(5)
-            sitting.ask("excuse_outage", since, sitting.now)
+            since = driver.now
+            driver.wait(5)
+            driver.ask("excuse_outage", since, driver.now)
         elif luck < mishaps and present:
-            sitting.ask("resign", random.choice(present))
+            driver.ask("resign", random.choice(present))
         else:
-            seat = random.choice(sitting.awaiting)
-            legal = sitting.game.legal_moves(table.state, seat)
+            seat = random.choice(driver.awaiting)
+            legal = driver.game.legal_moves(table.state, seat)
             # A type first, or shoves and discards would crowd out all else.
             kind = random.choice(sorted({each["type"] for each in legal}))
-            sitting.ask("move", seat, random.choice([m for m in legal if m["type"] == kind]))
-    return sitting
+            driver.ask("move", seat, random.choice([m for m in legal if m["type"] == kind]))
+    return driver
