@@ -4,26 +4,26 @@ from dataclasses import dataclass, field
 from typing import Any
 
 
-def _cap(default: int, meaning: str) -> Any:
+def _limit(default: int, meaning: str) -> Any:
     return field(default=default, metadata={"help": meaning})
 
 
 @dataclass(frozen=True)
 class Limits:
-    """Caps on an address or a player. They sit well above real use; docs/operations.md says why."""
+    """Limits on an address or a player. They sit well above real use; the manual says why."""
 
-    token_requests: int = _cap(5_000, "Requests by one player in 10 seconds.")
-    address_requests: int = _cap(10_000, "Requests from one address in 10 seconds.")
-    address_players: int = _cap(300, "New players from one address in an hour.")
-    address_streams: int = _cap(1_000, "Streams from one address, in each web process.")
-    open_games: int = _cap(200, "Unfinished games that a player has created, or sits in.")
-    games: int = _cap(20_000, "Games created by one player in a day.")
-    disputes: int = _cap(50, "Disputes filed by one player in a day.")
-    ladders: int = _cap(5, "Running ladders created by one player.")
-    ladder_changes: int = _cap(500, "Ladders created or entered by one player in a day.")
-    bot_games: int = _cap(12_000, "House-bot games that one player causes in a day.")
-    address_bot_games: int = _cap(24_000, "House-bot games that one address causes in a day.")
-    all_bot_games: int = _cap(100_000, "House-bot games that all players cause in a day.")
+    token_requests: int = _limit(5_000, "Requests by one player in 10 seconds.")
+    address_requests: int = _limit(10_000, "Requests from one address in 10 seconds.")
+    address_players: int = _limit(300, "New players from one address in an hour.")
+    address_streams: int = _limit(1_000, "Streams from one address, in each web process.")
+    open_games: int = _limit(200, "Unfinished games that a player has created, or sits in.")
+    games: int = _limit(20_000, "Games created by one player in a day.")
+    disputes: int = _limit(50, "Disputes filed by one player in a day.")
+    ladders: int = _limit(5, "Running ladders created by one player.")
+    ladder_changes: int = _limit(500, "Ladders created or entered by one player in a day.")
+    bot_games: int = _limit(12_000, "House-bot games that one player causes in a day.")
+    address_bot_games: int = _limit(24_000, "House-bot games that one address causes in a day.")
+    all_bot_games: int = _limit(100_000, "House-bot games that all players cause in a day.")
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import fakeredis
 import httpx
 import pytest
 
-from service.store.database import Server
-from service.store.opening import check_format, server_at
+from service.storage.redis.connection import Server
+from service.storage.redis.servers import check_format, server_at
 from tests.support.processes import RedisServer, Serve
 from tests.support.world import World
 
@@ -71,6 +71,14 @@ def http(serve):
 def shell_tools():
     if not all(map(shutil.which, ("bash", "curl", "jq"))):
         pytest.skip("this test needs bash, curl and jq on PATH")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark whole folders as slow. `./run test` leaves slow tests out unless given `--all`."""
+    for item in items:
+        if item.path.parent.name in ("browser", "operations"):
+            item.add_marker("slow")
 
 
 def pytest_sessionfinish(session):

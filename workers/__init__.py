@@ -1,1 +1,1 @@
-"""The dispatcher and the RQ jobs: thin callers of `service`."""
+"""What is done with no request: house bots' turns, timeouts and the running of ladders."""

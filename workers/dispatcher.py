@@ -1,33 +1,32 @@
-"""Turns due work into RQ jobs. The due set stays the truth: a lease that runs out is due again."""
+"""Turning due tasks into jobs. The schedule stays the truth: a task not done falls due again."""
 
-import rq
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from service.store import due
-from service.store.due import Queue
-from service.wiring import Service
+from service.storage.clock import Clock
+from service.storage.schedule import ScheduleRepository
+from service.storage.tasks import POLL_MS, Queue
 
-_BATCHES: dict[Queue, int] = {"clocks": 64, "bots": 32, "search": 8, "ladders": 16}
-"""Items a job. An RQ job costs some 60 Redis commands, yet must end well within its lease."""
+LEASE_MS = 5000
+"""How long a dispatched task is left alone. If its job is lost, it is dispatched again then."""
 
-_JOB_SECONDS = 60
+_TASKS_A_JOB: dict[Queue, int] = {"clocks": 64, "bots": 32, "search": 8, "ladders": 16}
+"""An RQ job costs some 60 Redis commands, so tasks share one. It must end within the lease."""
 
 
-def dispatch(service: Service, queue: Queue, jobs: rq.Queue) -> float:
-    """Enqueue one job if anything is due. Returns the seconds until it is worth looking again."""
-    upcoming = due.earliest(service.db, queue, _BATCHES[queue])
-    now = service.clock.ms()
-    ready = [item for at, item in upcoming if at <= now]
-    if not ready:
-        return min([due.POLL_MS, *(at - now for at, _ in upcoming)]) / 1000
-    if leased := due.lease(service.db, queue, ready, now):
-        jobs.enqueue(
-            "workers.jobs.do_due",
-            queue,
-            leased,
-            description=queue,
-            job_timeout=_JOB_SECONDS,
-            ttl=_JOB_SECONDS,
-            result_ttl=0,
-            failure_ttl=3600,
-        )
-    return 0
+@dataclass(frozen=True)
+class Dispatcher:
+    schedule: ScheduleRepository
+    clock: Clock
+    enqueue: Callable[[Queue, list[str]], None]
+
+    def dispatch(self, queue: Queue) -> float:
+        """Enqueue one job if anything is due, and return 0. Else return the seconds to wait."""
+        upcoming = self.schedule.earliest(queue, _TASKS_A_JOB[queue])
+        now = self.clock.ms()
+        due = [task for at, task in upcoming if at <= now]
+        if not due:
+            return min([POLL_MS, *(at - now for at, _ in upcoming)]) / 1000
+        if leased := self.schedule.lease(due, now, now + LEASE_MS):
+            self.enqueue(queue, [task.name for task in leased])
+        return 0

@@ -1,18 +1,17 @@
-"""The one RQ job."""
+"""The one RQ job. Queued jobs name it as `workers.jobs.do_due`, so that name must stay."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 
-from service.store.database import Unavailable
-from service.store.due import Queue
-from service.wiring import Service
-from service.work import chores
+from service.errors import StoreUnavailable
+from service.storage.tasks import Queue
 
-SERVICE: ContextVar[Service] = ContextVar("service")
-"""Set by the worker, whose cache of games then lasts from job to job."""
+RUN_TASKS: ContextVar[Callable[[Queue, list[str]], None]] = ContextVar("run_tasks")
+"""Set by the worker process, so that its cache of games lasts from job to job."""
 
 
-def do_due(queue: Queue, items: list[str]) -> None:
+def do_due(queue: Queue, names: list[str]) -> None:
     # Without the store there is nothing to do but let the leases run out.
-    with suppress(Unavailable):
-        chores.do(SERVICE.get(), queue, items)
+    with suppress(StoreUnavailable):
+        RUN_TASKS.get()(queue, names)

@@ -1,31 +1,39 @@
-"""An RQ worker for one queue, with the dispatcher beside it."""
+"""A worker process for one queue: RQ's own worker, and a dispatcher in a thread beside it."""
 
 import logging
 import socket
+import threading
 import time
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 
 import rq
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
-from rq.job import Job
 from rq.serializers import JSONSerializer
 
+from service.errors import StoreUnavailable
 from service.settings import Settings
-from service.store import keys
-from service.store.database import Unavailable
-from service.store.due import Queue
-from service.store.hub import Listener
-from service.store.opening import server_at
-from service.wiring import Service
+from service.storage.clock import Clock
+from service.storage.notifications import Notifications
+from service.storage.redis import keys
+from service.storage.redis.servers import server_at
+from service.storage.schedule import ScheduleRepository
+from service.storage.tasks import Queue
 from workers import jobs
-from workers.dispatcher import dispatch
+from workers.dispatcher import Dispatcher
+from workers.handlers import TaskRunner
 
-_HEARTBEAT_SECONDS = 10
 ALIVE_SECONDS = 30
+"""A worker that has not looked for work for this long fails `roost worker --check`."""
+
 _RETRY_SECONDS = 0.25
+_JOB_SECONDS = 60
+_HANDOVER_SECONDS = 0.05
+"""How long the dispatcher gives a worker to take a job before it looks at the queue again."""
+_WORKER_TTL = 20
+"""RQ derives its timeouts from this: it blocks on the queue for 5 s, and waits 15 s for a reply."""
 
 _log = logging.getLogger("roost")
 
@@ -35,7 +43,7 @@ def rq_queue(queue: Queue, connection: Redis) -> rq.Queue:
 
 
 def idle_queues(settings: Settings, queues: Iterable[Queue]) -> list[Queue]:
-    """Those on which no worker of this machine has lately looked for work."""
+    """Return the queues on which no worker of this machine has lately looked for work."""
     with closing(server_at(settings.queue_url or settings.redis_url)) as server:
         return [queue for queue in queues if not server.call("EXISTS", _alive_key(queue))]
 
@@ -44,67 +52,97 @@ def _alive_key(queue: Queue) -> str:
     return keys.worker_alive(queue, socket.gethostname())
 
 
-class Worker(rq.SimpleWorker):
-    """It does not fork, and it dispatches only while idle, so that no lease runs out in a queue."""
+def _connect(url: str) -> Redis:
+    no_retries = Retry(NoBackoff(), 0)
+    return Redis.from_url(
+        url, protocol=2, retry=no_retries, socket_timeout=2, socket_connect_timeout=2
+    )
 
-    def __init__(self, service: Service, queue: Queue, connection: Redis, calls: Listener) -> None:
-        super().__init__(
-            [rq_queue(queue, connection)], connection=connection, serializer=JSONSerializer
-        )
-        self._service = service
+
+class WorkerProcess:
+    """The dispatcher enqueues a job only while the worker is idle, so no lease ends in a queue."""
+
+    def __init__(
+        self,
+        queue: Queue,
+        queue_url: str,
+        runner: TaskRunner,
+        schedule: ScheduleRepository,
+        notifications: Notifications,
+        clock: Clock,
+    ) -> None:
         self._queue: Queue = queue
-        self._calls = calls
-        self._next_beat = 0.0
+        self._queue_url = queue_url
+        self._runner = runner
+        self._notifications = notifications
+        self._dispatcher = Dispatcher(schedule, clock, self._enqueue)
+        self._jobs = rq_queue(queue, _connect(queue_url))
+        self._busy = threading.Lock()
+        self._job_done = threading.Event()
+        self._alive_at = 0.0
 
-    def dequeue_job_and_maintain_ttl(
-        self, timeout: int | None, max_idle_time: int | None = None
-    ) -> tuple[Job, rq.Queue] | None:
-        """RQ's own waits on the queue alone, and backs off for up to a minute after an outage."""
-        [queue] = self.queues
+    def run(self) -> None:
+        """Work until a signal comes, or Redis fails in a job. The supervisor starts a new one."""
+        jobs.RUN_TASKS.set(self._run_tasks)
+        worker = self._create_worker()
+        worker.max_connection_wait_time = 1.0  # RQ would wait up to a minute after an outage
+        threading.Thread(target=self._dispatch_forever, daemon=True).start()
+        try:
+            worker.work(logging_level="CRITICAL")
+        except RedisError as error:
+            _log.warning("the %s worker lost its queue: %s", self._queue, type(error).__name__)
+
+    def _create_worker(self) -> rq.SimpleWorker:
+        """Wait until the queue answers. A `SimpleWorker` does not fork, so caches last."""
+        connection = _connect(self._queue_url)
         while True:
             try:
-                pause = 0 if queue.count else dispatch(self._service, self._queue, queue)
-                if time.monotonic() >= self._next_beat:
-                    self.heartbeat()
-                    self.connection.set(_alive_key(self._queue), "", ex=ALIVE_SECONDS)
-                    self._next_beat = time.monotonic() + _HEARTBEAT_SECONDS
-                if pause:
-                    self._calls.wait(pause)
-                elif found := rq.Queue.dequeue_any(
-                    [queue], None, self.connection, serializer=JSONSerializer
-                ):
-                    return found
-            except (Unavailable, RedisError):
+                return rq.SimpleWorker(
+                    [rq_queue(self._queue, connection)],
+                    connection=connection,
+                    serializer=JSONSerializer,
+                    worker_ttl=_WORKER_TTL,
+                )
+            except RedisError:
                 time.sleep(_RETRY_SECONDS)
 
-    def subscribe(self) -> None:
-        """Nobody sends these workers commands, and the listening thread would slow a stop."""
+    def _run_tasks(self, queue: Queue, names: list[str]) -> None:
+        try:
+            with self._busy:
+                self._runner.run(queue, names)
+        finally:
+            self._job_done.set()
 
-    def _install_signal_handlers(self) -> None:
-        """A job may be cut off at any point, so a signal simply ends the process."""
+    def _dispatch_forever(self) -> None:
+        with self._notifications.due_work(self._queue) as listener:
+            while True:
+                try:
+                    with self._busy:
+                        self._job_done.clear()
+                    self._report_alive()
+                    if pause := 0 if self._jobs.count else self._dispatcher.dispatch(self._queue):
+                        listener.wait(pause)
+                    else:
+                        self._job_done.wait(_HANDOVER_SECONDS)
+                except (StoreUnavailable, RedisError):
+                    time.sleep(_RETRY_SECONDS)
+                except Exception:
+                    _log.exception("the %s dispatcher failed, and tries again", self._queue)
+                    time.sleep(1)
 
+    def _enqueue(self, queue: Queue, names: list[str]) -> None:
+        self._jobs.enqueue(
+            jobs.do_due,
+            queue,
+            names,
+            description=queue,
+            job_timeout=_JOB_SECONDS,
+            ttl=_JOB_SECONDS,
+            result_ttl=0,
+            failure_ttl=3600,
+        )
 
-def work(service: Service, queue: Queue) -> None:
-    """Work until the process is ended, through any outage of the store or the queue."""
-    jobs.SERVICE.set(service)
-    url = service.settings.queue_url or service.settings.redis_url
-    with service.hub.listen(keys.due_channel(queue)) as calls:
-        while True:
-            connection = Redis.from_url(url, protocol=2, retry=Retry(NoBackoff(), 0))
-            has_worked = False
-            # RQ quits when Redis fails it in the middle of a job.
-            with suppress(RedisError), connection:
-                _shorten_timeouts(worker := Worker(service, queue, connection, calls))
-                has_worked = True
-                worker.work(logging_level="CRITICAL")
-            if has_worked:
-                _log.warning("the %s worker lost its queue, and is starting again", queue)
-            time.sleep(1)
-
-
-def _shorten_timeouts(worker: Worker) -> None:
-    """RQ allows minutes for a reply, to block on the queue. This worker never does."""
-    pool = worker.connection.connection_pool
-    pool.connection_kwargs.update(socket_timeout=2, socket_connect_timeout=2)
-    pool.disconnect()
-    pool.reset()
+    def _report_alive(self) -> None:
+        if time.monotonic() >= self._alive_at:
+            self._jobs.connection.set(_alive_key(self._queue), "", ex=ALIVE_SECONDS)
+            self._alive_at = time.monotonic() + ALIVE_SECONDS / 3

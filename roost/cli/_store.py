@@ -8,20 +8,21 @@ from typing import Any
 
 import click
 
-from domain.errors import RuleViolation
+from domain.errors import RuleViolation, TooNew
 from domain.text import escape_controls
 from roost.server import embedded
-from service import wiring
+from service import bootstrap
+from service.bootstrap import Service
+from service.errors import CorruptLog, RequestError, StartupError, StoreUnavailable
 from service.settings import Settings
-from service.startup import StartupError
-from service.store.game_logs import CorruptLog
-from service.wiring import Service
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+_EXPECTED_ERRORS = (StartupError, StoreUnavailable, RequestError, RuleViolation, CorruptLog, TooNew)
+
 
 def setting(flag: str, *names: str, **traits: Any) -> Decorator:
-    """A flag that is also an environment variable: --redis-url is ROOST_REDIS_URL."""
+    """Declare a flag that is also an environment variable: --redis-url is ROOST_REDIS_URL."""
     variable = "ROOST_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(
         flag, *names, envvar=variable, show_envvar=True, show_default=True, **traits
@@ -39,7 +40,7 @@ key_file = setting(
 
 
 def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds --data-dir and --redis-url, and turns each known failure into one line."""
+    """Add --data-dir and --redis-url to a command, and turn each known failure into one line."""
 
     @setting(
         "--data-dir",
@@ -53,7 +54,7 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(data_dir: Path, **flags: Any) -> None:
         try:
             command(data_dir=data_dir.expanduser(), **flags)
-        except (StartupError, RuleViolation, CorruptLog) as error:
+        except _EXPECTED_ERRORS as error:
             raise click.ClickException(escape_controls(str(error))) from None
         except OSError as error:
             if error.filename is None:
@@ -75,7 +76,7 @@ def key_path(data_dir: Path, given: Path | None) -> str:
 
 
 def existing_key(data_dir: Path, given: Path | None) -> str:
-    """A new key would sign what no saved /v1/keys vouches for."""
+    """Return the path of the service's key. None is made: players would not know a new one."""
     path = (given or data_dir / "signing.key").expanduser()
     if not path.is_file():
         raise StartupError(f"there is no signing key at {path}; give the service's with --key-file")
@@ -86,14 +87,13 @@ def existing_key(data_dir: Path, given: Path | None) -> str:
 def opened(
     data_dir: Path, redis_url: str | None, key: Callable[[], str | None] = lambda: None
 ) -> Iterator[Service]:
-    """The service, beside a running `serve` or, if there is none, on a store run for the while."""
+    """Connect to the store. If the embedded store is not running, run it meanwhile."""
     with ExitStack() as stack:
         if not redis_url and not (data_dir / "server.json").is_file():
             raise StartupError(f"there is no store in {data_dir}; give --data-dir or --redis-url")
         if not redis_url and not embedded.is_running(data_dir):
             stack.enter_context(embedded.embedded_store(data_dir, say))
         url = redis_url or embedded.url_of(data_dir)
-        service = wiring.connect(Settings(url, key_file=key(), limits=None))
-        for server in service.db.servers():
-            stack.callback(server.close)
+        service = bootstrap.connect(Settings(url, key_file=key(), limits=None))
+        stack.callback(service.store.close)
         yield service

@@ -12,13 +12,13 @@ from typing import Any
 import click
 
 from roost.bots import BotNotLoaded, load_bot
-from roost.bots.runner import tokens
-from roost.bots.runner.output import count_of, say, standing_of, standings_table
-from roost.bots.runner.session import LadderSession
-from roost.bots.runner.turns import TurnRunner
 from roost.bots.text import escape_controls
 from roost.client import Client, Refused, Unreachable
 from roost.client.shapes import Ladder
+from roost.runner import tokens
+from roost.runner.output import count_of, say, standing_of, standings_table
+from roost.runner.session import LadderSession
+from roost.runner.turns import TurnRunner
 
 _PATIENCE_SECONDS = 5
 _GAMES = 300

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
+from domain.errors import TooNew
 from domain.log.schema import validation_error
 from domain.text import escape_controls
 from roost.cli import _store
-from service.disputes import filing
+from service.bootstrap import Service
 from service.disputes.report import Dispute, Verdict
-from service.store.game_logs import CorruptLog
-from service.wiring import Service
+from service.errors import CorruptLog
 
 
 @click.command("disputes")
@@ -42,25 +42,25 @@ def command(
     with _store.opened(data_dir, redis_url) as service:
         if dispute_id:
             for status, reason in rulings.items():
-                filing.close(service, dispute_id, status, reason)
-            found = [filing.find(service, dispute_id)]
+                service.disputes.close(dispute_id, status, reason)
+            found = [service.disputes.find(dispute_id)]
         else:
-            found = _listed(service, everything)
+            found = _list_disputes(service, everything)
     if as_json:
         click.echo(json.dumps({"disputes": found}, indent=2))
         return
-    lines = _told(found[0]) if dispute_id else [_headline(dispute) for dispute in found]
+    lines = _describe(found[0]) if dispute_id else [_headline(dispute) for dispute in found]
     for line in lines or [f"There are no {'' if everything else 'open '}disputes."]:
         click.echo(escape_controls(line))
 
 
-def _listed(service: Service, everything: bool) -> list[Dispute]:
+def _list_disputes(service: Service, everything: bool) -> list[Dispute]:
     found = []
-    for game_id in filing.disputed_games(service, "all" if everything else "open"):
+    for game_id in service.store.disputes.disputed_games(only_open=not everything):
         try:
-            if log := service.games.load(game_id):
-                found += filing.of_game(service, log)
-        except CorruptLog as error:
+            if log := service.store.games.load(game_id):
+                found += service.disputes.of_game(log)
+        except (CorruptLog, TooNew) as error:
             _store.say(f"Warning: {error}, and it is disputed.")
     return [dispute for dispute in found if everything or dispute["status"] == "open"]
 
@@ -71,7 +71,7 @@ def _headline(dispute: Dispute) -> str:
     return f"{dispute['id']}  {dispute['status']:8}  {dispute['filed_at']}  {audit}  {claim}"
 
 
-def _told(dispute: Dispute) -> list[str]:
+def _describe(dispute: Dispute) -> list[str]:
     story = dispute["story"]
     lines = [_headline(dispute)]
     lines += [f"Event {found['seq']}: {found['detail']}" for found in dispute["report"]["problems"]]

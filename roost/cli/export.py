@@ -1,6 +1,6 @@
 """`roost export`."""
 
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -8,18 +8,15 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from domain.bots import HOUSE_BOTS
+from domain.errors import TooNew
 from domain.games.registry import GAMES
 from domain.text import count_of, join_words
 from roost.cli import _store
-from service import players
-from service.ladders import log as ladders
+from service.bootstrap import Service
+from service.errors import CorruptLog
 from service.replays import as_text
-from service.store import keys, listings
-from service.store.game_logs import CorruptLog
-from service.tables import viewing
-from service.wiring import Service
-
-_PAGE = 500
+from service.storage.game_index import GameSearch
+from service.storage.ids import is_id
 
 
 @click.command("export")
@@ -43,14 +40,14 @@ def command(
     A private game is written only when it is named by its id.
     """
     ids = [game for game in games if game not in GAMES]
-    if unknown := [game for game in ids if not keys.is_id(game)]:
+    if unknown := [game for game in ids if not is_id(game)]:
         raise click.UsageError(
             f"--game {unknown[0]!r} is no game's id, nor {join_words(GAMES, 'or')}"
         )
     if ids and (player or ladder):
         raise click.UsageError("give either games' ids, or --player and --ladder")
     kinds = [game for game in GAMES if game in games or not games]
-    names = [listings.games(kind, "finished", player, ladder) for kind in kinds]
+    search = GameSearch(kinds, "finished", player, ladder)
     console, written, failed = Console(stderr=True), 0, 0
     with (
         _store.opened(
@@ -64,11 +61,13 @@ def command(
         ) as progress,
     ):
         if ladder:
-            ladders.load(service, ladder)
+            service.ladder_queries.load(ladder)
         if player and player not in HOUSE_BOTS:
-            players.registered_name(service, player, "--player")
-        total = len(ids) + sum(listings.count(service.db, name) for name in names)
-        for game_id in progress.track(_ids(service, ids, names), total, description="Exporting"):
+            service.accounts.registered_name(player, "--player")
+        index = service.store.game_index
+        wanted = chain(ids, index.ids(search) if kinds else ())
+        total = len(ids) + (index.count(search) if kinds else 0)
+        for game_id in progress.track(wanted, total, description="Exporting"):
             if problem := _export(service, game_id, folder):
                 _store.say(f"{game_id!r}: {problem}")
                 failed += 1
@@ -79,22 +78,14 @@ def command(
         raise click.ClickException(f"{count_of(failed, 'game')} gave no sound replay")
 
 
-def _ids(service: Service, named: list[str], indexes: list[str]) -> Iterator[str]:
-    yield from named
-    cursor = None
-    while page := listings.newest(service.db, indexes, _PAGE, cursor):
-        yield from page
-        cursor = page[-1]
-
-
 def _export(service: Service, game_id: str, folder: Path) -> str | None:
     try:
-        log = service.games.load(game_id)
-    except CorruptLog as error:
+        log = service.store.games.load(game_id)
+    except (CorruptLog, TooNew) as error:
         return str(error)
     if not (log and log.table.result):
         return "it is not finished" if log else "there is no such game"
-    replay = viewing.replay(service, log)
+    replay = service.game_queries.replay(log)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f"{game_id}.part"

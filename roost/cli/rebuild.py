@@ -9,7 +9,6 @@ from rich.progress import track
 from domain.text import count_of, escape_controls
 from roost.cli import _store
 from service.ladders.standings import detail
-from service.rebuilding import rebuild
 
 
 @click.command("rebuild")
@@ -18,11 +17,10 @@ def command(data_dir: Path, redis_url: str | None) -> None:
     """Make lists, summaries and due work again from the logs, and print the ladders' standings."""
     console = Console(stderr=True)
     with _store.opened(data_dir, redis_url) as service:
-        rebuilt = rebuild(
-            service,
+        rebuilt = service.rebuild.run(
             lambda ids: track(ids, "Rebuilding", console=console, disable=not console.is_terminal),
         )
-    for ladder in map(detail, rebuilt.ladders):
+    for ladder in map(detail, rebuilt.ladders.values()):
         played = count_of(ladder["games_played"], "game")
         click.echo(escape_controls(f"{ladder['name']} ({ladder['id']}), after {played}:"))
         for row in ladder["standings"]:

@@ -16,7 +16,7 @@ from roost.cli import _store
 from roost.cli._store import say, setting
 from roost.server import embedded, launching, supervisor
 from service.settings import Limits, Settings
-from service.store.due import QUEUES
+from service.storage.tasks import QUEUES
 from service.telemetry import logs
 
 

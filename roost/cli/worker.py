@@ -7,9 +7,9 @@ import click
 
 from roost.cli import _store
 from roost.server import embedded, launching, supervisor
+from service.errors import StartupError
 from service.settings import Settings
-from service.startup import StartupError
-from service.store.due import QUEUES, Queue
+from service.storage.tasks import QUEUES, Queue
 from service.telemetry import logs
 from workers.worker import ALIVE_SECONDS, idle_queues
 

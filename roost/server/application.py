@@ -5,16 +5,15 @@ from collections.abc import Callable
 
 from flask import Flask
 
-from service import wiring
+from service import bootstrap
 from service.api.app import create_app
 from service.settings import Settings
 from service.telemetry import logs
-from service.work import timekeeping
 
 
 def start(settings: Settings) -> tuple[Flask, Callable[[], None]]:
     """Start the heartbeat. Return the app, and a function that ends its open streams."""
     logs.log_to_stderr()
-    service = wiring.connect_child(settings)
-    threading.Thread(target=timekeeping.keep_pulse, args=[service], daemon=True).start()
-    return create_app(service), service.hub.close
+    service = bootstrap.connect_child(settings)
+    threading.Thread(target=service.heartbeat.run, daemon=True).start()
+    return create_app(service), service.store.notifications.close

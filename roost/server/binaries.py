@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from service.startup import StartupError
+from service.errors import StartupError
 
 
 class Binary(NamedTuple):

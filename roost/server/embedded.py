@@ -9,16 +9,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
 from roost.server import binaries
 from roost.server.supervisor import Child, Process, stop_all
-from service.startup import StartupError
-from service.store.database import Unavailable
-from service.store.opening import info, server_at
+from service.errors import StartupError, StoreUnavailable
+from service.storage.store import is_loading, shut_down
 
 _LONGEST_SOCKET_PATH = 100
 _PR_SET_PDEATHSIG = 1
@@ -96,7 +95,7 @@ def _socket_of(data_dir: Path) -> Path:
 
 
 def _spawn(program: str, data_dir: Path, held: BinaryIO) -> Process:
-    """The server inherits `held`, which so stays locked for as long as it could write."""
+    """Start the server. It inherits `held`, so the lock lasts for as long as it could write."""
     config = _CONFIG | {"dir": str(data_dir.resolve()), "unixsocket": str(_socket_of(data_dir))}
     prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
     return subprocess.Popen(
@@ -112,26 +111,22 @@ def _spawn(program: str, data_dir: Path, held: BinaryIO) -> Process:
 
 
 def _ping(data_dir: Path) -> str:
-    server = server_at(url_of(data_dir))
     try:
-        return "ready" if info(server)["loading"] == "0" else "loading"
-    except Unavailable as error:
+        return "loading" if is_loading(url_of(data_dir)) else "ready"
+    except StoreUnavailable as error:
         return "loading" if "loading" in error.cause else "absent"
-    finally:
-        server.close()
 
 
 def _stop_orphan(data_dir: Path, held: BinaryIO, say: Callable[[str], None]) -> None:
-    """No roost uses the folder, so a server that does was left by a parent that was killed."""
-    server, began, has_said = server_at(url_of(data_dir)), time.monotonic(), False
+    """Stop a server that still uses the folder. It was left by a parent that was killed."""
+    began, has_said = time.monotonic(), False
     while not _take(held):
         if time.monotonic() - began > 30:
             raise StartupError(f"an earlier store still runs in {data_dir}; end that process")
         if time.monotonic() - began > 1 and not has_said:
             say(f"Waiting for an earlier store in {data_dir} to stop.")
             has_said = True
-        with suppress(Unavailable):
-            server.call("SHUTDOWN", "NOSAVE")
+        shut_down(url_of(data_dir))
         time.sleep(0.05)
 
 

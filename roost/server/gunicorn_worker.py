@@ -76,15 +76,15 @@ class _ClientSocket:
 def _error_response(cause: BaseException) -> bytes:
     """The whole HTTP response for an error that was raised outside the Flask app."""
     # gunicorn imports this module before gevent has patched the process. Flask must come after.
-    from domain.errors import RuleViolation
     from service.api.problems import STATUSES, problem_of
+    from service.errors import RequestError
 
     if isinstance(cause, _TOO_LONG):
-        error = RuleViolation("too_large", "the URL or the headers are too long")
+        error = RequestError("too_large", "the URL or the headers are too long")
     elif isinstance(cause, errors.ParseException) and not isinstance(cause, _SERVER_BUGS):
-        error = RuleViolation("invalid", "the request is not valid HTTP; percent-encode its URL")
+        error = RequestError("invalid", "the request is not valid HTTP; percent-encode its URL")
     else:
-        error = RuleViolation("internal", "the server has a bug")
+        error = RequestError("internal", "the server has a bug")
     body = problem_of(error)
     head = (
         f"HTTP/1.1 {STATUSES[error.code]} Refused\r\nConnection: close\r\n"

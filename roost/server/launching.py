@@ -12,19 +12,16 @@ from contextlib import closing, suppress
 from functools import partial
 
 from roost.server.supervisor import Child, python_child
-from service import wiring
+from service import bootstrap
+from service.errors import StartupError
 from service.settings import Settings
-from service.startup import StartupError
-from service.store.cluster import Cluster
-from service.store.database import Unavailable
-from service.store.due import Queue
-from service.store.opening import durability_warnings, info, server_at, shown
+from service.storage.tasks import Queue
 
 _FILES_BESIDE_STREAMS = 3500
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """The children of a `serve` that was just killed may hold the port for a moment."""
+    """Open the port. Retry briefly: the children of a `serve` just killed may still hold it."""
     give_up = time.monotonic() + 1
     while True:
         try:
@@ -46,26 +43,9 @@ def address_of(listener: socket.socket) -> tuple[str, int]:
 
 
 def check_store(settings: Settings, needs_queue: bool, say: Callable[[str], None]) -> Settings:
-    """The settings, with what children need to find the store though a part of it is down."""
-    db = wiring.connect(settings).db
-    for warning in durability_warnings(db):
-        say(f"Warning: {warning}.")
-    if settings.queue_url:
-        queue = server_at(settings.queue_url)
-        try:
-            is_cluster = info(queue).get("cluster_enabled") == "1"
-        except Unavailable as error:
-            message = f"cannot use Redis at {shown(settings.queue_url)}: {error.cause}"
-            raise StartupError(message) from error
-        queue.close()
-    else:
-        is_cluster = isinstance(db, Cluster)
-    if is_cluster and needs_queue:
-        raise StartupError("RQ cannot run on a Redis Cluster; give --queue-url, a plain Redis")
-    primaries = tuple(db.survey()) if isinstance(db, Cluster) else ()
-    for server in db.servers():
-        server.close()
-    return dataclasses.replace(settings, primaries=primaries)
+    """Check the store and the queue. Return the settings to give to child processes."""
+    with closing(bootstrap.connect(settings).store) as store:
+        return store.inspect(settings, needs_queue, say)
 
 
 def with_room_for_streams(settings: Settings, say: Callable[[str], None]) -> Settings:

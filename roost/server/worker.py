@@ -1,18 +1,22 @@
-"""An RQ worker, run as a child."""
+"""The entry point of a worker process, which the supervisor starts for one queue."""
 
 import os
 import sys
 from typing import cast
 
 from roost.server.supervisor import adopt
-from service import wiring
-from service.store.due import Queue
+from service.bootstrap import connect_child
+from service.storage.tasks import Queue
 from service.telemetry import logs
-from workers.worker import work
+from workers.bootstrap import task_runner
+from workers.worker import WorkerProcess
 
 if __name__ == "__main__":
     settings, queue = adopt(), cast(Queue, sys.argv[1])
     if queue in ("search", "ladders"):
-        os.nice(10)  # thinking takes only the processor time that requests and clocks leave
+        os.nice(10)  # bots get only the processor time that requests and clocks leave
     logs.log_to_stderr()
-    work(wiring.connect_child(settings), queue)
+    service = connect_child(settings)
+    store, url = service.store, settings.queue_url or settings.redis_url
+    runner = task_runner(service)
+    WorkerProcess(queue, url, runner, store.schedule, store.notifications, store.clock).run()

@@ -1,1 +1,1 @@
-"""The HTTP API: Flask routes over the use cases, with marshmallow at the door."""
+"""The HTTP API: Flask routes over the use cases, with marshmallow to validate requests."""

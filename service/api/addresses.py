@@ -6,7 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 @lru_cache(maxsize=4096)
 def client_address(peer: str, forwarded_for: str, trusted_proxies: tuple[str, ...]) -> str:
-    """The nearest hop that is not a trusted proxy. An IPv6 address stands for its /64."""
+    """Return the nearest hop that is not a trusted proxy. An IPv6 address stands for its /64."""
     address = _parsed(peer)
     if address is None:
         return "unknown"

@@ -1,31 +1,28 @@
 """The app factory."""
 
-from flask import Flask, Request
-from werkzeug.routing import MapAdapter
+from flask import Flask
 
-from service.api import routes
-from service.api.edge import edge
+from service.api import hooks
+from service.api.dependencies import provide
 from service.api.pages import pages
-from service.api.problems import answer_error
-from service.api.routing import mount
-from service.wiring import Service
+from service.api.problems import handle_error
+from service.api.routes import BLUEPRINTS
+from service.api.streaming import OpenStreams
+from service.api.uploads import Uploads
+from service.players.quotas import Quotas
+from service.settings import Settings
 
 
-class _App(Flask):
-    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        """Routes depend on no host and no URL is built, so the Host header need not be parsed."""
-        if request is None:
-            return None
-        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
-
-
-def create_app(service: Service) -> Flask:
-    app = _App("roost", static_folder=None)
+def create_app(service: object) -> Flask:
+    """Create the app. The attributes of `service` are the use cases that its routes may ask for."""
+    app = Flask("roost", static_folder=None)
     app.url_map.merge_slashes = False
-    for group in routes.ALL:
-        for route in group:
-            mount(app, service, route)
-    app.register_blueprint(pages)
-    app.register_error_handler(Exception, answer_error)
-    app.wsgi_app = edge(app.wsgi_app)  # type: ignore[method-assign,assignment]
+    parts = {type(part): part for part in vars(service).values()}
+    parts[OpenStreams] = OpenStreams(parts[Settings])
+    parts[Uploads] = Uploads(parts[Quotas])
+    provide(app, parts)
+    for blueprint in (*BLUEPRINTS, pages):
+        app.register_blueprint(blueprint)
+    app.register_error_handler(Exception, handle_error)
+    hooks.install(app)
     return app

@@ -9,7 +9,7 @@ import gevent
 import orjson
 from flask import Request
 
-from domain.errors import RuleViolation
+from service.errors import RequestError
 
 BODY_LIMIT = 64 * 1024
 REPLAY_LIMIT = 16 * 1024 * 1024
@@ -20,11 +20,12 @@ _SECONDS_A_REPLAY = 60
 
 
 def read_bytes(request: Request, limit: int, on_part: Callable[[int], None] | None = None) -> bytes:
+    """Read a body of at most `limit` bytes. `on_part` is told the size of each part read."""
     declared = request.content_length
     if (declared or 0) > limit:
         raise _too_large(limit)
     seconds = _SECONDS_A_BODY if limit <= BODY_LIMIT else _SECONDS_A_REPLAY
-    too_slow = RuleViolation(
+    too_slow = RequestError(
         "bad_json", f"the body did not arrive within {seconds} s; send it again"
     )
     raw = bytearray()
@@ -42,28 +43,28 @@ def read_bytes(request: Request, limit: int, on_part: Callable[[int], None] | No
 def _read_part(request: Request) -> bytes:
     try:
         return request.stream.read(BODY_LIMIT + 1)
-    except RuleViolation:
+    except RequestError:
         raise
     except Exception:  # each server has errors of its own for broken framing
-        raise RuleViolation(
+        raise RequestError(
             "bad_json", "the body was cut off or badly chunked; send it again"
         ) from None
 
 
 def read_json(request: Request) -> Any:
-    """An empty body stands for an empty object."""
+    """Read a JSON body. An empty body stands for an empty object."""
     raw = read_bytes(request, BODY_LIMIT)
     try:
         text = raw.decode(json.detect_encoding(raw))
         value = orjson.loads(text) if text.strip() else {}
     except UnicodeDecodeError:
-        raise RuleViolation("bad_json", "the body is not UTF-8 text; send JSON in UTF-8") from None
+        raise RequestError("bad_json", "the body is not UTF-8 text; send JSON in UTF-8") from None
     except orjson.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         detail = f"the body is not JSON ({error.msg}, at {where}); check its quotes and commas"
-        raise RuleViolation("bad_json", detail) from None
+        raise RequestError("bad_json", detail) from None
     if text.count("[") + text.count("{") > _DEEPEST and _is_deeper(value, _DEEPEST):
-        raise RuleViolation(
+        raise RequestError(
             "bad_json", f"the body is nested more than {_DEEPEST} deep; no request is"
         )
     return value
@@ -76,6 +77,6 @@ def _is_deeper(value: Any, depth: int) -> bool:
     return depth == 0 or any(_is_deeper(member, depth - 1) for member in members)
 
 
-def _too_large(limit: int) -> RuleViolation:
+def _too_large(limit: int) -> RequestError:
     size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
-    return RuleViolation("too_large", f"the body is larger than the limit of {size}")
+    return RequestError("too_large", f"the body is larger than the limit of {size}")

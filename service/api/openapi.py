@@ -1,6 +1,5 @@
 """The OpenAPI 3.1 document, made from the routes and their marshmallow schemas."""
 
-import re
 from functools import cache
 from http import HTTPStatus
 from importlib.metadata import version
@@ -52,9 +51,9 @@ def document() -> dict[str, Any]:
     assert plugin.converter
     samples = _samples_by_title()
     paths: dict[str, dict[str, Any]] = {}
-    for group in routes.ALL:
-        for route in group:
-            operation = _operation(route, plugin.converter, samples) | {"tags": [group.tag]}
+    for blueprint in routes.BLUEPRINTS:
+        for route in blueprint.routes:
+            operation = _operation(route, plugin.converter, samples) | {"tags": [blueprint.tag]}
             paths.setdefault(route.path, {})[route.method.lower()] = operation
     whole = spec.to_dict() | {"paths": paths}
     for title, sample in samples.items():
@@ -69,7 +68,7 @@ def _class_of(schema: Any) -> Any:
 def _samples_by_title() -> dict[str, Any]:
     unions = [shapes.AnyCommand, shapes.AnyEvent, shapes.AnySnapshot]
     unions += [game.shapes.view for game in GAMES.values()]
-    # One sample of each make is enough to try against every shape.
+    # One sample of each kind is enough to try against every shape.
     samples = {
         (s.get("type") or s.get("game"), *s, *s.get("data", ())): s for s in examples.samples()
     }
@@ -97,7 +96,7 @@ def _operation(
     responses = {str(route.status): {"description": summary, "content": content}}
     if route.answer == streaming.MEDIA_TYPE and "{id}" in route.path:
         responses["204"] = {"description": "The game is over, and there is nothing newer."}
-    for status in _refusals(route):
+    for status in _error_statuses(route):
         codes = ", ".join(f"`{code}`" for code, each in STATUSES.items() if each == status)
         responses[str(status)] = {
             "description": f"{HTTPStatus(status).phrase}: {codes}",
@@ -133,7 +132,7 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
     wanted = route.takes_key, of_game, of_game and route.answer == streaming.MEDIA_TYPE
     return [
         {"name": name, "in": "path", "required": True, "schema": text}
-        for name in re.findall(r"{(\w+)}", route.path)
+        for name in route.path_parameters
     ] + [
         {"name": name, "in": "header", "description": meaning, "schema": text}
         for (name, meaning), is_wanted in zip(_HEADERS.items(), wanted, strict=True)
@@ -141,8 +140,8 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
     ]
 
 
-def _refusals(route: Route) -> list[int]:
-    statuses = set(route.refusals)
+def _error_statuses(route: Route) -> list[int]:
+    statuses = set(route.errors)
     if route.cost:
         statuses |= {401, 422, 429, 503}
     if "{" in route.path:

@@ -6,7 +6,7 @@ from pathlib import Path
 import orjson
 from flask import Blueprint, Response, request, send_from_directory
 
-from service.api.edge import ROUTE
+from service.api.hooks import current_trace
 from service.api.openapi import document
 
 _WEB = Path(__file__).parents[1] / "web"
@@ -23,8 +23,8 @@ pages = Blueprint("pages", __name__)
 
 
 @pages.after_request
-def _guard(response: Response) -> Response:
-    request.environ[ROUTE] = f"GET {request.url_rule}"
+def _add_security_headers(response: Response) -> Response:
+    current_trace().route = f"GET {request.url_rule}"
     response.headers.setdefault("Content-Security-Policy", _POLICY)
     response.headers["Referrer-Policy"] = "no-referrer"
     return response

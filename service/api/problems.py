@@ -5,12 +5,12 @@ from http import HTTPStatus
 from typing import NotRequired, TypedDict
 
 import orjson
-from flask import Response, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from flask import Response
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from domain.errors import Code, RuleViolation
-from service.api.edge import REQUEST_ID
-from service.store.game_logs import CorruptLog
+from domain.errors import RuleViolation, TooNew
+from service.api.hooks import current_trace
+from service.errors import Code, CorruptLog, RequestError, StoreUnavailable
 
 STATUSES: dict[Code, int] = {
     "bad_json": 400,
@@ -38,7 +38,7 @@ _log = logging.getLogger("roost")
 
 
 class ErrorReport(TypedDict):
-    """A refusal. `code` is stable; `detail` names the cause and the mend."""
+    """An error. `code` is stable; `detail` names the cause and the fix."""
 
     type: str
     title: str
@@ -49,43 +49,58 @@ class ErrorReport(TypedDict):
     request_id: NotRequired[str]
 
 
-def problem_of(refusal: RuleViolation, request_id: str | None = None) -> bytes:
-    status = STATUSES[refusal.code]
+def problem_of(error: RequestError, request_id: str | None = None) -> bytes:
+    """Return the problem document for an error."""
+    status = STATUSES[error.code]
     report: ErrorReport = {
         "type": "about:blank",
         "title": HTTPStatus(status).phrase,
         "status": status,
-        "code": refusal.code,
-        "detail": refusal.detail,
+        "code": error.code,
+        "detail": error.detail,
     }
-    if refusal.field:
-        report["field"] = refusal.field
-    if request_id and refusal.code == "internal":
+    if error.field:
+        report["field"] = error.field
+    if request_id and error.code == "internal":
         report["request_id"] = request_id
     return orjson.dumps(report, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def answer_error(error: Exception) -> Response:
-    refusal = error if isinstance(error, RuleViolation) else _as_refusal(error)
-    content = problem_of(refusal, request.environ[REQUEST_ID])
-    response = Response(content, STATUSES[refusal.code], content_type="application/problem+json")
-    if refusal.retry_after:
-        response.headers["Retry-After"] = str(refusal.retry_after)
-    if refusal.code == "unauthorized":
+def handle_error(cause: Exception) -> Response:
+    """Answer any exception that a request raised."""
+    error = as_request_error(cause)
+    content = problem_of(error, current_trace().id)
+    response = Response(content, STATUSES[error.code], content_type="application/problem+json")
+    if error.retry_after:
+        response.headers["Retry-After"] = str(error.retry_after)
+    if error.code == "unauthorized":
         response.headers["WWW-Authenticate"] = "Bearer"
-    if isinstance(error, MethodNotAllowed):
-        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    if isinstance(cause, MethodNotAllowed):
+        response.headers["Allow"] = _allowed_methods(cause)
     return response
 
 
-def _as_refusal(error: Exception) -> RuleViolation:
-    if isinstance(error, MethodNotAllowed):
-        methods = ", ".join(sorted(error.valid_methods or ()))
-        return RuleViolation("method_not_allowed", f"this route takes {methods}")
-    if isinstance(error, HTTPException):
-        if error.code == 404:
-            return RuleViolation("not_found", "there is no such route; /docs lists them")
-        return RuleViolation("invalid", f"the request is malformed: {error.name}")
-    _log.error("request %s failed", request.environ[REQUEST_ID], exc_info=error)
-    cause = str(error) if isinstance(error, CorruptLog) else "the server has a bug"
-    return RuleViolation("internal", f"{cause}; give its operator this request id")
+def as_request_error(cause: Exception) -> RequestError:
+    """Return what the caller is told of an exception. One that is not expected is logged."""
+    match cause:
+        case RequestError():
+            return cause
+        case RuleViolation():
+            return RequestError(cause.code, cause.detail, field=cause.field)
+        case StoreUnavailable():
+            return RequestError("unavailable", str(cause), retry_after=1)
+        case TooNew():
+            return RequestError("unavailable", str(cause), retry_after=60)
+        case MethodNotAllowed():
+            return RequestError("method_not_allowed", f"this route takes {_allowed_methods(cause)}")
+        case NotFound():
+            return RequestError("not_found", "there is no such route; /docs lists them")
+        case HTTPException():
+            return RequestError("invalid", f"the request is malformed: {cause.name}")
+    _log.error("request %s failed", current_trace().id, exc_info=cause)
+    what = str(cause) if isinstance(cause, CorruptLog) else "the server has a bug"
+    return RequestError("internal", f"{what}; give its operator this request id")
+
+
+def _allowed_methods(error: MethodNotAllowed) -> str:
+    return ", ".join(sorted(error.valid_methods or ()))

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from flask import Response, current_app
+from flask import Response
 
-from domain.errors import RuleViolation
-from service.api.routing import Call
-from service.store.game_logs import CorruptLog
+from domain.errors import TooNew
+from service.errors import CorruptLog, RequestError, StoreUnavailable
+from service.settings import Settings
 from service.telemetry import metrics
 
 MEDIA_TYPE = "text/event-stream"
@@ -16,35 +16,41 @@ MEDIA_TYPE = "text/event-stream"
 _HEADERS = [("Cache-Control", "no-store, no-transform"), ("X-Accel-Buffering", "no")]
 
 
-def hold_place(call: Call) -> Callable[[], None]:
-    """Count one more stream or long poll in this process, and give the function that ends it."""
-    held: Counter[str] = current_app.extensions.setdefault("roost.streams", Counter())
-    settings, address = call.service.settings, call.address
-    if held["all"] >= settings.max_streams:
-        detail = f"this process has its {settings.max_streams} streams; try again, or poll"
-        raise RuleViolation("unavailable", detail, retry_after=5)
-    if settings.limits and held[address] >= settings.limits.address_streams:
-        detail = f"the limit is {settings.limits.address_streams} streams an address; close one"
-        raise RuleViolation("rate_limited", detail, retry_after=5)
-    held.update(("all", address))
-    metrics.OPEN_STREAMS.inc()
+class OpenStreams:
+    """This process's streams and long polls, counted in all and by address."""
 
-    def release() -> None:
-        held.subtract(("all", address))
-        if not held[address]:
-            del held[address]
-        metrics.OPEN_STREAMS.dec()
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._open: Counter[str] = Counter()
 
-    return release
+    def reserve(self, address: str) -> Callable[[], None]:
+        """Count one more stream or long poll. Return the function to call when it ends."""
+        most, limits = self._settings.max_streams, self._settings.limits
+        if self._open["all"] >= most:
+            detail = f"this process has its {most} streams; try again, or poll"
+            raise RequestError("unavailable", detail, retry_after=5)
+        if limits and self._open[address] >= limits.address_streams:
+            detail = f"the limit is {limits.address_streams} streams an address; close one"
+            raise RequestError("rate_limited", detail, retry_after=5)
+        self._open.update(("all", address))
+        metrics.OPEN_STREAMS.inc()
+
+        def release() -> None:
+            self._open.subtract(("all", address))
+            if not self._open[address]:
+                del self._open[address]
+            metrics.OPEN_STREAMS.dec()
+
+        return release
+
+    def respond(self, address: str, chunks: Iterator[bytes]) -> Response:
+        """Return a response that sends `chunks` as server-sent events."""
+        response = Response(_until_error(chunks), headers=_HEADERS, mimetype=MEDIA_TYPE)
+        response.call_on_close(self.reserve(address))
+        return response
 
 
-def event_stream(call: Call, chunks: Iterator[bytes]) -> Response:
-    response = Response(_until_refused(chunks), headers=_HEADERS, mimetype=MEDIA_TYPE)
-    response.call_on_close(hold_place(call))
-    return response
-
-
-def _until_refused(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """A stream has no way to carry an error. It ends, and resuming it gives the reason."""
-    with suppress(RuleViolation, CorruptLog):
+def _until_error(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """End the stream at an error. It cannot carry one, but resuming it gives the reason."""
+    with suppress(RequestError, StoreUnavailable, CorruptLog, TooNew):
         yield from chunks

@@ -6,10 +6,10 @@ from collections.abc import Collection
 
 from flask import Request
 
-from domain.errors import RuleViolation
 from service.api import bodies
-from service.api.routing import Call
-from service.offload import in_background
+from service.common.offload import in_background
+from service.errors import RequestError
+from service.players.quotas import Quotas
 from service.replays import NotAReplay, Report, read_replay, verify
 from service.replays.saved_json import unpacked
 
@@ -19,33 +19,38 @@ _BYTES_AN_EVENT = 200
 
 
 class Uploads:
-    """Only bytes that have arrived count against a process, so a slow sender holds up nobody."""
+    """Bounds the memory that uploads take in a process.
 
-    def __init__(self) -> None:
+    Only bytes that have arrived count, so a slow sender holds up nobody.
+    """
+
+    def __init__(self, quotas: Quotas) -> None:
+        self._quotas = quotas
         self._held: Counter[str] = Counter()
         self._auditing = threading.Lock()
 
-    def audit(self, call: Call, request: Request, trusted: Collection[str]) -> Report:
+    def audit(self, address: str, request: Request, trusted: Collection[str]) -> Report:
+        """Read the replay in a request's body, and verify it against the `trusted` keys."""
         mine = 0
 
         def hold(size: int) -> None:
             nonlocal mine
-            total, own = self._held.total() + size, self._held[call.address] + size
+            total, own = self._held.total() + size, self._held[address] + size
             if total > _MOST_HELD or own > _MOST_HELD_FOR_ONE:
                 detail = "too many replays are being audited; try again, or use `roost verify`"
-                raise RuleViolation("unavailable", detail, retry_after=5)
-            mine, self._held[call.address] = mine + size, own
+                raise RequestError("unavailable", detail, retry_after=5)
+            mine, self._held[address] = mine + size, own
 
         try:
             sent = bodies.read_bytes(request, bodies.REPLAY_LIMIT, hold)
             raw = unpacked(sent, bodies.REPLAY_LIMIT)
-            call.charge_for_audit(events := len(raw) // _BYTES_AN_EVENT)
+            self._quotas.spend_on_audit(address, events := len(raw) // _BYTES_AN_EVENT)
             hold(max(len(raw) - len(sent), 0))
             with self._auditing:
                 return in_background(
                     events, lambda: verify(read_replay(raw, bodies.REPLAY_LIMIT), (), trusted)
                 )
         except NotAReplay as error:
-            raise RuleViolation(error.kind, str(error)) from None
+            raise RequestError(error.kind, str(error)) from None
         finally:
-            self._held -= Counter({call.address: mine})
+            self._held -= Counter({address: mine})

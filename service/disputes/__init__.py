@@ -1,1 +1,1 @@
-"""Disputes. They have a log of their own: a game's log is never touched."""
+"""Disputes. Players file them, the operator rules on them, and each comes with an audit."""

@@ -1,4 +1,4 @@
-"""What a dispute is answered with: the audit, and the story round the disputed event."""
+"""What a dispute is answered with: the audit, and the narration around the disputed event."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
@@ -8,8 +8,8 @@ from domain.log.chain import Event
 from domain.log.timestamps import Timestamp
 from domain.table.narration import narrate
 from domain.table.state import Wait, begin, evolve
-from service.offload import in_background
-from service.store.game_log import GameLog
+from service.common.offload import in_background
+from service.storage.game_log import GameLog
 
 Verdict = Literal["upheld", "rejected"]
 
@@ -66,13 +66,15 @@ def present(
     filed: Sequence[Mapping[str, Any]],
     closed: Mapping[str, Mapping[str, Any]],
 ) -> list[Dispute]:
-    """The disputes, each with a report on the log's events up to `through`."""
+    """Return the disputes, each with a report on the log's events up to `through`."""
 
     def work() -> list[Dispute]:
         events = log.events(0, through)
         problems = audit(events, log.secrets.seed)  # they quote no hidden card
         report: Findings = {"valid": not problems, "problems": problems, "events": through}
-        shown = events if events[-1]["type"] == "finished" else log.seen_by(None, 0, through)
+        shown = (
+            events if events[-1]["type"] == "finished" else log.redacted_events(None, 0, through)
+        )
         lines: list[Line] = [
             {"seq": event["seq"], "at": event["at"], "text": text} for event, text in narrate(shown)
         ]
@@ -86,7 +88,7 @@ def present(
 
 
 def _waits(events: Sequence[Event]) -> list[Wait]:
-    """For each event, the wait that it opens, answers or follows from."""
+    """Return, for each event, the wait that it opens, answers or follows from."""
     table = begin(events[0])
     waits = [table.wait]
     open_wait = table.wait

@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any
 
 from openskill.models import PlackettLuce
+
+from domain.ladders.state import Result
 
 # The library's drift (tau, 0.083) suits people, whose skill changes. A program's does not, and
 # with less drift its uncertainty keeps shrinking as the evidence grows.
@@ -13,14 +15,11 @@ _MODEL: Any = PlackettLuce(tau=0.01)
 _MOST_POINTS = 200
 
 
-class Result(NamedTuple):
-    game: str
-    seats: list[str]
-    ranks: list[int]
-
-
 class Ratings:
     def __init__(self) -> None:
+        self._reset()
+
+    def _reset(self) -> None:
         self.counted = 0
         self.skill: defaultdict[str, Any] = defaultdict(_MODEL.rating)
         self.games: Counter[str] = Counter()
@@ -31,14 +30,13 @@ class Ratings:
         self._last_game = ""
         self._stride = 1
 
-    def brought_up_to(self, results: Sequence[Result]) -> "Ratings":
-        """These ratings, continued; or new ones, if a game that they count has been voided."""
+    def update(self, results: Sequence[Result]) -> None:
+        """Count the new results. If a counted game has been voided, start again from the first."""
         done = self.counted
-        is_prefix = done <= len(results) and (not done or results[done - 1].game == self._last_game)
-        ratings = self if is_prefix else Ratings()
-        for result in results[ratings.counted :]:
-            ratings._count(result)
-        return ratings
+        if done > len(results) or (done and results[done - 1].game != self._last_game):
+            self._reset()
+        for result in results[self.counted :]:
+            self._count(result)
 
     def now(self) -> dict[str, float]:
         return {name: round(self.skill[name].mu, 3) for name in self.games}

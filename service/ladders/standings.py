@@ -1,4 +1,4 @@
-"""What is shown of a ladder."""
+"""A ladder's standings, as JSON and as CSV."""
 
 import csv
 import io
@@ -8,34 +8,16 @@ from copy import copy
 from typing import Literal, TypedDict
 
 from domain.ladders.intervals import wilson
-from domain.log.timestamps import Timestamp
-from service.ladders.ladder import Ladder, Status
-from service.ladders.records import Absence
-from service.offload import in_background
+from domain.ladders.records import Absence
+from domain.ladders.state import Ladder
+from domain.ladders.views import LadderSummary, summary
+from service.common.offload import in_background
+from service.ladders.ratings import Ratings
 
 _MOST_UNCOUNTED = 100
 _CSV_COLUMNS = ["rank", "name", "kind", "status", "rating", "uncertainty", "games", "wins"]
 # In much of the world a spreadsheet begins a new cell at a semicolon.
 _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
-
-
-class LadderSummary(TypedDict):
-    """What lists show of a ladder. It stops at `games` rated games of `players` seats each."""
-
-    id: str
-    name: str
-    game: str
-    players: int
-    games: int
-    games_played: int
-    move_seconds: int
-    concurrency: int
-    wait_for_player: bool
-    bots: list[str]
-    allowed: list[str] | None
-    status: Status
-    creator: str
-    created_at: Timestamp
 
 
 class Standing(TypedDict):
@@ -89,65 +71,44 @@ class LadderDetail(LadderSummary):
     uncounted: list[Uncounted]
 
 
-def summary(ladder: Ladder) -> LadderSummary:
-    terms = ladder.terms
+def detail(ladder: Ladder, known: Ratings | None = None) -> LadderDetail:
+    """Return a ladder with its standings. `known` ratings are brought up to date and used."""
+    ratings = known or Ratings()
+    # All is copied first: the ladder may move on while its ratings are worked out.
+    shown, results = summary(ladder), list(ladder.results.values())
+    entrants, playing = list(map(copy, ladder.entrants.values())), list(ladder.playing)
+    busy = Counter(name for game in ladder.playing.values() for name in game.seats)
+    uncounted = list(ladder.uncounted.items())[-_MOST_UNCOUNTED:]
+    in_background(len(results), lambda: ratings.update(results))
+    standings: list[Standing] = [
+        {
+            "name": entrant.name,
+            "kind": entrant.kind,
+            "status": entrant.status,
+            "rating": round(ratings.skill[entrant.name].mu, 3),
+            "uncertainty": round(ratings.skill[entrant.name].sigma, 3),
+            "games": ratings.games[entrant.name],
+            "wins": _tidy(ratings.wins[entrant.name]),
+            "games_playing": busy[entrant.name],
+        }
+        for entrant in entrants
+    ]
+    history = dict([*ratings.history, (ratings.counted, ratings.now())])
     return {
-        "id": terms["id"],
-        "name": terms["name"],
-        "game": terms["game"],
-        "players": terms["players"],
-        "games": terms["games"],
-        "games_played": len(ladder.results),
-        "move_seconds": terms["move_seconds"],
-        "concurrency": terms["concurrency"],
-        "wait_for_player": terms["wait_for_player"],
-        "bots": terms["bots"],
-        "allowed": terms["allowed"],
-        "status": ladder.status,
-        "creator": terms["creator"],
-        "created_at": ladder.created_at,
+        **shown,
+        "standings": sorted(standings, key=lambda row: (-row["rating"], row["name"])),
+        "head_to_head": [
+            _head_to_head(*pair, games, ratings.score[pair])
+            for pair, games in sorted(ratings.meetings.items())
+        ],
+        "history": [{"games_played": n, "ratings": at} for n, at in history.items() if n],
+        "playing": playing,
+        "uncounted": [{"game": game, "reason": reason} for game, reason in uncounted],
     }
 
 
-def detail(ladder: Ladder) -> LadderDetail:
-    with ladder.rating:
-        # All is copied first: the ladder may move on while its ratings are worked out.
-        shown, results = summary(ladder), list(ladder.results.values())
-        entrants, playing = list(map(copy, ladder.entrants.values())), list(ladder.playing)
-        busy = Counter(name for game in ladder.playing.values() for name in game.seats)
-        uncounted = list(ladder.uncounted.items())[-_MOST_UNCOUNTED:]
-        ratings = ladder.ratings = in_background(
-            len(results), lambda: ladder.ratings.brought_up_to(results)
-        )
-        standings: list[Standing] = [
-            {
-                "name": entrant.name,
-                "kind": entrant.kind,
-                "status": entrant.status,
-                "rating": round(ratings.skill[entrant.name].mu, 3),
-                "uncertainty": round(ratings.skill[entrant.name].sigma, 3),
-                "games": ratings.games[entrant.name],
-                "wins": _tidy(ratings.wins[entrant.name]),
-                "games_playing": busy[entrant.name],
-            }
-            for entrant in entrants
-        ]
-        history = dict([*ratings.history, (ratings.counted, ratings.now())])
-        return {
-            **shown,
-            "standings": sorted(standings, key=lambda row: (-row["rating"], row["name"])),
-            "head_to_head": [
-                _head_to_head(*pair, games, ratings.score[pair])
-                for pair, games in sorted(ratings.meetings.items())
-            ],
-            "history": [{"games_played": n, "ratings": at} for n, at in history.items() if n],
-            "playing": playing,
-            "uncounted": [{"game": game, "reason": reason} for game, reason in uncounted],
-        }
-
-
 def as_csv(standings: list[Standing]) -> str:
-    """With a BOM, without which Excel misreads names."""
+    """Return the standings as CSV. It begins with a BOM, without which Excel misreads names."""
     out = io.StringIO()
     writer = csv.DictWriter(out, _CSV_COLUMNS, extrasaction="ignore")
     writer.writeheader()

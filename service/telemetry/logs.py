@@ -28,7 +28,7 @@ def log_to_stderr() -> None:
 
 
 def log_request(fields: dict[str, Any]) -> None:
-    """Written directly: making a log record would cost more than writing the line."""
+    """Log a request. The line is written directly, as a log record would cost more than it."""
     if _log.isEnabledFor(logging.INFO):
         _write("info", "request", fields)
 

@@ -1,6 +1,6 @@
+from domain.bots import HOUSE_BOTS
 from domain.log.timestamps import add_millis, to_millis
 from service.replays import verify
-from service.work import chores
 from tests.support.api import ok, play_on
 
 DAY = 24 * 3600
@@ -15,11 +15,11 @@ def test_a_timeout_lands_at_its_deadline_and_never_before_however_often_a_job_ru
     game, (ada, _) = world.seated(move_seconds=10)
     item = f"game:{ada.see(game)['id']}"
     world.pass_time(9.999)
-    chores.do(world.service, "clocks", [item])
+    world.tasks.run("clocks", [item])
     assert movers(ada, game) == []
     world.pass_time(0.001)
     world.work()
-    chores.do(world.node().service, "clocks", [item, item])
+    world.node().tasks.run("clocks", [item, item])
     assert movers(ada, game) == [(0, "timeout")]
 
 
@@ -64,7 +64,7 @@ def test_a_house_bot_pauses_for_its_delay_and_never_times_out(world):
 
 
 def test_a_failing_house_bot_plays_its_default_move(world, monkeypatch):
-    monkeypatch.setitem(chores.house.HOUSE_BOTS, "random", lambda position: 1 / 0)
+    monkeypatch.setitem(HOUSE_BOTS, "random", lambda position: 1 / 0)
     game, (ada,) = world.seated("cluk-cluk", players=1, bots=["random"], bot_delay_ms=0)
     world.work()
     assert ada.see(game)["view"]["passed"] == [False, True]

@@ -17,8 +17,8 @@ def test_a_whole_game_against_a_house_bot_gives_a_replay_that_verifies(world, na
     replay = world.spectator.see(f"{game}/replay")
     keys = [entry["key"] for entry in world.spectator.see("/v1/keys")["keys"]]
     assert verify(replay, (), keys)["result"] == end["result"]
-    live = world.service.games.cached(end["id"]).table
-    assert fold(replay["events"]) == live == world.node().service.games.load(end["id"]).table
+    live = world.service.store.games.cached(end["id"]).table
+    assert fold(replay["events"]) == live == world.node().service.store.games.load(end["id"]).table
 
 
 def test_a_command_answers_with_the_snapshot_its_events_and_a_signed_receipt(world):
@@ -115,7 +115,7 @@ def test_unknown_routes_and_methods_are_problems_too(real_world):
 
 
 def test_a_bug_is_a_500_with_a_request_id_and_no_trace(real_world, monkeypatch):
-    monkeypatch.setattr("service.tables.viewing.games_page", lambda *_, **__: {}["a secret"])
+    monkeypatch.setattr("service.games.queries.GameQueries.search", lambda *_, **__: {}["a secret"])
     answer = real_world.http.get("/v1/games")
     assert refused(answer, 500, "internal")["request_id"] == answer.headers["X-Request-Id"]
     assert "secret" not in answer.text

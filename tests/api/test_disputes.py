@@ -5,7 +5,7 @@ import orjson
 
 from service.replays import replay_of
 from service.signing import Signer
-from service.store import keys
+from service.storage.redis import keys
 from tests.support.api import ok, play_on, refused
 
 
@@ -70,7 +70,7 @@ def test_the_private_key_is_in_a_file_of_its_owners_and_not_in_the_store(real_wo
     db.call("CONFIG", "SET", "rdbcompression", "no")
     stored = b"".join(db.call("DUMP", key) for key in db.call("KEYS", "*"))
     private = key_file.read_text().strip()
-    assert real_world.service.signer.key.encode() in stored
+    assert real_world.service.keyring.signer.key.encode() in stored
     assert private.encode() not in stored
     assert bytes.fromhex(private) not in stored
 

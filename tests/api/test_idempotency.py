@@ -1,6 +1,6 @@
 from redis.exceptions import ConnectionError as LostConnection
 
-from service.store.database import Server
+from service.storage.redis.connection import Server
 from tests.support.api import ok, play_on, refused
 
 TABLE = {"game": "piou-piou", "seats": [{}, {}]}

@@ -58,7 +58,7 @@ def test_creating_seats_nobody_and_commits_to_the_seed_that_the_end_reveals(worl
         ({"options": {"max_turns": 10_001}}, "options.max_turns"),
     ],
 )
-def test_a_table_that_cannot_be_laid_is_refused_by_its_field(real_world, change, field):
+def test_a_table_that_cannot_be_created_is_refused_by_its_field(real_world, change, field):
     ada = real_world.player("ada")
     answer = ada.post("/v1/games", {"game": "piou-piou", "seats": [{}, {}], **change})
     assert refused(answer, 422, "invalid")["field"] == field

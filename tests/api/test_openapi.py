@@ -50,7 +50,27 @@ def test_every_answer_in_a_whole_game_fits_its_schema(real_world, name):
     ladder = f"/v1/ladders/{ok(ada.post('/v1/ladders', terms), 201)['id']}"
     real_world.work()
     ada.see(ladder), ada.see(f"{ladder}/events"), ada.see("/v1/ladders")
-    assert len(checked) == 18
+    game_path, ladder_path = "/v1/games/{id}", "/v1/ladders/{id}"
+    assert checked == {
+        ("post", "/v1/players", 201),
+        ("get", "/v1/me", 200),
+        ("post", "/v1/games", 201),
+        ("get", "/v1/games", 200),
+        ("get", game_path, 200),
+        ("post", f"{game_path}/join", 200),
+        ("post", f"{game_path}/commands", 200),
+        ("get", f"{game_path}/events", 200),
+        ("get", f"{game_path}/replay", 409),
+        ("get", f"{game_path}/replay", 200),
+        ("post", "/v1/replays/verify", 200),
+        ("post", f"{game_path}/rematch", 201),
+        ("post", f"{game_path}/disputes", 201),
+        ("get", f"{game_path}/disputes", 200),
+        ("post", "/v1/ladders", 201),
+        ("get", "/v1/ladders", 200),
+        ("get", ladder_path, 200),
+        ("get", f"{ladder_path}/events", 200),
+    }
 
 
 def test_the_reference_loads_nothing_from_another_host(real_world):

@@ -1,6 +1,6 @@
 import pytest
 
-from service.store.database import scan
+from service.storage.redis.connection import scan
 from tests.support.api import Caller, ok, refused
 
 

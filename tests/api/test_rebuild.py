@@ -1,5 +1,4 @@
-from service.rebuilding import rebuild
-from service.store import keys
+from service.storage.redis import keys
 from tests.support.api import ok, play_on, refused
 
 DERIVED = ("index", "due", "summary", "rematch")
@@ -34,7 +33,7 @@ def test_rebuild_restores_every_derived_key_and_drops_what_derives_from_nothing(
     part = keys.partition(finished)
     world.db.call("ZADD", keys.index(part, "games:piou-piou:running::"), 0, finished, 0, "junk")
     world.db.call("ZADD", keys.due(0, "clocks"), 9e12, f"game:{'0' * 24}")
-    rebuilt = rebuild(world.node().service)
+    rebuilt = world.node().service.rebuild.run()
     world.work()
     assert (rebuilt.games, len(rebuilt.ladders), rebuilt.problems) == (7, 1, [])
     assert derived(world.db) == whole
@@ -52,5 +51,5 @@ def test_a_damaged_game_is_reported_and_holds_up_no_other(world):
     assert ada.through(node.http).see("/v1/me")["games"] == []
     assert bo.see(sound)["step"] == 2
     assert len(node.spectator.see("/v1/games")["games"]) == 2
-    [problem] = rebuild(node.service).problems
+    [problem] = node.service.rebuild.run().problems
     assert damaged_id in problem

@@ -13,9 +13,9 @@ from uuid import uuid4
 import pytest
 from click.testing import CliRunner
 
-from roost.bots.runner.tokens import sign_in, token_file
 from roost.cli.bot import command
 from roost.client import Client
+from roost.runner.tokens import sign_in, token_file
 from tests.support.processes import ROOST, Process, Serve, eventually, free_port, roost
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -5,14 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from openskill.models import PlackettLuce
 
-from service.disputes import filing
-from service.ladders import running
-from service.rebuilding import rebuild
-from service.store import due, journal, keys
-from service.store.database import scan
-from service.work import chores
+from service.games.writer import GameWriter
+from service.storage.redis import journal, keys
+from service.storage.redis.connection import scan
 from tests.ladders.hosting import HOUSE, games_of, host, play_out, records, resign, rows
 from tests.support.api import ok, play_on
+from workers.dispatcher import LEASE_MS
 
 
 def all_games(world, ladder):
@@ -21,7 +19,7 @@ def all_games(world, ladder):
 
 def uphold(world, player, game):
     dispute = ok(player.post(f"{game}/disputes", {"reason": "I was robbed."}), 201)
-    filing.close(world.service, dispute["id"], "upheld", "So you were.")
+    world.service.disputes.close(dispute["id"], "upheld", "So you were.")
     world.work()
 
 
@@ -34,7 +32,7 @@ def test_a_ladder_stops_at_exactly_its_games_and_starts_no_others(world):
     assert [row["games"] for row in shown["standings"]] == [5, 5]
     assert sum(row["wins"] for row in shown["standings"]) == 5
     assert world.spectator.see("/v1/ladders")["ladders"][0]["games_played"] == 5
-    assert due.earliest(world.db, "ladders", 10) == []
+    assert world.scheduled("ladders") == []
 
 
 def test_anyone_can_work_out_the_standings_from_the_games_and_their_order(real_world):
@@ -59,57 +57,57 @@ def test_jobs_that_run_again_change_nothing(world):
     ladder = host(world, bots=HOUSE, games=2)
     world.work()
     before = world.spectator.events(ladder)
-    items = [due.item("game", game["id"]) for game in all_games(world, ladder)]
-    chores.do(world.node().service, "ladders", [*items, due.item("ladder", ladder[-24:])] * 2)
+    items = [f"game:{game['id']}" for game in all_games(world, ladder)]
+    world.node().tasks.run("ladders", [*items, f"ladder:{ladder[-24:]}"] * 2)
     assert world.spectator.events(ladder) == before
 
 
 def test_racing_workers_count_games_that_end_together_once_each(real_world):
     ada, bob = real_world.player(), real_world.player()
     ladder = host(real_world, ada, bob, games=20, concurrency=32)
-    workers = [real_world.node().service for _ in range(4)]
+    workers = [real_world.node().tasks for _ in range(4)]
 
     def race(items):
         with ThreadPoolExecutor(len(workers)) as pool:
-            list(pool.map(lambda worker: chores.do(worker, "ladders", items), workers))
+            list(pool.map(lambda worker: worker.run("ladders", items), workers))
 
-    race([due.item("ladder", ladder[-24:])])
+    race([f"ladder:{ladder[-24:]}"])
     games = games_of(ada)
     assert len(games) == 20
     for game in games:
         resign(ada, game)
-    race([due.item("game", game[-24:]) for game in games])
+    race([f"game:{game[-24:]}" for game in games])
     rated = [record["game"] for record in records(real_world, ladder, "rated")]
     assert sorted(rated) == sorted(game[-24:] for game in games)
     assert rows(real_world, ladder)[bob.name]["wins"] == 20
     assert len(records(real_world, ladder, "withdrew")) == 1
 
 
-def test_a_worker_that_loses_the_race_to_pair_lays_no_table(world, monkeypatch):
+def test_a_worker_that_loses_the_race_to_pair_creates_no_game(world, monkeypatch):
     ladder, append = host(world, bots=HOUSE, games=2), journal.append
 
     def overtaken(*args):
         monkeypatch.undo()
-        running.pair(world.node().service, ladder[-24:])
+        world.node().service.ladder_scheduler.start_games(ladder[-24:])
         return append(*args)
 
     monkeypatch.setattr(journal, "append", overtaken)
-    running.pair(world.service, ladder[-24:])
-    laid = {game["id"] for game in all_games(world, ladder)}
-    assert len(laid) == 2
-    assert set(world.spectator.see(ladder)["playing"]) == laid
+    world.service.ladder_scheduler.start_games(ladder[-24:])
+    created = {game["id"] for game in all_games(world, ladder)}
+    assert len(created) == 2
+    assert set(world.spectator.see(ladder)["playing"]) == created
 
 
-def test_tables_that_a_dead_worker_paired_are_laid_by_the_next(world, monkeypatch):
+def test_tables_that_a_dead_worker_paired_are_created_by_the_next(world, monkeypatch):
     def die(*args, **origin):
         raise SystemExit
 
     ladder = host(world, bots=HOUSE, games=2)
-    monkeypatch.setattr(running, "lay_table", die)
+    monkeypatch.setattr(GameWriter, "create", die)
     with pytest.raises(SystemExit):
         world.work()
     monkeypatch.undo()
-    world.pass_time(due.LEASE_MS / 1000 + 1)
+    world.pass_time(LEASE_MS / 1000 + 1)
     world.node().work()
     assert world.spectator.see(ladder)["games_played"] == len(all_games(world, ladder)) == 2
 
@@ -190,7 +188,7 @@ def test_a_rebuild_gives_the_same_table_and_counts_a_game_that_was_still_due(wor
         for key in scan(world.db, keys.everywhere(kind)):
             world.db.call("DEL", key)
     fresh = world.node()
-    assert rebuild(fresh.service).problems == []
+    assert fresh.service.rebuild.run().problems == []
     assert (fresh.spectator.see(ladder), fresh.spectator.see("/v1/ladders")) == before
     fresh.work()
     assert ada.see(ladder)["games_played"] == 2
@@ -214,8 +212,8 @@ def test_a_ladder_game_is_ordered_undelayed_public_and_sound(real_world):
 def test_a_ladder_puts_no_work_in_the_way_of_other_tables(real_world):
     host(real_world, bots=["search", "random"], concurrency=32)
     real_world.work(["ladders"], rounds=1)
-    assert len(due.earliest(real_world.db, "ladders", 100)) >= 32
-    assert due.earliest(real_world.db, "bots", 1) == due.earliest(real_world.db, "search", 1) == []
+    assert len(real_world.scheduled("ladders")) >= 32
+    assert real_world.scheduled("bots") == real_world.scheduled("search") == []
     game, players = real_world.seated(players=1, bots=["heuristic"], bot_delay_ms=0)
     assert play_on(game, players, between=lambda: real_world.work(["bots"]))["result"]
 

@@ -1,15 +1,14 @@
 """Pairing and rating on the fold alone, where thousands of games cost nothing."""
 
 from collections import Counter
-from itertools import combinations, count
+from itertools import combinations
 from random import Random
 
 import pytest
 
-from service.ladders.ladder import Ladder
-from service.ladders.pairing import next_table
+from domain.ladders.pairing import next_table
+from domain.ladders.state import Ladder
 from service.ladders.standings import detail
-from service.store.journal import Head
 
 
 class Season:
@@ -28,13 +27,13 @@ class Season:
             "allowed": None,
             **terms,
         }
-        self.ladder, self.random = Ladder(opened, "", Head(1)), Random(1)
-        self.tables, self._seqs = [], count(2)
+        self.ladder, self.random = Ladder(opened, ""), Random(1)
+        self.tables = []
         for name in names:
             self.add(type="entered", name=name)
 
     def add(self, **record):
-        self.ladder.apply(record, "", Head(next(self._seqs)))
+        self.ladder.apply(record, "")
 
     def pair(self, **mood):
         while seats := next_table(self.ladder, self.random, **mood):

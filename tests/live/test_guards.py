@@ -5,12 +5,13 @@ import resource
 import socket
 import sys
 from contextlib import ExitStack
+from http.client import HTTPResponse
 
 import httpx
 import pytest
 
 from roost.server.embedded import url_of
-from service import wiring
+from service import bootstrap
 from service.settings import Settings
 from tests.support.api import ok, play_on, refused, register, seated
 from tests.support.long_games import stall
@@ -57,11 +58,12 @@ def test_past_the_cap_on_streams_the_answer_is_503_and_commands_still_work(http)
     assert http.get(f"{game}/stream").status_code == 200
 
 
+@pytest.mark.slow
 def test_slow_senders_and_slow_listeners_are_dropped_and_hold_up_nobody(serve, http):
     game, players = seated(http, max_turns=10_000, move_seconds=None)
-    service = wiring.connect(Settings(url_of(serve.data_dir)))
+    service = bootstrap.connect(Settings(url_of(serve.data_dir)))
     stall(service, game.rpartition("/")[2], turns=9_900)
-    service.db.close()
+    service.store.close()
     head = "POST /v1/players HTTP/1.1\r\nContent-Length: 5000"
     with ExitStack() as stack:
         listener = stack.enter_context(raw_request(serve, f"GET {game}/stream HTTP/1.1", 1024))
@@ -119,9 +121,9 @@ def test_a_request_is_one_log_line_with_no_token_invite_or_seed(serve, http):
 def test_malformed_http_gets_a_problem_document(serve, head, body, status):
     with raw_request(serve, head) as connection:
         connection.sendall(body)
-        answer = connection.recv(4096)
-    assert answer.startswith(b"HTTP/1.1 %d" % status)
-    assert json.loads(answer.partition(b"\r\n\r\n")[2])["status"] == status
+        with HTTPResponse(connection) as answer:
+            answer.begin()
+            assert answer.status == json.loads(answer.read())["status"] == status
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.support.api import ok, play_on, seated
 from tests.support.processes import Serve
@@ -14,6 +15,7 @@ CHECKS = (
 )
 
 
+@pytest.mark.slow
 def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path):
     """Streams are left out, as they do not end."""
     flags = "--no-rate-limit", "--web-processes", 1, "--workers", 0

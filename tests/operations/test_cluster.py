@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from service.store import keys
+from service.storage.redis import keys
 from tests.support.api import ok, register
 from tests.support.cluster import ClusterNode, Migration, owner, three_primaries
 from tests.support.crowd import Crowd
@@ -51,7 +51,7 @@ def test_games_lists_streams_and_ladders_go_on_while_every_partition_migrates(
         for part in keys.PARTITIONS:
             crowd.make_moves(6)
             Migration(primaries, keys.prefix(part)).finish()
-        Migration(primaries, keys.PULSE).finish()
+        Migration(primaries, keys.HEARTBEAT).finish()
         crowd.play_out()
 
         assert reckon(crowd, primaries[1].url) == []
@@ -94,7 +94,9 @@ def test_a_slot_that_is_stuck_half_moved_can_be_read_and_costs_nobody_a_move(pri
 
 
 def test_one_frozen_primary_is_a_quick_503_and_costs_its_games_no_move(primaries, http):
-    victim = next(primary for primary in primaries if primary is not owner(primaries, keys.PULSE))
+    victim = next(
+        primary for primary in primaries if primary is not owner(primaries, keys.HEARTBEAT)
+    )
     game = Interrupted(http, lambda path: owner(primaries, _stream(path)) is victim)
     with frozen(victim.process.pid), game.outlasting_the_clock():
         game.is_refused_in_time()

@@ -1,6 +1,6 @@
 import pytest
 
-from service.store.opening import durability_warnings, server_at
+from service.storage.redis.servers import durability_warnings, server_at
 from tests.support.nodes import Worker, web_node
 from tests.support.processes import RedisServer
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from service.rebuilding import rebuild
-from service.store import keys
+from service.storage.ids import new_id
+from service.storage.redis import keys
 from tests.support.api import refused, register
 from tests.support.nodes import client, frozen, store_of, web_node, wrapped_store
 from tests.support.outages import Interrupted, bots_play, quick_503
@@ -142,11 +142,11 @@ def test_a_corrupt_game_gives_an_error_and_holds_up_no_other(redis, node, http, 
 @pytest.mark.parametrize("kind", ["game", "ladder", "disputes"])
 def test_a_rebuild_names_a_damaged_log_and_rebuilds_the_rest(real_world, kind):
     game, _ = real_world.seated()
-    damaged = keys.new_id(1)
+    damaged = new_id(1)
     real_world.db.call("XADD", keys.stream(kind, damaged), "1-0", "hash", "h", "event", "{not json")
     real_world.db.call("DEL", keys.summary(game[-24:]))
 
-    [problem] = rebuild(real_world.service).problems
+    [problem] = real_world.service.rebuild.run().problems
 
     assert f"{damaged} is damaged" in problem
     assert [it["id"] for it in real_world.spectator.see("/v1/games")["games"]] == [game[-24:]]

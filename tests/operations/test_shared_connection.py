@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from redis.exceptions import ResponseError
 
-from service.store.opening import info
+from service.storage.redis.servers import info
 
 CALLERS, CALLS = 16, 100
 

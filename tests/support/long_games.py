@@ -5,11 +5,11 @@ from domain.table.referee import Referee
 
 def stall(service, game_id, turns):
     """Play so many turns of Piou Piou in which everyone only discards."""
-    log = service.games.load(game_id)
+    log = service.store.games.load(game_id)
     for done in range(0, turns, 500):
         before = log.table
-        referee = Referee(before, log.secrets.seed, service.clock.now())
+        referee = Referee(before, log.secrets.seed, service.store.clock.now())
         for _ in range(min(500, turns - done)):
             [seat] = referee.table.wait.seats
             referee.move(seat, before.game.default_move(referee.table.state, seat))
-        assert service.games.append(log, before, referee.events, referee.table, None)
+        assert service.game_writer.append_for_worker(log, before, referee)

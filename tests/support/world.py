@@ -4,17 +4,20 @@ import time
 
 import httpx
 
-from service import wiring
 from service.api.app import create_app
+from service.bootstrap import Service
 from service.settings import Settings
-from service.store import due
-from service.store.clock import Clock
-from service.work import chores, timekeeping
+from service.storage.clock import Clock
+from service.storage.redis import keys
+from service.storage.store import Store
+from service.storage.tasks import QUEUES
 from tests.support.api import Caller, register, seated
+from workers.bootstrap import task_runner
+from workers.dispatcher import Dispatcher
 
 
-class HandClock(Clock):
-    """It creeps a microsecond a reading, so that ids keep their order."""
+class ManualClock(Clock):
+    """A clock that a test moves. Each reading adds a microsecond, so ids keep their order."""
 
     def __init__(self, micros=None):
         self._micros = micros or int(time.time()) // 86_400 * 86_400 * 1_000_000
@@ -29,9 +32,11 @@ class HandClock(Clock):
 
 class World:
     def __init__(self, db, key_file, clock=None, **settings):
-        self.db, self.clock = db, clock or HandClock()
+        self.db, self.clock = db, clock or ManualClock()
         self.settings = Settings("", key_file=str(key_file), **{"limits": None, **settings})
-        self.service = wiring.assemble(self.settings, db, self.clock)
+        self.service = Service(self.settings, Store(db, self.settings, self.clock))
+        self.service.keyring.publish()
+        self.tasks = task_runner(self.service)
         transport = httpx.WSGITransport(app=create_app(self.service))
         self.http = httpx.Client(transport=transport, base_url="http://roost.test")
         self.spectator = Caller(self.http)
@@ -51,32 +56,29 @@ class World:
 
     def pass_time(self, seconds):
         """Time passes with the service up."""
-        timekeeping.beat(self.service)
+        self.service.heartbeat.beat()
         self.clock.advance(seconds)
-        self.db.call("SET", "roost:{service}:pulse", self.clock.ms())
+        self.db.call("SET", keys.HEARTBEAT, self.clock.ms())
 
     def go_down(self, seconds):
         """Time passes with no web node, and then one comes back."""
-        timekeeping.beat(self.service)
+        self.service.heartbeat.beat()
         self.clock.advance(seconds)
-        timekeeping.beat(self.service)
+        self.service.heartbeat.beat()
 
-    def work(self, queues=due.QUEUES, rounds=10_000):
-        """Do what workers would, until nothing is due or for so many rounds."""
+    def work(self, queues=QUEUES, rounds=10_000):
+        """Dispatch until nothing is due, or for so many rounds. Jobs run at once, without RQ."""
+        dispatcher = Dispatcher(self.service.store.schedule, self.clock, self.tasks.run)
         for _ in range(rounds):
-            now = self.clock.ms()
-            ready = {
-                queue: [item for at, item in due.earliest(self.db, queue, 50) if at <= now]
-                for queue in queues
-            }
-            if not any(ready.values()):
+            pauses = [dispatcher.dispatch(queue) for queue in queues]
+            if all(pauses):
                 return
-            for queue, items in ready.items():
-                if items:
-                    chores.do(self.service, queue, due.lease(self.db, queue, items, now))
+
+    def scheduled(self, queue):
+        return [task for _, task in self.service.store.schedule.earliest(queue, 1000)]
 
     def close(self):
         for node in self._nodes:
             node.close()
-        self.service.hub.close()
+        self.service.store.notifications.close()
         self.http.close()

@@ -10,8 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from service.api.openapi import document
-from service.disputes import filing
-from service.store.opening import check_format, server_at
+from service.storage.redis.servers import check_format, server_at
 from tests.support.api import ok, play_on
 from tests.support.processes import RedisServer
 from tests.support.world import World
@@ -28,7 +27,7 @@ def populate(world):
     ok(ada.post(f"{finished}/rematch"), 201)
     for reason in ("stacked", "late"):
         dispute = ok(bo.post(f"{finished}/disputes", {"reason": reason}), 201)
-    filing.close(world.service, dispute["id"], "rejected", "It was in time.")
+    world.service.disputes.close(dispute["id"], "rejected", "It was in time.")
     running = ada.create("cluk-cluk", [{}, {}, {"bot": "random"}], private=True)
     ada.join(running, entropy="žluťoučký 🐔")
     ok(bo.post(f"{running}/join", invite=ada.see(running)["invite"]))

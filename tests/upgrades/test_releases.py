@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from service.api.openapi import document
-from service.rebuilding import rebuild
 from service.replays import verify
-from service.store.opening import check_format
+from service.storage.redis.servers import check_format
 from tests.support.api import Caller, ok, play_on
-from tests.support.world import HandClock, World
+from tests.support.world import ManualClock, World
 
 releases = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("v*")), ids=lambda folder: folder.name
@@ -53,12 +52,12 @@ def test_a_released_store_opens_whole_and_play_goes_on(db, tmp_path, release):
     expected = json.loads((release / "expected.json").read_text())
     (key_file := tmp_path / "signing.key").write_text(expected["signing_key"])
     key_file.chmod(0o600)
-    world = World(db, key_file, HandClock(expected["now"]))
+    world = World(db, key_file, ManualClock(expected["now"]))
     ada, bo = (Caller(world.http, token) for token in expected["tokens"])
     for _ in ("as stored", "rebuilt"):
         answers = {path: ada.see(path) for path in expected["answers"]}
         assert list(lost(expected["answers"], answers)) == []
-        assert rebuild(world.service).problems == []
+        assert world.service.rebuild.run().problems == []
     assert ok(ada.send(**expected["repeat"]))["step"] == 2
 
     def let_bots_move():

@@ -1,5 +1,8 @@
-"""Every route of the API, by subject."""
+"""Every route of the API, in one blueprint for each subject."""
 
-from service.api.routes import audits, games, ladders, operations, play, players
+from service.api.routes import disputes, games, ladders, operations, play, players, replays, rules
 
-ALL = [module.routes for module in (players, games, play, audits, ladders, operations)]
+BLUEPRINTS = [
+    module.blueprint
+    for module in (players, rules, games, play, replays, disputes, ladders, operations)
+]

@@ -4,18 +4,18 @@ from typing import Any, TypedDict
 
 from flask import Response
 
+from domain.ladders.records import Record
+from domain.ladders.views import LadderSummary
 from domain.log.schema import Name, alternatives
-from service.api.routes.paging import ListPage, LogPage, list_limit, log_span
-from service.api.routing import Call, Routes
+from service.api.callers import Call
+from service.api.routes.paging import ListPage, LogPage, list_span, log_span
+from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
-from service.ladders import hosting, log, standings
-from service.ladders.hosting import Entry, NewLadder
-from service.ladders.records import Record
-from service.ladders.standings import LadderDetail, LadderSummary
-from service.store import listings
-from service.tables import viewing
+from service.ladders.commands import Entry, LadderCommands, NewLadder
+from service.ladders.queries import LadderQueries
+from service.ladders.standings import LadderDetail, as_csv, detail
 
-routes = Routes("Ladders")
+blueprint = ApiBlueprint("Ladders", __name__)
 
 
 class LadderList(TypedDict):
@@ -31,7 +31,7 @@ _RECORDS = [compose(f"Ladder{r.__name__}", r, seq=int, at=str) for r in alternat
 LadderEventPage = compose("LadderEventPage", events=list_of(any_of(_RECORDS)), next=int | None)
 
 
-@routes.add(
+@blueprint.add(
     "POST /v1/ladders",
     LadderDetail,
     status=201,
@@ -48,54 +48,56 @@ LadderEventPage = compose("LadderEventPage", events=list_of(any_of(_RECORDS)), n
         }
     },
 )
-def create_ladder(call: Call) -> LadderDetail:
+def create_ladder(call: Call, commands: LadderCommands) -> LadderDetail:
     """Create a ladder. It picks opponents, seats and deals."""
-    return hosting.create(call.service, call.visitor, call.body)
+    return detail(commands.create(call.caller, call.body))
 
 
-@routes.add("GET /v1/ladders", LadderList, query=ListPage, cost=5)
-def list_ladders(call: Call) -> LadderList:
+@blueprint.add("GET /v1/ladders", LadderList, query=ListPage, cost=5)
+def list_ladders(call: Call, queries: LadderQueries) -> LadderList:
     """Ladders, newest first."""
-    cursor, limit = call.query.get("cursor"), list_limit(call.query)
-    viewing.check_cursor(cursor)
-    page, following = listings.page(call.service.db, [listings.LADDERS], limit, cursor)
+    page, following = queries.page(*list_span(call.query))
     return {"ladders": page, "next": following}
 
 
-@routes.add("GET /v1/ladders/{id}", LadderDetail, cost=5)
-def ladder(call: Call) -> LadderDetail:
+@blueprint.add("GET /v1/ladders/{id}", LadderDetail, cost=5)
+def ladder(id: str, queries: LadderQueries) -> LadderDetail:
     """A ladder with its standings."""
-    return standings.detail(log.load(call.service, call.id))
+    return queries.detail(queries.load(id))
 
 
-@routes.add("GET /v1/ladders/{id}/standings.csv", "text/csv", cost=5)
-def standings_csv(call: Call) -> Response:
+@blueprint.add("GET /v1/ladders/{id}/standings.csv", "text/csv", cost=5)
+def standings_csv(id: str, queries: LadderQueries) -> Response:
     """The standings, for a spreadsheet. A name that could pass for a formula gets a leading '."""
-    content = standings.as_csv(ladder(call)["standings"])
-    headers = {"Content-Disposition": f'attachment; filename="ladder-{call.id}.csv"'}
+    content = as_csv(ladder(id, queries)["standings"])
+    headers = {"Content-Disposition": f'attachment; filename="ladder-{id}.csv"'}
     return Response(content, headers=headers, mimetype="text/csv")
 
 
-@routes.add("GET /v1/ladders/{id}/events", LadderEventPage, query=LogPage, cost=5)
-def ladder_events(call: Call) -> dict[str, Any]:
+@blueprint.add("GET /v1/ladders/{id}/events", LadderEventPage, query=LogPage, cost=5)
+def ladder_events(call: Call, id: str, queries: LadderQueries) -> dict[str, Any]:
     """The ladder's log, of which its standings are the fold."""
-    records, following = log.records_page(call.service, call.id, *log_span(call.query))
+    records, following = queries.records_page(id, *log_span(call.query))
     return {"events": records, "next": following}
 
 
-@routes.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, refusals=(403,))
-def stop_ladder(call: Call) -> LadderDetail:
+@blueprint.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, errors=(403,))
+def stop_ladder(
+    call: Call, id: str, commands: LadderCommands, queries: LadderQueries
+) -> LadderDetail:
     """Stop a ladder that you created. Games under way are played out and counted."""
-    return hosting.stop(call.service, call.id, call.visitor)
+    return queries.detail(commands.stop(id, call.caller))
 
 
-@routes.add("POST /v1/ladders/{id}/entries", Entry, player=True, refusals=(403, 409))
-def enter(call: Call) -> Entry:
+@blueprint.add("POST /v1/ladders/{id}/entries", Entry, player=True, errors=(403, 409))
+def enter(call: Call, id: str, commands: LadderCommands) -> Entry:
     """Enter a ladder, or enter again after leaving or being benched. It seats you itself."""
-    return hosting.enter(call.service, call.id, call.visitor)
+    return commands.enter(id, call.caller)
 
 
-@routes.add("DELETE /v1/ladders/{id}/entries", Entry, player=True, query=WhoLeaves, refusals=(403,))
-def withdraw(call: Call) -> Entry:
+@blueprint.add(
+    "DELETE /v1/ladders/{id}/entries", Entry, player=True, query=WhoLeaves, errors=(403,)
+)
+def withdraw(call: Call, id: str, commands: LadderCommands) -> Entry:
     """Leave a ladder; your rating stays. With `name`, its creator removes that entrant for good."""
-    return hosting.withdraw(call.service, call.id, call.visitor, call.query.get("name"))
+    return commands.withdraw(id, call.caller, call.query.get("name"))

@@ -4,33 +4,31 @@ from typing import Literal, TypedDict
 
 from flask import Response
 
-from service.api.routing import Call, Routes
-from service.telemetry.monitoring import exposition
-from service.work import timekeeping
+from service.api.routing import ApiBlueprint
+from service.operations.heartbeat import Heartbeat
+from service.operations.monitoring import Monitoring
 
-routes = Routes("Operations")
+blueprint = ApiBlueprint("Operations", __name__)
 
 
 class Health(TypedDict):
     status: Literal["ok"]
 
 
-@routes.add("GET /healthz", Health, cost=0)
-def alive(call: Call) -> Health:
+@blueprint.add("GET /healthz", Health, cost=0)
+def alive() -> Health:
     """Whether this process is alive."""
     return {"status": "ok"}
 
 
-@routes.add("GET /readyz", Health, cost=0, refusals=(503,))
-def ready(call: Call) -> Health:
+@blueprint.add("GET /readyz", Health, cost=0, errors=(503,))
+def ready(heartbeat: Heartbeat) -> Health:
     """Whether this process can write to the store."""
-    timekeeping.beat(call.service)
+    heartbeat.beat()
     return {"status": "ok"}
 
 
-@routes.add("GET /metrics", "text/plain", cost=0)
-def metrics(call: Call) -> Response:
+@blueprint.add("GET /metrics", "text/plain", cost=0)
+def metrics(monitoring: Monitoring) -> Response:
     """Metrics for Prometheus."""
-    return Response(
-        exposition(call.service), content_type="text/plain; version=0.0.4; charset=utf-8"
-    )
+    return Response(monitoring.page(), content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -3,6 +3,8 @@
 from typing import Any, TypedDict
 
 from service.api.shapes import Count, Positive
+from service.errors import invalid
+from service.storage.ids import is_id
 
 
 class ListPage(TypedDict, total=False):
@@ -19,9 +21,14 @@ class LogPage(TypedDict, total=False):
     limit: Positive
 
 
-def list_limit(query: Any) -> int:
-    return min(int(query.get("limit", 50)), 200)
+def list_span(query: Any) -> tuple[int, str | None]:
+    """Return the limit and the cursor of a `ListPage`."""
+    cursor = query.get("cursor")
+    if cursor is not None and not is_id(cursor):
+        raise invalid("cursor", "give the `next` of the page before, unchanged")
+    return min(query.get("limit", 50), 200), cursor
 
 
 def log_span(query: Any) -> tuple[int, int]:
+    """Return the `after` and the limit of a `LogPage`."""
     return query.get("after", 0), min(query.get("limit", 500), 1000)

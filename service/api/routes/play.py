@@ -5,27 +5,32 @@ from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
 
-from domain.errors import invalid
 from domain.log.schema import Between
 from domain.text import join_words
 from service.api import schemas, streaming
+from service.api.callers import Call
 from service.api.routes.paging import LogPage, log_span
-from service.api.routing import Call, Routes
+from service.api.routing import ApiBlueprint
 from service.api.shapes import (
-    COMMANDS,
     AnyCommand,
     AnyCommandAnswer,
     AnyEvent,
     AnySnapshot,
     Count,
     Positive,
+    commands_of,
     compose,
     list_of,
 )
-from service.tables import playing, viewing, watching
-from service.tables.access import open_game
+from service.api.streaming import OpenStreams
+from service.common.checks import check_seq
+from service.errors import invalid
+from service.games.commands import GameCommands
+from service.games.game_stream import GameStreams
+from service.games.queries import GameQueries
+from service.players.quotas import Quotas
 
-routes = Routes("Play")
+blueprint = ApiBlueprint("Play", __name__)
 
 _LONGEST_POLL_SECONDS = 60
 
@@ -50,8 +55,15 @@ EventPage = compose(
 )
 
 
-@routes.add("GET /v1/games/{id}", AnySnapshot, query=Moment)
-def snapshot(call: Call) -> dict[str, Any]:
+@blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment)
+def snapshot(
+    call: Call,
+    id: str,
+    queries: GameQueries,
+    streams: GameStreams,
+    open_streams: OpenStreams,
+    quotas: Quotas,
+) -> dict[str, Any]:
     """The game as you may see it.
 
     With `at`, the table just after that event. With `after` and `wait`, the answer comes as soon as
@@ -61,55 +73,53 @@ def snapshot(call: Call) -> dict[str, Any]:
     if after is None:
         if wait is not None:
             raise invalid("wait", "also give `after`, the seq that you have seen")
-        log = open_game(call.service, call.id, call.visitor)
-        viewing.check_seq("at", at or 0, log.table.seq)
-        call.charge_for_fold(at or 0)
+        log = queries.open(id, call.caller)
+        check_seq("at", at or 0, log.table.seq)
+        quotas.spend_on_fold(call.caller.address, at or 0)
         table = log.table_at(at) if at else log.table
-        return viewing.picture(call.service, log, table, call.visitor)
+        return queries.snapshot_for(call.caller, log, table)
     if at is not None:
         raise invalid("at", "give either `at` or `after`, not both")
-    log = watching.open_after(call.service, call.id, call.visitor, after)
+    log = queries.open_after(id, call.caller, after)
     if not wait or log.table.seq > after or log.table.result:
-        return viewing.picture(call.service, log, log.table, call.visitor)
-    release = streaming.hold_place(call)
+        return queries.snapshot_for(call.caller, log, log.table)
+    release = open_streams.reserve(call.caller.address)
     try:
-        return watching.long_poll(call.service, log, call.visitor, after, wait)
+        return streams.long_poll(log, call.caller, after, wait)
     finally:
         release()
 
 
-@routes.add(
+@blueprint.add(
     "POST /v1/games/{id}/commands",
     AnyCommandAnswer,
     player=True,
     body=AnyCommand,
-    own_check=True,
-    refusals=(403, 409),
+    checks_body=True,
+    errors=(403, 409),
 )
-def command(call: Call) -> dict[str, Any]:
+def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -> dict[str, Any]:
     """Make a move: one of your snapshot's `legal`, with its `step`; or resign."""
-    game = playing.game_at(call.service, call.id, call.visitor)
+    game = queries.rules_of(id, call.caller)
     if not isinstance(call.body, dict):
         raise invalid("body", "must be an object, such as one of the snapshot's `legal`")
-    known, kind = COMMANDS[game.name], call.body.get("type")
+    known, kind = commands_of(game), call.body.get("type")
     if not isinstance(kind, str) or kind not in known:
         raise invalid("type", f"in {game.title} it must be {join_words(known, 'or')}")
-    return playing.command(
-        call.service, call.id, call.visitor, schemas.load(known[kind], call.body)
-    )
+    return commands.play(id, call.caller, schemas.load(known[kind], call.body))
 
 
-@routes.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
-def events(call: Call) -> dict[str, Any]:
+@blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
+def events(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
     """The log as you may see it: every seq is there, with its secrets blanked."""
-    page, following = viewing.events_page(
-        call.service, call.id, call.visitor, *log_span(call.query)
-    )
+    page, following = queries.events_page(id, call.caller, *log_span(call.query))
     return {"events": page, "next": following}
 
 
-@routes.add("GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2)
-def stream(call: Call) -> Response:
+@blueprint.add("GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2)
+def stream(
+    call: Call, id: str, queries: GameQueries, streams: GameStreams, open_streams: OpenStreams
+) -> Response:
     """Follow a game. Each `id` is a seq, and its `data` the event as you may see it.
 
     It resumes after `Last-Event-ID`, or else `after`. It ends with the game's last event, and
@@ -120,9 +130,7 @@ def stream(call: Call) -> Response:
         if not re.fullmatch(r"[0-9]{1,15}", last_seen):
             raise invalid("Last-Event-ID", "must be the seq of the last event that you got")
         after = int(last_seen)
-    log = watching.open_after(call.service, call.id, call.visitor, after)
+    log = queries.open_after(id, call.caller, after)
     if log.table.result and after == log.table.seq:
         return Response(status=204)
-    return streaming.event_stream(
-        call, watching.game_stream(call.service, log, call.visitor, after)
-    )
+    return open_streams.respond(call.caller.address, streams.stream(log, call.caller, after))

@@ -1,0 +1,78 @@
+"""Who meets whom next, and in which seats."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import permutations
+from random import Random
+
+from domain.ladders.records import Paired
+from domain.ladders.state import Entrant, Ladder
+
+
+def next_pairings(
+    ladder: Ladder, random: Random, new_id: Callable[[], str], most: int, *, impatient: bool
+) -> list[Paired]:
+    """Return the records for up to `most` games that can start now. `ladder` is not changed."""
+    draft, records = ladder.draft(), list[Paired]()
+    while len(records) < most:
+        seats = next_table(draft, random)
+        if seats is None and impatient:
+            seats = next_table(draft, random, impatient=True)
+        if seats is None:
+            break
+        records.append({"type": "paired", "game": new_id(), "seats": seats})
+        draft.apply(records[-1], draft.changed_at)
+    return records
+
+
+def next_table(ladder: Ladder, random: Random, *, impatient: bool = False) -> list[str] | None:
+    """Choose the entrants of one more game, in seat order; None if no further game may start now.
+
+    An entrant waits for an opponent that it has met least. Otherwise the two who have just ended a
+    game would meet again for ever, and the quickest would use up the ladder's games. With
+    `impatient`, players take whoever is free, so that one slow entrant cannot hold up the rest.
+    """
+    terms = ladder.terms
+    if ladder.status != "running" or len(ladder.results) + len(ladder.playing) >= terms["games"]:
+        return None
+    entered = [entrant for entrant in ladder.entrants.values() if entrant.status == "entered"]
+    if terms["wait_for_player"] and all(entrant.kind == "bot" for entrant in entered):
+        return None
+    busy = Counter(name for game in ladder.playing.values() for name in game.seats)
+    free = [entrant for entrant in entered if busy[entrant.name] < terms["concurrency"]]
+    if len(free) < terms["players"]:
+        return None
+    random.shuffle(free)  # so every tie below is broken at random
+    for host in sorted(free, key=lambda entrant: entrant.seats.total()):
+        table = _choose_opponents(host, free, terms["players"])
+        fewest = min(host.met[other.name] for other in entered if other is not host)
+        if host.met[table[1].name] == fewest or (impatient and host.kind == "player"):
+            return _seat_order(table, random)
+    return None
+
+
+def _choose_opponents(host: Entrant, free: list[Entrant], size: int) -> list[Entrant]:
+    """Fill a table around `host`, each time with the entrant whom the table has met least."""
+    table = [host]
+    while len(table) < size:
+        others = (entrant for entrant in free if all(entrant is not sat for sat in table))
+        table.append(min(others, key=lambda other: sum(sat.met[other.name] for sat in table)))
+    return table
+
+
+def _seat_order(table: list[Entrant], random: Random) -> list[str]:
+    """Choose the rotation of a random order that gives the entrants the seats they had least.
+
+    Seats had against these same opponents count first, to keep head-to-head scores fair.
+    """
+
+    def repeats(order: list[Entrant]) -> tuple[int, int]:
+        pairs = permutations(enumerate(order), 2)
+        return (
+            sum(entrant.seats_against[other.name, seat] for (seat, entrant), (_, other) in pairs),
+            sum(entrant.seats[seat] for seat, entrant in enumerate(order)),
+        )
+
+    random.shuffle(table)
+    rotations = (table[turn:] + table[:turn] for turn in range(len(table)))
+    return [entrant.name for entrant in min(rotations, key=repeats)]

@@ -1,0 +1,89 @@
+"""Watches a ladder and reports progress, until the bot's last game on it has been counted."""
+
+import threading
+import time
+
+from roost.client import Client, Refused, Unreachable
+from roost.client.shapes import Ladder
+from roost.runner.output import progress_line, say, standing_of
+
+_POLL_SECONDS = 0.5
+_PROGRESS_SECONDS = 5
+_LEAVING = "Leaving, once the games under way are played out. Ctrl-C again quits and forfeits them."
+
+
+class LadderSession:
+    """A bot's stay on one ladder. Set `leaving` to leave it.
+
+    Give `client` a short patience, so that an outage is reported soon. The session itself waits
+    for as long as the outage lasts. `is_own` says that this run created the ladder.
+    """
+
+    def __init__(self, client: Client, ladder: Ladder, name: str, *, is_own: bool) -> None:
+        self._client, self._name, self._is_own = client, name, is_own
+        self.ladder = ladder
+        self.leaving = threading.Event()
+        self._has_left = False
+        self._last_message = ""
+        self._progress_at = 0.0
+
+    def run(self) -> None:
+        """Poll the ladder until the bot has no more games to play."""
+        is_down = False
+        while True:
+            if self.leaving.is_set():
+                self._say_if_new(_LEAVING)
+            try:
+                is_over = self._poll()
+            except (Unreachable, Refused) as error:
+                if isinstance(error, Refused) and error.code != "rate_limited":
+                    raise
+                if not is_down:
+                    say(f"{error}. Waiting for it; an outage costs no move.")
+                is_down = True
+            else:
+                if is_down:
+                    say("The server is back.")
+                if is_over:
+                    return
+                is_down = False
+            if self._last_message == _LEAVING:
+                time.sleep(_POLL_SECONDS)
+            else:
+                self.leaving.wait(_POLL_SECONDS)
+
+    def _poll(self) -> bool:
+        """Read the ladder once and act on it. Return True when the session is over."""
+        client, ladder_id = self._client, self.ladder["id"]
+        if self.leaving.is_set() and not self._has_left:
+            client.leave_ladder(ladder_id)
+            self._has_left = True
+        ladder = self.ladder = client.ladder(ladder_id)
+        own = standing_of(ladder, self._name)
+        entered = [row for row in ladder["standings"] if row["status"] == "entered"]
+        if own["status"] == "entered" and ladder["status"] == "running":
+            if self.leaving.is_set():
+                return self._has_left  # another run has entered it again
+            if len(entered) < ladder["players"]:
+                self._say_if_new(f"Waiting for entrants: a game needs {ladder['players']}.")
+            elif own["games"] and time.monotonic() >= self._progress_at:
+                self._progress_at = time.monotonic() + _PROGRESS_SECONDS
+                self._say_if_new(progress_line(ladder, self._name))
+            return False
+        if own["games_playing"]:
+            if not self.leaving.is_set():
+                cause = own["status"] if ladder["status"] == "running" else ladder["status"]
+                self._say_if_new(
+                    f"No more games will start ({cause}). Playing out those under way."
+                )
+            return False
+        only_house_bots = all(row["kind"] == "bot" for row in entered)
+        if self._is_own and only_house_bots and ladder["status"] == "running":
+            # Nobody else uses this ladder, and a player may run only a few at once.
+            self.ladder = client.stop_ladder(ladder_id)
+        return True
+
+    def _say_if_new(self, message: str) -> None:
+        if message != self._last_message:
+            self._last_message = message
+            say(message)

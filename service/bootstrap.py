@@ -1,0 +1,98 @@
+"""The one place where the service is put together. Only entry points import this."""
+
+from pathlib import Path
+
+from service.disputes.commands import Disputes
+from service.games.commands import GameCommands
+from service.games.endings import GameEndings
+from service.games.game_stream import GameStreams
+from service.games.lobby import Lobby
+from service.games.planner import TaskPlanner
+from service.games.queries import GameQueries
+from service.games.turn_stream import TurnStreams
+from service.games.writer import GameWriter
+from service.ladders.commands import LadderCommands
+from service.ladders.queries import LadderQueries
+from service.ladders.scheduler import LadderScheduler
+from service.ladders.writer import LadderWriter
+from service.operations.heartbeat import Heartbeat
+from service.operations.monitoring import Monitoring
+from service.operations.rebuild import Rebuild
+from service.players.accounts import Accounts
+from service.players.quotas import Quotas
+from service.settings import Settings
+from service.signing.keyfile import load_signer
+from service.signing.keyring import Keyring
+from service.storage.store import Store
+
+
+class Service:
+    """All the use cases, each given the parts that it uses. A restart loses only their caches."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings = settings
+        self.store = store
+        clock = store.clock
+
+        signer = load_signer(Path(settings.key_file)) if settings.key_file else None
+        self.keyring = Keyring(signer, store.public_keys, clock)
+        self.quotas = Quotas(store.counters, clock, settings.limits)
+        self.accounts = Accounts(store.players, self.quotas)
+
+        self.endings = GameEndings()
+        self.planner = TaskPlanner(self.endings)
+        self.game_writer = GameWriter(store.games, self.planner, clock)
+        self.game_queries = GameQueries(store.games, store.game_index, self.keyring, clock)
+        self.game_commands = GameCommands(self.game_writer, self.game_queries)
+        self.lobby = Lobby(
+            self.game_writer,
+            self.game_queries,
+            self.accounts,
+            self.quotas,
+            store.games,
+            store.game_index,
+            store.idempotency,
+            clock,
+        )
+        self.game_streams = GameStreams(
+            store.games, store.notifications, self.game_queries, self.accounts
+        )
+        self.turn_streams = TurnStreams(store.notifications, self.game_queries, self.accounts)
+
+        self.ladder_writer = LadderWriter(store.ladders, clock)
+        self.ladder_queries = LadderQueries(store.ladders)
+        self.ladder_commands = LadderCommands(
+            self.ladder_writer, self.accounts, self.quotas, store.ladders, store.idempotency, clock
+        )
+        self.ladder_scheduler = LadderScheduler(
+            self.ladder_writer, store.ladders, self.game_writer, store.games, clock
+        )
+        self.endings.subscribe("ladder", "ladders", self.ladder_scheduler.record_game)
+
+        self.disputes = Disputes(store.disputes, store.games, self.quotas, clock)
+
+        self.heartbeat = Heartbeat(store.heartbeats, store.schedule, store.notifications, clock)
+        self.monitoring = Monitoring(store.schedule, store.lateness, store.job_queues, clock)
+        self.rebuild = Rebuild(
+            store.rebuilder,
+            store.games,
+            self.planner,
+            store.ladders,
+            self.ladder_writer,
+            self.disputes,
+        )
+
+
+def connect(settings: Settings) -> Service:
+    """Check the store, publish this node's public key, and return the service."""
+    service = Service(settings, Store.open(settings))
+    service.keyring.publish()
+    return service
+
+
+def connect_child(settings: Settings) -> Service:
+    """Return the service for a child process, whose parent has called `connect`.
+
+    It does not touch the store, so a child can start during an outage.
+    """
+    return Service(settings, Store.reopen(settings))

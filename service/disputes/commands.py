@@ -1,0 +1,131 @@
+"""Filing, reading and closing disputes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from service.common.checks import check_seq
+from service.disputes.report import Dispute, Verdict, present
+from service.errors import RequestError, StoreUnavailable
+from service.games.access import require_access
+from service.players.caller import Caller
+from service.players.quotas import Quotas
+from service.storage.clock import Clock
+from service.storage.disputes import DisputeLog, DisputeRecord, DisputeRepository
+from service.storage.fingerprint import RequestFingerprint
+from service.storage.game_log import GameLog
+from service.storage.games import GameRepository
+from service.storage.optimistic import load_decide_append
+from service.storage.tasks import Due, Task
+
+
+@dataclass(frozen=True)
+class Disputes:
+    disputes: DisputeRepository
+    games: GameRepository
+    quotas: Quotas
+    clock: Clock
+
+    def file(self, game_id: str, caller: Caller, seq: int | None, reason: str) -> Dispute:
+        """File a dispute over the event `seq`, or the newest. A repeat gets the first answer."""
+        player, request = caller.require_player(), caller.request or RequestFingerprint.random()
+        is_paid = False
+
+        def decide(disputes: DisputeLog) -> DisputeRecord | None:
+            nonlocal is_paid
+            table = require_access(self.games.load(game_id), caller).table
+            if _filed_by(disputes, request):
+                return None
+            seat = caller.require_seat(table)
+            check_seq("seq", seq or 1, table.seq)
+            if not is_paid:
+                filers = [record["name"] for record in disputes.filed.values()]
+                self.quotas.check_disputes(filers.count(player.name))
+                self.quotas.spend("disputes", player.id)
+                is_paid = True
+            return {
+                "type": "filed",
+                "id": f"{game_id}-{len(disputes.filed) + 1}",
+                "seat": seat,
+                "name": player.name,
+                "seq": seq or table.seq,
+                "reason": reason,
+                "head": table.seq,
+                "request": request.key.hex(),
+                "body": request.body.hex(),
+            }
+
+        self._update(game_id, decide)
+        filing = _filed_by(self.disputes.load(game_id), request)
+        if filing is None:
+            raise StoreUnavailable("it lost the dispute just filed")
+        log = require_access(self.games.load(game_id), caller)
+        return present(log, filing["head"], [filing], {})[0]
+
+    def close(self, dispute_id: str, status: Verdict, ruling: str) -> None:
+        """Record a ruling. If the dispute is upheld and the game is a ladder's, it is voided."""
+
+        def decide(disputes: DisputeLog) -> DisputeRecord | None:
+            if dispute_id not in disputes.filed:
+                raise _no_such_dispute()
+            closed = disputes.closed.get(dispute_id)
+            if closed is None:
+                return {"type": "closed", "id": dispute_id, "status": status, "ruling": ruling}
+            if (closed["status"], closed["ruling"]) == (status, ruling):
+                return None
+            raise RequestError(
+                "forbidden", f"that dispute was {closed['status']} at {closed['at']}"
+            )
+
+        self._update(_game_id_of(dispute_id), decide)
+
+    def of_game(self, log: GameLog) -> list[Dispute]:
+        """Return a game's disputes, each with a report on its log as it is now."""
+        disputes = self.disputes.load(log.table.id)
+        log = self.games.load(log.table.id) or log  # it must hold every disputed event
+        return present(log, log.table.seq, list(disputes.filed.values()), disputes.closed)
+
+    def find(self, dispute_id: str) -> Dispute:
+        log = self.games.load(_game_id_of(dispute_id))
+        for dispute in self.of_game(log) if log else ():
+            if dispute["id"] == dispute_id:
+                return dispute
+        raise _no_such_dispute()
+
+    def reindex(self, game_id: str) -> None:
+        """Write again all that derives from a game's disputes."""
+        load_decide_append(
+            lambda: self.disputes.load(game_id), lambda log: log, self._save, "this game's disputes"
+        )
+
+    def _update(self, game_id: str, decide: Callable[[DisputeLog], DisputeRecord | None]) -> None:
+        def add_record(log: DisputeLog) -> DisputeLog:
+            if record := decide(log):
+                log.add(record)
+            return log
+
+        load_decide_append(
+            lambda: self.disputes.load(game_id),
+            add_record,
+            lambda log: not log.unsaved or self._save(log),
+            "this game's disputes",
+        )
+
+    def _save(self, log: DisputeLog) -> bool:
+        voiding = Due(Task("ladders", "disputes", log.game_id), self.clock.ms())
+        return self.disputes.save(log, [voiding] if log.any_upheld else [])
+
+
+def _filed_by(disputes: DisputeLog, request: RequestFingerprint) -> DisputeRecord | None:
+    for record in disputes.filed.values():
+        if record["request"] == request.key.hex():
+            request.require_same_body(bytes.fromhex(record["body"]))
+            return record
+    return None
+
+
+def _game_id_of(dispute_id: str) -> str:
+    return dispute_id.partition("-")[0]
+
+
+def _no_such_dispute() -> RequestError:
+    return RequestError("not_found", "there is no such dispute; `roost disputes --all` lists them")

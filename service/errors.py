@@ -1,0 +1,61 @@
+"""The errors of the service. A broken rule of a game is `domain.errors.RuleViolation`."""
+
+from typing import Literal
+
+Code = Literal[
+    "bad_json",
+    "unauthorized",
+    "not_seated",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "not_running",
+    "stale",
+    "not_your_turn",
+    "illegal_move",
+    "not_finished",
+    "seat_taken",
+    "name_taken",
+    "too_large",
+    "invalid",
+    "key_reused",
+    "rate_limited",
+    "internal",
+    "unavailable",
+]
+
+
+class RequestError(Exception):
+    """A refused request. `detail` names the cause and the fix, and never holds a secret."""
+
+    def __init__(
+        self, code: Code, detail: str, *, field: str | None = None, retry_after: int | None = None
+    ) -> None:
+        super().__init__(detail)
+        self.code: Code = code
+        self.detail = detail
+        self.field = field
+        self.retry_after = retry_after
+
+
+def invalid(field: str, detail: str) -> RequestError:
+    """Return the error for a bad value in one field of a request."""
+    return RequestError("invalid", f"{field}: {detail}", field=field)
+
+
+class StoreUnavailable(Exception):
+    """The store cannot serve a request now. Time or an operator can fix that."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"the store is unavailable ({cause}); repeat the request, with the same key if any"
+        )
+        self.cause = cause
+
+
+class CorruptLog(Exception):
+    """What is stored for a game, a ladder or a game's disputes cannot be read."""
+
+
+class StartupError(Exception):
+    """A command cannot start. The message is one line for the operator: the cause and the fix."""

@@ -1,0 +1,1 @@
+"""The use cases of games: the lobby, commands, queries and streams."""

@@ -1,0 +1,28 @@
+"""Who may see a game."""
+
+import hmac
+
+from service.errors import RequestError
+from service.players.caller import Caller
+from service.storage.game_log import GameLog
+
+
+def require_access(log: GameLog | None, caller: Caller) -> GameLog:
+    """Return the log, if the game exists and is public or the caller is invited."""
+    if log and (not log.secrets.invite or _is_invited(log, caller)):
+        return log
+    raise no_such_game()
+
+
+def no_such_game() -> RequestError:
+    """Return the error for a missing game. A private game is refused in the same words."""
+    detail = "no such game; check its id, and its Roost-Invite if it is private"
+    return RequestError("not_found", detail)
+
+
+def _is_invited(log: GameLog, caller: Caller) -> bool:
+    table = log.table
+    guests = [table.created["creator"], *(seat.name for seat in table.seats if seat.kind != "bot")]
+    if caller.player and caller.player.name in guests:
+        return True
+    return hmac.compare_digest((caller.invite or "").encode(), (log.secrets.invite or "").encode())

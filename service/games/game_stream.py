@@ -1,0 +1,117 @@
+"""Following one game as it happens, by a long poll or by a stream of server-sent events.
+
+A listener holds only a seq. All that it sends is read from the log, so a slow one has no backlog.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakValueDictionary
+
+import orjson
+
+from domain.games.interface import Viewer
+from service.common.listener import RECHECK
+from service.games.access import require_access
+from service.games.queries import GameQueries
+from service.players.accounts import Accounts
+from service.players.caller import Caller
+from service.storage.game_log import GameLog
+from service.storage.games import GameRepository
+from service.storage.notifications import Notifications
+
+KEEP_ALIVE_SECONDS = 5.0
+KEEP_ALIVE = b": heartbeat\n\n"
+
+_EVENTS_A_CHUNK = 200
+_CHUNKS_KEPT = 8
+
+
+class Feed:
+    """What a process's listeners to one game share, so that it is read and encoded only once."""
+
+    def __init__(self, games: GameRepository, log: GameLog) -> None:
+        self.log = log
+        self._games = games
+        self._read_at = 0.0
+        self._reading = threading.Lock()
+        self._chunks: dict[tuple[Viewer, int, int], bytes] = {}
+
+    def catch_up(self, hints: set[str], since: float) -> None:
+        """Read the store, unless the hinted events are here or another listener has just read.
+
+        `since` is how recent a read must be to count when no hint names a seq.
+        """
+        seq = max(map(int, hints)) if hints and RECHECK not in hints else None
+        if self._is_behind(seq, since):
+            with self._reading:
+                if self._is_behind(seq, since):
+                    began = time.monotonic()
+                    self.log = self._games.load(self.log.table.id) or self.log
+                    self._read_at = began
+
+    def _is_behind(self, seq: int | None, since: float) -> bool:
+        return self._read_at < since if seq is None else self.log.table.seq < seq
+
+    def chunk(self, log: GameLog, viewer: Viewer, after: int, through: int) -> bytes:
+        """Return these events as a viewer's stream sends them."""
+        key = viewer, after, through
+        if (chunk := self._chunks.get(key)) is None:
+            if len(self._chunks) >= _CHUNKS_KEPT:
+                self._chunks.clear()
+            chunk = self._chunks[key] = b"".join(
+                b"id: %d\ndata: %b\n\n" % (event["seq"], orjson.dumps(event))
+                for event in log.redacted_events(viewer, after, through)
+            )
+        return chunk
+
+
+@dataclass(frozen=True)
+class GameStreams:
+    games: GameRepository
+    notifications: Notifications
+    queries: GameQueries
+    accounts: Accounts
+    _feeds: WeakValueDictionary[str, Feed] = field(default_factory=WeakValueDictionary)
+
+    def long_poll(self, log: GameLog, caller: Caller, after: int, seconds: float) -> dict[str, Any]:
+        """Return a snapshot as soon as there is an event after `after`, or after `seconds`."""
+        until = time.monotonic() + seconds
+        for feed in self._changes(log, until):
+            self.accounts.check_again(caller)
+            log = require_access(feed.log, caller)
+            if log.table.seq > after or time.monotonic() >= until:
+                break
+        return self.queries.snapshot_for(caller, log, log.table)
+
+    def stream(self, log: GameLog, caller: Caller, after: int) -> Iterator[bytes]:
+        """Yield the game's events from `after` on, as they happen, until it ends."""
+        yield KEEP_ALIVE
+        wrote_at = time.monotonic()
+        for feed in self._changes(log):
+            self.accounts.check_again(caller)
+            log = require_access(feed.log, caller)
+            table = log.table
+            while after < table.seq:
+                through = min(after + _EVENTS_A_CHUNK, table.seq)
+                yield feed.chunk(log, caller.seat_in(table), after, through)
+                after, wrote_at = through, time.monotonic()
+            if table.result:
+                return
+            if time.monotonic() - wrote_at > KEEP_ALIVE_SECONDS / 2:
+                yield KEEP_ALIVE
+                wrote_at = time.monotonic()
+
+    def _changes(self, log: GameLog, until: float | None = None) -> Iterator[Feed]:
+        """Yield the feed now, at each change and every few seconds, until the process stops."""
+        game_id = log.table.id
+        feed = self._feeds.setdefault(game_id, Feed(self.games, log))
+        with self.notifications.game_changes(game_id) as listener:
+            feed.catch_up(set(), time.monotonic())
+            while not self.notifications.closed:
+                yield feed
+                began = time.monotonic()
+                hints = listener.wait(min(KEEP_ALIVE_SECONDS, (until or began + 60) - began))
+                feed.catch_up(hints, time.monotonic() if RECHECK in hints else began)

@@ -1,0 +1,43 @@
+"""When workers must next look at a game, and in which queue."""
+
+from dataclasses import dataclass
+
+from domain.bots import SLOW_BOTS
+from domain.log.timestamps import to_millis
+from domain.table.referee import expiry
+from domain.table.state import Table
+from service.games.endings import GameEndings
+from service.storage.tasks import Due, Queue, Task
+
+
+@dataclass(frozen=True)
+class TaskPlanner:
+    endings: GameEndings
+
+    def plan(self, table: Table) -> list[Due]:
+        """Return the due times of all a game's tasks."""
+        return [*self.clock_task(table), *self.play_task(table)]
+
+    def clock_task(self, table: Table) -> list[Due]:
+        """Plan the look at the game's clock: at its deadline, or else when it would expire."""
+        at = None if table.result else to_millis(table.deadline or expiry(table))
+        return [Due(Task("clocks", "game", table.id), at)]
+
+    def play_task(self, table: Table) -> list[Due]:
+        """Plan the next turn of the game's house bots, or the news of its ending."""
+        if subscription := self.endings.subscription_to(table):
+            at = to_millis(table.at) if table.result else bots_due(table)
+            return [Due(Task(subscription.queue, "game", table.id), at)]
+        bots = {seat.name for seat in table.seats if seat.kind == "bot"}
+        if not bots:
+            return []
+        queue: Queue = "bots" if SLOW_BOTS.isdisjoint(bots) else "search"
+        return [Due(Task(queue, "game", table.id), bots_due(table))]
+
+
+def bots_due(table: Table) -> int | None:
+    """Return when the awaited house bots should move, or None if none is awaited."""
+    if not table.awaited("bot"):
+        return None
+    delay: int = table.options["bot_delay_ms"]
+    return to_millis(table.wait.began) + delay

@@ -1,0 +1,110 @@
+"""Reading games: snapshots, events, lists and replays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from domain.errors import TooNew
+from domain.games.interface import Game
+from domain.log.chain import Event
+from domain.table.state import Table
+from domain.table.views import Summary, snapshot
+from service.common.checks import check_seq
+from service.common.offload import in_background
+from service.errors import CorruptLog, RequestError
+from service.games.access import require_access
+from service.players.caller import Caller, Player
+from service.replays import replay_of
+from service.signing.keyring import Keyring
+from service.storage.clock import Clock
+from service.storage.game_index import GameIndex, GameSearch
+from service.storage.game_log import GameLog
+from service.storage.games import GameRepository
+from service.storage.paging import Page
+
+_MOST_OWN_GAMES = 2000
+_MOST_INVITATIONS = 50
+"""Anyone can reserve a seat for anyone, so invitations are bounded apart from a player's games."""
+
+
+@dataclass(frozen=True)
+class GameQueries:
+    games: GameRepository
+    index: GameIndex
+    keyring: Keyring
+    clock: Clock
+
+    def open(self, game_id: str, caller: Caller) -> GameLog:
+        """Return a game's log, if the caller may see that game."""
+        return require_access(self.games.load(game_id), caller)
+
+    def open_after(self, game_id: str, caller: Caller, after: int) -> GameLog:
+        """Open a game for a caller who has seen its events up to seq `after`."""
+        log = self.open(game_id, caller)
+        check_seq("after", after, log.table.seq)
+        return log
+
+    def load_if_readable(self, game_id: str) -> GameLog | None:
+        """Return a game's log, or None if it is missing, damaged or from a newer Roost."""
+        try:
+            return self.games.load(game_id)
+        except (CorruptLog, TooNew):
+            return None
+
+    def rules_of(self, game_id: str, caller: Caller) -> Game[Any]:
+        """Return the rules that a game is played by. They never change, so the cache may answer."""
+        cached = self.games.cached(game_id)
+        if cached and not cached.secrets.invite:
+            return cached.table.game
+        return self.open(game_id, caller).table.game
+
+    def snapshot_for(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
+        """Return `table` as the caller may see it. A private game's creator gets its invite too."""
+        shown: dict[str, Any] = {**snapshot(table, caller.seat_in(table), self.clock.now())}
+        if log.secrets.invite and caller.player and caller.player.name == table.created["creator"]:
+            shown["invite"] = log.secrets.invite
+        return shown
+
+    def snapshot_with_receipt(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
+        shown = self.snapshot_for(caller, log, table)
+        shown["receipt"] = self.keyring.signer.receipt(table.id, table.seq, table.hash)
+        return shown
+
+    def events_page(
+        self, game_id: str, caller: Caller, after: int, limit: int
+    ) -> tuple[list[Event], int | None]:
+        """Return the events that follow `after`, and the following page's `after` if any."""
+        log = self.open_after(game_id, caller, after)
+        table = log.table
+        through = min(after + limit, table.seq)
+        events = log.redacted_events(caller.seat_in(table), after, through)
+        return events, through if through < table.seq else None
+
+    def replay(self, log: GameLog) -> dict[str, Any]:
+        """Return a finished game's replay, signed if it passes its audit."""
+        table, signer = log.table, self.keyring.signer
+        if not table.result:
+            detail = (
+                "a replay shows every card, so it is given only after the end; read /events now"
+            )
+            raise RequestError("not_finished", detail)
+        return in_background(table.seq, lambda: replay_of(log.events(0, table.seq), signer))
+
+    def search(self, search: GameSearch, limit: int, cursor: str | None) -> Page[Summary]:
+        return self.index.page(search, limit, cursor)
+
+    def seated_ids(self, player: Player) -> list[str]:
+        """Return the ids of the unfinished games in which a player sits."""
+        return self.index.unfinished_ids("seated", player.name, _MOST_OWN_GAMES)
+
+    def unfinished(self, player: Player) -> list[dict[str, Any]]:
+        """Return a snapshot of each game where the player has a seat, or one reserved."""
+        invited = self.index.unfinished_ids("invited", player.name, _MOST_INVITATIONS)
+        ids = sorted({*self.seated_ids(player), *invited}, reverse=True)
+        logs = filter(None, map(self.load_if_readable, ids))
+        snapshots = (self.snapshot_for(Caller(player), log, log.table) for log in logs)
+        return [shown for shown in snapshots if not shown["result"]]
+
+    def hosted(self, player: Player) -> list[Summary]:
+        """Return the unfinished games that a player created."""
+        ids = self.index.unfinished_ids("hosted", player.name, _MOST_OWN_GAMES)
+        return self.index.summaries(ids)

@@ -1,0 +1,67 @@
+"""A player's stream: a snapshot whenever one of their games awaits them or ends."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import orjson
+
+from domain.table.state import Table
+from service.common.listener import RECHECK
+from service.games.game_stream import KEEP_ALIVE, KEEP_ALIVE_SECONDS
+from service.games.queries import GameQueries
+from service.players.accounts import Accounts
+from service.players.caller import Caller
+from service.storage.notifications import Notifications
+
+_RECHECK_SECONDS = 60
+_ENDINGS_KEPT = 1000
+
+
+class _SentTurns:
+    """What a listener has been sent. One change can bring several hints, and is sent only once."""
+
+    def __init__(self) -> None:
+        self.steps: dict[str, int] = {}  # by unfinished game
+        self._ended: dict[str, None] = {}
+
+    def is_new(self, table: Table, seat: int | None) -> bool:
+        """Return whether the table must be sent, and note that it has been."""
+        last_step = self.steps.pop(table.id, 0)
+        if seat is None or table.id in self._ended:
+            return False
+        if table.result:
+            self._ended[table.id] = None
+            if len(self._ended) > _ENDINGS_KEPT:
+                del self._ended[next(iter(self._ended))]
+            return True
+        self.steps[table.id] = table.wait.step if seat in table.wait.seats else last_step
+        return self.steps[table.id] != last_step
+
+
+@dataclass(frozen=True)
+class TurnStreams:
+    notifications: Notifications
+    queries: GameQueries
+    accounts: Accounts
+
+    def stream(self, caller: Caller) -> Iterator[bytes]:
+        """Yield server-sent events for the caller's games, until the process stops."""
+        player, sent = caller.require_player(), _SentTurns()
+        hints, keep_alive_at, recheck_at = {RECHECK}, 0.0, 0.0
+        with self.notifications.turns_of(player.id) as listener:
+            while not self.notifications.closed:
+                self.accounts.check_again(caller)
+                if time.monotonic() >= keep_alive_at:
+                    yield KEEP_ALIVE
+                    keep_alive_at = time.monotonic() + KEEP_ALIVE_SECONDS
+                ids = hints - {RECHECK}
+                if RECHECK in hints or time.monotonic() >= recheck_at:
+                    recheck_at = time.monotonic() + _RECHECK_SECONDS
+                    ids |= {*sent.steps, *self.queries.seated_ids(player)}
+                for log in filter(None, map(self.queries.load_if_readable, sorted(ids))):
+                    table = log.table
+                    if sent.is_new(table, caller.seat_in(table)):
+                        shown = self.queries.snapshot_for(caller, log, table)
+                        yield b"data: %b\n\n" % orjson.dumps(shown)
+                hints = listener.wait(keep_alive_at - time.monotonic())

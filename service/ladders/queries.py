@@ -1,0 +1,47 @@
+"""Reading ladders: standings, records and the list."""
+
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+from domain.ladders.state import Ladder
+from domain.ladders.views import LadderSummary
+from service.common.cache import Cache
+from service.common.checks import check_seq
+from service.ladders.ratings import Ratings
+from service.ladders.standings import LadderDetail, detail
+from service.ladders.writer import require_ladder
+from service.storage.ladders import LadderRepository
+from service.storage.paging import Page
+
+_CACHED_RATINGS = 200
+
+
+@dataclass(frozen=True)
+class LadderQueries:
+    ladders: LadderRepository
+    _ratings: Cache[str, tuple[Ratings, threading.Lock]] = field(
+        default_factory=lambda: Cache(_CACHED_RATINGS)
+    )
+
+    def load(self, ladder_id: str) -> Ladder:
+        return require_ladder(self.ladders, ladder_id).ladder
+
+    def detail(self, ladder: Ladder) -> LadderDetail:
+        """Return a ladder with its standings. Only the results since the last call are rated."""
+        ratings, in_use = self._ratings.get(ladder.id) or (Ratings(), threading.Lock())
+        self._ratings.put(ladder.id, (ratings, in_use), 1)
+        with in_use:
+            return detail(ladder, ratings)
+
+    def records_page(
+        self, ladder_id: str, after: int, limit: int
+    ) -> tuple[list[dict[str, Any]], int | None]:
+        """Return the records that follow `after`, and the following page's `after` if any."""
+        newest = self.load(ladder_id).seq
+        check_seq("after", after, newest)
+        records = self.ladders.records(ladder_id, after, limit)
+        return records, after + limit if after + limit < newest else None
+
+    def page(self, limit: int, cursor: str | None) -> Page[LadderSummary]:
+        return self.ladders.page(limit, cursor)

@@ -1,0 +1,1 @@
+"""Keeping the service running: heartbeats, metrics and rebuilding."""

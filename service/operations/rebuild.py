@@ -1,0 +1,102 @@
+"""Making all derived data again from the logs. It is safe beside a running service."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+
+from domain.errors import TooNew
+from domain.ladders.state import Ladder, Result
+from domain.table.state import Table
+from service.disputes.commands import Disputes
+from service.errors import CorruptLog
+from service.games.planner import TaskPlanner
+from service.ladders.writer import LadderWriter
+from service.storage.games import GameRepository
+from service.storage.ladders import LadderLog, LadderRepository
+from service.storage.optimistic import load_decide_append
+from service.storage.rebuilder import Partition, Rebuilder
+
+
+@dataclass
+class RebuildReport:
+    games: int = 0
+    ladders: dict[str, Ladder] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        """Note a log that cannot be read, and go on: it must not hold up the others."""
+        try:
+            yield
+        except (CorruptLog, TooNew) as error:
+            self.problems.append(str(error))
+
+
+@dataclass(frozen=True)
+class Rebuild:
+    rebuilder: Rebuilder
+    games: GameRepository
+    planner: TaskPlanner
+    ladders: LadderRepository
+    ladder_writer: LadderWriter
+    disputes: Disputes
+
+    def run(self, track: Callable[[list[str]], Iterable[str]] = iter) -> RebuildReport:
+        """Rebuild every index, summary and task. `track` wraps the games' ids, to show progress."""
+        report = RebuildReport()
+        for ladder_id in self.rebuilder.stored_ids("ladder"):
+            with report.noting_problems():
+                report.ladders[ladder_id] = self._load_ladder(ladder_id).ladder
+        game_ids = self.rebuilder.stored_ids("game")
+        tracked = iter(track(game_ids))
+        for partition in self.rebuilder.partitions():
+            for ladder_id in filter(partition.holds, report.ladders):
+                report.ladders[ladder_id] = self._rebuild_ladder(partition, ladder_id)
+            for game_id in islice(tracked, sum(map(partition.holds, game_ids))):
+                with report.noting_problems():
+                    self._rebuild_game(partition, game_id, report)
+            partition.remove_orphans()
+        next(tracked, None)  # lets `track` finish
+        for game_id in self.rebuilder.stored_ids("disputes"):
+            with report.noting_problems():
+                self.disputes.reindex(game_id)
+        return report
+
+    def _rebuild_ladder(self, partition: Partition, ladder_id: str) -> Ladder:
+        return load_decide_append(
+            lambda: self._load_ladder(ladder_id),
+            lambda log: log,
+            lambda log: partition.rewrite_ladder(log, self.ladder_writer.pair_now(ladder_id)),
+            f"ladder {ladder_id}",
+        ).ladder
+
+    def _rebuild_game(self, partition: Partition, game_id: str, report: RebuildReport) -> None:
+        def rewrite(table: Table) -> bool:
+            # A game that its ladder has counted need not be announced to it again.
+            is_counted = _counted_result(table, report) is not None
+            schedule = self.planner.clock_task(table) if is_counted else self.planner.plan(table)
+            return partition.rewrite_game(table, schedule)
+
+        table = load_decide_append(
+            lambda: self._load_table(game_id), lambda table: table, rewrite, f"game {game_id}"
+        )
+        report.games += 1
+        logged = [seat.name for seat in table.seats], table.result and table.result["ranks"]
+        if (counted := _counted_result(table, report)) and (counted.seats, counted.ranks) != logged:
+            report.problems.append(f"game {game_id} was rated otherwise than its own log says")
+
+    def _load_ladder(self, ladder_id: str) -> LadderLog:
+        if log := self.ladders.load(ladder_id):
+            return log
+        raise CorruptLog(f"the stored log of ladder {ladder_id} is empty")
+
+    def _load_table(self, game_id: str) -> Table:
+        if log := self.games.load(game_id):
+            return log.table
+        raise CorruptLog(f"the stored log of game {game_id} is empty")
+
+
+def _counted_result(table: Table, report: RebuildReport) -> Result | None:
+    ladder = report.ladders.get(table.created["ladder"] or "")
+    return ladder.results.get(table.id) if ladder else None

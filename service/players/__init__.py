@@ -1,0 +1,1 @@
+"""Players: their names, their tokens, and the limits on what they may do."""

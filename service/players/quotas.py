@@ -1,0 +1,88 @@
+"""The limits on what an address or a player may do. All nodes share the counts."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from service.common.cache import Cache
+from service.errors import RequestError
+from service.settings import Limits
+from service.storage.clock import Clock
+from service.storage.counters import CounterRepository, Window
+
+_HOUR, _DAY = 3600, 24 * 3600
+_DISPUTES_A_GAME = 10
+
+_RATES: dict[str, tuple[int, str]] = {
+    "token_requests": (10, "requests by one player in 10 seconds"),
+    "address_requests": (10, "requests from one address in 10 seconds"),
+    "address_players": (_HOUR, "new players from one address in an hour"),
+    "games": (_DAY, "games created by one player in a day"),
+    "disputes": (_DAY, "disputes by one player in a day"),
+    "ladder_changes": (_DAY, "ladders created or entered by one player in a day"),
+    "bot_games": (_DAY, "house-bot games for one player in a day"),
+    "address_bot_games": (_DAY, "house-bot games from one address in a day"),
+    "all_bot_games": (_DAY, "house-bot games for all players together in a day"),
+}
+_HOLDINGS = {
+    "hosted": "unfinished games that you created (GET /v1/me lists them); end one",
+    "seated": "unfinished games that you sit in; finish or leave one",
+    "ladders": "running ladders that you created; stop one",
+}
+
+
+class Quotas:
+    """With `limits` None, everything is allowed."""
+
+    def __init__(self, counters: CounterRepository, clock: Clock, limits: Limits | None) -> None:
+        self._counters = counters
+        self._clock = clock
+        self._limits = limits
+        self._prepaid = Cache[Window, int](10_000)
+
+    def spend(self, rate: str, who: str, cost: int = 1) -> None:
+        """Count `cost` against the field of `Limits` named `rate`, or refuse the request."""
+        if self._limits is None or not cost:
+            return
+        limit, (seconds, what) = getattr(self._limits, rate), _RATES[rate]
+        now, batch = self._clock.ms() // 1000, cost
+        if rate.endswith("requests"):
+            # Requests are paid for a batch ahead, to spare each one a write and an fsync.
+            cost = min(cost, limit)
+            batch = max(cost, limit // 200)
+        window, taken = Window(rate, who, now // seconds, seconds), 0
+        if (self._prepaid.get(window) or 0) < cost:
+            taken = self._counters.take(window, limit, cost, batch)
+            if not taken:
+                wait = seconds - now % seconds
+                detail = f"the limit is {limit} {what}; try again in {wait} s"
+                raise RequestError("rate_limited", detail, retry_after=wait)
+        self._prepaid.put(window, (self._prepaid.get(window) or 0) + taken - cost, 1)
+
+    def spend_bot_games(self, player_id: str, address: str, games: int) -> None:
+        self.spend("bot_games", player_id, games)
+        self.spend("address_bot_games", address, games)
+        self.spend("all_bot_games", "all", games)
+
+    def spend_on_audit(self, address: str, events: int) -> None:
+        """Charge for auditing so many events, as the requests that would take as long."""
+        self.spend("address_requests", address, events // 10)
+
+    def spend_on_fold(self, address: str, events: int) -> None:
+        """Charge for folding so many events, as the requests that would take as long."""
+        self.spend("address_requests", address, events // 300)
+
+    def check_disputes(self, filed_in_game: int) -> None:
+        if self._limits and filed_in_game >= _DISPUTES_A_GAME:
+            detail = f"the limit is {_DISPUTES_A_GAME} disputes a player in one game, for good"
+            raise RequestError("rate_limited", detail, retry_after=_DAY)
+
+    def check_room(
+        self, holding: Literal["hosted", "seated", "ladders"], count: Callable[[], int]
+    ) -> None:
+        """Refuse one more open game or ladder to a player who has the most that is allowed."""
+        if self._limits is None:
+            return
+        limit = self._limits.ladders if holding == "ladders" else self._limits.open_games
+        if count() >= limit:
+            detail = f"the limit is {limit} {_HOLDINGS[holding]} first"
+            raise RequestError("rate_limited", detail, retry_after=60)

@@ -1,0 +1,56 @@
+"""Ed25519 signatures on receipts and replays. docs/replay-format.md specifies the signed bytes."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict
+
+from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
+from nacl.exceptions import CryptoError
+from nacl.signing import VerifyKey
+
+from domain.log.chain import canonical
+
+Purpose = Literal["receipt", "replay"]
+
+
+class Receipt(TypedDict):
+    """The service's signed statement that the game's log had this hash at this seq."""
+
+    game: str
+    seq: int
+    hash: str
+    key: str
+    signature: str
+
+
+class Signer:
+    def __init__(self, private_key: bytes) -> None:
+        public, self._secret = crypto_sign_seed_keypair(private_key)
+        self.key = public.hex()
+
+    def sign(self, purpose: Purpose, document: Mapping[str, Any]) -> Any:
+        """Return the document with `key` and `signature` added."""
+        signed = {**document, "key": self.key}
+        signature = crypto_sign(_message(purpose, signed), self._secret)[:crypto_sign_BYTES]
+        signed["signature"] = signature.hex()
+        return signed
+
+    def receipt(self, game_id: str, seq: int, head: str) -> Receipt:
+        receipt: Receipt = self.sign("receipt", {"game": game_id, "seq": seq, "hash": head})
+        return receipt
+
+
+def is_signed(purpose: Purpose, document: Mapping[str, Any]) -> bool:
+    """Check that the document's `key` made its `signature`. It may be anyone's key."""
+    body = {name: value for name, value in document.items() if name != "signature"}
+    try:
+        key, signature = bytes.fromhex(document["key"]), bytes.fromhex(document["signature"])
+        if (key.hex(), signature.hex()) != (document["key"], document["signature"]):
+            return False  # one spelling only, so that keys can be compared as text
+        VerifyKey(key).verify(_message(purpose, body), signature)
+    except (CryptoError, KeyError, TypeError, ValueError):
+        return False
+    return True
+
+
+def _message(purpose: Purpose, body: Mapping[str, Any]) -> bytes:
+    return f"roost/1/{purpose}/".encode() + canonical(body)

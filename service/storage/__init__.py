@@ -1,0 +1,1 @@
+"""One repository for each subject. Their methods speak of games and players, never of Redis."""

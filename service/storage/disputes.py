@@ -1,0 +1,68 @@
+"""Disputes. Each game's disputes have a log of their own, so its own log is never touched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from service.storage.clock import Clock
+from service.storage.ids import is_id
+from service.storage.redis import due_sets, indexes, journal, keys
+from service.storage.redis.connection import Database
+from service.storage.tasks import Due
+from service.storage.version import Version
+
+DisputeRecord = dict[str, Any]
+
+
+@dataclass
+class DisputeLog:
+    """One game's disputes: its `filed` and `closed` records by dispute id, and any new ones."""
+
+    game_id: str
+    version: Version = field(default_factory=Version)
+    filed: dict[str, DisputeRecord] = field(default_factory=dict)
+    closed: dict[str, DisputeRecord] = field(default_factory=dict)
+    unsaved: list[DisputeRecord] = field(default_factory=list)
+
+    def add(self, record: DisputeRecord) -> None:
+        """Add a record, which `DisputeRepository.save` then stores."""
+        self.apply(record)
+        self.unsaved.append(record)
+
+    def apply(self, record: DisputeRecord) -> None:
+        (self.filed if record["type"] == "filed" else self.closed)[record["id"]] = record
+
+    @property
+    def any_upheld(self) -> bool:
+        return any(record["status"] == "upheld" for record in self.closed.values())
+
+
+class DisputeRepository:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db = db
+        self._clock = clock
+
+    def load(self, game_id: str) -> DisputeLog:
+        """Return a game's disputes. The log is empty if it has none."""
+        log = DisputeLog(game_id)
+        if is_id(game_id):
+            with journal.reporting_damage(f"disputes over game {game_id}"):
+                for version, record in journal.read(self._db, keys.stream("disputes", game_id)):
+                    log.version = version
+                    log.apply(record)
+        return log
+
+    def save(self, log: DisputeLog, schedule: Sequence[Due]) -> bool:
+        """Store the new records and index the game. Return False if the log has moved on since."""
+        names = {keys.DISPUTED_INDEX}
+        if len(log.filed) > len(log.closed):
+            names.add(keys.OPEN_DISPUTES_INDEX)
+        commands = indexes.move(log.game_id, {keys.OPEN_DISPUTES_INDEX} - names, names)
+        commands += due_sets.commands(schedule, self._clock.ms())
+        stream, now = keys.stream("disputes", log.game_id), self._clock.now()
+        return journal.append(self._db, stream, log.version, log.unsaved, now, commands)
+
+    def disputed_games(self, *, only_open: bool) -> list[str]:
+        """Return the ids of the games that have disputes, newest first."""
+        name = keys.OPEN_DISPUTES_INDEX if only_open else keys.DISPUTED_INDEX
+        return indexes.newest(self._db, [name], indexes.count(self._db, name))

@@ -1,0 +1,119 @@
+"""One game's log, as a process holds it in memory."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from domain.games.interface import Viewer
+from domain.log.chain import Event
+from domain.table.state import Table, begin, evolve, fold
+from domain.table.views import redact_event
+from service.common.offload import in_background
+from service.storage.fingerprint import BODY_BYTES, KEY_BYTES, RequestFingerprint
+
+_HASH_BYTES = 32
+
+
+class Secrets(NamedTuple):
+    """What is stored beside a game's first event and is part of no event."""
+
+    seed: bytes
+    invite: str | None
+
+
+class StoredEvent(NamedTuple):
+    """An event as bytes. The last event of a request also carries that request's fingerprint."""
+
+    seq: int
+    hash: bytes
+    content: bytes  # the JSON of [type, at, data]
+    request: bytes | None  # the fingerprint, then the number of the request's events in decimal
+
+
+class HandledRequest(NamedTuple):
+    """A request that is in the log: the digest of its body, and the seqs that it caused."""
+
+    body: bytes
+    first: int
+    last: int
+
+
+def encode(events: Sequence[Event], request: RequestFingerprint | None) -> list[StoredEvent]:
+    """Turn the events of one request into bytes."""
+    mark = b"%b%b%d" % (*request, len(events)) if request else None
+    return [
+        StoredEvent(
+            event["seq"],
+            bytes.fromhex(event["hash"]),
+            orjson.dumps((event["type"], event["at"], event["data"])),
+            mark if event is events[-1] else None,
+        )
+        for event in events
+    ]
+
+
+def _decode(seq: int, digest: bytes, content: bytes) -> Event:
+    kind, at, data = orjson.loads(content)
+    return {"seq": seq, "type": kind, "at": at, "data": data, "hash": digest.hex()}
+
+
+class GameLog:
+    """A game's events and their fold, `table`. Threads share it, and it only grows.
+
+    So read `table` once, and use the events up to that table's seq.
+    """
+
+    def __init__(self, first: StoredEvent, secrets: Secrets) -> None:
+        self.secrets = secrets
+        self.table = begin(_decode(1, first.hash, first.content))
+        self._events: list[bytes] = []  # each is a hash and a content, to save memory
+        self._requests: dict[bytes, HandledRequest] = {}
+        self._lock = threading.Lock()
+        self._add(first)
+
+    def extend(self, events: Iterable[StoredEvent], folded: Table | None = None) -> None:
+        """Add those of `events` that are new. `folded` is their outcome, if it is known."""
+        with self._lock:
+            table = self.table
+            if folded and folded.seq <= table.seq:
+                return
+            for event in events:
+                if event.seq > len(self._events):
+                    if not folded:
+                        table = evolve(table, _decode(event.seq, event.hash, event.content))
+                    self._add(event)
+            self.table = folded or table
+
+    def _add(self, event: StoredEvent) -> None:
+        if event.seq != len(self._events) + 1:
+            raise ValueError(f"event {len(self._events) + 1} is missing")
+        self._events.append(event.hash + event.content)
+        if mark := event.request:
+            key, rest = mark[:KEY_BYTES], mark[KEY_BYTES:]
+            first = event.seq - int(rest[BODY_BYTES:]) + 1
+            self._requests[key] = HandledRequest(rest[:BODY_BYTES], first, event.seq)
+
+    def find_request(self, request: RequestFingerprint) -> HandledRequest | None:
+        """Return the earlier request that had this one's idempotency key, if there is one."""
+        return self._requests.get(request.key)
+
+    def events(self, after: int, through: int) -> list[Event]:
+        """Return whole events, secrets included. A viewer gets `redacted_events` instead."""
+        return [
+            _decode(seq, packed[:_HASH_BYTES], packed[_HASH_BYTES:])
+            for seq, packed in enumerate(self._events[after:through], after + 1)
+        ]
+
+    def redacted_events(self, viewer: Viewer, after: int, through: int) -> list[Event]:
+        """Return events as a viewer may see them."""
+        game = self.table.game
+        return [redact_event(game, event, viewer) for event in self.events(after, through)]
+
+    def table_at(self, seq: int) -> Table:
+        """Return the table as it was just after the event of this seq."""
+        table = self.table
+        if seq == table.seq:
+            return table
+        return in_background(seq // 10, lambda: fold(self.events(0, seq)))

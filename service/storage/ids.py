@@ -1,0 +1,37 @@
+"""The ids of games, ladders and players. They are part of the stored format."""
+
+import hashlib
+import re
+import secrets
+import unicodedata
+from functools import lru_cache
+
+_ID = re.compile(r"[0-9a-f]{24}")
+
+# Characters that count as printable but show as nothing: the rest of Unicode's
+# Default_Ignorable_Code_Point, and the empty braille cell.
+_INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0100-\U000e01ef]"
+)
+
+
+def new_id(micros: int) -> str:
+    """Make an id for a game or a ladder. It begins with the time, so ids sort by age."""
+    return f"{micros:013x}{secrets.randbits(44):011x}"
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=10_000)
+def player_id(name: str) -> str:
+    """Return the id of the player with this name. It is a digest, so it is safe in a key."""
+    return hashlib.sha256(normalize_name(name).encode(errors="replace")).hexdigest()[:24]
+
+
+def normalize_name(name: str) -> str:
+    """Remove the differences that do not count in a name: case, spacing and Unicode form."""
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))
+    return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())

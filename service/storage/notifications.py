@@ -1,0 +1,40 @@
+"""Waiting for changes. A notification is only a hint: the listener then reads the store."""
+
+from contextlib import AbstractContextManager
+
+from service.common.listener import Listener
+from service.storage.redis import keys
+from service.storage.redis.connection import Database
+from service.storage.redis.pubsub import Subscriber
+from service.storage.tasks import Queue
+
+Subscription = AbstractContextManager[Listener]
+"""Enter it, then read the store: whatever is written after that read brings a hint."""
+
+
+class Notifications:
+    def __init__(self, db: Database) -> None:
+        self._subscriber = Subscriber(db)
+
+    def game_changes(self, game_id: str) -> Subscription:
+        """Listen to one game. Each hint is the seq of its newest event."""
+        return self._subscriber.listen(keys.game_channel(game_id))
+
+    def turns_of(self, player_id: str) -> Subscription:
+        """Listen for a player. Each hint is the id of a game that awaits them or has ended."""
+        return self._subscriber.listen(keys.player_channel(player_id))
+
+    def due_work(self, queue: Queue) -> Subscription:
+        """Listen for tasks that are due before a dispatcher's next look at the schedule."""
+        return self._subscriber.listen(keys.due_channel(queue))
+
+    def heartbeat_requests(self) -> Subscription:
+        return self._subscriber.listen(keys.HEARTBEAT_CHANNEL)
+
+    @property
+    def closed(self) -> bool:
+        return self._subscriber.closed
+
+    def close(self) -> None:
+        """Set `closed` and wake every listener, so that the process can stop."""
+        self._subscriber.close()

@@ -1,0 +1,52 @@
+"""Players' accounts. Of a token, only a hash is stored."""
+
+from typing import NamedTuple
+
+from service.storage.ids import is_id
+from service.storage.redis import keys
+from service.storage.redis.connection import Database, Script
+
+_ADD = Script("""
+local token = redis.call('HGET', KEYS[1], 'token')
+if token then return token == ARGV[3] and 1 or 0 end
+redis.call('HSET', KEYS[1], 'name', ARGV[1], 'bot', ARGV[2], 'token', ARGV[3])
+return 1
+""")
+_PROMOTE = Script("""
+if redis.call('HGET', KEYS[1], 'next_token') == ARGV[1] then
+  redis.call('HSET', KEYS[1], 'token', ARGV[1])
+  redis.call('HDEL', KEYS[1], 'next_token')
+end
+return redis.call('HGET', KEYS[1], 'token') == ARGV[1] and 1 or 0
+""")
+
+
+class Account(NamedTuple):
+    name: str
+    bot: bool
+    token_hash: bytes
+    next_token_hash: bytes | None  # of a new token that has not been used yet
+
+
+class PlayerRepository:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, player_id: str, name: str, bot: bool, token_hash: bytes) -> bool:
+        """Create an account. Return False if the id is another player's."""
+        return bool(self._db.run(_ADD, [keys.player(player_id)], [name, int(bot), token_hash]))
+
+    def find(self, player_id: str) -> Account | None:
+        if not is_id(player_id):
+            return None
+        fields = "name", "bot", "token", "next_token"
+        name, bot, token, next_token = self._db.call("HMGET", keys.player(player_id), *fields)
+        return Account(name.decode(), bot == b"1", token, next_token) if name else None
+
+    def offer_token(self, player_id: str, token_hash: bytes) -> None:
+        """Store a new token beside the current one."""
+        self._db.call("HSET", keys.player(player_id), "next_token", token_hash)
+
+    def promote_token(self, player_id: str, token_hash: bytes) -> bool:
+        """Make the offered token the only one. Return False if a later offer has replaced it."""
+        return bool(self._db.run(_PROMOTE, [keys.player(player_id)], [token_hash]))

@@ -1,0 +1,87 @@
+"""Rewriting the indexes and the schedule from the logs, and removing entries that have no log."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from domain.log.timestamps import to_millis
+from domain.table.state import Table
+from service.storage.clock import Clock
+from service.storage.ids import is_id
+from service.storage.ladders import LadderLog
+from service.storage.redis import derived, due_sets, keys, streams
+from service.storage.redis.connection import Command, Database, pages, scan
+from service.storage.tasks import QUEUES, Due
+
+
+class Rebuilder:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db = db
+        self._clock = clock
+
+    def stored_ids(self, kind: Literal["game", "ladder", "disputes"]) -> list[str]:
+        """Return the ids of all logs of one kind, in the order of `partitions`."""
+        found = {key.rpartition(":")[2] for key in scan(self._db, keys.everywhere(kind))}
+        return sorted(filter(is_id, found), key=lambda some_id: (keys.partition(some_id), some_id))
+
+    def partitions(self) -> Iterator["Partition"]:
+        """Yield the store in parts, as all the indexes of a large one would not fit in memory."""
+        for number in keys.PARTITIONS:
+            yield Partition(self._db, self._clock, number)
+
+
+class Partition:
+    """A part of the store, with the entries that its indexes and its schedule had when read."""
+
+    def __init__(self, db: Database, clock: Clock, number: int) -> None:
+        self._db = db
+        self._clock = clock
+        self._number = number
+        self._removals = self._read_entries()
+
+    def holds(self, some_id: str) -> bool:
+        return is_id(some_id) and keys.partition(some_id) == self._number
+
+    def rewrite_game(self, table: Table, schedule: Sequence[Due]) -> bool:
+        """Replace a game's entries. Return False if the game has moved on from `table`."""
+        if earlier := table.created["rematch_of"]:
+            self._db.call("SET", keys.rematch(earlier), table.id, "NX")
+        commands = derived.index_game(None, table)
+        commands += due_sets.commands(schedule, to_millis(table.at))
+        return self._replace("game", table.id, bytes.fromhex(table.hash), commands)
+
+    def rewrite_ladder(self, log: LadderLog, schedule: Sequence[Due]) -> bool:
+        """Replace a ladder's entries. Return False if the ladder has moved on since its load."""
+        commands = derived.index_ladder(log.ladder) + due_sets.commands(schedule, self._clock.ms())
+        return self._replace("ladder", log.ladder.id, log.version.hash, commands)
+
+    def remove_orphans(self) -> None:
+        """Remove the entries of every id that is neither a game nor a ladder."""
+        for orphan, removals in self._removals.items():
+            if not self._db.call("EXISTS", keys.stream("ladder", orphan)):
+                streams.write(self._db, keys.stream("game", orphan), b"", removals)
+
+    def _replace(self, kind: str, some_id: str, head: bytes, commands: list[Command]) -> bool:
+        # An entry that stays is not removed first: in a migrating slot, an emptied key moves away.
+        kept = {(c[1], str(c[-1]).encode()) for c in commands if c[0] == "ZADD"}
+        stale = [removal for removal in self._removals.get(some_id, ()) if removal[1:] not in kept]
+        written = streams.write(self._db, keys.stream(kind, some_id), head, commands + stale)
+        if written:
+            self._removals.pop(some_id, None)
+        return written
+
+    def _read_entries(self) -> dict[str, list[Command]]:
+        """Return, by id, the commands that remove it from every index and due set that has it."""
+        removals: defaultdict[str, list[Command]] = defaultdict(list)
+        indexes = set(scan(self._db, keys.index(self._number, "*")))
+        for key in (*indexes, *(keys.due(self._number, queue) for queue in QUEUES)):
+            # In pages: one reply with a whole index would stall the store.
+            for page in pages(self._db, ("ZSCAN", key), "COUNT", 2000):
+                for member in page[::2]:
+                    some_id = member.decode(errors="replace").rpartition(":")[2]
+                    if not self.holds(some_id):
+                        self._db.call("ZREM", key, member)
+                    # Disputes have a log of their own, and saving it rewrites their entries.
+                    elif not member.startswith(b"disputes:") and ":index:disputed:" not in key:
+                        removals[some_id].append(("ZREM", key, member))
+        return removals

@@ -1,0 +1,35 @@
+"""How a game's events are laid out in the entries of its stream."""
+
+from collections.abc import Sequence
+
+import orjson
+
+from service.storage.game_log import Secrets, StoredEvent
+from service.storage.redis.connection import Command
+from service.storage.redis.streams import Entry
+
+
+def append_commands(
+    stream: str, events: Sequence[StoredEvent], secrets: Secrets | None = None
+) -> list[Command]:
+    """Return the commands that append these events. A new game's `secrets` go with the first."""
+    commands: list[Command] = []
+    for event in events:
+        fields = [b"hash", event.hash, b"event", event.content]
+        if secrets and event.seq == 1:
+            hidden = {"seed": secrets.seed.hex(), "invite": secrets.invite}
+            fields += b"secrets", orjson.dumps(hidden)
+        if event.request:
+            fields += b"stamp", event.request
+        commands.append(("XADD", stream, f"{event.seq}-0", *fields))
+    return commands
+
+
+def event_of(entry: Entry) -> StoredEvent:
+    seq, fields = entry
+    return StoredEvent(seq, fields[1], fields[3], fields[-1] if fields[-2] == b"stamp" else None)
+
+
+def secrets_of(first: Entry) -> Secrets:
+    hidden = orjson.loads(first.fields[5])
+    return Secrets(bytes.fromhex(hidden["seed"]), hidden["invite"])

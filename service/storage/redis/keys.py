@@ -1,0 +1,104 @@
+"""The key layout. It is part of the stored format: a change needs a migration.
+
+An id's last hex digit is its partition. All that one script touches shares that partition's hash
+tag, and so one slot of a cluster. No user's text is ever part of a key.
+"""
+
+from service.storage.ids import player_id
+
+PARTITIONS = range(16)
+
+FORMAT = "roost:format"
+PUBLIC_KEYS = "roost:public-keys"
+HEARTBEAT = "roost:{service}:pulse"
+OUTAGES = "roost:{service}:outages"
+LATENESS = "roost:{service}:lateness"
+
+HEARTBEAT_CHANNEL = "roost:pulse"
+
+# The names of indexes, which `index` turns into a key in each partition.
+LADDER_INDEX = "ladders"
+DISPUTED_INDEX = "disputed:all"
+OPEN_DISPUTES_INDEX = "disputed:open"
+
+
+def partition(some_id: str) -> int:
+    return int(some_id[-1], 16)
+
+
+def prefix(part: int) -> str:
+    # These tags fall 5, 5 and 6 to the primaries of an evenly split cluster of three.
+    return f"roost:{{p{part}}}:"
+
+
+def stream(kind: str, some_id: str) -> str:
+    """Name the log of a `game` or a `ladder`, or of a game's `disputes`."""
+    return f"{prefix(partition(some_id))}{kind}:{some_id}"
+
+
+def everywhere(kind: str) -> str:
+    """Return a pattern for one kind of key, in all partitions."""
+    return f"roost:{{p*}}:{kind}:*"
+
+
+def summary(some_id: str) -> str:
+    return f"{prefix(partition(some_id))}summary:{some_id}"
+
+
+def index(part: int, name: str) -> str:
+    return f"{prefix(part)}index:{name}"
+
+
+def game_index(game: str, status: str, player: str | None, ladder: str | None) -> str:
+    """Name an index of public games. Each filter has its own, so a page's cost is constant."""
+    return f"games:{game}:{status}:{player_id(player) if player else ''}:{ladder or ''}"
+
+
+def player_index(role: str, player: str) -> str:
+    """Name an index of a player's unfinished games, or of their running ladders."""
+    return f"{role}:{player_id(player)}"
+
+
+def due(part: int, queue: str) -> str:
+    return f"{prefix(part)}due:{queue}"
+
+
+def rematch(game_id: str) -> str:
+    return f"{prefix(partition(game_id))}rematch:{game_id}"
+
+
+def probe(part: int) -> tuple[str, str]:
+    """Return two keys that never exist."""
+    return f"{prefix(part)}probe:from", f"{prefix(part)}probe:to"
+
+
+def player(some_id: str) -> str:
+    return f"roost:player:{some_id}"
+
+
+def idempotency(digest: bytes) -> str:
+    return f"roost:claim:{digest.hex()}"
+
+
+def counter(name: str, who: str, window: int) -> str:
+    return f"roost:count:{name}:{who}:{window}"
+
+
+def game_channel(game_id: str) -> str:
+    return f"roost:game:{game_id}"
+
+
+def player_channel(some_id: str) -> str:
+    return f"roost:turn:{some_id}"
+
+
+def due_channel(queue: str) -> str:
+    return f"roost:due:{queue}"
+
+
+def worker_alive(queue: str, host: str) -> str:
+    return f"roost:alive:{queue}:{host}"
+
+
+def rq_queue(queue: str) -> str:
+    return f"roost-{queue}"

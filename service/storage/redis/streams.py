@@ -1,0 +1,56 @@
+"""Append-only streams. Every write is one script, which runs only if the head is as expected.
+
+An entry's id is its seq, and its first field is a hash that names it: after a restore one seq can
+stand for two different events, so the head is compared by hash.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from service.storage.redis.connection import Arg, Command, Database, Script
+
+_PAGE = 2000
+
+_WRITE = Script("""
+local head = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
+if (head and head[2][2] or '') ~= ARGV[1] then return 0 end
+local i, last = 2, #ARGV
+while i <= last do
+  local length = tonumber(ARGV[i])
+  redis.call(unpack(ARGV, i + 1, i + length))
+  i = i + length + 1
+end
+return 1
+""")
+
+
+class Entry(NamedTuple):
+    seq: int
+    fields: list[bytes]  # names and values in turn: hash, event, then any others
+
+
+def write(db: Database, stream: str, head: bytes, commands: Sequence[Command]) -> bool:
+    """Run all of `commands` if the stream's newest hash is `head`. Otherwise return False.
+
+    An empty `head` stands for a stream that does not exist. Put appends first: when Redis is out
+    of memory, it stops a script only before its first write.
+    """
+    touched = {stream: None}
+    args: list[Arg] = [head]
+    for command in commands:
+        args.append(len(command))
+        args += command
+        if command[0] != "PUBLISH":
+            touched[str(command[1])] = None
+    return bool(db.run(_WRITE, list(touched), args))
+
+
+def read(db: Database, stream: str, first: int) -> Iterator[Entry]:
+    """Yield the entries from seq `first` on."""
+    while True:
+        page = db.call("XRANGE", stream, f"{first}-0", "+", "COUNT", _PAGE)
+        for entry_id, fields in page:
+            first = int(entry_id[:-2]) + 1
+            yield Entry(first - 1, fields)
+        if len(page) < _PAGE:
+            return

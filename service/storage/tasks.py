@@ -1,0 +1,35 @@
+"""The work that workers do, as it is scheduled."""
+
+from typing import Literal, NamedTuple, cast, get_args
+
+Queue = Literal["clocks", "bots", "search", "ladders"]
+QUEUES: tuple[Queue, ...] = get_args(Queue)
+TaskKind = Literal["game", "ladder", "disputes"]
+
+POLL_MS = 500
+"""Dispatchers look at the schedule this often. They are woken for work that is due sooner."""
+
+
+class Task(NamedTuple):
+    """Something for a worker to look at. Its queue and its kind choose the handler."""
+
+    queue: Queue
+    kind: TaskKind
+    id: str
+
+    @property
+    def name(self) -> str:
+        """The task's name within its queue, such as `game:ID`."""
+        return f"{self.kind}:{self.id}"
+
+    @classmethod
+    def named(cls, queue: Queue, name: str) -> "Task":
+        kind, _, some_id = name.partition(":")
+        return cls(queue, cast(TaskKind, kind), some_id)
+
+
+class Due(NamedTuple):
+    """When a task is due, in milliseconds since the Unix epoch. None takes it off the schedule."""
+
+    task: Task
+    at: int | None

@@ -1,1 +1,0 @@
-"""Everything that knows Redis. docs/architecture.md describes the keys."""

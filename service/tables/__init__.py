@@ -1,1 +1,0 @@
-"""Tables as their players and spectators use them: the lobby, commands, snapshots and streams."""

@@ -1,1 +1,0 @@
-"""What falls due with no request: bots' turns and clocks."""

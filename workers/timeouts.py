@@ -1,0 +1,56 @@
+"""Games' clocks: playing timeouts, expiring idle games, and extending waits after an outage."""
+
+from dataclasses import dataclass
+
+from domain.log.timestamps import to_millis
+from domain.table.referee import Referee, expiry
+from service.games.planner import TaskPlanner
+from service.games.writer import GameWriter
+from service.operations.heartbeat import OUTAGE_MS, Heartbeat
+from service.storage.clock import Clock
+from service.storage.game_log import GameLog
+from service.storage.games import GameRepository
+from service.storage.heartbeats import Uptime
+from service.storage.lateness import LatenessRepository
+from service.storage.tasks import Due, Task
+
+_RETRY_IN_OUTAGE_MS = 1000
+
+
+@dataclass
+class Timeouts:
+    writer: GameWriter
+    planner: TaskPlanner
+    heartbeat: Heartbeat
+    games: GameRepository
+    lateness: LatenessRepository
+    clock: Clock
+    _uptime: Uptime | None = None
+
+    def begin_job(self) -> None:
+        """Read the outages once, for all the tasks of a job."""
+        self._uptime = self.heartbeat.current_uptime()
+
+    def handle(self, task: Task, log: GameLog) -> None:
+        """Do what the game's clock has made due. If the game moves on meanwhile, nothing is."""
+        uptime = self._uptime or self.heartbeat.current_uptime()
+        table, now = log.table, self.clock.now()
+        referee = Referee(table, log.secrets.seed, now)
+        for since, until in uptime.outages:
+            referee.excuse_outage(since, until)
+        deadline, late_ms = referee.table.deadline, None
+        if deadline and deadline <= now:
+            # Only a heartbeat after the deadline shows that no outage covers it. Wait for one.
+            if uptime.last_heartbeat < to_millis(deadline):
+                is_down = to_millis(now) - uptime.last_heartbeat > OUTAGE_MS
+                again = to_millis(now) + (_RETRY_IN_OUTAGE_MS if is_down else 0)
+                self.games.reschedule(table, [Due(task, again)])
+                return
+            referee.time_out()
+            late_ms = to_millis(now) - to_millis(deadline)
+        elif not table.result and now >= expiry(referee.table):
+            referee.expire()
+        if not referee.events:
+            self.games.reschedule(table, self.planner.clock_task(table))
+        elif self.writer.append_for_worker(log, table, referee) and late_ms is not None:
+            self.lateness.observe(late_ms)
