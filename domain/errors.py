@@ -3,42 +3,21 @@
 from typing import Literal
 
 Code = Literal[
-    "bad_json",
-    "unauthorized",
-    "not_seated",
-    "forbidden",
-    "not_found",
-    "method_not_allowed",
-    "not_running",
-    "stale",
-    "not_your_turn",
-    "illegal_move",
-    "not_finished",
-    "seat_taken",
-    "name_taken",
-    "too_large",
-    "invalid",
-    "key_reused",
-    "rate_limited",
-    "internal",
-    "unavailable",
+    "forbidden", "not_running", "stale", "not_your_turn", "illegal_move", "seat_taken", "invalid"
 ]
 
 
 class RuleViolation(Exception):
-    """A request was refused, and nothing changed.
+    """The rules refused a request, and nothing changed.
 
     `detail` names the cause and the fix. It never holds a secret.
     """
 
-    def __init__(
-        self, code: Code, detail: str, *, field: str | None = None, retry_after: int | None = None
-    ) -> None:
+    def __init__(self, code: Code, detail: str, *, field: str | None = None) -> None:
         super().__init__(detail)
         self.code: Code = code
         self.detail = detail
         self.field = field
-        self.retry_after = retry_after
 
 
 def invalid(field: str, detail: str) -> RuleViolation:

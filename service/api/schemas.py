@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_type
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from domain.errors import RuleViolation, invalid
 from domain.log.schema import Between, fields_of
 from domain.text import join_words
+from service.errors import RequestError, invalid
 
 Field = fields.Field[Any]
 
@@ -127,7 +127,7 @@ def load(shape: Any, data: Any, *, within: str = "", in_query: bool = False) -> 
         raise _first_error(error.messages, [within] if within else []) from None
 
 
-def _first_error(messages: Any, path: list[str]) -> RuleViolation:
+def _first_error(messages: Any, path: list[str]) -> RequestError:
     while isinstance(messages, Mapping):
         name = next(iter(messages))
         messages = messages[name]

@@ -113,7 +113,6 @@ _RESIGN = compose("ResignCommand", Resign, Guards)
 
 OPTIONS = {name: _options(name, game.version) for name, game in GAMES.items()}
 """The options that a new table takes, by game."""
-COMMANDS = {name: commands_of(game) for name, game in GAMES.items()}
 
 _ALL_RULES = VERSIONS.values()
 _ANY_MOVE = any_of(game.shapes.move for game in _ALL_RULES)

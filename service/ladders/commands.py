@@ -9,7 +9,7 @@ from domain.ladders.records import Absence, Opened, Record
 from domain.ladders.state import Ladder
 from domain.log.events import MoveSeconds
 from domain.log.schema import Between, Name
-from service.choices import BotName, GameName
+from service.common.choices import BotName, GameName
 from service.errors import RequestError, invalid
 from service.ladders.writer import LadderWriter
 from service.players.accounts import Accounts

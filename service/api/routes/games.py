@@ -12,7 +12,7 @@ from service.api.callers import Call
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, compose
-from service.choices import BotName, GameName
+from service.common.choices import BotName, GameName
 from service.games.lobby import Lobby
 from service.games.queries import GameQueries
 from service.storage.game_index import GameSearch
