@@ -18,8 +18,7 @@ from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.table.creation import created_event
 from domain.table.referee import Referee
-from service.store import keys
-from service.store.game_log import Secrets
+from service.storage.game_log import Secrets
 
 Request = Callable[[], Awaitable[Any]]
 
@@ -45,16 +44,18 @@ async def _match(server: Running, turns: int = 0) -> Match:
 def _fill(server: Running, games: int) -> list[str]:
     """Store short finished games among 500 players, and return their ids."""
     service, ids, seed = service_of(server.data_dir), [], bytes(32)
+    clock = service.store.clock
     for n in range(games):
         names = [f"player {(n + seat) % 500}" for seat in range(2)]
         places: list[Place] = [{"kind": "reserved", "name": name} for name in names]
-        ids.append(keys.new_id(service.clock.micros()))
-        created = created_event(ids[-1], GAMES["piou-piou"], places, {}, seed, service.clock.now())
+        ids.append(clock.new_id())
+        created = created_event(ids[-1], GAMES["piou-piou"], places, {}, seed, clock.now())
         referee = Referee.for_new_game(created, seed)
         for name in names:
             referee.join(name)
         referee.resign(0)
-        service.games.create(referee.events, referee.table, Secrets(seed, None))
+        schedule = service.planner.plan(referee.table)
+        service.store.games.create(referee.events, referee.table, Secrets(seed, None), schedule)
     return ids
 
 

@@ -12,8 +12,9 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks import stored_games
 from benchmarks.harness import report
 from benchmarks.stored_games import bare_store, service_of
-from service.store.game_logs import GameLogs
-from service.store.opening import info
+from roost.server.embedded import url_of
+from service.storage.games import GameRepository
+from service.storage.redis.servers import info, server_at
 
 GAMES_SIZED = 200
 
@@ -44,9 +45,10 @@ def _loading(data_dir: Path) -> None:
     for n in range(table.seq - 1):
         hand.swap(n % 2, "rooster")
     peer.save(hand)
+    server = server_at(url_of(data_dir))  # each load gets a new repository, with an empty cache
     rates = [
         (
-            _rate(table.seq, lambda: GameLogs(service.db).load(table.id)),
+            _rate(table.seq, lambda: GameRepository(server).load(table.id)),
             _rate(table.seq, lambda: peer.repository.get(hand.id)),
         )
         for _ in range(9)
@@ -57,7 +59,7 @@ def _loading(data_dir: Path) -> None:
 
 def _size(data_dir: Path, style: str) -> None:
     service, random = service_of(data_dir), Random(1)
-    [server] = service.db.servers()
+    server = server_at(url_of(data_dir))
     before = int(info(server)["used_memory"])
     events = sum(stored_games.play(service, style, random).table.seq for _ in range(GAMES_SIZED))
     used = int(info(server)["used_memory"]) - before

@@ -14,12 +14,11 @@ from domain.log.events import Place
 from domain.table.referee import Referee
 from domain.table.views import snapshot
 from roost.server.embedded import embedded_store, url_of
-from service import wiring
+from service.bootstrap import Service, connect
 from service.settings import Settings
-from service.store import keys
-from service.store.game_log import GameLog, Stamp
-from service.tables.lobby import lay_table
-from service.wiring import Service
+from service.storage.fingerprint import RequestFingerprint
+from service.storage.game_log import GameLog
+from service.storage.games import GameChange
 
 _OPEN: Place = {"kind": "open", "name": None}
 
@@ -27,7 +26,7 @@ _OPEN: Place = {"kind": "open", "name": None}
 def service_of(data_dir: Path) -> Service:
     """Connect to the store in a data folder."""
     key_file = str(data_dir / "signing.key")
-    return wiring.connect(Settings(url_of(data_dir), key_file=key_file, limits=None))
+    return connect(Settings(url_of(data_dir), key_file=key_file, limits=None))
 
 
 @contextmanager
@@ -42,11 +41,11 @@ def play(service: Service, style: str, random: Random, turns: int = 1000) -> Gam
 
     `style` is a house bot's name, or `stall` for default moves, which never win.
     """
-    game, game_id = GAMES["piou-piou"], keys.new_id(service.clock.micros())
+    game, game_id = GAMES["piou-piou"], service.store.clock.new_id()
     options = {"max_turns": turns, "move_seconds": 3600}
-    log = lay_table(service, game_id, game, [_OPEN] * 2, options, creator="ada")
+    log = service.game_writer.create(game_id, game, [_OPEN] * 2, options, creator="ada")
     while not (table := log.table).result:
-        referee = Referee(table, log.secrets.seed, service.clock.now())
+        referee = Referee(table, log.secrets.seed, service.store.clock.now())
         if table.state is None:
             referee.join("ada" if table.seq == 1 else "bo", entropy=os.urandom(16).hex())
         elif style == "stall":
@@ -54,6 +53,7 @@ def play(service: Service, style: str, random: Random, turns: int = 1000) -> Gam
         else:
             shown = snapshot(table, seat := table.wait.seats[0], table.at)
             referee.move(seat, HOUSE_BOTS[style](Position(shown, [], random)))
-        stamp = Stamp(os.urandom(12), os.urandom(8))
-        service.games.append(log, table, referee.events, referee.table, stamp)
+        change = GameChange(log, table, referee.events, referee.table)
+        request = RequestFingerprint(os.urandom(12), os.urandom(8))
+        service.store.games.append(change, request, service.planner.plan(referee.table))
     return log
