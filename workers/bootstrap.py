@@ -6,6 +6,7 @@ from service.bootstrap import Service
 from service.storage.game_log import GameLog
 from service.storage.tasks import Queue, Task, TaskKind
 from workers.bot_turns import BotTurns
+from workers.endings import EndingAnnouncer
 from workers.handlers import Handler, TaskRunner
 from workers.ladders import LadderTasks
 from workers.timeouts import Timeouts
@@ -16,7 +17,8 @@ def task_runner(service: Service) -> TaskRunner:
     timeouts = Timeouts(
         writer, planner, service.heartbeat, store.games, store.lateness, store.clock
     )
-    bot_turns = BotTurns(writer, planner, service.endings, store.games, store.schedule, store.clock)
+    bot_turns = BotTurns(writer, planner, store.games, store.clock)
+    endings = EndingAnnouncer(service.endings, store.schedule)
     ladders = LadderTasks(service.ladder_scheduler, store.schedule)
 
     def with_game(handle: Callable[[Task, GameLog], None]) -> Handler:
@@ -30,11 +32,18 @@ def task_runner(service: Service) -> TaskRunner:
 
         return handler
 
+    def play_or_announce(task: Task, log: GameLog) -> None:
+        """A game's task stands for its bots' turns while it runs, and then for its ending."""
+        if not log.table.result:
+            bot_turns.play(log)
+        if log.table.result:
+            endings.announce(task, log.table)
+
     handlers: dict[tuple[Queue, TaskKind], Handler] = {
         ("clocks", "game"): with_game(timeouts.handle),
-        ("bots", "game"): with_game(bot_turns.handle),
-        ("search", "game"): with_game(bot_turns.handle),
-        ("ladders", "game"): with_game(bot_turns.handle),
+        ("bots", "game"): with_game(play_or_announce),
+        ("search", "game"): with_game(play_or_announce),
+        ("ladders", "game"): with_game(play_or_announce),
         ("ladders", "ladder"): ladders.start_games,
         ("ladders", "disputes"): with_game(ladders.void_game),
     }

@@ -1,4 +1,4 @@
-"""Playing the house bots' turns, and announcing the ends of games."""
+"""Playing the house bots' turns."""
 
 import logging
 import time
@@ -13,14 +13,11 @@ from domain.log.chain import Event
 from domain.table.referee import Referee
 from domain.table.state import Table
 from domain.table.views import redact_event, snapshot
-from service.games.endings import GameEndings
 from service.games.planner import TaskPlanner, bots_due
 from service.games.writer import GameWriter
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
-from service.storage.schedule import ScheduleRepository
-from service.storage.tasks import Task
 
 _SLICE_SECONDS = 0.02
 """One game's share of a job. All the moves that fit in it go into one append."""
@@ -33,21 +30,11 @@ _log = logging.getLogger("roost")
 class BotTurns:
     writer: GameWriter
     planner: TaskPlanner
-    endings: GameEndings
     games: GameRepository
-    schedule: ScheduleRepository
     clock: Clock
 
-    def handle(self, task: Task, log: GameLog) -> None:
-        """Play the moves that are due. If the game has ended, tell the feature that created it."""
-        if not log.table.result:
-            self._play(log)
-        if log.table.result:
-            if subscription := self.endings.subscription_to(log.table):
-                subscription.on_end(log.table)
-            self.schedule.remove(task)
-
-    def _play(self, log: GameLog) -> None:
+    def play(self, log: GameLog) -> None:
+        """Play the moves that are due. If a player moves first, nothing is stored."""
         stored = log.table
         referee = Referee(stored, log.secrets.seed, self.clock.now())
         stop = time.monotonic() + _SLICE_SECONDS
@@ -61,7 +48,7 @@ class BotTurns:
         if referee.events:
             self.writer.append_for_worker(log, stored, referee)
         else:
-            self.games.reschedule(stored, self.planner.play_task(stored))
+            self.games.reschedule(stored, self.planner.bots_or_ending_task(stored))
 
     def _is_due(self, table: Table) -> bool:
         at = bots_due(table)

@@ -32,7 +32,7 @@ class Timeouts:
         self._uptime = self.heartbeat.current_uptime()
 
     def handle(self, task: Task, log: GameLog) -> None:
-        """Do what the game's clock has made due. If the game moves on meanwhile, nothing is."""
+        """Play the timeout or the expiry that is due. If a move comes first, nothing is stored."""
         uptime = self._uptime or self.heartbeat.current_uptime()
         table, now = log.table, self.clock.now()
         referee = Referee(table, log.secrets.seed, now)

@@ -75,9 +75,14 @@ def start_web(settings: Settings, listener: socket.socket, processes: int, metri
 
 
 def start_workers(settings: Settings, queues: Iterable[Queue]) -> list[Child]:
+    """Start a worker for each queue. A job may be cut off at any point, so a stop kills them."""
     unsigned = dataclasses.replace(settings, key_file=None)  # workers sign nothing
     return [
-        Child(f"a {queue} worker", partial(python_child, "roost.server.worker", [queue], unsigned))
+        Child(
+            f"a {queue} worker",
+            partial(python_child, "roost.server.worker", [queue], unsigned),
+            graceful=False,
+        )
         for queue in queues
     ]
 

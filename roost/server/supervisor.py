@@ -23,8 +23,10 @@ Process = subprocess.Popen[bytes]
 
 
 class Child:
-    def __init__(self, name: str, spawn: Callable[[], Process]) -> None:
+    def __init__(self, name: str, spawn: Callable[[], Process], *, graceful: bool = True) -> None:
+        """Start a process. If it is not `graceful`, it is killed when it is asked to stop."""
         self.name = name
+        self._stop_signal = signal.SIGTERM if graceful else signal.SIGKILL
         self._spawn = spawn
         self._process = spawn()
         self._started_at = time.monotonic()
@@ -44,7 +46,7 @@ class Child:
                 _log.error("cannot restart %s: %s", self.name, error.strerror)
 
     def terminate(self) -> None:
-        self._process.terminate()
+        self._process.send_signal(self._stop_signal)
 
     def wait(self, until: float) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -69,7 +71,7 @@ def stop_all(children: Sequence[Child], seconds: float) -> None:
 
 
 def stop_signal() -> threading.Event:
-    """An event that SIGTERM, Ctrl-C or a closed terminal sets."""
+    """Return an event that SIGTERM, Ctrl-C or a closed terminal sets."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:

@@ -46,6 +46,7 @@ class Route:
     reads_body: bool = False
     """The handler reads the body itself."""
     repeatable: bool = True
+    """False for a player's POST that ignores an Idempotency-Key."""
     cost: int = 1
     """How many requests it counts as. With 0, the route works without the store."""
     errors: tuple[int, ...] = ()

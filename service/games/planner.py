@@ -16,14 +16,14 @@ class TaskPlanner:
 
     def plan(self, table: Table) -> list[Due]:
         """Return the due times of all a game's tasks."""
-        return [*self.clock_task(table), *self.play_task(table)]
+        return [*self.clock_task(table), *self.bots_or_ending_task(table)]
 
     def clock_task(self, table: Table) -> list[Due]:
         """Plan the look at the game's clock: at its deadline, or else when it would expire."""
         at = None if table.result else to_millis(table.deadline or expiry(table))
         return [Due(Task("clocks", "game", table.id), at)]
 
-    def play_task(self, table: Table) -> list[Due]:
+    def bots_or_ending_task(self, table: Table) -> list[Due]:
         """Plan the next turn of the game's house bots, or the news of its ending."""
         if subscription := self.endings.subscription_to(table):
             at = to_millis(table.at) if table.result else bots_due(table)

@@ -50,7 +50,7 @@ class GameQueries:
         except (CorruptLog, TooNew):
             return None
 
-    def rules_of(self, game_id: str, caller: Caller) -> Game[Any]:
+    def game_played_at(self, game_id: str, caller: Caller) -> Game[Any]:
         """Return the rules that a game is played by. They never change, so the cache may answer."""
         cached = self.games.cached(game_id)
         if cached and not cached.secrets.invite:

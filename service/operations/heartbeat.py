@@ -44,7 +44,7 @@ class Heartbeat:
 
         Probe first: a frozen Redis would later replay queued heartbeats and hide the outage.
         """
-        if not self.heartbeats.accepts_every_move():
+        if not self.heartbeats.is_fully_writable():
             return  # this node can serve, but some games take no move, so clocks must stand still
         now = self.clock.ms()
         if self.heartbeats.record(now, OUTAGE_MS):

@@ -24,12 +24,16 @@ class Secrets(NamedTuple):
 
 
 class StoredEvent(NamedTuple):
-    """An event as bytes. The last event of a request also carries that request's fingerprint."""
+    """An event as bytes.
+
+    The last event of a request has a `stamp`: the request's fingerprint, and then the number of
+    its events in decimal.
+    """
 
     seq: int
     hash: bytes
     content: bytes  # the JSON of [type, at, data]
-    request: bytes | None  # the fingerprint, then the number of the request's events in decimal
+    stamp: bytes | None
 
 
 class HandledRequest(NamedTuple):
@@ -42,13 +46,13 @@ class HandledRequest(NamedTuple):
 
 def encode(events: Sequence[Event], request: RequestFingerprint | None) -> list[StoredEvent]:
     """Turn the events of one request into bytes."""
-    mark = b"%b%b%d" % (*request, len(events)) if request else None
+    stamp = b"%b%b%d" % (*request, len(events)) if request else None
     return [
         StoredEvent(
             event["seq"],
             bytes.fromhex(event["hash"]),
             orjson.dumps((event["type"], event["at"], event["data"])),
-            mark if event is events[-1] else None,
+            stamp if event is events[-1] else None,
         )
         for event in events
     ]
@@ -90,8 +94,8 @@ class GameLog:
         if event.seq != len(self._events) + 1:
             raise ValueError(f"event {len(self._events) + 1} is missing")
         self._events.append(event.hash + event.content)
-        if mark := event.request:
-            key, rest = mark[:KEY_BYTES], mark[KEY_BYTES:]
+        if stamp := event.stamp:
+            key, rest = stamp[:KEY_BYTES], stamp[KEY_BYTES:]
             first = event.seq - int(rest[BODY_BYTES:]) + 1
             self._requests[key] = HandledRequest(rest[:BODY_BYTES], first, event.seq)
 

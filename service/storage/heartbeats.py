@@ -29,7 +29,7 @@ class HeartbeatRepository:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def accepts_every_move(self) -> bool:
+    def is_fully_writable(self) -> bool:
         """Probe the store, writing nothing. Return False while a part of it is being moved.
 
         Raise `StoreUnavailable` for any other fault. The probe is a COPY of a missing key, which

@@ -1,9 +1,20 @@
+import secrets
+from random import Random
+
+import pytest
+
 from domain.bots import HOUSE_BOTS
 from domain.log.timestamps import add_millis, to_millis
 from service.replays import verify
 from tests.support.api import ok, play_on
 
 DAY = 24 * 3600
+
+
+@pytest.fixture(autouse=True)
+def seeded_deals(monkeypatch):
+    """Give every run the same games' seeds, and so the same cards."""
+    monkeypatch.setattr(secrets, "token_bytes", Random(1).randbytes)
 
 
 def movers(player, game):

@@ -11,6 +11,8 @@ from tests.audit.forging import GOLDEN
 from tests.extending.installs import Install
 from tests.support.api import ok, play_on, refused, seated
 
+pytestmark = pytest.mark.slow
+
 TAKE_THREE = {"type": "take", "count": 3}
 
 

@@ -100,7 +100,7 @@ def snapshot(
 )
 def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -> dict[str, Any]:
     """Make a move: one of your snapshot's `legal`, with its `step`; or resign."""
-    game = queries.rules_of(id, call.caller)
+    game = queries.game_played_at(id, call.caller)
     if not isinstance(call.body, dict):
         raise invalid("body", "must be an object, such as one of the snapshot's `legal`")
     known, kind = commands_of(game), call.body.get("type")

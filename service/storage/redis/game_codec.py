@@ -19,8 +19,8 @@ def append_commands(
         if secrets and event.seq == 1:
             hidden = {"seed": secrets.seed.hex(), "invite": secrets.invite}
             fields += b"secrets", orjson.dumps(hidden)
-        if event.request:
-            fields += b"stamp", event.request
+        if event.stamp:
+            fields += b"stamp", event.stamp
         commands.append(("XADD", stream, f"{event.seq}-0", *fields))
     return commands
 

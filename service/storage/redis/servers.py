@@ -94,11 +94,13 @@ def check_format(db: Database) -> None:
     version, partitions = db.call("HMGET", keys.FORMAT, "version", "partitions")
     if version is None:
         db.call("HSET", keys.FORMAT, "version", STORE_FORMAT, "partitions", len(keys.PARTITIONS))
-    elif (version, partitions) != (b"%d" % STORE_FORMAT, b"%d" % len(keys.PARTITIONS)):
+    elif version != b"%d" % STORE_FORMAT:
         raise StartupError(
             f"the store has format version {version.decode()}, from a newer Roost; "
             f"this one reads version {STORE_FORMAT}, so upgrade it"
         )
+    elif partitions != b"%d" % len(keys.PARTITIONS):
+        raise StartupError(f"the store does not have the {len(keys.PARTITIONS)} partitions needed")
 
 
 def durability_warnings(db: Database) -> list[str]:
