@@ -1,0 +1,71 @@
+"""standings.csv and games.csv, written so that a spreadsheet opens them safely."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from domain.ladders.results import GameResult, SeatResult
+
+# Programs may read these by position, so a new column goes at the end.
+_STANDINGS = (
+    *("rank", "name", "kind", "status", "rating", "uncertainty", "games", "wins"),
+    *("version", "elo", "elo_low", "elo_high"),
+    *("forfeits", "timeouts", "thinking_seconds", "faults"),
+)
+_LADDER_ONLY = ("kind", "status", "rating", "uncertainty")
+_GAMES = (
+    *("game", "seat", "name", "version", "result", "rank", "forfeited"),
+    *("timeouts", "thinking_seconds", "faults", "not_counted"),
+)
+# In much of the world a spreadsheet begins a new cell at a semicolon.
+_FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
+
+
+def standings_csv(rows: Iterable[Mapping[str, object]], *, ladder: bool = False) -> str:
+    """Return the standings as CSV. With `ladder`, it has the columns that only a ladder has."""
+    columns = [column for column in _STANDINGS if ladder or column not in _LADDER_ONLY]
+    lines = []
+    for rank, row in enumerate(rows, 1):
+        interval = row["elo_interval"]
+        low, high = interval if isinstance(interval, Sequence) else (None, None)
+        cells = {**row, "rank": rank, "elo_low": low, "elo_high": high}
+        lines.append([cells[column] for column in columns])
+    return _as_csv(columns, lines)
+
+
+def games_csv(results: Iterable[GameResult]) -> str:
+    """Return CSV with a row for each seat of each game."""
+    return _as_csv(_GAMES, (line for result in results for line in _seat_lines(result)))
+
+
+def _seat_lines(result: GameResult) -> Iterator[Sequence[object]]:
+    for number, seat in enumerate(result.seats):
+        yield (
+            *(result.game, number, seat.name, seat.version),
+            *(_outcome(seat, result), seat.rank, int(seat.forfeited)),
+            *(seat.timeouts, seat.thinking_ms / 1000, seat.faults, result.not_counted),
+        )
+
+
+def _outcome(seat: SeatResult, result: GameResult) -> str | None:
+    if seat.rank is None:
+        return None
+    if seat.rank > 1:
+        return "loss"
+    return "win" if sum(other.rank == 1 for other in result.seats) == 1 else "draw"
+
+
+class _Lines(list[str]):
+    """A list that `csv.writer` can write to."""
+
+    write = list.append
+
+
+def _as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Text that looks like a formula gets a leading '. Without the BOM, Excel misreads names."""
+    lines = _Lines(["\ufeff"])
+    writer = csv.writer(lines)
+    writer.writerow(columns)
+    for row in rows:
+        writer.writerow(_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row)
+    return "".join(lines)
