@@ -35,13 +35,18 @@ def canonical(value: object) -> bytes:
     return _encode(value).encode()
 
 
+def salt_of(seed: bytes, seq: int) -> str:
+    """Compute the salt of one event. It tells nothing of the seed or of any other salt."""
+    return hmac.digest(seed, b"roost/1/salt/%d" % seq, "sha256").hex()
+
+
 def event_hash(seed: bytes, previous: str, seq: int, kind: str, at: Timestamp, data: object) -> str:
     """Compute an event's hash, which covers the hash of the event before it.
 
     Hashes are public during a game. Without the secret salt, a viewer could find a hidden hand by
     hashing each possible one.
     """
-    salt = hmac.digest(seed, b"roost/1/salt/%d" % seq, "sha256").hex()
+    salt = salt_of(seed, seq)
     body = {"at": at, "data": data, "prev": previous, "salt": salt, "seq": seq, "type": kind}
     return hashlib.sha256(canonical(body)).hexdigest()
 

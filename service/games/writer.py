@@ -28,6 +28,12 @@ from service.telemetry import metrics
 Action = Callable[[Referee], None]
 """What a request asks of the referee. It may be called several times, on newer tables."""
 
+StatementCheck = Callable[[GameLog, Table, Event], bytes | None]
+"""Checks a request's signature, given the table before it and its first event.
+
+It returns the statement to store with that event, if there is one.
+"""
+
 
 class Outcome(NamedTuple):
     log: GameLog
@@ -67,7 +73,9 @@ class GameWriter:
             return log
         raise StoreUnavailable("it lost the game just made")
 
-    def update(self, game_id: str, caller: Caller, action: Action) -> Outcome:
+    def update(
+        self, game_id: str, caller: Caller, action: Action, check: StatementCheck | None = None
+    ) -> Outcome:
         """Carry out a caller's request, exactly once.
 
         The append stores the request's fingerprint, so a process that has read the whole log
@@ -78,7 +86,7 @@ class GameWriter:
         def decide(log: GameLog | None) -> GameChange | Outcome:
             if log and (repeated := _first_outcome(log, request)):
                 return repeated
-            return self._judge(require_access(log, caller), request, action)
+            return self._judge(require_access(log, caller), action, check)
 
         def append(decision: GameChange | Outcome) -> bool:
             if isinstance(decision, Outcome) or self._append(decision, request):
@@ -104,14 +112,15 @@ class GameWriter:
         return self._append(GameChange(log, before, referee.events, referee.table), None)
 
     def _judge(
-        self, log: GameLog, request: RequestFingerprint, action: Action
+        self, log: GameLog, action: Action, check: StatementCheck | None
     ) -> GameChange | Outcome:
         before = log.table
         referee = Referee(before, log.secrets.seed, self.clock.now())
         action(referee)
         if not referee.events:
             return Outcome(log, before, [])
-        return GameChange(log, before, referee.events, referee.table)
+        signed = check(log, before, referee.events[0]) if check else None
+        return GameChange(log, before, referee.events, referee.table, signed)
 
     def _append(self, change: GameChange, request: RequestFingerprint | None) -> bool:
         return self.games.append(change, request, self.planner.plan(change.after))

@@ -1,4 +1,4 @@
-"""Ed25519 signatures on receipts and replays. docs/replay-format.md specifies the signed bytes."""
+"""Ed25519 signatures. docs/replay-format.md and docs/evidence.md specify the signed bytes."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict
@@ -9,7 +9,7 @@ from nacl.signing import VerifyKey
 
 from domain.log.chain import canonical
 
-Purpose = Literal["receipt", "replay"]
+Purpose = Literal["receipt", "replay", "statement", "late", "evidence"]
 
 
 class Receipt(TypedDict):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from domain.games.interface import Viewer
-from domain.log.chain import Event
+from domain.log.chain import NO_HASH, Event
 from domain.table.state import Table, begin, evolve, fold
 from domain.table.views import redact_event
 from service.common.offload import in_background
@@ -27,13 +27,14 @@ class StoredEvent(NamedTuple):
     """An event as bytes.
 
     The last event of a request has a `stamp`: the request's fingerprint, and then the number of
-    its events in decimal.
+    its events in decimal. Its first event has `signed`, if the player made a statement.
     """
 
     seq: int
     hash: bytes
     content: bytes  # the JSON of [type, at, data]
     stamp: bytes | None
+    signed: bytes | None = None  # packed by service/games/statements.py
 
 
 class HandledRequest(NamedTuple):
@@ -44,7 +45,9 @@ class HandledRequest(NamedTuple):
     last: int
 
 
-def encode(events: Sequence[Event], request: RequestFingerprint | None) -> list[StoredEvent]:
+def encode(
+    events: Sequence[Event], request: RequestFingerprint | None, signed: bytes | None = None
+) -> list[StoredEvent]:
     """Turn the events of one request into bytes."""
     stamp = b"%b%b%d" % (*request, len(events)) if request else None
     return [
@@ -53,6 +56,7 @@ def encode(events: Sequence[Event], request: RequestFingerprint | None) -> list[
             bytes.fromhex(event["hash"]),
             orjson.dumps((event["type"], event["at"], event["data"])),
             stamp if event is events[-1] else None,
+            signed if event is events[0] else None,
         )
         for event in events
     ]
@@ -73,6 +77,7 @@ class GameLog:
         self.secrets = secrets
         self.table = begin(_decode(1, first.hash, first.content))
         self._events: list[bytes] = []  # each is a hash and a content, to save memory
+        self.signed: dict[int, bytes] = {}  # players' packed statements, by seq
         self._requests: dict[bytes, HandledRequest] = {}
         self._lock = threading.Lock()
         self._add(first)
@@ -94,6 +99,8 @@ class GameLog:
         if event.seq != len(self._events) + 1:
             raise ValueError(f"event {len(self._events) + 1} is missing")
         self._events.append(event.hash + event.content)
+        if event.signed:
+            self.signed[event.seq] = event.signed
         if stamp := event.stamp:
             key, rest = stamp[:KEY_BYTES], stamp[KEY_BYTES:]
             first = event.seq - int(rest[BODY_BYTES:]) + 1
@@ -102,6 +109,10 @@ class GameLog:
     def find_request(self, request: RequestFingerprint) -> HandledRequest | None:
         """Return the earlier request that had this one's idempotency key, if there is one."""
         return self._requests.get(request.key)
+
+    def hash_at(self, seq: int) -> str:
+        """Return the hash of the event of this seq. Seq 0 has the chain's start."""
+        return self._events[seq - 1][:_HASH_BYTES].hex() if seq else NO_HASH
 
     def events(self, after: int, through: int) -> list[Event]:
         """Return whole events, secrets included. A viewer gets `redacted_events` instead."""

@@ -30,6 +30,7 @@ class GameChange(NamedTuple):
     before: Table
     events: Sequence[Event]
     after: Table
+    signed: bytes | None = None  # the player's statement for the first event
 
 
 class GameRepository:
@@ -94,8 +95,8 @@ class GameRepository:
         self, change: GameChange, request: RequestFingerprint | None, schedule: Sequence[Due]
     ) -> bool:
         """Store a change. Return False, writing nothing, if the game has moved on since."""
-        log, before, events, after = change
-        stored, stream = encode(events, request), keys.stream("game", after.id)
+        log, before, events, after, signed = change
+        stored, stream = encode(events, request, signed), keys.stream("game", after.id)
         commands = game_codec.append_commands(stream, stored) + _derived(before, after, schedule)
         if not streams.write(self._db, stream, bytes.fromhex(before.hash), commands):
             return False

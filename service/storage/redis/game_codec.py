@@ -19,6 +19,8 @@ def append_commands(
         if secrets and event.seq == 1:
             hidden = {"seed": secrets.seed.hex(), "invite": secrets.invite}
             fields += b"secrets", orjson.dumps(hidden)
+        if event.signed:
+            fields += b"signed", event.signed
         if event.stamp:
             fields += b"stamp", event.stamp
         commands.append(("XADD", stream, f"{event.seq}-0", *fields))
@@ -27,7 +29,8 @@ def append_commands(
 
 def event_of(entry: Entry) -> StoredEvent:
     seq, fields = entry
-    return StoredEvent(seq, fields[1], fields[3], fields[-1] if fields[-2] == b"stamp" else None)
+    others = dict(zip(fields[4::2], fields[5::2], strict=True))
+    return StoredEvent(seq, fields[1], fields[3], others.get(b"stamp"), others.get(b"signed"))
 
 
 def secrets_of(first: Entry) -> Secrets:
