@@ -4,31 +4,19 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 
-class Competitor(NamedTuple):
-    """Who has a row in the standings: an entrant, or one version of it. No version is ""."""
-
-    name: str
-    version: str = ""
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} ({self.version})" if self.version else self.name
-
-
 class SeatResult(NamedTuple):
-    """`rank` is 1 for a winner, and equal for a tie. It is None if the game ended without ranks."""
+    """`rank` is 1 for a winner, and equal for a tie. It is None if the game ended without ranks.
+
+    `name` is that of a row in the standings. An `absent` entrant forfeited without being seated.
+    """
 
     name: str
     rank: int | None
-    version: str = ""
     forfeited: bool = False
     timeouts: int = 0
     thinking_ms: int = 0
     faults: int = 0
-
-    @property
-    def competitor(self) -> Competitor:
-        return Competitor(self.name, self.version)
+    absent: bool = False
 
 
 class GameResult(NamedTuple):

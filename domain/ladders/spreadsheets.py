@@ -9,12 +9,12 @@ from domain.ladders.results import GameResult, SeatResult
 # Programs may read these by position, so a new column goes at the end.
 _STANDINGS = (
     *("rank", "name", "kind", "status", "rating", "uncertainty", "games", "wins"),
-    *("version", "elo", "elo_low", "elo_high"),
-    *("forfeits", "timeouts", "thinking_seconds", "faults"),
+    *("elo", "elo_low", "elo_high"),
+    *("forfeits", "timeouts", "thinking_seconds", "faults", "player", "version"),
 )
-_LADDER_ONLY = ("kind", "status", "rating", "uncertainty")
+_LADDER_ONLY = ("kind", "status", "rating", "uncertainty", "player", "version")
 _GAMES = (
-    *("game", "seat", "name", "version", "result", "rank", "forfeited"),
+    *("game", "seat", "name", "result", "rank", "forfeited"),
     *("timeouts", "thinking_seconds", "faults", "not_counted"),
 )
 # In much of the world a spreadsheet begins a new cell at a semicolon.
@@ -41,13 +41,15 @@ def games_csv(results: Iterable[GameResult]) -> str:
 def _seat_lines(result: GameResult) -> Iterator[Sequence[object]]:
     for number, seat in enumerate(result.seats):
         yield (
-            *(result.game, number, seat.name, seat.version),
+            *(result.game, None if seat.absent else number, seat.name),
             *(_outcome(seat, result), seat.rank, int(seat.forfeited)),
             *(seat.timeouts, seat.thinking_ms / 1000, seat.faults, result.not_counted),
         )
 
 
 def _outcome(seat: SeatResult, result: GameResult) -> str | None:
+    if seat.absent:
+        return "absent"
     if seat.rank is None:
         return None
     if seat.rank > 1:

@@ -5,7 +5,6 @@ from typing import NamedTuple, TypedDict
 
 from domain.ladders.bradley_terry import Fit
 from domain.ladders.intervals import Z95, wilson
-from domain.ladders.results import Competitor
 from domain.ladders.tally import Tally, Totals
 
 
@@ -16,7 +15,6 @@ class Row(TypedDict):
     """
 
     name: str
-    version: str | None
     elo: int | None
     elo_interval: list[int] | None
     games: int
@@ -31,7 +29,6 @@ class Verdict(TypedDict):
     """Who leads, and whether its lead over every other row is significant at the 5% level."""
 
     leader: str | None
-    leader_version: str | None
     significant: bool
     sentence: str
 
@@ -40,9 +37,7 @@ class HeadToHead(TypedDict):
     """How often `name` ranked above `opponent` (a tie is a half), with a Wilson 95% interval."""
 
     name: str
-    version: str | None
     opponent: str
-    opponent_version: str | None
     games: int
     score: float
     low: float
@@ -54,7 +49,7 @@ class Standings(NamedTuple):
     verdict: Verdict
 
 
-def standings(tally: Tally, entered: Iterable[Competitor] = ()) -> Standings:
+def standings(tally: Tally, entered: Iterable[str] = ()) -> Standings:
     """Rank the competitors, best first. Those of `entered` with no counted game come last."""
     rated = tally.rated()
     rows = []
@@ -78,10 +73,8 @@ def head_to_head(tally: Tally) -> list[HeadToHead]:
         low, high = wilson(points, games)
         table.append(
             {
-                "name": one.name,
-                "version": one.version or None,
-                "opponent": other.name,
-                "opponent_version": other.version or None,
+                "name": one,
+                "opponent": other,
                 "games": games,
                 "score": round(points / games, 4),
                 "low": round(low, 4),
@@ -91,15 +84,14 @@ def head_to_head(tally: Tally) -> list[HeadToHead]:
     return table
 
 
-def _row(competitor: Competitor, totals: Totals, estimate: tuple[float, float] | None) -> Row:
+def _row(name: str, totals: Totals, estimate: tuple[float, float] | None) -> Row:
     elo, interval = None, None
     if estimate:
         mean, error = estimate
         elo, interval = round(mean), [round(mean - Z95 * error), round(mean + Z95 * error)]
     wins = totals.wins
     return {
-        "name": competitor.name,
-        "version": competitor.version or None,
+        "name": name,
         "elo": elo,
         "elo_interval": interval,
         "games": totals.games,
@@ -111,7 +103,7 @@ def _row(competitor: Competitor, totals: Totals, estimate: tuple[float, float] |
     }
 
 
-def _judge(fit: Fit, order: list[int], rated: list[Competitor]) -> Verdict:
+def _judge(fit: Fit, order: list[int], rated: list[str]) -> Verdict:
     """Test the leader against each of the others, both ways at 5%.
 
     It must pass every test, so having many competitors does not make a lucky leader more likely.
@@ -119,19 +111,18 @@ def _judge(fit: Fit, order: list[int], rated: list[Competitor]) -> Verdict:
     first, second = order[:2]
     leader = rated[first]
     if fit.elo[first] - fit.elo[second] < 1e-3:
-        return _verdict(None, f"{leader.label} and {rated[second].label} are level.")
+        return _verdict(None, f"{leader} and {rated[second]} are level.")
     for rival in order[1:]:
         if fit.elo[first] - fit.elo[rival] <= Z95 * fit.error_of_lead(first, rival):
-            doubt = f"its lead over {rated[rival].label} could be luck"
-            return _verdict(leader, f"{leader.label} is ahead, but {doubt}.")
-    sentence = f"{leader.label} is ahead of {rated[second].label} by more than luck would explain."
+            doubt = f"its lead over {rated[rival]} could be luck"
+            return _verdict(leader, f"{leader} is ahead, but {doubt}.")
+    sentence = f"{leader} is ahead of {rated[second]} by more than luck would explain."
     return _verdict(leader, sentence, significant=True)
 
 
-def _verdict(leader: Competitor | None, sentence: str, *, significant: bool = False) -> Verdict:
+def _verdict(leader: str | None, sentence: str, *, significant: bool = False) -> Verdict:
     return {
-        "leader": leader.name if leader else None,
-        "leader_version": (leader.version or None) if leader else None,
+        "leader": leader,
         "significant": significant,
         "sentence": sentence,
     }

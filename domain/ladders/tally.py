@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import permutations
 
 from domain.ladders.bradley_terry import Deal
-from domain.ladders.results import Competitor, GameResult
+from domain.ladders.results import GameResult
 
-_Ranks = tuple[tuple[Competitor, int], ...]
+_Ranks = tuple[tuple[str, int], ...]
 
 
 @dataclass
@@ -26,9 +26,9 @@ class Totals:
 
 class Tally:
     def __init__(self, results: Iterable[GameResult] = ()) -> None:
-        self.totals: defaultdict[Competitor, Totals] = defaultdict(Totals)
-        self.meetings: Counter[tuple[Competitor, Competitor]] = Counter()
-        self.points: defaultdict[tuple[Competitor, Competitor], float] = defaultdict(float)
+        self.totals: defaultdict[str, Totals] = defaultdict(Totals)
+        self.meetings: Counter[tuple[str, str]] = Counter()
+        self.points: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._single: Counter[_Ranks] = Counter()
         self._paired: defaultdict[Hashable, list[_Ranks]] = defaultdict(list)
         for result in results:
@@ -36,16 +36,16 @@ class Tally:
 
     def add(self, result: GameResult) -> None:
         for seat in result.seats:
-            totals = self.totals[seat.competitor]
+            totals = self.totals[seat.name]
             totals.forfeits += seat.forfeited
             totals.timeouts += seat.timeouts
             totals.thinking_ms += seat.thinking_ms
             totals.faults += seat.faults
         if result.not_counted is None:
-            ranks = sorted((s.competitor, s.rank) for s in result.seats if s.rank is not None)
+            ranks = sorted((s.name, s.rank) for s in result.seats if s.rank is not None)
             self._count(tuple(ranks), result.deal)
 
-    def rated(self) -> list[Competitor]:
+    def rated(self) -> list[str]:
         """Return the competitors who have a counted game, in order of name."""
         return sorted(competitor for competitor, totals in self.totals.items() if totals.games)
 
