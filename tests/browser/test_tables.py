@@ -44,7 +44,7 @@ def test_a_name_that_is_taken_is_refused_in_words(new_user):
     guest.page.get_by_label("Your name").fill(name)
     guest.button("Play Cluk Cluk").click()
 
-    expect(guest.page.locator(".toast")).to_contain_text("Another player has that name")
+    expect(guest.page.locator(".failure")).to_contain_text("Another player has that name")
     expect(guest.page.get_by_label("Your name")).to_be_focused()
 
 
@@ -87,7 +87,7 @@ def test_a_move_tapped_while_the_server_is_down_is_played_once_when_it_is_back(n
     ada.expected_errors += ["net::ERR_", "503"]
     site.stop()
     try:
-        expect(ada.page.locator(".notice")).to_contain_text("Reconnecting")
+        expect(ada.page.locator(".notice")).to_contain_text("Trying again")
         ada.page.locator(".hand-controls .card").first.click()
         ada.page.get_by_text("Swap the").click()
     finally:
@@ -172,17 +172,6 @@ def test_a_private_table_needs_its_link_which_is_copied_even_over_plain_http(new
     guest.button("Sit here").click()
     guest.button("That's me").click()
     expect(guest.page.locator(".hand-controls .card")).to_have_count(4)
-
-
-def test_a_token_that_the_server_does_not_know_is_dropped(new_user):
-    stale = 'localStorage["roost.players"] ??= \'[{"name": "ghost", "token": "gone"}]\''
-    guest = new_user("#/new", script=stale)
-    guest.expected_errors.append("401")
-    expect(guest.button("Player: ghost")).to_be_visible()
-    guest.open("#/")
-
-    expect(guest.page.get_by_label("Your name")).to_be_visible()
-    expect(guest.button("Player: Guest")).to_be_visible()
 
 
 def test_every_screen_fits_a_phone_with_large_and_named_controls(new_user):

@@ -56,7 +56,7 @@ class User:
         The argument travels as JSON, which is far quicker than Playwright's own encoding.
         """
         call = f"""async ([names, json]) => {{
-            const loading = names.map((name) => import(`/static/js/${{name}}.js`));
+            const loading = names.map((name) => import(`./static/js/${{name}}.js`));
             const exports = Object.assign({{}}, ...(await Promise.all(loading)));
             return JSON.stringify(await ({function})(exports, JSON.parse(json)));
         }}"""

@@ -12,6 +12,7 @@ import { replayFilePage } from "./pages/replay-file.js";
 import { replayPage } from "./pages/replay.js";
 import { replaysPage } from "./pages/replays.js";
 import { h } from "./ui/dom.js";
+import { beginVisit, restoreScroll } from "./ui/visits.js";
 
 // For each page name: the function that draws it, and the menu link to highlight.
 const PAGES = new Map([
@@ -48,8 +49,9 @@ export async function route() {
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.getAttribute("href") === menuLink ? "page" : "false");
   }
+  beginVisit();
   main.replaceChildren(root);
-  scrollTo(0, 0);
+  restoreScroll(root, signal);
   try {
     if (!page || (!id && ["game", "replay", "ladder"].includes(name)))
       throw new ApiError("not_found", "there is no such page");

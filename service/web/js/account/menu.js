@@ -1,40 +1,50 @@
 // The player button in the page header, and its dialog: switch player, copy a token, sign out.
 
-import { currentPlayer, forgetPlayer, savedPlayers, switchPlayer } from "../storage/players.js";
+import { currentPlayer, forgetPlayer, savedPlayers } from "../storage/players.js";
 import { icon } from "../ui/art.js";
 import { baseButton, button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
+import { submitHandler } from "../ui/forms.js";
 import { navigate } from "../ui/links.js";
-import { copyBox } from "../ui/sharing.js";
-import { nameForm, tokenForm } from "./sign-in.js";
+import { backupControls } from "./backup.js";
+import { nameForm, signIn, tokenForm } from "./sign-in.js";
+
+function switchForm(player, close) {
+  const newest = savedPlayers().find(({ name }) => name === player.name);
+  const label = `Switch to ${player.name}${newest.token === player.token ? "" : " (older sign-in)"}`;
+  const onsubmit = submitHandler(async () => {
+    try {
+      await signIn(player.token);
+      close(true);
+    } catch (error) {
+      if (error.code === "unauthorized") error.remedy = forgetButton(player, close);
+      throw error;
+    }
+  });
+  return h("form.stack", { onsubmit }, h("button.button", null, label));
+}
+
+const forgetButton = ({ token }, close) =>
+  button("Forget this player", () => {
+    forgetPlayer(token);
+    close(true);
+  });
 
 async function showAccount() {
-  const others = savedPlayers().filter(({ name }) => name !== currentPlayer()?.name);
+  const others = savedPlayers().filter(({ token }) => token !== currentPlayer()?.token);
   const hasChanged = await dialog(
     currentPlayer() ? `Playing as ${currentPlayer().name}` : "Who is playing?",
     (close) => [
       h(
         "div.row",
         null,
-        others.map((player) =>
-          button(`Switch to ${player.name}`, () => {
-            switchPlayer(player);
-            close(true);
-          }),
-        ),
+        others.map((player) => switchForm(player, close)),
       ),
       nameForm(currentPlayer() ? "A new player" : "Your name", close),
-      h(
-        "details",
-        null,
-        h("summary", null, "Use a player on another device"),
-        currentPlayer() && [
-          h("p", null, "Whoever has this token can play as you."),
-          copyBox("Your token", currentPlayer().token),
-        ],
-        tokenForm(close),
-      ),
+      currentPlayer() &&
+        h("details", null, h("summary", null, "Save your sign-in"), backupControls()),
+      h("details", null, h("summary", null, "Sign in with a token"), tokenForm(close)),
       currentPlayer() &&
         h(
           "details",
@@ -45,10 +55,7 @@ async function showAccount() {
             null,
             "This browser forgets the token. Without a copy of it, the name is lost for good.",
           ),
-          button("Forget this player", () => {
-            forgetPlayer(currentPlayer().token);
-            close(true);
-          }),
+          forgetButton(currentPlayer(), close),
         ),
     ],
   );

@@ -1,11 +1,15 @@
 // What a failed request throws.
 
-/** `code` is the API's error code, and `retryAfter` is in seconds. */
+/**
+ * `code` is the API's error code, `retryAfter` is in seconds, and `field` names the part of the
+ * request that was wrong, such as "seats.1.player".
+ */
 export class ApiError extends Error {
-  constructor(code, detail, retryAfter = 0) {
+  constructor(code, detail, retryAfter = 0, field = null) {
     super(detail);
     this.code = code;
     this.retryAfter = retryAfter;
+    this.field = field;
   }
 
   /** Whether the same request may succeed later. */
@@ -14,5 +18,4 @@ export class ApiError extends Error {
   }
 }
 
-export const unreachable = () =>
-  new ApiError("unavailable", "the server cannot be reached; try again shortly");
+export const unreachable = () => new ApiError("unavailable", "the server is out of reach");

@@ -1,14 +1,20 @@
 // Requests to the public API.
 
 import { hex } from "../audit/bytes.js";
-import { currentPlayer, forgetPlayer } from "../storage/players.js";
+import { currentPlayer, setAside } from "../storage/players.js";
 import { saveReceipt } from "../storage/receipts.js";
+import { watchSpeed } from "./connection.js";
 import { ApiError, unreachable } from "./errors.js";
-import { sleep } from "./polling.js";
+import { retry } from "./polling.js";
+import { urlOf } from "./urls.js";
+import { plainMessage } from "./wording.js";
 
 const RETRY_FOR_MS = 60_000;
-const MAX_BACKOFF_MS = 2000;
 const REQUEST_TIMEOUT_MS = 30_000;
+
+const throwUnreachable = () => {
+  throw unreachable();
+};
 
 export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 
@@ -16,6 +22,7 @@ export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 export async function request(method, path, options = {}) {
   const {
     body,
+    cache = "no-store",
     invite,
     key,
     signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS),
@@ -27,11 +34,8 @@ export async function request(method, path, options = {}) {
     ...(key && { "Idempotency-Key": key }),
     ...(body && { "Content-Type": "application/json" }),
   };
-  const response = await fetch(path, { method, headers, body, signal, cache: "no-store" }).catch(
-    () => {
-      throw unreachable();
-    },
-  );
+  const pending = fetch(urlOf(path), { method, headers, body, signal, cache });
+  const response = await watchSpeed(pending).catch(throwUnreachable);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   if (!problem.code) {
@@ -41,21 +45,20 @@ export async function request(method, path, options = {}) {
       : new ApiError("invalid", `the server answered ${response.status}`);
   }
   if (problem.code === "unauthorized" && token && !options.token) {
-    forgetPlayer(token);
+    setAside(token);
     if (method === "GET") return request(method, path, options);
-    throw new ApiError(
-      problem.code,
-      "this server no longer knows your player; try again with a new name",
-    );
+    throw new ApiError(problem.code, "this server does not know your player; choose a name again");
   }
-  throw new ApiError(problem.code, problem.detail, Number(response.headers.get("Retry-After")));
+  const retryAfter = Number(response.headers.get("Retry-After"));
+  throw new ApiError(problem.code, plainMessage(problem), retryAfter, problem.field);
 }
 
 export async function requestJson(method, path, options) {
-  const response = await request(method, path, options);
-  return response.json().catch(() => {
-    throw unreachable();
-  });
+  return watchSpeed((await request(method, path, options)).json()).catch(throwUnreachable);
+}
+
+export async function getBlob(path, options) {
+  return watchSpeed((await request("GET", path, options)).blob()).catch(throwUnreachable);
 }
 
 export const get = (path, options) => requestJson("GET", path, options);
@@ -67,14 +70,10 @@ export const get = (path, options) => requestJson("GET", path, options);
 export async function post(path, body, options) {
   const requestOptions = { ...options, body: body && JSON.stringify(body), key: randomHex() };
   const giveUpAt = Date.now() + RETRY_FOR_MS;
-  for (let ms = 250; ; ms = Math.min(2 * ms, MAX_BACKOFF_MS)) {
-    try {
-      const answer = await requestJson("POST", path, requestOptions);
-      if (answer.receipt) saveReceipt(answer.receipt);
-      return answer;
-    } catch (error) {
-      if (error.code !== "unavailable" || Date.now() > giveUpAt) throw error;
-      await sleep(ms);
-    }
-  }
+  const answer = await retry(
+    () => requestJson("POST", path, requestOptions),
+    (error) => error.code === "unavailable" && Date.now() < giveUpAt,
+  );
+  if (answer.receipt) saveReceipt(answer.receipt);
+  return answer;
 }

@@ -1,6 +1,7 @@
 // A game's event stream, read with fetch because EventSource cannot send a token or an invite.
 
-import { ApiError } from "./errors.js";
+import { failureReporter } from "./connection.js";
+import { ApiError, unreachable } from "./errors.js";
 import { gamePath } from "./games.js";
 import { request } from "./http.js";
 import { sleep } from "./polling.js";
@@ -15,6 +16,8 @@ const MAX_BACKOFF_MS = 4000;
 export async function followGame(id, { invite, signal, onEvents, onConnection }) {
   let after = 0;
   let failures = 0;
+  const report = failureReporter();
+  signal.addEventListener("abort", () => report(null));
   while (!signal.aborted) {
     let retryAfter = 0;
     try {
@@ -24,6 +27,7 @@ export async function followGame(id, { invite, signal, onEvents, onConnection })
         signal,
       )) {
         failures = 0;
+        report(null);
         onConnection(true);
         if (!events.length) continue;
         after = events.at(-1).seq;
@@ -35,6 +39,7 @@ export async function followGame(id, { invite, signal, onEvents, onConnection })
       retryAfter = error.retryAfter * 1000;
     }
     if (signal.aborted) return;
+    report(unreachable());
     onConnection(false);
     const backoff = Math.min(250 * 2 ** failures++, MAX_BACKOFF_MS) * (0.5 + Math.random() / 2);
     await sleep(Math.max(backoff, retryAfter), signal);
@@ -46,6 +51,8 @@ async function* readBatches(path, invite, signal) {
   const disconnect = () => connection.abort();
   let idleTimer = setTimeout(disconnect, IDLE_TIMEOUT_MS);
   signal.addEventListener("abort", disconnect);
+  // A stream whose network is gone falls silent, but a new one fails at once.
+  addEventListener("offline", disconnect, { signal: connection.signal });
   try {
     const response = await request("GET", path, { invite, signal: connection.signal });
     const reader = response.body.getReader();

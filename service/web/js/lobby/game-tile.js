@@ -6,7 +6,7 @@ import { loadValue, saveValue } from "../storage/local.js";
 import { currentPlayer } from "../storage/players.js";
 import { card } from "../table/cards.js";
 import { showRules } from "../table/rules-dialog.js";
-import { button, linkButton } from "../ui/buttons.js";
+import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { gameLink, navigate } from "../ui/links.js";
 import { availableBot, clampSeats } from "./choices.js";
@@ -17,12 +17,15 @@ const MOVE_SECONDS = 300;
 export const preferredBot = () => loadValue("bot", "heuristic");
 export const setPreferredBot = (bot) => saveValue("bot", bot);
 
-/** `offered` comes from `serverGames`. `signIn` is awaited before a table is created. */
-export function gameTile(offered, signIn) {
+/**
+ * `offered` comes from `serverGames`. A table is created only if `signIn` resolves to true.
+ * `leaveFor` opens another page.
+ */
+export function gameTile(offered, signIn, leaveFor) {
   const game = GAMES.get(offered.name);
 
   async function playAgainstBots() {
-    await signIn();
+    if (!(await signIn())) return;
     const bot = availableBot(offered, preferredBot());
     const seats = [{ player: currentPlayer().name }, ...Array(game.defaultSeats - 1).fill({ bot })];
     const table = await createTable(game.name, seats, { move_seconds: MOVE_SECONDS }, 0);
@@ -30,7 +33,7 @@ export function gameTile(offered, signIn) {
   }
 
   async function watchBots() {
-    await signIn();
+    if (!(await signIn())) return;
     const { bots } = offered;
     const length = clampSeats(offered, bots.length);
     const seats = Array.from({ length }, (_, seat) => ({ bot: bots[seat % bots.length] }));
@@ -51,7 +54,7 @@ export function gameTile(offered, signIn) {
     h(
       "div.row",
       null,
-      linkButton("With friends", `#/new?game=${game.name}`),
+      button("With friends", () => leaveFor(`#/new?game=${game.name}`)),
       button("Exhibition", watchBots, { title: "Watch the house bots play each other" }),
       button("Rules", () => showRules(game)),
     ),

@@ -7,7 +7,7 @@ import { art } from "../ui/art.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { navigate, setTitle } from "../ui/links.js";
-import { capitalize } from "../ui/text.js";
+import { sentence } from "../ui/text.js";
 
 const RETRY_SECONDS = 3;
 
@@ -24,7 +24,7 @@ export async function showError(root, error, signal) {
       null,
       art(isNotFound ? "fox" : "storm"),
       h("h1", null, isNotFound ? "The fox got here first" : "Trouble in the yard"),
-      h("p", null, isNotFound ? NOT_FOUND : `${capitalize(error.message)}.`),
+      h("p", null, isNotFound ? NOT_FOUND : sentence(error.message)),
       h(
         "div.row",
         null,

@@ -69,8 +69,6 @@ export async function gamePage(root, { id, query, signal }) {
         h(
           "div.play-area",
           { tabindex: -1 },
-          !live.isConnected &&
-            h("p.notice", { role: "alert" }, "The server is out of reach. Reconnecting…"),
           banner(
             scene,
             clock.draw(table.deadline),

@@ -1,6 +1,7 @@
 // The front page: start a game against house bots, or find another table.
 
-import { nameInput, register } from "../account/sign-in.js";
+import { signInReminder } from "../account/backup.js";
+import { ensurePlayer, nameInput, register } from "../account/sign-in.js";
 import { listGames, myGames } from "../api/games.js";
 import { poll } from "../api/polling.js";
 import { botLevel, playableGames } from "../lobby/choices.js";
@@ -8,11 +9,12 @@ import { gameList } from "../lobby/game-list.js";
 import { gameTile, preferredBot, setPreferredBot } from "../lobby/game-tile.js";
 import { currentPlayer } from "../storage/players.js";
 import { art, henOf } from "../ui/art.js";
-import { linkButton } from "../ui/buttons.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { field, radioGroup } from "../ui/fields.js";
+import { showFieldError } from "../ui/forms.js";
 import { section } from "../ui/layout.js";
-import { setTitle } from "../ui/links.js";
+import { navigate, setTitle } from "../ui/links.js";
 
 const POLL_MS = 4000;
 const ROWS = 6;
@@ -20,7 +22,25 @@ const ROWS = 6;
 export async function lobbyPage(root, { signal }) {
   const input = nameInput();
   const lists = h("div.lists");
-  const signIn = () => currentPlayer() ?? register(input);
+  const reminder = h("div.stack");
+  const drawReminder = () => patch(reminder, signInReminder(drawReminder));
+
+  /** Register the name in the field, unless someone is signed in. Resolves to whether anyone is. */
+  async function signIn() {
+    if (!input.isConnected) return ensurePlayer();
+    try {
+      if (!currentPlayer()) await register(input);
+      return true;
+    } catch (error) {
+      showFieldError(input, error);
+      return false;
+    }
+  }
+
+  /** Go to another page, and keep a name that was typed. */
+  async function leaveFor(fragment) {
+    if (!input.value.trim() || (await signIn())) navigate(fragment);
+  }
 
   const refresh = async () => {
     const [mine, ...pages] = await Promise.all([
@@ -39,7 +59,7 @@ export async function lobbyPage(root, { signal }) {
       section(
         "Open tables",
         gameList(open, "Nobody is waiting."),
-        linkButton("Lay a table", "#/new", { symbol: "plus" }),
+        button("Lay a table", () => leaveFor("#/new"), { symbol: "plus" }),
       ),
       section("Live now", gameList(running.slice(0, ROWS), "All is quiet. Try an exhibition!")),
       section(
@@ -85,9 +105,11 @@ export async function lobbyPage(root, { signal }) {
     h(
       "div.game-tiles",
       null,
-      games.map((game) => gameTile(game, signIn)),
+      games.map((game) => gameTile(game, signIn, leaveFor)),
     ),
+    reminder,
     lists,
   );
+  drawReminder();
   await poll(refresh, POLL_MS, signal);
 }

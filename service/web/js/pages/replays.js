@@ -7,7 +7,6 @@ import { actionHandler } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { pageHeading, section } from "../ui/layout.js";
 import { setTitle } from "../ui/links.js";
-import { toast } from "../ui/toast.js";
 import { openReplayFile } from "./replay-file.js";
 
 export async function replaysPage(root) {
@@ -49,6 +48,6 @@ export async function replaysPage(root) {
 
   setTitle("Replays");
   // A file can be opened and checked even while the server is unreachable.
-  await Promise.all([everyone.refresh(), mine?.refresh()]).catch((error) => toast(error.message));
   draw();
+  await Promise.all([everyone.start(), mine?.start()]);
 }

@@ -2,37 +2,73 @@
 
 import { loadValue, saveValue } from "./local.js";
 
-/** The players that have used this browser, the latest first. */
+/**
+ * The players that have used this browser, the latest first. They are told apart by token: servers
+ * that took turns at this address may each have given one for the same name.
+ */
 export const savedPlayers = () => loadValue("players", []);
 
-// Each tab has its own player, so that switching in one tab does not disturb a game in another.
-let current = savedPlayers().find(({ name }) => name === nameInTab()) ?? savedPlayers()[0] ?? null;
-nameInTab(current?.name);
+const savedWith = (token) => savedPlayers().find((player) => player.token === token);
+const allBut = (token) => savedPlayers().filter((player) => player.token !== token);
 
-/** The name of this tab's player. If `name` is given, it is stored first. */
-function nameInTab(name) {
+// Each tab has its own player, so that switching in one tab does not disturb a game in another.
+let current = savedWith(tokenInTab()) ?? savedPlayers()[0] ?? null;
+tokenInTab(current?.token);
+let refused = null;
+
+/** The token of this tab's player. If `token` is given, it is stored first. */
+function tokenInTab(token) {
   try {
-    if (name) sessionStorage.setItem("roost.name", name);
-    return sessionStorage.getItem("roost.name");
+    if (token) sessionStorage.setItem("roost.token", token);
+    return sessionStorage.getItem("roost.token");
   } catch {
     return null;
   }
 }
 
+function playAs(player) {
+  current = player;
+  tokenInTab(player?.token);
+  dispatchEvent(new Event("playerchange"));
+}
+
 export const currentPlayer = () => current;
 
+/** The player whom the server did not know, until this tab plays as someone again. */
+export const refusedPlayer = () => refused && savedWith(refused.token);
+
 export function switchPlayer({ name, token }) {
-  current = { name, token };
-  nameInTab(name);
-  saveValue("players", [current, ...savedPlayers().filter((other) => other.name !== name)]);
-  dispatchEvent(new Event("playerchange"));
+  saveValue("players", [{ ...savedWith(token), name, token }, ...allBut(token)]);
+  refused = null;
+  playAs({ name, token });
+}
+
+/**
+ * Stop using a token that the server refused. It stays saved, and the next page load tries it
+ * again: the server may only have been started with the wrong data.
+ */
+export function setAside(token) {
+  if (current?.token !== token) return;
+  refused = current;
+  playAs(null);
 }
 
 export function forgetPlayer(token) {
-  saveValue(
-    "players",
-    savedPlayers().filter((player) => player.token !== token),
-  );
-  if (current?.token === token) current = null;
-  dispatchEvent(new Event("playerchange"));
+  saveValue("players", allBut(token));
+  if (current?.token === token) playAs(null);
 }
+
+/** Whether the user has a copy of the current player's token outside this browser. */
+export const hasCopy = () => Boolean(savedWith(current?.token)?.hasCopy);
+
+export function noteCopy() {
+  const mark = (player) => (player.token === current.token ? { ...player, hasCopy: true } : player);
+  saveValue("players", savedPlayers().map(mark));
+}
+
+// Another tab may have forgotten this tab's player.
+addEventListener("storage", () => {
+  if (!current || savedWith(current.token)) return;
+  playAs(null);
+  dispatchEvent(new Event("signedout"));
+});

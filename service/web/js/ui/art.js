@@ -1,10 +1,13 @@
 // The drawings, which live in art/ as SVG symbols.
 
+import { getBlob } from "../api/http.js";
+import { retry } from "../api/polling.js";
 import { h } from "./dom.js";
 
 export async function loadArt() {
   const sheets = ["animals", "things", "icons"].map(async (name) => {
-    const text = await (await fetch(`/static/art/${name}.svg`)).text();
+    const load = () => getBlob(`/static/art/${name}.svg`, { token: null, cache: "default" });
+    const text = await (await retry(load, (error) => error.isTemporary)).text();
     return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   });
   document.getElementById("sprites").append(...(await Promise.all(sheets)));

@@ -4,21 +4,19 @@ import { icon } from "./art.js";
 import { h } from "./dom.js";
 import { toast } from "./toast.js";
 
-const busyControls = new WeakSet();
-
-/** An event handler that runs `action`, ignores presses until it ends, and shows its error. */
+/** An event handler that runs `action` and shows its error. Meanwhile its control is busy. */
 export function actionHandler(action) {
   return async (event) => {
     const control = event.currentTarget;
     event.preventDefault();
-    if (busyControls.has(control)) return;
-    busyControls.add(control);
+    if (control.hasAttribute("aria-busy")) return;
+    control.setAttribute("aria-busy", true);
     try {
       await action(event);
     } catch (error) {
       if (error.name !== "AbortError") toast(error.message);
     } finally {
-      busyControls.delete(control);
+      control.removeAttribute("aria-busy");
     }
   };
 }

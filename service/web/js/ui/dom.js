@@ -1,6 +1,8 @@
 // Building and updating the page. Strings only ever become text nodes, never markup.
 
 const SVG_TAGS = new Set(["svg", "use", "path"]);
+// The user controls `open`, a running action `aria-busy`, and the page's policy blocks `style`.
+const UNPATCHED = new Set(["open", "aria-busy", "style"]);
 const metadata = new WeakMap();
 
 /**
@@ -71,10 +73,9 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return old;
   }
-  // Skip `open`, which the user controls, and `style`, which the Content-Security-Policy blocks.
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === "style" || name === "open" || old.getAttribute(name) === value) continue;
+    if (UNPATCHED.has(name) || old.getAttribute(name) === value) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
@@ -82,6 +83,8 @@ function update(old, fresh) {
   for (const name of Object.keys(metadata.get(old).handlers)) old[name] = null;
   for (const [name, value] of Object.entries(meta.vars)) old.style.setProperty(`--${name}`, value);
   metadata.set(Object.assign(old, meta.handlers), meta);
+  // Once a control has been used, its attributes alone do not change it.
+  if (old.type === "radio") old.checked = fresh.hasAttribute("checked");
   if (old.type === "range") old.value = fresh.getAttribute("value");
   reconcile(old, [...fresh.childNodes]);
   return old;

@@ -3,7 +3,8 @@
 import { h } from "./dom.js";
 
 export function downloadFile(name, content) {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/json" }));
+  const type = name.endsWith(".json") ? "application/json" : "text/plain";
+  const href = URL.createObjectURL(new Blob([content], { type }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

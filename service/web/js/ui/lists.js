@@ -3,8 +3,11 @@
 import { art, icon } from "./art.js";
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
+import { remote } from "./remote.js";
+import { remembered } from "./visits.js";
 
 const PAGE_SIZE = 12;
+const MAX_ITEMS_A_REQUEST = 200;
 
 export function listRow(key, href, drawing, title, detail, actionLabel, isUrgent) {
   return h(
@@ -20,20 +23,36 @@ export function listRow(key, href, drawing, title, detail, actionLabel, isUrgent
   );
 }
 
-/** A list that grows by a page at each press of its button. */
+/**
+ * A list that grows by a page at each press of its button. Like a `remote`, it has `refresh`,
+ * `start` and `draw`. A refresh reads every row again, and Back returns to as many rows.
+ */
 export function pagedList(fetchPage, draw, redraw) {
-  let items = [];
-  let next = null;
-  let pages = 0;
-  const load = async (cursor) => {
-    const [found, nextCursor] = await fetchPage({ limit: PAGE_SIZE, ...(cursor && { cursor }) });
-    items = cursor ? [...items, ...found] : found;
-    next = nextCursor;
-    pages = cursor ? pages + 1 : 1;
+  const wanted = remembered({ count: PAGE_SIZE });
+
+  async function load() {
+    const items = [];
+    let cursor = null;
+    do {
+      const limit = Math.min(wanted.count - items.length, MAX_ITEMS_A_REQUEST);
+      const [found, next] = await fetchPage({ limit, ...(cursor && { cursor }) });
+      items.push(...found);
+      cursor = next;
+    } while (cursor && items.length < wanted.count);
+    return { items, hasMore: Boolean(cursor) };
+  }
+
+  const list = remote(load, redraw);
+  const showMore = (shown) => {
+    wanted.count = shown + PAGE_SIZE;
+    return list.refresh();
   };
   return {
-    // Refresh only while one page is shown: new items would move the rows that are being read.
-    refresh: async () => pages <= 1 && load(),
-    draw: () => [draw(items), next && button("Show more", () => load(next).then(redraw))],
+    ...list,
+    draw: () =>
+      list.draw(({ items, hasMore }) => [
+        draw(items),
+        hasMore && button("Show more", () => showMore(items.length)),
+      ]),
   };
 }

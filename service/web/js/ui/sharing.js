@@ -4,8 +4,8 @@ import { button } from "./buttons.js";
 import { dialog } from "./dialogs.js";
 import { h } from "./dom.js";
 
-/** A read-only field with a button that copies it. */
-export function copyBox(label, text) {
+/** A read-only field with a button that copies it. `onCopy` is called when it has. */
+export function copyBox(label, text, onCopy) {
   const copy = async ({ currentTarget }) => {
     const [input, , outcome] = currentTarget.parentElement.children;
     input.select();
@@ -16,6 +16,7 @@ export function copyBox(label, text) {
           () => false,
         )
       : document.execCommand("copy");
+    if (copied) onCopy?.();
     outcome.textContent = copied ? "Copied." : "It is selected: copy it from the field.";
   };
   return h(

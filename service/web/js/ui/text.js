@@ -17,6 +17,9 @@ export const countOf = (number, noun) => `${number.toLocaleString("en")} ${plura
 
 export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** `text` with a capital letter and a full stop. */
+export const sentence = (text) => capitalize(text).replace(/[^.!?…]$/u, "$&.");
+
 export const ordinal = (rank) => rank + (["", "st", "nd", "rd"][rank] ?? "th");
 
 /** Replace control and text-direction characters, which could disguise the text around them. */
@@ -29,10 +32,26 @@ export function formatDuration(seconds) {
   return countOf(seconds / size, unit);
 }
 
-export function timeAgo(timestamp) {
-  const seconds = (Date.now() - Date.parse(timestamp)) / 1000;
-  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? UNITS.at(-1);
-  return unit === "second" ? "just now" : AGO.format(-Math.floor(seconds / size), unit);
+const largestUnit = (seconds) => UNITS.find(([, size]) => seconds >= size) ?? UNITS.at(-1);
+
+/** Format `seconds` in its largest unit, rounded up, such as "2 hours". */
+export function roughDuration(seconds) {
+  const [unit, size] = largestUnit(seconds);
+  return countOf(Math.ceil(seconds / size), unit);
+}
+
+/** Days are counted on the user's calendar, so "yesterday" is the day before today. */
+export function timeAgo(timestamp, now = Date.now()) {
+  const seconds = (now - Date.parse(timestamp)) / 1000;
+  const [unit, size] = largestUnit(seconds);
+  if (unit === "second") return "just now";
+  if (unit !== "day") return AGO.format(-Math.floor(seconds / size), unit);
+  const midnightBefore = (time) => new Date(time).setHours(0, 0, 0, 0);
+  // Rounded, because a day on which the clocks change has 23 or 25 hours.
+  return AGO.format(
+    Math.round((midnightBefore(timestamp) - midnightBefore(now)) / 1000 / size),
+    unit,
+  );
 }
 
 export const formatTimestamp = (timestamp) => new Date(timestamp).toLocaleString();

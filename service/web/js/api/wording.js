@@ -1,0 +1,27 @@
+// The API's errors in a player's words. The API's own are written for programmers.
+
+import { roughDuration } from "../ui/text.js";
+
+const BY_CODE = new Map([
+  ["unauthorized", "this server does not know that sign-in"],
+  ["not_seated", "only this game's players can do that"],
+  ["not_found", "it is not on this server, or it is private and needs its whole invite link"],
+  ["not_running", "it is too late for that, or too early; have another look"],
+  ["stale", "the table changed first; have another look"],
+  ["not_your_turn", "the table changed first; have another look"],
+  ["not_finished", "this game has not ended yet"],
+  ["seat_taken", "that seat is not free"],
+  ["too_large", "that is too large for this server"],
+]);
+
+/** The message for one of the API's problem documents. */
+export function plainMessage({ code, detail = "", field, request_id: requestId }) {
+  if (code === "internal") return `the server went wrong; tell its operator "${requestId}"`;
+  if (detail.startsWith("the store is unavailable")) return "the server cannot answer just now";
+  return (
+    BY_CODE.get(code) ??
+    (detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail)
+      .replace(/ \((GET|POST|DELETE) [^)]*\)/, "")
+      .replace(/try again in (\d+) s$/, (_, seconds) => `try again in ${roughDuration(seconds)}`)
+  );
+}

@@ -1,0 +1,16 @@
+// The notice that stays at the top of the screen while the server is slow or out of reach.
+
+import { connectionState, retryNow } from "../api/connection.js";
+import { button } from "./buttons.js";
+import { h, patch } from "./dom.js";
+import { sentence } from "./text.js";
+
+export function drawConnectionNotice() {
+  const { error, isSlow } = connectionState();
+  const text = error ? `${sentence(error.message)} Trying again…` : "Waiting for the server…";
+  patch(
+    document.getElementById("connection"),
+    (error || isSlow) &&
+      h("div.notice", null, h("span", null, text), error && button("Try now", retryNow)),
+  );
+}
