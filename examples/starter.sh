@@ -36,4 +36,4 @@ while :; do
     sleep 0.1
   fi
 done
-printf %s "$state" | jq -r '.standings[] | "\(.rating) ± \(.uncertainty)\t\(.name)"'
+printf %s "$state" | jq -r '.standings[] | "\(.elo) Elo, 95% in \(.elo_interval)\t\(.name)"'

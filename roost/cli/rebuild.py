@@ -8,6 +8,7 @@ from rich.progress import track
 
 from domain.text import count_of, escape_controls
 from roost.cli import _store
+from roost.runner.standings import standings_lines
 from service.ladders.standings import detail
 
 
@@ -27,6 +28,7 @@ def command(data_dir: Path, redis_url: str | None) -> None:
             click.echo(
                 f"  {row['rating']:7.3f} ± {row['uncertainty']:.3f}  {escape_controls(row['name'])}"
             )
+        click.echo("\n".join([*standings_lines(ladder["standings"], ladder["verdict"]), ""]))
     games, ladders = count_of(rebuilt.games, "game"), count_of(len(rebuilt.ladders), "ladder")
     click.echo(f"Rebuilt {games} and {ladders} from their logs.")
     if rebuilt.problems:

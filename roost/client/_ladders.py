@@ -32,6 +32,10 @@ class LadderMethods(BaseClient):
         """A ladder's standings as a CSV file."""
         return self._connection.send("GET", ladder_path(ladder_id, "/standings.csv")).content
 
+    def games_csv(self, ladder_id: str) -> bytes:
+        """A ladder's games as a CSV file, with a row for each seat."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/games.csv")).content
+
     def enter_ladder(self, ladder_id: str) -> None:
         """Enter a ladder. It seats you in its games, which then appear in `turns`."""
         self._connection.call("POST", ladder_path(ladder_id, "/entries"))

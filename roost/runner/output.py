@@ -1,10 +1,10 @@
 """What `roost bot` prints. Names are other people's text, so control characters are escaped."""
 
 import click
-from rich.cells import cell_len
 
 from roost.bots.text import escape_controls
 from roost.client.shapes import Ladder, Standing
+from roost.runner.standings import elo_text, standings_lines
 
 
 def say(*lines: str) -> None:
@@ -24,28 +24,16 @@ def progress_line(ladder: Ladder, name: str) -> str:
     own, rows = standing_of(ladder, name), ladder["standings"]
     return (
         f"{ladder['games_played']:,} of {count_of(ladder['games'], 'game')}: {name} is ranked "
-        f"{rows.index(own) + 1} of {len(rows)}, at {own['rating']:.1f} ± {own['uncertainty']:.1f}"
+        f"{rows.index(own) + 1} of {len(rows)}, at {elo_text(own)}"
     )
 
 
-def standings_table(ladder: Ladder, name: str) -> list[str]:
-    """The standings, with the score of `name` against each opponent."""
-    rows = ladder["standings"]
-    width = max(len("name"), *(cell_len(row["name"]) for row in rows))
-    scores = {
-        pair["opponent"]: "{score:4.0%} ({low:.0%} to {high:.0%})".format_map(pair)
-        for pair in ladder["head_to_head"]
-        if pair["name"] == name
-    }
-    lines = [
-        f"{ladder['name']}: {ladder['status']}, {count_of(ladder['games_played'], 'game')} rated",
+def standings_table(ladder: Ladder, name: str | None = None) -> list[str]:
+    """A ladder's standings and verdict, with the score of `name` against each opponent."""
+    played = count_of(ladder["games_played"], "game")
+    scores = [pair for pair in ladder["head_to_head"] if pair["name"] == name]
+    return [
+        escape_controls(f"{ladder['name']}: {ladder['status']}, {played} rated"),
         "",
-        f"rank  {'name':{width}}        rating  games    wins  your score (95% interval)",
+        *standings_lines(ladder["standings"], ladder.get("verdict"), scores),
     ]
-    for rank, row in enumerate(rows, 1):
-        padded = row["name"] + " " * (width - cell_len(row["name"]))
-        lines.append(
-            f"{rank:4}  {padded}  {row['rating']:6.1f} ± {row['uncertainty']:3.1f}  "
-            f"{row['games']:5}  {round(row['wins'], 1):6g}  {scores.get(row['name'], '')}".rstrip()
-        )
-    return list(map(escape_controls, lines))

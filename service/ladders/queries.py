@@ -4,24 +4,26 @@ import threading
 from dataclasses import dataclass, field
 from typing import Any
 
+from domain.ladders.spreadsheets import games_csv
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
 from service.common.cache import Cache
 from service.common.checks import check_seq
-from service.ladders.ratings import Ratings
+from service.common.offload import in_background
+from service.ladders.scores import Scores, game_results
 from service.ladders.standings import LadderDetail, detail
 from service.ladders.writer import require_ladder
 from service.storage.ladders import LadderRepository
 from service.storage.paging import Page
 
-_CACHED_RATINGS = 200
+_CACHED_SCORES = 200
 
 
 @dataclass(frozen=True)
 class LadderQueries:
     ladders: LadderRepository
-    _ratings: Cache[str, tuple[Ratings, threading.Lock]] = field(
-        default_factory=lambda: Cache(_CACHED_RATINGS)
+    _scores: Cache[str, tuple[Scores, threading.Lock]] = field(
+        default_factory=lambda: Cache(_CACHED_SCORES)
     )
 
     def load(self, ladder_id: str) -> Ladder:
@@ -29,10 +31,14 @@ class LadderQueries:
 
     def detail(self, ladder: Ladder) -> LadderDetail:
         """Return a ladder with its standings. Only the results since the last call are rated."""
-        ratings, in_use = self._ratings.get(ladder.id) or (Ratings(), threading.Lock())
-        self._ratings.put(ladder.id, (ratings, in_use), 1)
+        scores, in_use = self._scores.get(ladder.id) or (Scores(), threading.Lock())
+        self._scores.put(ladder.id, (scores, in_use), 1)
         with in_use:
-            return detail(ladder, ratings)
+            return detail(ladder, scores)
+
+    def games_csv(self, ladder: Ladder) -> str:
+        ended = game_results(ladder)
+        return in_background(len(ended), lambda: games_csv(ended))
 
     def records_page(
         self, ladder_id: str, after: int, limit: int

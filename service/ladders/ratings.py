@@ -1,8 +1,7 @@
-"""Ratings, wins and head-to-head scores, from a ladder's results in the order they were rated."""
+"""The openskill ratings and their history, from a ladder's results in the order they were rated."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import permutations
 from typing import Any
 
 from openskill.models import PlackettLuce
@@ -22,10 +21,7 @@ class Ratings:
     def _reset(self) -> None:
         self.counted = 0
         self.skill: defaultdict[str, Any] = defaultdict(_MODEL.rating)
-        self.games: Counter[str] = Counter()
-        self.wins: defaultdict[str, float] = defaultdict(float)
-        self.meetings: Counter[tuple[str, str]] = Counter()
-        self.score: defaultdict[tuple[str, str], float] = defaultdict(float)
+        self._rated: dict[str, None] = {}
         self.history: list[tuple[int, dict[str, float]]] = []
         self._last_game = ""
         self._stride = 1
@@ -39,18 +35,13 @@ class Ratings:
             self._count(result)
 
     def now(self) -> dict[str, float]:
-        return {name: round(self.skill[name].mu, 3) for name in self.games}
+        return {name: round(self.skill[name].mu, 3) for name in self._rated}
 
     def _count(self, result: Result) -> None:
         self._last_game, names, ranks = result
         rated = _MODEL.rate([[self.skill[name]] for name in names], ranks=list(ranks))
-        for name, (skill,), rank in zip(names, rated, ranks, strict=True):
-            self.skill[name] = skill
-            self.games[name] += 1
-            self.wins[name] += (rank == 1) / ranks.count(1)
-        for (name, rank), (other, theirs) in permutations(zip(names, ranks, strict=True), 2):
-            self.meetings[name, other] += 1
-            self.score[name, other] += 1.0 if rank < theirs else 0.5 if rank == theirs else 0.0
+        for name, (skill,) in zip(names, rated, strict=True):
+            self.skill[name], self._rated[name] = skill, None
         self.counted += 1
         if self.counted % self._stride == 0:
             self.history.append((self.counted, self.now()))

@@ -106,8 +106,10 @@ def test_the_python_starter_is_ranked_by_one_command(serve, host, name):
     assert done.returncode == 0, done.stderr
     assert "0 faults, 0 timeouts" in done.stderr
     ladder = re.search("/ladder/([0-9a-f]+)", done.stderr)[1]
-    rating = row(host, ladder, name)["rating"]
-    assert re.search(rf"[1-3]  {name} +{rating:.1f} ± \S+ +2 ", done.stdout)
+    own = row(host, ladder, name)
+    figures = "{:+} ({:+} to {:+})".format(own["elo"], *own["elo_interval"]).replace("+0", "0")
+    assert f" {name} {figures} 2 " in re.sub(" +", " ", done.stdout)
+    assert host.ladder(ladder)["verdict"]["sentence"] in done.stdout
     assert token_file(serve.url, name).stat().st_mode & 0o777 == 0o600
     assert token_file(serve.url, name).read_text().strip() not in done.stderr
     receipts = [json.loads(line) for line in Path("receipts.jsonl").read_text().splitlines()]

@@ -192,7 +192,7 @@ def test_names_stay_text_in_the_csv(real_world):
     ladder = host(real_world, *map(real_world.player, formulas + others))
     response = real_world.spectator.get(f"{ladder}/standings.csv")
     table = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
-    assert ",".join(table[0]) == "rank,name,kind,status,rating,uncertainty,games,wins"
+    assert ",".join(table[0]).startswith("rank,name,kind,status,rating,uncertainty,games,wins,")
     assert {row["name"] for row in table} == {*(f"'{name}" for name in formulas), *others}
     assert [row["rank"] for row in table] == list("1234567")
 

@@ -30,6 +30,16 @@ def lost(old, new, path=""):
         yield path
 
 
+def rows_by_name(answers):
+    """Release 1.0 ordered a ladder's rows by `rating`, not `elo`. Each row must still hold."""
+    return {
+        path: {**answer, "standings": {row["name"]: row for row in answer["standings"]}}
+        if "standings" in answer
+        else answer
+        for path, answer in answers.items()
+    }
+
+
 def withdrawn(old, new, path=""):
     """The same for OpenAPI, whose lists are sets and whose prose may change."""
     if isinstance(old, dict) and isinstance(new, dict):
@@ -56,7 +66,7 @@ def test_a_released_store_opens_whole_and_play_goes_on(db, tmp_path, release):
     ada, bo = (Caller(world.http, token) for token in expected["tokens"])
     for _ in ("as stored", "rebuilt"):
         answers = {path: ada.see(path) for path in expected["answers"]}
-        assert list(lost(expected["answers"], answers)) == []
+        assert list(lost(rows_by_name(expected["answers"]), rows_by_name(answers))) == []
         assert world.service.rebuild.run().problems == []
     assert ok(ada.send(**expected["repeat"]))["step"] == 2
 

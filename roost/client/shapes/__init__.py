@@ -5,7 +5,7 @@ What differs between games (`view`, `options`, a move, an event's `data`) is in 
 
 from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
 from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
-from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Standing
+from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Standing, Verdict
 from roost.client.shapes.players import Player
 
 __all__ = [
@@ -25,4 +25,5 @@ __all__ = [
     "Seat",
     "Snapshot",
     "Standing",
+    "Verdict",
 ]

@@ -5,6 +5,10 @@ from typing import Any, Literal, TypedDict
 
 class Standing(TypedDict):
     name: str
+    player: str
+    version: str | None
+    elo: int | None
+    elo_interval: list[int] | None
     kind: Literal["player", "bot"]
     status: Literal["entered", "left", "benched", "removed"]
     rating: float
@@ -12,6 +16,16 @@ class Standing(TypedDict):
     games: int
     wins: float
     games_playing: int
+    forfeits: int
+    timeouts: int
+    thinking_seconds: float
+    faults: int
+
+
+class Verdict(TypedDict):
+    leader: str | None
+    significant: bool
+    sentence: str
 
 
 class HeadToHead(TypedDict):
@@ -42,6 +56,7 @@ class LadderSummary(TypedDict):
 
 class Ladder(LadderSummary):
     standings: list[Standing]
+    verdict: Verdict
     head_to_head: list[HeadToHead]
     history: list[dict[str, Any]]
     playing: list[str]

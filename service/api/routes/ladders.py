@@ -4,6 +4,7 @@ from typing import Any, TypedDict
 
 from flask import Response
 
+from domain.ladders import spreadsheets
 from domain.ladders.records import Record
 from domain.ladders.views import LadderSummary
 from domain.log.schema import Name, alternatives
@@ -13,7 +14,7 @@ from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
 from service.ladders.commands import Entry, LadderCommands, NewLadder
 from service.ladders.queries import LadderQueries
-from service.ladders.standings import LadderDetail, as_csv, detail
+from service.ladders.standings import LadderDetail, detail
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -69,8 +70,18 @@ def ladder(id: str, queries: LadderQueries) -> LadderDetail:
 @blueprint.add("GET /v1/ladders/{id}/standings.csv", "text/csv", cost=5)
 def standings_csv(id: str, queries: LadderQueries) -> Response:
     """The standings, for a spreadsheet. A name that could pass for a formula gets a leading '."""
-    content = as_csv(ladder(id, queries)["standings"])
-    headers = {"Content-Disposition": f'attachment; filename="ladder-{id}.csv"'}
+    rows = ladder(id, queries)["standings"]
+    return _download(f"ladder-{id}.csv", spreadsheets.standings_csv(rows, ladder=True))
+
+
+@blueprint.add("GET /v1/ladders/{id}/games.csv", "text/csv", cost=20)
+def games_csv(id: str, queries: LadderQueries) -> Response:
+    """A row for each seat of each game that has ended, with the reason if it was not counted."""
+    return _download(f"ladder-{id}-games.csv", queries.games_csv(queries.load(id)))
+
+
+def _download(filename: str, content: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
     return Response(content, headers=headers, mimetype="text/csv")
 
 
