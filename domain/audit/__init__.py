@@ -5,9 +5,9 @@ The log is untrusted JSON. docs/replay-format.md lists the checks.
 
 from typing import Any
 
-from domain.audit.hashes import hash_problems, revealed_seed, wrong_seed
+from domain.audit.hashes import commitment_problems, hash_problems, revealed_seed, wrong_seed
 from domain.audit.problem import Problem, in_order
-from domain.audit.rerun import rule_problems
+from domain.audit.rerun import is_exact_rerun, rule_problems
 from domain.audit.structure import check_versions, readable_part, sequence_problems
 
 __all__ = ["Problem", "audit"]
@@ -23,9 +23,11 @@ def audit(events: Any, seed: bytes | None = None) -> list[Problem]:
     if not isinstance(events, list | tuple) or not events:
         return [{"seq": None, "detail": "the log has no events"}]
     check_versions(events)
+    revealed = revealed_seed(events)
+    if seed is None and revealed and is_exact_rerun(events, revealed[1]):
+        return []
     log, problems = readable_part(events)
     problems += sequence_problems(log)
-    revealed = revealed_seed(events)
     if seed is None and revealed is not None:
         seq, seed = revealed
         if log and (problem := wrong_seed(log, seed, seq)):
@@ -33,10 +35,12 @@ def audit(events: Any, seed: bytes | None = None) -> list[Problem]:
     if seed is None:
         return in_order(problems or [_unfinished(len(events))])
     if log:
-        problems += hash_problems(log, seed)
+        problems += commitment_problems(log, seed)
         problems += rule_problems(
             log, seed, whole=len(log) == len(events), hide_secrets=not revealed
         )
+        # Of two problems at one seq, the broken rule says more than the broken hash.
+        problems += hash_problems(log, seed)
     return in_order(problems)
 
 

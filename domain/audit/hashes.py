@@ -31,20 +31,21 @@ def wrong_seed(log: Sequence[Event], seed: bytes, seq: int) -> Problem | None:
     return {"seq": seq, "detail": _commitment_mismatch(committed, seed)}
 
 
-def hash_problems(log: Sequence[Event], seed: bytes) -> list[Problem]:
-    """Report a seed that does not fit its commitment, and the first wrong hash."""
-    problems: list[Problem] = []
+def commitment_problems(log: Sequence[Event], seed: bytes) -> list[Problem]:
+    """Report a seed that does not fit its commitment."""
     committed = log[0]["data"]["commitment"]
-    if commitment(seed) != committed:
-        problems.append({"seq": 1, "detail": _commitment_mismatch(committed, seed)})
-    for index, event in enumerate(log):
+    if commitment(seed) == committed:
+        return []
+    return [{"seq": 1, "detail": _commitment_mismatch(committed, seed)}]
+
+
+def hash_problems(log: Sequence[Event], seed: bytes) -> list[Problem]:
+    """Report the first wrong hash."""
+    for index in range(len(log)):
         if not _hash_fits(log, index, seed):
-            detail = (
-                "the event is not as it was when it was logged: "
-                f"expected the hash {_hash_of(log, index, seed)}, found {event['hash']}"
-            )
-            return [*problems, {"seq": index + 1, "detail": detail}]
-    return problems
+            detail = "the event is not as it was when it was logged: its hash does not fit"
+            return [{"seq": index + 1, "detail": detail}]
+    return []
 
 
 def _commitment_mismatch(committed: str, seed: bytes) -> str:
@@ -55,9 +56,6 @@ def _commitment_mismatch(committed: str, seed: bytes) -> str:
 
 
 def _hash_fits(log: Sequence[Event], index: int, seed: bytes) -> bool:
-    return _hash_of(log, index, seed) == log[index]["hash"]
-
-
-def _hash_of(log: Sequence[Event], index: int, seed: bytes) -> str:
     event, previous = log[index], log[index - 1]["hash"] if index else NO_HASH
-    return event_hash(seed, previous, event["seq"], event["type"], event["at"], event["data"])
+    found = event_hash(seed, previous, event["seq"], event["type"], event["at"], event["data"])
+    return found == event["hash"]

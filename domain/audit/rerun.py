@@ -1,11 +1,13 @@
 """Check a log by playing it again: the referee must give exactly the events that were logged."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from domain.audit.differences import describe, difference
 from domain.audit.problem import Problem
+from domain.audit.structure import event_error
 from domain.errors import RuleViolation
-from domain.log.chain import Event
+from domain.log.chain import Event, canonical
 from domain.table.creation import created_event
 from domain.table.referee import Referee
 from domain.table.state import Table
@@ -14,6 +16,26 @@ from domain.table.versions import implied_options, rules_of
 
 class _NotAllowed(Exception):
     """No request, made at this point, would have caused the event."""
+
+
+def is_exact_rerun(events: Sequence[Any], seed: bytes) -> bool:
+    """Say whether the log is, byte for byte, what the referee makes of its requests.
+
+    Such a log is sound. This takes about half the time of the checks that can name a fault,
+    because it validates only the requests and hashes each event only once.
+    """
+    table, expected = None, list[Event]()
+    try:
+        while len(expected) < len(events):
+            cause = events[len(expected)]
+            if event_error(cause, events[0] if table else None):
+                return False
+            referee = _rerun(table, cause, seed, hide_secrets=False)
+            table = referee.table
+            expected += referee.events
+        return canonical(expected) == canonical(events)
+    except (_NotAllowed, TypeError, ValueError, RecursionError):
+        return False
 
 
 def rule_problems(
@@ -27,12 +49,7 @@ def rule_problems(
     table, done = None, 0
     while done < len(log):
         try:
-            cause = log[done]
-            referee = (
-                _rerun_request(table, cause, seed, hide_secrets)
-                if table
-                else _rerun_creation(cause, seed)
-            )
+            referee = _rerun(table, log[done], seed, hide_secrets)
         except _NotAllowed as error:
             return [{"seq": done + 1, "detail": str(error)}]
         for expected in referee.events:
@@ -44,6 +61,12 @@ def rule_problems(
             done += 1
         table = referee.table
     return []
+
+
+def _rerun(table: Table | None, cause: Event, seed: bytes, hide_secrets: bool) -> Referee:
+    if table is None:
+        return _rerun_creation(cause, seed)
+    return _rerun_request(table, cause, seed, hide_secrets)
 
 
 def _rerun_creation(event: Event, seed: bytes) -> Referee:

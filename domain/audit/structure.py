@@ -34,16 +34,20 @@ def check_versions(events: Sequence[Any]) -> None:
 def readable_part(events: Sequence[Any]) -> tuple[list[Event], list[Problem]]:
     """Return the events before the first malformed one, and what is wrong with that one."""
     log: list[Event] = []
-    shapes = None
     for seq, event in enumerate(events, 1):
-        reason = _envelope_error(event)
-        if not reason:
-            reason = _data_error(event, *shapes) if shapes else _first_event_error(event)
-        if reason:
+        if reason := event_error(event, log[0] if log else None):
             return log, [{"seq": seq, "detail": f"the event is malformed: {reason}"}]
-        shapes = shapes or (TABLE_FACTS[event["data"]["format"]], rules_of(event["data"]))
         log.append(event)
     return log, []
+
+
+def event_error(event: Any, first: Event | None) -> str | None:
+    """Say why an event is malformed, or return None. `first` is None for a log's first event."""
+    if reason := _envelope_error(event):
+        return reason
+    if first is None:
+        return _first_event_error(event)
+    return _data_error(event, TABLE_FACTS[first["data"]["format"]], rules_of(first["data"]))
 
 
 def sequence_problems(log: Sequence[Event]) -> list[Problem]:

@@ -3,12 +3,16 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import click
 
 from domain.text import escape_controls
 from service.replays import NotAReplay
+from service.replays.replay_lines import split_replays
+from service.replays.saved_json import Kind
 
 STANDARD_INPUT = "-"
 
@@ -22,13 +26,44 @@ class Unreadable(click.ClickException):
     exit_code = 2
 
 
+class Source(NamedTuple):
+    """One replay's bytes, or why they could not be read. `line` is its place in JSON Lines."""
+
+    name: str
+    line: int | None
+    content: bytes
+    error: tuple[str, Kind] | None = None
+
+    def read(self) -> bytes:
+        if self.error:
+            raise NotAReplay(*self.error)
+        return self.content
+
+
 def read_bytes(name: str) -> bytes:
     """Read at most one byte past the limit, so that even an endless file is refused quickly."""
+    with _opened(name) as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def sources_in(name: str) -> Iterator[Source]:
+    """Yield the one replay of a file, or each of its lines."""
+    try:
+        with _opened(name) as file:
+            for line, content in split_replays(file, MAX_BYTES):
+                yield Source(name, line, content)
+    except NotAReplay as error:
+        yield Source(name, None, b"", (str(error), error.kind))
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[IO[bytes]]:
     try:
         if name == STANDARD_INPUT:
-            return sys.stdin.buffer.read(MAX_BYTES + 1)
-        with Path(name).open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            yield sys.stdin.buffer
+        else:
+            with Path(name).open("rb") as file:
+                yield file
     except IsADirectoryError:
         raise NotAReplay("it is a folder") from None
     except OSError as error:
@@ -48,8 +83,9 @@ def expand_folders(names: Iterable[str]) -> Iterator[str]:
             raise Unreadable(f"{display_name(name)}: the folder has no .json or .gz files")
 
 
-def display_name(name: str) -> str:
-    return "standard input" if name == STANDARD_INPUT else escape_controls(name)
+def display_name(name: str, line: int | None = None) -> str:
+    shown = "standard input" if name == STANDARD_INPUT else escape_controls(name)
+    return f"{shown}, line {line}" if line else shown
 
 
 def _files_under(folder: Path) -> list[str]:

@@ -9,6 +9,8 @@ from domain.table.versions import rules_of
 from domain.text import count_of, escape_controls
 from service.replays import Report
 
+_MOST_IGNORED_SHOWN = 3
+
 SIGNER_UNCHECKED = (
     "The signer is unchecked: anyone can sign a made-up game. "
     "Pass --public-key with the service's saved /v1/keys."
@@ -26,11 +28,34 @@ def sound_lines(report: Report, events: Sequence[Event]) -> Iterator[str]:
         yield "No player added entropy, so the server alone chose the shuffles."
     if fitting := report["receipts"]:
         yield f"{count_of(fitting, 'receipt')} {'fits' if fitting == 1 else 'fit'} the log."
+    if fitting := report["answers"]:
+        yield f"{count_of(fitting, 'saved answer')} {'fits' if fitting == 1 else 'fit'} the log."
     if report["signer"] == "trusted":
         yield f"Signed by {report['key']}, which you trust."
     else:
         yield f"Signed by {report['key']}."
         yield SIGNER_UNCHECKED
+    for seat in report["seats"]:
+        bot = " (a house bot)" if seat["kind"] == "bot" else ""
+        yield f"Seat {seat['seat']}, {escape_controls(seat['name'])}{bot}:"
+        yield from (f"  proved: {claim}" for claim in seat["proved"])
+        yield from (f"  the server's word: {claim}" for claim in seat["unproved"])
+    for remark in report["remarks"]:
+        yield f"Remark on seq {remark['seq']}: {remark['detail']}."
+
+
+def unsound_lines(report: Report) -> Iterator[str]:
+    yield from map(problem_line, report["problems"])
+    if report["replay_valid"]:
+        yield "By itself the replay is sound. It does not fit the evidence given with it."
+
+
+def ignored_lines(report: Report) -> Iterator[str]:
+    """Say which receipts were set aside. They do not count for or against the replay."""
+    reasons = report["ignored"]
+    yield from (f"Set aside: {reason}." for reason in reasons[:_MOST_IGNORED_SHOWN])
+    if len(reasons) > _MOST_IGNORED_SHOWN:
+        yield f"Set aside: {len(reasons) - _MOST_IGNORED_SHOWN} more."
 
 
 def unsound_headline(problems: Sequence[Problem]) -> str:

@@ -1,17 +1,18 @@
 """`roost verify`: audit replays, with no store and no network."""
 
-import json
+import os
 import re
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import chain, islice
+from typing import TypeVar
 
 import click
 
-from domain.errors import TooNew
 from domain.text import count_of
 from roost.audit import report_text
+from roost.audit.across import missing_games, with_forks_marked
 from roost.audit.files import (
     MAX_BYTES,
     STANDARD_INPUT,
@@ -19,22 +20,17 @@ from roost.audit.files import (
     display_name,
     expand_folders,
     read_bytes,
+    sources_in,
 )
-from service.replays import NotAReplay, read_keys, read_receipts, read_replay, verify
-from service.signing import Receipt
+from roost.audit.findings import MISSING, NOT_A_REPLAY, NOT_SOUND, SOUND, TOO_NEW, Audit, Finding
+from roost.audit.pool import audit_all, with_progress
+from roost.processes import cores
+from service.replays import NotAReplay, Saved, read_keys, read_saved
 
 T = TypeVar("T")
 
-SOUND, NOT_SOUND, NOT_A_REPLAY, TOO_NEW = "sound", "not sound", "not a replay", "too new"
-_EXIT_CODES = {SOUND: 0, NOT_SOUND: 1, NOT_A_REPLAY: 2, TOO_NEW: 2}
-_COLOURS = {SOUND: "green", NOT_SOUND: "red", NOT_A_REPLAY: "yellow", TOO_NEW: "yellow"}
-
-
-class _Finding(NamedTuple):
-    status: str
-    headline: str
-    lines: Iterable[str]
-    report: Mapping[str, Any]
+_EXIT_CODES = {SOUND: 0, NOT_SOUND: 1, MISSING: 1, NOT_A_REPLAY: 2, TOO_NEW: 2}
+_COLOURS = {0: "green", 1: "red", 2: "yellow"}
 
 
 @click.command()
@@ -53,79 +49,71 @@ class _Finding(NamedTuple):
     metavar="KEY",
     help="Trust only this signer: a key in hex, or a saved /v1/keys. Repeatable.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each replay.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use; one a core if unset."
+)
 def command(
-    files: Sequence[str], receipt_files: Sequence[str], public_keys: Sequence[str], as_json: bool
+    files: Sequence[str],
+    receipt_files: Sequence[str],
+    public_keys: Sequence[str],
+    as_json: bool,
+    jobs: int | None,
 ) -> None:
     """Audit replays offline.
 
-    FILE is a replay, a folder of them, or - for standard input.
+    FILE is a replay, JSON Lines of them, a folder of such files, or - for standard input.
 
-    Exit 0: all are sound; 1: one is not sound; otherwise 2: one is not a replay, or is too
-    new for this Roost.
+    Exit 0: all are sound; 1: one is not sound, or a folder lacks a game that has receipts;
+    otherwise 2: one is not a replay, or is too new for this Roost.
     """
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
     names = list(expand_folders(files or [STANDARD_INPUT]))
     if [*names, *receipt_files, *public_keys].count(STANDARD_INPUT) > 1:
         raise click.UsageError("Standard input can be read only once.")
-    keys = {key for given in public_keys for key in _keys(given)} or None
-    receipts = _receipts_by_game(receipt_files)
-    is_only_file = len(names) == 1
-    statuses: Counter[str] = Counter()
-    unused = set(receipts)
-    for name in names:
-        finding = _audit_file(name, receipts, keys, is_only_file)
-        statuses[finding.status] += 1
-        unused -= {finding.report.get("id")}
-        if as_json:
-            click.echo(json.dumps({"file": name, **finding.report}))
-        else:
-            _show(name, finding, in_full=is_only_file or finding.status != SOUND)
-    if not is_only_file and not as_json:
-        _show_totals(statuses, has_trusted_keys=keys is not None)
+    keys = frozenset(key for given in public_keys for key in _keys(given)) or None
+    saved, saved_in = _saved_by_game(receipt_files)
+    sources = chain.from_iterable(map(sources_in, names))
+    first = list(islice(sources, 2))
+    audit = Audit(saved, keys, is_only_replay=len(first) == 1, as_json=as_json)
+    findings = list(with_progress(audit_all(audit, chain(first, sources), jobs or cores())))
+    findings = with_forks_marked(findings, has_trusted_keys=keys is not None)
+    unused = saved.keys() - {finding.game_id for finding in findings}
+    is_collection = not audit.is_only_replay or any(map(os.path.isdir, files))
+    if is_collection:
+        findings += list(missing_games(findings, audit, saved_in))
+        unused -= {finding.game_id for finding in findings}
+    for finding in findings:
+        _show(finding, as_json)
+    statuses = Counter(finding.status for finding in findings)
+    if len(findings) > 1 and not as_json:
+        _show_totals(findings, statuses, has_trusted_keys=keys is not None)
     if unused and statuses[SOUND]:
         games = count_of(len(unused), "game")
         click.echo(f"Receipts for {games} with no replay here were not checked.", err=True)
-        if unused == set(receipts):
-            sys.exit(_EXIT_CODES[NOT_SOUND])
     sys.exit(min((_EXIT_CODES[status] for status in statuses if status != SOUND), default=0))
 
 
-def _audit_file(
-    name: str, receipts: Mapping[str, list[Receipt]], keys: set[str] | None, is_only_file: bool
-) -> _Finding:
-    try:
-        replay = read_replay(read_bytes(name), MAX_BYTES)
-    except NotAReplay as error:
-        problems = [{"seq": None, "detail": str(error)}]
-        failure = {"valid": False, "problems": problems, "error": error.kind}
-        if isinstance(error, TooNew):
-            return _Finding(TOO_NEW, str(error), (), {**failure, "too_new": True})
-        return _Finding(NOT_A_REPLAY, f"not a replay: {error}", (), failure)
-    own = receipts.get(str(replay.get("id")), [])
-    if is_only_file and not own:
-        # Otherwise a forger could avoid every receipt by changing the game's id.
-        own = next(iter(receipts.values()), [])[:1]
-    report = verify(replay, own, keys)
-    if report["valid"]:
-        return _Finding(SOUND, "sound", report_text.sound_lines(report, replay["events"]), report)
-    lines = map(report_text.problem_line, report["problems"])
-    return _Finding(NOT_SOUND, report_text.unsound_headline(report["problems"]), lines, report)
-
-
-def _show(name: str, finding: _Finding, in_full: bool) -> None:
-    click.echo(
-        f"{display_name(name)}: {click.style(finding.headline, fg=_COLOURS[finding.status])}"
-    )
-    for line in finding.lines if in_full else ():
+def _show(finding: Finding, as_json: bool) -> None:
+    if as_json:
+        click.echo(finding.json)
+        return
+    headline = click.style(finding.headline, fg=_COLOURS[_EXIT_CODES[finding.status]])
+    click.echo(f"{display_name(finding.name, finding.line)}: {headline}")
+    for line in finding.lines:
         click.echo(f"  {line}")
 
 
-def _show_totals(statuses: Counter[str], has_trusted_keys: bool) -> None:
+def _show_totals(
+    findings: Sequence[Finding], statuses: Counter[str], has_trusted_keys: bool
+) -> None:
     listed = [SOUND, NOT_SOUND, NOT_A_REPLAY, *([TOO_NEW] if statuses[TOO_NEW] else [])]
     totals = ", ".join(f"{statuses[status]} {status}" for status in listed)
-    click.echo(f"\n{statuses.total()} files: {totals}.")
+    if statuses[MISSING]:
+        totals += f"; {count_of(statuses[MISSING], 'game')} {MISSING}"
+    noun = "replay" if any(finding.line for finding in findings) else "file"
+    click.echo(f"\n{count_of(len(findings) - statuses[MISSING], noun)}: {totals}.")
     if statuses[SOUND] and not has_trusted_keys:
         click.echo(report_text.SIGNER_UNCHECKED)
 
@@ -138,12 +126,15 @@ def _keys(given: str) -> list[str]:
     return [given.strip().lower()]
 
 
-def _receipts_by_game(names: Sequence[str]) -> dict[str, list[Receipt]]:
-    by_game = defaultdict(list)
+def _saved_by_game(names: Sequence[str]) -> tuple[dict[str, Saved], dict[str, str]]:
+    """Return what the files hold for each game, and the name of the first file that has it."""
+    by_game: dict[str, Saved] = {}
+    saved_in: dict[str, str] = {}
     for name in expand_folders(names):
-        for receipt in _read("--receipt", name, read_receipts):
-            by_game[receipt["game"]].append(receipt)
-    return dict(by_game)
+        for game_id, saved in _read("--receipt", name, read_saved).items():
+            by_game.setdefault(game_id, Saved()).extend(saved)
+            saved_in.setdefault(game_id, name)
+    return by_game, saved_in
 
 
 def _read(option: str, name: str, reader: Callable[[bytes, int], T]) -> T:

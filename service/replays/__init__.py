@@ -1,7 +1,7 @@
 """Replay files: making, reading and verifying them, with no store and no network."""
 
 from service.replays.document import Replay, as_text, replay_of
-from service.replays.evidence import read_keys, read_receipts
+from service.replays.evidence import Saved, read_keys, read_saved
 from service.replays.reading import read_replay
 from service.replays.saved_json import NotAReplay
 from service.replays.verifying import Report, verify
@@ -10,10 +10,11 @@ __all__ = [
     "NotAReplay",
     "Replay",
     "Report",
+    "Saved",
     "as_text",
     "read_keys",
-    "read_receipts",
     "read_replay",
+    "read_saved",
     "replay_of",
     "verify",
 ]

@@ -1,26 +1,61 @@
-"""Read the files that a player checks a replay against: receipts, and the service's keys."""
+"""Read the files that a player checks a replay against: saved answers, and the service's keys."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, TypedDict
 
-from domain.log.schema import fields_of, validation_error
+from domain.log.chain import Event, canonical
+from domain.log.schema import Between, SeatNumber, fields_of, validation_error
 from service.replays.saved_json import NotAReplay, parsed, parsed_series, saved_text
 from service.signing import Receipt
 
 _KEY = re.compile("[0-9a-fA-F]{64}")
 
 
-def read_receipts(raw: bytes, limit: int) -> list[Receipt]:
-    """Read receipts, or API answers that have one: alone, in lists or one after another."""
-    values = parsed_series(saved_text(raw, limit))
-    receipts = [receipt for value in values for receipt in _receipts_in(value)]
-    if not receipts:
+class _AnswerIndex(TypedDict, total=False):
+    """The fields that say which part of which log an answer describes."""
+
+    id: str
+    seq: Annotated[int, Between(1, 2**53)]
+    you: SeatNumber | None
+    events: list[Event]
+
+
+@dataclass
+class Saved:
+    """What a player kept of one game."""
+
+    receipts: list[Receipt] = field(default_factory=list)
+    answers: list[dict[str, Any]] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return any(getattr(self, each.name) for each in fields(self))
+
+    def extend(self, other: "Saved") -> None:
+        for each in fields(self):
+            getattr(self, each.name).extend(getattr(other, each.name))
+
+
+def read_saved(raw: bytes, limit: int) -> dict[str, Saved]:
+    """Read receipts and API answers, alone, in lists or one after another. Group them by game."""
+    by_game: dict[str, Saved] = defaultdict(Saved)
+    counts = {"receipt": 0, "answer": 0}
+    for value in parsed_series(saved_text(raw, limit)):
+        for kind, item in _items_in(value):
+            counts[kind] += 1
+            is_receipt = kind == "receipt"
+            reason = validation_error(item, Receipt, kind) if is_receipt else _answer_error(item)
+            if reason:
+                raise NotAReplay(f"{kind} {counts[kind]} of the file is malformed: {reason}")
+            if is_receipt:
+                by_game[item["game"]].receipts.append(item)
+            else:
+                by_game[item["id"]].answers.append(item)
+    if not by_game:
         raise NotAReplay("the file has no receipt; the answer to a join or a command has one")
-    for number, receipt in enumerate(receipts, 1):
-        if reason := validation_error(receipt, Receipt, "receipt"):
-            raise NotAReplay(f"receipt {number} of the file is malformed: {reason}")
-    return receipts
+    return dict(by_game)
 
 
 def read_keys(raw: bytes, limit: int) -> list[str]:
@@ -38,16 +73,38 @@ def read_keys(raw: bytes, limit: int) -> list[str]:
     return [key.lower() for key in keys]
 
 
-def _receipts_in(value: Any) -> Iterator[Any]:
+def _items_in(value: Any) -> Iterator[tuple[str, Any]]:
     match value:
         case list(items) | {"receipts": list(items)}:
             for item in items:
-                yield from _receipts_in(item)
+                yield from _items_in(item)
+        case {"id": _, "commitment": _, "seq": _}:
+            yield "answer", value
+            yield from _items_in(value.get("receipt"))
         case {"receipt": item}:
-            yield from _receipts_in(item)
+            yield from _items_in(item)
         case None | {"code": _} | {"commitment": _} | {"events": _}:
             pass  # refusals and other answers, saved along with those that have a receipt
         case dict():
-            yield {name: value[name] for name in fields_of(Receipt) if name in value}
+            yield "receipt", _known_fields(value, Receipt)
         case _:
-            yield value
+            yield "receipt", value
+
+
+def _answer_error(answer: dict[str, Any]) -> str | None:
+    index = _known_fields(answer, _AnswerIndex)
+    if isinstance(events := index.get("events"), list):
+        index["events"] = [_known_fields(e, Event) if type(e) is dict else e for e in events]
+    if reason := validation_error(index, _AnswerIndex, "answer"):
+        return reason
+    if any(event["seq"] < 1 for event in index.get("events", [])):
+        return "an event's seq counts from 1"
+    try:
+        canonical(answer)
+    except UnicodeEncodeError:
+        return "its text has a lone surrogate"
+    return None
+
+
+def _known_fields(value: dict[str, Any], shape: Any) -> dict[str, Any]:
+    return {name: value[name] for name in fields_of(shape) if name in value}

@@ -16,7 +16,7 @@ MAX_DEPTH = 16
 _BYTES_PER_CONTAINER = 16
 """Limits the number of lists and objects, which cost much memory. A log has one per 60 bytes."""
 
-_GZIP = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 _OTHER_FILES = {b"PK\x03\x04": "a zip archive", b"%PDF": "a PDF", b"\x89PNG": "a picture"}
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 _UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}")
@@ -32,11 +32,11 @@ class NotAReplay(Exception):
 
 def unpacked(raw: bytes, limit: int) -> bytes:
     """A file's bytes, gunzipped if need be: at most `limit` of them."""
-    if len(raw) <= limit and raw.startswith(_GZIP):
+    if len(raw) <= limit and raw.startswith(GZIP_MAGIC):
         raw = _unzipped(raw, limit)
     if len(raw) > limit:
         raise NotAReplay(f"the file is larger than the limit of {_size(limit)}", "too_large")
-    if raw.startswith(_GZIP):
+    if raw.startswith(GZIP_MAGIC):
         raise NotAReplay("the file is gzipped twice; gunzip it once", "bad_json")
     return raw
 

@@ -1,6 +1,6 @@
 """The audit of a replay file: its log, its signature, and the receipts that players hold."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from domain.audit import Problem, audit
@@ -8,8 +8,13 @@ from domain.audit.problem import in_order
 from domain.audit.structure import is_digest
 from domain.log.events import Result
 from domain.log.schema import validation_error
+from domain.text import escape_controls
+from service.replays.answers import answer_problems
 from service.replays.document import Replay
-from service.signing import Receipt, is_signed
+from service.replays.receipts import judge_receipts
+from service.replays.remarks import Remark, remarks_on
+from service.replays.seats import SeatVerdict, seat_verdicts
+from service.signing import is_signed
 
 SignerStatus = Literal["trusted", "unchecked", "untrusted", "bad_signature", "unsigned"]
 
@@ -24,7 +29,9 @@ class Report(TypedDict):
     """An audit's findings, first bad seq first. `valid` means that there are no problems.
 
     `signer` is `unchecked` when the signature fits `key` but no trusted keys were given.
-    `events` counts the log, and `receipts` those that fit it. `result` is null unless `valid`.
+    `events` counts the log, and `receipts` and `answers` those that fit it. `ignored` says why
+    other receipts prove nothing. `replay_valid` judges the file alone, without what a player saved.
+    Unless `valid`, `result` is null, and `seats` and `remarks` are empty.
     """
 
     valid: bool
@@ -36,22 +43,33 @@ class Report(TypedDict):
     signer: SignerStatus
     receipts: int
     result: Result | None
+    replay_valid: bool
+    answers: int
+    ignored: list[str]
+    seats: list[SeatVerdict]
+    remarks: list[Remark]
 
 
 def verify(
     replay: Mapping[str, Any],
     receipts: Iterable[Any] = (),
     trusted_keys: Collection[str] | None = None,
+    *,
+    answers: Sequence[Mapping[str, Any]] = (),
 ) -> Report:
     """Audit a replay from `read_replay`. A receipt from another game counts as a problem."""
     events = replay["events"]
-    problems = [*audit(events), *_label_problems(replay)]
+    problems = audit(events)
+    answer_findings = answer_problems(answers, events) if answers and not problems else []
+    problems += _label_problems(replay)
     signer = _signer(replay, trusted_keys)
     key = replay["key"] if is_digest(replay.get("key")) else None
     if signer in _SIGNER_PROBLEMS:
         problems.append({"seq": None, "detail": _SIGNER_PROBLEMS[signer].format(key=key)})
-    receipt_problems = [_receipt_problem(receipt, replay, trusted_keys) for receipt in receipts]
-    problems += filter(None, receipt_problems)
+    replay_valid = not problems
+    held = judge_receipts(receipts, replay, trusted_keys)
+    # After one contradiction, all that was saved later differs too.
+    problems += in_order(held.problems)[:1] + in_order(filter(None, answer_findings))[:1]
     return {
         "valid": not problems,
         "problems": in_order(problems),
@@ -60,8 +78,13 @@ def verify(
         "events": len(events),
         "key": key,
         "signer": signer,
-        "receipts": receipt_problems.count(None),
+        "receipts": len(held.fitting),
         "result": None if problems else _result(events[-1]["data"]),
+        "replay_valid": replay_valid,
+        "answers": answer_findings.count(None),
+        "ignored": [escape_controls(reason) for reason in held.ignored],
+        "seats": [] if problems else seat_verdicts(events),
+        "remarks": [] if problems else list(remarks_on(events)),
     }
 
 
@@ -85,32 +108,6 @@ def _signer(replay: Mapping[str, Any], trusted_keys: Collection[str] | None) -> 
     if trusted_keys is None:
         return "unchecked"
     return "trusted" if replay["key"] in trusted_keys else "untrusted"
-
-
-def _receipt_problem(
-    receipt: Any, replay: Mapping[str, Any], trusted_keys: Collection[str] | None
-) -> Problem | None:
-    if reason := validation_error(receipt, Receipt, "receipt"):
-        return {"seq": None, "detail": f"a receipt is malformed: {reason}"}
-    seq, events = receipt["seq"], replay["events"]
-    this = f"the receipt for event {seq}"
-    if seq < 1 or not is_signed("receipt", receipt):
-        return {"seq": None, "detail": f"{this} proves nothing: its signature does not fit"}
-    if trusted_keys is not None and receipt["key"] not in trusted_keys:
-        return {"seq": None, "detail": f"{this} proves nothing: {receipt['key']} is not trusted"}
-    if receipt["game"] != replay.get("id"):
-        return {"seq": None, "detail": f"{this} is from another game, {receipt['game']}"}
-    if seq > len(events):
-        detail = f"the log was cut short: a receipt is for event {seq}, but it has {len(events)}"
-        return {"seq": len(events) + 1, "detail": detail}
-    found = _text(events[seq - 1].get("hash")) if isinstance(events[seq - 1], dict) else None
-    if found != receipt["hash"]:
-        detail = (
-            "the log was rewritten at or before this event, after a receipt was given for it: "
-            f"expected the hash {receipt['hash']}, found {found or 'none'}"
-        )
-        return {"seq": seq, "detail": detail}
-    return None
 
 
 def _text(value: Any) -> str | None:

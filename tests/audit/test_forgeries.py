@@ -65,7 +65,7 @@ def test_a_seed_swapped_after_the_commitment_is_found():
     ("name", "kind", "where", "change", "words"),
     [
         (PIOU, "first_seat_chosen", {}, {"seat": 0}, "expected data.seat to be 2, found 0"),
-        (PIOU, "drew", {"count": 1}, {"cards": ["hen"]}, 'to be ["fox"], found ["hen"]'),
+        (PIOU, "drew", {"count": 1}, {"cards": ["hen"]}, "expected fox, found hen"),
         (PIOU, "moved", {}, {"move": {"type": "hatch", "cluck": ""}}, "you have no egg"),
         (PIOU, "moved", {}, {"move": {"type": "discard", "card": "fox"}}, "you have no fox"),
         (PIOU, "moved", {}, {"seat": 0, "by": "player"}, "the game awaits seat 2"),

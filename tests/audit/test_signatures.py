@@ -103,11 +103,16 @@ def test_a_receipt_exposes_a_log_cut_short_and_given_a_sound_ending():
         ),
         (STRANGER.receipt(REPLAY["id"], 3, "0" * 64), "is not trusted"),
         (HOUSE.receipt(REPLAY["id"], 0, REPLAY["events"][-1]["hash"]), "proves nothing"),
-        (HOUSE.receipt("other", 3, "0" * 64), "is from another game, other"),
         ({"seq": 3}, "a receipt is malformed"),
     ],
 )
-def test_a_bad_receipt_is_reported_and_blames_no_event(receipt, words):
+def test_a_receipt_that_the_service_did_not_sign_is_set_aside(receipt, words):
     report = verify(REPLAY, [receipt], [HOUSE.key])
-    assert words in details(report)
-    assert (report["problems"][0]["seq"], report["receipts"]) == (None, 0)
+    assert (report["valid"], report["receipts"]) == (True, 0)
+    assert words in report["ignored"][0]
+
+
+def test_a_receipt_from_another_game_blames_no_event():
+    report = verify(REPLAY, [HOUSE.receipt("other", 3, "0" * 64)], [HOUSE.key])
+    assert "is from another game, other" in details(report)
+    assert (report["problems"][0]["seq"], report["replay_valid"]) == (None, True)

@@ -41,7 +41,7 @@ def test_a_sound_replay_exits_0_and_says_what_was_left_unchecked():
     assert "bob wins as everyone else has left." in output
     assert "signer is unchecked" in output
     assert "No player added entropy" in output
-    assert "entropy" not in verify(save("other.json", golden("piou-piou")))[1]
+    assert "No player added entropy" not in verify(save("other.json", golden("piou-piou")))[1]
 
 
 def test_an_unsound_replay_exits_1_and_says_where_and_what_was_expected():

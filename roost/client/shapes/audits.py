@@ -16,6 +16,20 @@ class Problem(TypedDict):
     detail: str
 
 
+class SeatVerdict(TypedDict):
+    seat: int
+    name: str
+    kind: Literal["player", "bot"]
+    proved: list[str]
+    unproved: list[str]
+
+
+class Remark(TypedDict):
+    seq: int
+    kind: str
+    detail: str
+
+
 class Report(TypedDict):
     valid: bool
     problems: list[Problem]
@@ -26,6 +40,11 @@ class Report(TypedDict):
     signer: str
     receipts: int
     result: Result | None
+    replay_valid: bool
+    answers: int
+    ignored: list[str]
+    seats: list[SeatVerdict]
+    remarks: list[Remark]
 
 
 class Dispute(TypedDict):
