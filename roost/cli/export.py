@@ -1,6 +1,5 @@
 """`roost export`."""
 
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -15,7 +14,7 @@ from roost.cli import _store
 from service.bootstrap import Service
 from service.errors import CorruptLog
 from service.replays import as_text
-from service.storage.game_index import GameSearch
+from service.storage.game_search import GameSearch
 from service.storage.ids import is_id
 
 
@@ -65,9 +64,8 @@ def command(
         if player and player not in HOUSE_BOTS:
             service.accounts.registered_name(player, "--player")
         index = service.store.game_index
-        wanted = chain(ids, index.ids(search) if kinds else ())
-        total = len(ids) + (index.count(search) if kinds else 0)
-        for game_id in progress.track(wanted, total, description="Exporting"):
+        wanted = ids + [game["id"] for game in (index.matching(search) if kinds else ())]
+        for game_id in progress.track(wanted, description="Exporting"):
             if problem := _export(service, game_id, folder):
                 _store.say(f"{game_id!r}: {problem}")
                 failed += 1

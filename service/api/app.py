@@ -7,6 +7,7 @@ from service.api.dependencies import provide
 from service.api.pages import pages
 from service.api.problems import handle_error
 from service.api.routes import BLUEPRINTS
+from service.api.routing import TextConverter
 from service.api.streaming import OpenStreams
 from service.api.uploads import Uploads
 from service.players.quotas import Quotas
@@ -17,6 +18,7 @@ def create_app(service: object) -> Flask:
     """Create the app. The attributes of `service` are the use cases that its routes may ask for."""
     app = Flask("roost", static_folder=None)
     app.url_map.merge_slashes = False
+    app.url_map.converters["text"] = TextConverter
     parts = {type(part): part for part in vars(service).values()}
     parts[OpenStreams] = OpenStreams(parts[Settings])
     parts[Uploads] = Uploads(parts[Quotas])

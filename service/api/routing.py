@@ -8,6 +8,7 @@ from typing import Any, TypedDict, TypeVar, get_type_hints
 
 import orjson
 from flask import Blueprint, Response, request
+from werkzeug.routing import BaseConverter
 
 from service.api import bodies, schemas
 from service.api.callers import Call, identify
@@ -23,6 +24,13 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 _PATH_PARAMETER = re.compile(r"{(\w+)}")
 _KEY = re.compile(r".{1,255}")
+
+
+class TextConverter(BaseConverter):
+    """The rest of a path, as `{name}` needs: a name may have a slash anywhere."""
+
+    regex = ".+"
+    part_isolating = False
 
 
 class Nothing(TypedDict):
@@ -86,7 +94,7 @@ class ApiBlueprint(Blueprint):
         def declare(handler: Handler) -> Handler:
             route = Route(method=method, path=path, handler=handler, answer=answer, **traits)
             self.routes.append(route)
-            rule = _PATH_PARAMETER.sub(r"<\1>", path)
+            rule = _PATH_PARAMETER.sub(r"<\1>", path.replace("{name}", "<text:name>"))
             self.add_url_rule(rule, handler.__name__, _view(route), methods=[method])
             return handler
 

@@ -1,12 +1,15 @@
 """Finding games. `GameRepository` keeps these indexes up to date with each write."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, get_args
+from itertools import islice
+from typing import Literal, get_args
 
 from domain.games.registry import GAMES
 from domain.table.state import Status
 from domain.table.views import Summary
-from service.storage.ids import is_id
+from service.storage.game_search import GameSearch, Record, Records, parts_in
+from service.storage.ids import is_id, player_id
 from service.storage.paging import Page
 from service.storage.redis import indexes, keys
 from service.storage.redis.connection import Database
@@ -14,16 +17,9 @@ from service.storage.redis.connection import Database
 Role = Literal["hosted", "seated", "invited"]
 """What a player is to an unfinished game: its creator, in a seat, or with a seat reserved."""
 
+__all__ = ["GameIndex", "GameSearch", "Role"]
+
 _IDS_A_READ = 500
-
-
-class GameSearch(NamedTuple):
-    """Which public games are wanted. A field that is left out matches every game."""
-
-    games: Sequence[str] = ()
-    status: Status | None = None
-    player: str | None = None
-    ladder: str | None = None
 
 
 class GameIndex:
@@ -32,17 +28,23 @@ class GameIndex:
 
     def page(self, search: GameSearch, limit: int, cursor: str | None) -> Page[Summary]:
         """Return one page of the matching games, newest first."""
-        return indexes.page(self._db, _index_names(search), limit, cursor)
+        found = list(islice(self.matching(search, cursor, limit + 1), limit + 1))
+        return Page(found[:limit], found[limit - 1]["id"] if len(found) > limit else None)
 
-    def ids(self, search: GameSearch) -> Iterator[str]:
-        """Yield the id of every matching game, newest first."""
-        names, cursor = _index_names(search), None
-        while some := indexes.newest(self._db, names, _IDS_A_READ, cursor):
-            yield from some
-            cursor = some[-1]
+    def matching(
+        self, search: GameSearch, before: str | None = None, at_once: int = _IDS_A_READ
+    ) -> Iterator[Summary]:
+        """Yield every matching game that is older than the id `before`, newest first."""
+        if search.ladder is None or is_id(search.ladder):
+            yield from self._in_redis(search, before, at_once)
 
-    def count(self, search: GameSearch) -> int:
-        return sum(indexes.count(self._db, name) for name in _index_names(search))
+    def records(self, name: str) -> Records:
+        """Count a player's public games, by kind and ladder."""
+        records: Records = defaultdict(Record)
+        for game in self._in_redis(GameSearch(player=name), None, _IDS_A_READ):
+            part = parts_in(game)[player_id(name)]
+            records[game["game"], game["ladder"]].add(Record.of(game, part))
+        return records
 
     def unfinished_ids(self, role: Role, player: str, most: int) -> list[str]:
         """Return the ids of a player's unfinished games, private ones too, newest first."""
@@ -54,12 +56,23 @@ class GameIndex:
     def summaries(self, game_ids: Sequence[str]) -> list[Summary]:
         return indexes.summaries(self._db, game_ids)
 
+    def _in_redis(self, search: GameSearch, before: str | None, at_once: int) -> Iterator[Summary]:
+        """Read the indexes that narrow the search most, and apply the other filters here."""
+        names, (low, high) = _index_names(search), search.id_range(before)
+        while True:
+            ids = [it for it in indexes.newest(self._db, names, at_once, high) if it >= low]
+            yield from filter(search.matches, self.summaries(ids))
+            if len(ids) < at_once:
+                return
+            high, at_once = ids[-1], _IDS_A_READ
+
 
 def _index_names(search: GameSearch) -> list[str]:
-    if search.ladder is not None and not is_id(search.ladder):
-        return []
-    return [
-        keys.game_index(game, status, search.player, search.ladder)
+    player = next(iter(search.names()), None)
+    status = search.status or ("finished" if search.winner or search.loser else None)
+    public = [
+        keys.game_index(game, each, player, search.ladder)
         for game in search.games or GAMES
-        for status in ([search.status] if search.status else get_args(Status))
+        for each in ([status] if status else get_args(Status))
     ]
+    return [*public, keys.player_index("private", search.own)] if search.own else public

@@ -21,6 +21,16 @@ def new_id(micros: int) -> str:
     return f"{micros:013x}{secrets.randbits(44):011x}"
 
 
+def id_millis(some_id: str) -> int:
+    """Return when the id of a game or a ladder was made, in milliseconds since the Unix epoch."""
+    return int(some_id[:13], 16) // 1000
+
+
+def lowest_id(millis: int) -> str:
+    """Return a text that sorts after all ids made before this time, and before all others."""
+    return "g" if millis * 1000 >= 16**13 else f"{max(millis, 0) * 1000:013x}"
+
+
 def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
 

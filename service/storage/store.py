@@ -21,6 +21,7 @@ from service.storage.players import PlayerRepository
 from service.storage.public_keys import PublicKeyRepository
 from service.storage.rebuilder import Rebuilder
 from service.storage.redis import servers
+from service.storage.redis.backfill import backfill_once
 from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import Database
 from service.storage.schedule import ScheduleRepository
@@ -50,7 +51,9 @@ class Store:
     @classmethod
     def open(cls, settings: Settings) -> "Store":
         """Connect to the store, and check that this version of Roost can use it."""
-        return cls(servers.open_database(settings.redis_url), settings)
+        db = servers.open_database(settings.redis_url)
+        backfill_once(db)
+        return cls(db, settings)
 
     @classmethod
     def reopen(cls, settings: Settings) -> "Store":

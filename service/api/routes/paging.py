@@ -26,7 +26,11 @@ def list_span(query: Any) -> tuple[int, str | None]:
     cursor = query.get("cursor")
     if cursor is not None and not is_id(cursor):
         raise invalid("cursor", "give the `next` of the page before, unchanged")
-    return min(query.get("limit", 50), 200), cursor
+    return list_limit(query), cursor
+
+
+def list_limit(query: Any) -> int:
+    return int(min(query.get("limit", 50), 200))
 
 
 def log_span(query: Any) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from domain.ladders.state import Ladder
 from domain.ladders.views import summary as ladder_summary
 from domain.table.state import Table
+from domain.table.views import Summary
 from domain.table.views import summary as game_summary
 from service.storage.ids import player_id
 from service.storage.redis import indexes, keys
@@ -13,11 +14,16 @@ def index_game(before: Table | None, after: Table) -> list[Command]:
     """Return the commands that bring a game's indexes and summary from `before` to `after`."""
     if before and before.status == after.status == "running":
         return []  # nothing that lists show changes while a game runs
-    old = _indexes_of(before) if before else set()
+    old, shown = _indexes_of(game_summary(before)) if before else set(), game_summary(after)
     return [
-        *indexes.move(after.id, old, _indexes_of(after)),
-        indexes.set_summary(after.id, game_summary(after)),
+        *indexes.move(after.id, old, _indexes_of(shown)),
+        indexes.set_summary(after.id, shown),
     ]
+
+
+def backfill_game(game: Summary) -> list[Command]:
+    """Return the commands that add a game's entries of the kinds that release 1.0 lacked."""
+    return indexes.move(game["id"], set(), _private_indexes(game))
 
 
 def announce_game(table: Table) -> list[Command]:
@@ -39,17 +45,26 @@ def index_ladder(ladder: Ladder) -> list[Command]:
     return [*moves, indexes.set_summary(ladder.id, ladder_summary(ladder))]
 
 
-def _indexes_of(table: Table) -> set[str]:
-    created, names = table.created, set()
-    if not table.options["private"]:
-        for player in [None, *(seat.name for seat in table.seats if seat.name)]:
-            for ladder in {None, created["ladder"]}:
-                names.add(keys.game_index(created["game"], table.status, player, ladder))
-    if not table.result:
-        if created["creator"]:
-            names.add(keys.player_index("hosted", created["creator"]))
-        for seat in table.seats:
-            if seat.name and seat.kind != "bot":
-                role = "seated" if seat.kind == "player" else "invited"
-                names.add(keys.player_index(role, seat.name))
+def _indexes_of(game: Summary) -> set[str]:
+    names = _private_indexes(game)
+    if not game["options"]["private"]:
+        for player in [None, *(seat["name"] for seat in game["seats"] if seat["name"])]:
+            for ladder in {None, game["ladder"]}:
+                names.add(keys.game_index(game["game"], game["status"], player, ladder))
+    if not game["result"]:
+        if game["creator"]:
+            names.add(keys.player_index("hosted", game["creator"]))
+        for seat in game["seats"]:
+            if seat["name"] and seat["kind"] != "bot":
+                role = "seated" if seat["kind"] == "player" else "invited"
+                names.add(keys.player_index(role, seat["name"]))
     return names
+
+
+def _private_indexes(game: Summary) -> set[str]:
+    seats = game["seats"] if game["options"]["private"] else []
+    return {
+        keys.player_index("private", seat["name"])
+        for seat in seats
+        if seat["name"] and seat["kind"] != "bot"
+    }

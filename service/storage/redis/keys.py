@@ -55,8 +55,13 @@ def game_index(game: str, status: str, player: str | None, ladder: str | None) -
 
 
 def player_index(role: str, player: str) -> str:
-    """Name an index of a player's unfinished games, or of their running ladders."""
+    """Name an index of a player's unfinished or private games, or of their running ladders."""
     return f"{role}:{player_id(player)}"
+
+
+def filer_index(player: str) -> str:
+    """Name the index of the games that a player has disputed."""
+    return f"disputed:by:{player_id(player)}"
 
 
 def due(part: int, queue: str) -> str:
