@@ -5,6 +5,7 @@ from pathlib import Path
 from service.disputes.commands import Disputes
 from service.games.commands import GameCommands
 from service.games.endings import GameEndings
+from service.games.evidence import GameEvidence
 from service.games.game_stream import GameStreams
 from service.games.lobby import Lobby
 from service.games.planner import TaskPlanner
@@ -43,7 +44,10 @@ class Service:
         self.planner = TaskPlanner(self.endings)
         self.game_writer = GameWriter(store.games, self.planner, clock)
         self.game_queries = GameQueries(store.games, store.game_index, self.keyring, clock)
-        self.game_commands = GameCommands(self.game_writer, self.game_queries)
+        self.game_evidence = GameEvidence(store.disputes, self.keyring)
+        self.game_commands = GameCommands(
+            self.game_writer, self.game_queries, self.game_evidence, clock
+        )
         self.lobby = Lobby(
             self.game_writer,
             self.game_queries,

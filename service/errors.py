@@ -1,6 +1,7 @@
 """The errors of the service. A broken rule of a game is `domain.errors.RuleViolation`."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 Code = Literal[
     "bad_json",
@@ -36,6 +37,14 @@ class RequestError(Exception):
         self.detail = detail
         self.field = field
         self.retry_after = retry_after
+
+
+class LateCommand(RequestError):
+    """A move that came after the clock had moved. `note` is the signed word on when it arrived."""
+
+    def __init__(self, code: Code, detail: str, note: Mapping[str, Any]) -> None:
+        super().__init__(code, detail)
+        self.note = note
 
 
 def invalid(field: str, detail: str) -> RequestError:

@@ -78,7 +78,11 @@ def _describe(dispute: Dispute) -> list[str]:
     if dispute["ruling"]:
         lines.append(f"It was {dispute['status']} at {dispute['closed_at']}: {dispute['ruling']}")
     deadline = story["deadline"] or "not set"
-    lines.append(f"The event arrived at {story['arrived']}; the deadline was {deadline}.")
+    lines.append(f"The event was logged at {story['arrived']}; the deadline was {deadline}.")
+    lines += [
+        f"Seat {note['seat']}'s own move arrived at {note['arrived']}, after the clock had moved."
+        for note in story["late"]
+    ]
     for line in story["lines"]:
         mark = ">" if line["seq"] == dispute["seq"] else " "
         lines.append(f"{mark} {line['seq']:4}  {line['at']}  {line['text']}")

@@ -2,7 +2,7 @@
 
 import logging
 from http import HTTPStatus
-from typing import NotRequired, TypedDict
+from typing import NotRequired, TypedDict, cast
 
 import orjson
 from flask import Response
@@ -10,7 +10,8 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from domain.errors import RuleViolation, TooNew
 from service.api.hooks import current_trace
-from service.errors import Code, CorruptLog, RequestError, StoreUnavailable
+from service.errors import Code, CorruptLog, LateCommand, RequestError, StoreUnavailable
+from service.signing.statements import LateNote
 
 STATUSES: dict[Code, int] = {
     "bad_json": 400,
@@ -47,6 +48,7 @@ class ErrorReport(TypedDict):
     detail: str
     field: NotRequired[str]
     request_id: NotRequired[str]
+    note: NotRequired[LateNote]
 
 
 def problem_of(error: RequestError, request_id: str | None = None) -> bytes:
@@ -61,6 +63,8 @@ def problem_of(error: RequestError, request_id: str | None = None) -> bytes:
     }
     if error.field:
         report["field"] = error.field
+    if isinstance(error, LateCommand):
+        report["note"] = cast(LateNote, error.note)
     if request_id and error.code == "internal":
         report["request_id"] = request_id
     return orjson.dumps(report, option=orjson.OPT_APPEND_NEWLINE)

@@ -23,6 +23,25 @@ _literal: Any = Literal
 _optional: Any = NotRequired
 
 
+class SeenHash(TypedDict):
+    """An event that you have seen."""
+
+    seq: Positive
+    hash: Annotated[str, Between(64, 64)]
+
+
+class Signed(TypedDict, total=False):
+    """Your signature, for a seat that has a key. docs/evidence.md gives the signed bytes.
+
+    Without the seat's key, put that key in `replaces`. The command is then not proved yours.
+    """
+
+    seen: SeenHash
+    key: Annotated[str, Between(64, 64)] | None
+    replaces: Annotated[str, Between(64, 64)] | None
+    signature: Annotated[str, Between(128, 128)] | None
+
+
 class Guards(TypedDict, total=False):
     """If either is out of date, the command is refused as `stale`. Clients should send `step`."""
 
@@ -82,7 +101,7 @@ def _commands(moves: Any) -> dict[str, Any]:
 
 @cache
 def _command(move: Any) -> Any:
-    return compose(f"{title_of(move)}Command", move, Guards)
+    return compose(f"{title_of(move)}Command", move, Guards, signed=_optional[Signed])
 
 
 def commands_of(game: Game[Any]) -> dict[str, Any]:
@@ -100,6 +119,7 @@ def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
         legal=list_of(game.shapes.move),
         default_move=game.shapes.move | None,
         view=game.shapes.view | None,
+        seat_key=_optional[str | None],
         invite=_optional[str],
         **added,
     )
@@ -109,7 +129,7 @@ def _snapshots(name: str, doc: str = "", **added: Any) -> Any:
     return any_of(_snapshot(game, name, doc, **added) for game in VERSIONS.values())
 
 
-_RESIGN = compose("ResignCommand", Resign, Guards)
+_RESIGN = compose("ResignCommand", Resign, Guards, signed=_optional[Signed])
 
 OPTIONS = {name: _options(name, game.version) for name, game in GAMES.items()}
 """The options that a new table takes, by game."""
@@ -128,11 +148,14 @@ AnyEvent = any_of(
     _event(fact, move=_ANY_MOVE) if fact is Moved else _event(fact)
     for fact in alternatives(_ANY_FACT)
 )
+OPENING = {"events": list_of(AnyEvent), "prev": str, "salts": list[str | None], "opened": Receipt}
+"""The fields that let a viewer recompute the hash that `opened` signs."""
+
 AnySnapshot = _snapshots("Snapshot")
-AnyJoinAnswer = _snapshots("JoinAnswer", "A snapshot, with a receipt.", receipt=Receipt)
+AnyJoinAnswer = _snapshots("JoinAnswer", "A snapshot, with a receipt.", receipt=Receipt, **OPENING)
 AnyCommandAnswer = _snapshots(
     "CommandAnswer",
     "The snapshot just after a command, with the events that it caused and a receipt.",
-    events=list_of(AnyEvent),
     receipt=Receipt,
+    **OPENING,
 )

@@ -55,11 +55,12 @@ class Disputes:
             }
 
         self._update(game_id, decide)
-        filing = _filed_by(self.disputes.load(game_id), request)
+        disputes = self.disputes.load(game_id)
+        filing = _filed_by(disputes, request)
         if filing is None:
             raise StoreUnavailable("it lost the dispute just filed")
         log = require_access(self.games.load(game_id), caller)
-        return present(log, filing["head"], [filing], {})[0]
+        return present(log, filing["head"], [filing], {}, list(disputes.late.values()))[0]
 
     def close(self, dispute_id: str, status: Verdict, ruling: str) -> None:
         """Record a ruling. If the dispute is upheld and the game is a ladder's, it is voided."""
@@ -82,7 +83,8 @@ class Disputes:
         """Return a game's disputes, each with a report on its log as it is now."""
         disputes = self.disputes.load(log.table.id)
         log = self.games.load(log.table.id) or log  # it must hold every disputed event
-        return present(log, log.table.seq, list(disputes.filed.values()), disputes.closed)
+        filed, late = list(disputes.filed.values()), list(disputes.late.values())
+        return present(log, log.table.seq, filed, disputes.closed, late)
 
     def find(self, dispute_id: str) -> Dispute:
         log = self.games.load(_game_id_of(dispute_id))

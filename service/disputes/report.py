@@ -9,6 +9,7 @@ from domain.log.timestamps import Timestamp
 from domain.table.narration import narrate
 from domain.table.state import Wait, begin, evolve
 from service.common.offload import in_background
+from service.signing.statements import LateNote
 from service.storage.game_log import GameLog
 
 Verdict = Literal["upheld", "rejected"]
@@ -33,13 +34,18 @@ class Line(TypedDict):
 
 
 class Story(TypedDict):
-    """The wait that the disputed event belongs to, when that event `arrived`, and its context."""
+    """The wait that the disputed event belongs to, and its context.
+
+    `arrived` is when that event was logged. For a timeout, that is when the clock moved; `late`
+    says when the players' own moves arrived, if any did afterwards.
+    """
 
     step: int
     awaited: list[int]
     began: Timestamp | None
     deadline: Timestamp | None
     arrived: Timestamp
+    late: list[LateNote]
     lines: list[Line]
 
 
@@ -65,6 +71,7 @@ def present(
     through: int,
     filed: Sequence[Mapping[str, Any]],
     closed: Mapping[str, Mapping[str, Any]],
+    late: Sequence[LateNote],
 ) -> list[Dispute]:
     """Return the disputes, each with a report on the log's events up to `through`."""
 
@@ -80,7 +87,7 @@ def present(
         ]
         waits = _waits(events)
         return [
-            _dispute(log, filing, closed.get(filing["id"], {}), report, lines, waits)
+            _dispute(log, filing, closed.get(filing["id"], {}), report, lines, waits, late)
             for filing in filed
         ]
 
@@ -109,6 +116,7 @@ def _dispute(
     report: Findings,
     lines: list[Line],
     waits: list[Wait],
+    late: Sequence[LateNote],
 ) -> Dispute:
     seq = filing["seq"]
     wait = waits[seq - 1]
@@ -130,6 +138,7 @@ def _dispute(
             "began": wait.began or None,
             "deadline": wait.deadline,
             "arrived": lines[seq - 1]["at"],
+            "late": [note for note in late if note["step"] == wait.step],
             "lines": lines[max(seq - 1 - _CONTEXT_EVENTS, 0) : seq + _CONTEXT_EVENTS],
         },
     }

@@ -11,8 +11,11 @@ from domain.log.events import Place
 from domain.log.randomness import SEED_BYTES
 from domain.table.creation import created_event
 from domain.table.referee import Referee
+from domain.table.state import Table
 from service.errors import RequestError, invalid
+from service.games.openings import Opening, lobby_events, seatings_of
 from service.games.queries import GameQueries
+from service.games.statements import SignedRequest
 from service.games.writer import GameWriter
 from service.players.accounts import Accounts
 from service.players.caller import Caller
@@ -57,9 +60,14 @@ class Lobby:
         return self.queries.snapshot_for(caller, log, log.table_at(_seq_after_creation(log)))
 
     def join(
-        self, game_id: str, caller: Caller, seat: int | None, entropy: str | None
+        self,
+        game_id: str,
+        caller: Caller,
+        seat: int | None,
+        entropy: str | None,
+        signed: Mapping[str, Any] | None = None,
     ) -> dict[str, Any]:
-        """Seat the caller. The snapshot comes with a receipt."""
+        """Seat the caller. The snapshot comes with a receipt, and the lobby's events opened."""
         name = caller.require_player().name
 
         def act(referee: Referee) -> None:
@@ -71,19 +79,31 @@ class Lobby:
 
         if seq := self.idempotency.recall(caller.request):
             log = self.queries.open(game_id, caller)
-            return self.queries.snapshot_with_receipt(caller, log, log.table_at(int(seq)))
-        log, table, events = self.writer.update(game_id, caller, act)
+            return self._join_answer(caller, log, log.table_at(int(seq)))
+        request = SignedRequest(name, {"type": "join", "entropy": entropy}, signed, seat)
+        log, table, events = self.writer.update(game_id, caller, act, request.check)
         if not events:
             # Joining again appends nothing, so the log cannot remember this request's answer.
             self.idempotency.remember(caller.request, str(table.seq))
-        return self.queries.snapshot_with_receipt(caller, log, table)
+        return self._join_answer(caller, log, table)
 
-    def leave(self, game_id: str, caller: Caller) -> dict[str, Any]:
-        """Give the caller's seat back, before the game starts."""
-        log, table, _ = self.writer.update(
-            game_id, caller, lambda referee: referee.unseat(caller.require_seat(referee.table))
-        )
-        return self.queries.snapshot_for(caller, log, table)
+    def leave(
+        self, game_id: str, caller: Caller, signed: Mapping[str, Any] | None
+    ) -> dict[str, Any]:
+        """Give the caller's seat back, before the game starts. The snapshot has a receipt."""
+
+        def act(referee: Referee) -> None:
+            referee.unseat(caller.require_seat(referee.table))
+
+        request = SignedRequest(caller.require_player().name, {"type": "leave"}, signed)
+        log, table, events = self.writer.update(game_id, caller, act, request.check)
+        return self.queries.snapshot_with_opening(caller, log, table, events)
+
+    def leave_unsigned(self, game_id: str, caller: Caller) -> dict[str, Any]:
+        """Give back a seat that has no key. The answer is a plain snapshot."""
+        answer = self.leave(game_id, caller, None)
+        proof = ("receipt", *Opening.__annotations__)
+        return {field: value for field, value in answer.items() if field not in proof}
 
     def cancel(self, game_id: str, caller: Caller) -> dict[str, Any]:
         def act(referee: Referee) -> None:
@@ -119,6 +139,11 @@ class Lobby:
         if seq > log.table.seq:
             log = self.queries.open(new_id, caller)
         return self.queries.snapshot_for(caller, log, log.table_at(seq))
+
+    def _join_answer(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
+        lobby = lobby_events(log, table.seq)
+        joined = seatings_of(caller.require_player().name, lobby)[-1]
+        return self.queries.snapshot_with_opening(caller, log, table, lobby[: joined["seq"]])
 
     def _place(self, game: Game[Any], seat: Mapping[str, str], field: str) -> Place:
         if "player" in seat and "bot" in seat:

@@ -1,17 +1,20 @@
 """Reading games: snapshots, events, lists and replays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from domain.errors import TooNew
 from domain.games.interface import Game
 from domain.log.chain import Event
+from domain.log.seat_keys import bound_key
 from domain.table.state import Table
 from domain.table.views import Summary, snapshot
 from service.common.checks import check_seq
 from service.common.offload import in_background
 from service.errors import CorruptLog, RequestError
 from service.games.access import require_access
+from service.games.openings import lobby_events, opening, redact_with_salts
 from service.players.caller import Caller, Player
 from service.replays import replay_of
 from service.signing.keyring import Keyring
@@ -59,25 +62,40 @@ class GameQueries:
 
     def snapshot_for(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
         """Return `table` as the caller may see it. A private game's creator gets its invite too."""
-        shown: dict[str, Any] = {**snapshot(table, caller.seat_in(table), self.clock.now())}
+        seat = caller.seat_in(table)
+        shown: dict[str, Any] = {**snapshot(table, seat, self.clock.now())}
+        shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)
         if log.secrets.invite and caller.player and caller.player.name == table.created["creator"]:
             shown["invite"] = log.secrets.invite
         return shown
 
-    def snapshot_with_receipt(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
-        shown = self.snapshot_for(caller, log, table)
-        shown["receipt"] = self.keyring.signer.receipt(table.id, table.seq, table.hash)
+    def snapshot_with_opening(
+        self, caller: Caller, log: GameLog, table: Table, events: Sequence[Event]
+    ) -> dict[str, Any]:
+        """Return a snapshot with a receipt, and with `events` opened for the caller."""
+        shown, signer = self.snapshot_for(caller, log, table), self.keyring.signer
+        receipt = shown["receipt"] = signer.receipt(table.id, table.seq, table.hash)
+        shown.update(opening(log, events, shown["you"], signer, receipt))
         return shown
 
-    def events_page(
-        self, game_id: str, caller: Caller, after: int, limit: int
-    ) -> tuple[list[Event], int | None]:
-        """Return the events that follow `after`, and the following page's `after` if any."""
+    def commitment(self, game_id: str, caller: Caller) -> dict[str, Any]:
+        """Return a receipt for `created`, and the events before the start, opened."""
+        log, signer = self.open(game_id, caller), self.keyring.signer
+        table, receipt = log.table, signer.receipt(game_id, 1, log.hash_at(1))
+        return {
+            "name": caller.player.name if caller.player else None,
+            "you": caller.seat_in(table),
+            "receipt": receipt,
+            **opening(log, lobby_events(log, table.seq), None, signer, receipt),
+        }
+
+    def events_page(self, game_id: str, caller: Caller, after: int, limit: int) -> dict[str, Any]:
+        """Return the events that follow `after`, their salts, and the next page's `after`."""
         log = self.open_after(game_id, caller, after)
         table = log.table
         through = min(after + limit, table.seq)
-        events = log.redacted_events(caller.seat_in(table), after, through)
-        return events, through if through < table.seq else None
+        events, salts = redact_with_salts(log, log.events(after, through), caller.seat_in(table))
+        return {"events": events, "salts": salts, "next": through if through < table.seq else None}
 
     def replay(self, log: GameLog) -> dict[str, Any]:
         """Return a finished game's replay, signed if it passes its audit."""

@@ -1,4 +1,7 @@
-"""Disputes. Each game's disputes have a log of their own, so its own log is never touched."""
+"""Disputes. Each game's disputes have a log of their own, so its own log is never touched.
+
+The notes of a game's late moves are records of that log too.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,6 +25,7 @@ class DisputeLog:
     version: Version = field(default_factory=Version)
     filed: dict[str, DisputeRecord] = field(default_factory=dict)
     closed: dict[str, DisputeRecord] = field(default_factory=dict)
+    late: dict[tuple[int, int], Any] = field(default_factory=dict)  # notes, by seat and step
     unsaved: list[DisputeRecord] = field(default_factory=list)
 
     def add(self, record: DisputeRecord) -> None:
@@ -30,7 +34,10 @@ class DisputeLog:
         self.unsaved.append(record)
 
     def apply(self, record: DisputeRecord) -> None:
-        (self.filed if record["type"] == "filed" else self.closed)[record["id"]] = record
+        if record["type"] == "late":
+            self.late[record["note"]["seat"], record["note"]["step"]] = record["note"]
+        else:
+            (self.filed if record["type"] == "filed" else self.closed)[record["id"]] = record
 
     @property
     def any_upheld(self) -> bool:
@@ -54,7 +61,7 @@ class DisputeRepository:
 
     def save(self, log: DisputeLog, schedule: Sequence[Due]) -> bool:
         """Store the new records and index the game. Return False if the log has moved on since."""
-        names = {keys.DISPUTED_INDEX}
+        names = {keys.DISPUTED_INDEX} if log.filed else set()
         if len(log.filed) > len(log.closed):
             names.add(keys.OPEN_DISPUTES_INDEX)
         commands = indexes.move(log.game_id, {keys.OPEN_DISPUTES_INDEX} - names, names)

@@ -26,7 +26,9 @@ def test_a_command_answers_with_the_snapshot_its_events_and_a_signed_receipt(wor
     before = ada.see(game)
     answer = ok(ada.send(game, {**before["legal"][-1], "step": 1, "expected_seq": before["seq"]}))
     events, receipt = answer.pop("events"), answer.pop("receipt")
-    assert answer == ada.see(game)
+    assert {k: v for k, v in answer.items() if k not in ("prev", "salts", "opened")} == ada.see(
+        game
+    )
     assert events == ada.events(game)[before["seq"] :]
     assert [event["type"] for event in events] == ["moved", "drew", "awaited"]
     assert (receipt["seq"], receipt["hash"]) == (answer["seq"], events[-1]["hash"])

@@ -1,8 +1,18 @@
 """Every route of the API, in one blueprint for each subject."""
 
-from service.api.routes import disputes, games, ladders, operations, play, players, replays, rules
+from service.api.routes import (
+    disputes,
+    evidence,
+    games,
+    ladders,
+    operations,
+    play,
+    players,
+    replays,
+    rules,
+)
 
 BLUEPRINTS = [
     module.blueprint
-    for module in (players, rules, games, play, replays, disputes, ladders, operations)
+    for module in (players, rules, games, play, replays, evidence, disputes, ladders, operations)
 ]

@@ -11,7 +11,7 @@ from service.api import schemas
 from service.api.callers import Call
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
-from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, compose
+from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, Signed, compose
 from service.common.choices import BotName, GameName
 from service.games.lobby import Lobby
 from service.games.queries import GameQueries
@@ -40,6 +40,13 @@ class Joining(TypedDict, total=False):
 
     seat: SeatNumber
     entropy: Entropy
+    signed: Signed
+
+
+class Leaving(TypedDict, total=False):
+    """`signed` is needed if your seat has a key."""
+
+    signed: Signed
 
 
 class GameFilter(ListPage, total=False):
@@ -104,13 +111,21 @@ def list_games(call: Call, queries: GameQueries) -> GameList:
 def join(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
     """Take a seat. Joining again changes nothing."""
     seat, entropy = call.body.get("seat"), call.body.get("entropy")
-    return lobby.join(id, call.caller, seat, entropy)
+    return lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
 
 
 @blueprint.add("DELETE /v1/games/{id}/join", AnySnapshot, player=True, errors=(403, 409))
 def leave(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
-    """Give your seat back, while the game is waiting."""
-    return lobby.leave(id, call.caller)
+    """Give your seat back, while the game is waiting. A seat with a key uses `POST …/leave`."""
+    return lobby.leave_unsigned(id, call.caller)
+
+
+@blueprint.add(
+    "POST /v1/games/{id}/leave", AnyJoinAnswer, player=True, body=Leaving, errors=(403, 409)
+)
+def leave_with_receipt(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
+    """Give your seat back, while the game is waiting, and get a receipt."""
+    return lobby.leave(id, call.caller, call.body.get("signed"))
 
 
 @blueprint.add("DELETE /v1/games/{id}", AnySnapshot, player=True, errors=(403, 409))

@@ -51,6 +51,7 @@ EventPage = compose(
     "EventPage",
     doc="`next` is the following page's `after`, or null at the newest event.",
     events=list_of(AnyEvent),
+    salts=list[str | None],
     next=int | None,
 )
 
@@ -112,8 +113,7 @@ def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -
 @blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
 def events(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
     """The log as you may see it: every seq is there, with its secrets blanked."""
-    page, following = queries.events_page(id, call.caller, *log_span(call.query))
-    return {"events": page, "next": following}
+    return queries.events_page(id, call.caller, *log_span(call.query))
 
 
 @blueprint.add("GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2)

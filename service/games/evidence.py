@@ -1,0 +1,84 @@
+"""Notes of late moves, and the evidence file of a finished game. See docs/evidence.md."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from domain.log.timestamps import Timestamp
+from service.common.offload import in_background
+from service.errors import RequestError
+from service.games.statements import statements_in
+from service.signing.keyring import Keyring
+from service.signing.statements import EvidenceFile, LateNote
+from service.storage.disputes import DisputeLog, DisputeRepository
+from service.storage.game_log import GameLog
+from service.storage.optimistic import load_decide_append
+
+
+@dataclass(frozen=True)
+class GameEvidence:
+    disputes: DisputeRepository
+    keyring: Keyring
+
+    def note_if_late(
+        self, log: GameLog, seat: int, step: int, arrived: Timestamp
+    ) -> LateNote | None:
+        """Sign and keep a note, if the clock moved for this seat in this step. The first stays."""
+        if not _timed_out(log, seat, step):
+            return None
+        game_id = log.table.id
+
+        def add_note(records: DisputeLog) -> DisputeLog:
+            if (seat, step) not in records.late:
+                facts = {"game": game_id, "seat": seat, "step": step, "arrived": arrived}
+                records.add({"type": "late", "note": self.keyring.signer.sign("late", facts)})
+            return records
+
+        records = load_decide_append(
+            lambda: self.disputes.load(game_id),
+            add_note,
+            lambda records: not records.unsaved or self.disputes.save(records, []),
+            "this game's disputes",
+        )
+        note: LateNote = records.late[seat, step]
+        return note
+
+    def file(self, log: GameLog) -> EvidenceFile:
+        """Return a finished game's statements and late notes, signed."""
+        table, signer = log.table, self.keyring.signer
+        if not table.result:
+            detail = "the evidence goes with the replay, so it is given only after the end"
+            raise RequestError("not_finished", detail)
+        late = list(self.disputes.load(table.id).late.values())
+
+        def work() -> EvidenceFile:
+            head = {"format": "roost-evidence", "version": 1, "id": table.id}
+            body = {"seq": table.seq, "hash": table.hash, "statements": list(statements_in(log))}
+            signed: EvidenceFile = signer.sign("evidence", {**head, **body, "late": late})
+            return signed
+
+        return in_background(table.seq // 10, work)
+
+
+def _timed_out(log: GameLog, seat: int, step: int) -> bool:
+    """Return whether the clock moved for a seat in a step. Only that step's events are read."""
+    seqs = range(log.table.seq + 1)
+    first, following = (
+        bisect_left(seqs, wanted, key=lambda seq: _step_at(log, seq)) for wanted in (step, step + 1)
+    )
+    return any(
+        event["type"] == "moved"
+        and (event["data"]["seat"], event["data"]["by"]) == (seat, "timeout")
+        for event in log.events(first, following - 1)
+    )
+
+
+def _step_at(log: GameLog, seq: int) -> int:
+    """Return the step of the newest `awaited` up to this seq, or 0."""
+    for earlier in range(seq, 0, -1):
+        [event] = log.events(earlier - 1, earlier)
+        if event["type"] == "awaited":
+            step: int = event["data"]["step"]
+            return step
+        if event["type"] in ("started", "joined", "unseated"):
+            break
+    return 0
