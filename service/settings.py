@@ -34,4 +34,5 @@ class Settings:
     limits: Limits | None = field(default_factory=Limits)
     max_streams: int = 5_000
     trusted_proxies: tuple[str, ...] = ()
+    wait_for_replicas: int = 0
     primaries: tuple[tuple[str, int], ...] = ()  # not a flag: a cluster's, as found at start-up

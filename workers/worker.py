@@ -9,8 +9,6 @@ from contextlib import closing
 
 import rq
 from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 from rq.serializers import JSONSerializer
 
 from service.errors import StoreUnavailable
@@ -18,6 +16,8 @@ from service.settings import Settings
 from service.storage.clock import Clock
 from service.storage.notifications import Notifications
 from service.storage.redis import keys
+from service.storage.redis.endpoints import Endpoint
+from service.storage.redis.failures import explain
 from service.storage.redis.servers import server_at
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Queue
@@ -29,6 +29,7 @@ ALIVE_SECONDS = 30
 """A worker that has not looked for work for this long fails `roost worker --check`."""
 
 _RETRY_SECONDS = 0.25
+_REPLY_SECONDS = 2
 _JOB_SECONDS = 60
 _HANDOVER_SECONDS = 0.05
 """How long the dispatcher gives a worker to take a job before it looks at the queue again."""
@@ -53,10 +54,7 @@ def _alive_key(queue: Queue) -> str:
 
 
 def _connect(url: str) -> Redis:
-    no_retries = Retry(NoBackoff(), 0)
-    return Redis.from_url(
-        url, protocol=2, retry=no_retries, socket_timeout=2, socket_connect_timeout=2
-    )
+    return Redis(connection_pool=Endpoint(url, _REPLY_SECONDS).pool())
 
 
 class WorkerProcess:
@@ -80,6 +78,7 @@ class WorkerProcess:
         self._busy = threading.Lock()
         self._job_done = threading.Event()
         self._alive_at = 0.0
+        self._losses: set[str] = set()
 
     def run(self) -> None:
         """Work until a signal comes, or Redis fails in a job. The supervisor starts a new one."""
@@ -90,7 +89,14 @@ class WorkerProcess:
         try:
             worker.work(logging_level="CRITICAL")
         except RedisError as error:
-            _log.warning("the %s worker lost its queue: %s", self._queue, type(error).__name__)
+            self._report_loss(error)
+
+    def _report_loss(self, error: Exception) -> None:
+        """Log why the queue or the store fails, once for each cause until it works again."""
+        lost = "its queue" if isinstance(error, RedisError) else "the store"
+        if (loss := f"{lost}: {explain(error)}") not in self._losses:
+            self._losses.add(loss)
+            _log.warning("the %s worker lost %s", self._queue, loss)
 
     def _create_worker(self) -> rq.SimpleWorker:
         """Wait until the queue answers. A `SimpleWorker` does not fork, so caches last."""
@@ -103,7 +109,8 @@ class WorkerProcess:
                     serializer=JSONSerializer,
                     worker_ttl=_WORKER_TTL,
                 )
-            except RedisError:
+            except RedisError as error:
+                self._report_loss(error)
                 time.sleep(_RETRY_SECONDS)
 
     def _run_tasks(self, queue: Queue, names: list[str]) -> None:
@@ -124,7 +131,9 @@ class WorkerProcess:
                         listener.wait(pause)
                     else:
                         self._job_done.wait(_HANDOVER_SECONDS)
-                except (StoreUnavailable, RedisError):
+                    self._losses.clear()
+                except (StoreUnavailable, RedisError) as error:
+                    self._report_loss(error)
                     time.sleep(_RETRY_SECONDS)
                 except Exception:
                     _log.exception("the %s dispatcher failed, and tries again", self._queue)

@@ -40,7 +40,10 @@ key_file = setting(
 
 
 def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add --data-dir and --redis-url to a command, and turn each known failure into one line."""
+    """Add the store's flags to a command, and turn each known failure into one line.
+
+    The command gets `data_dir` and `redis_url`. `replicas_to_wait_for` gives the third flag.
+    """
 
     @setting(
         "--data-dir",
@@ -50,8 +53,19 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
         help="The folder of the embedded store and the signing key.",
     )
     @setting("--redis-url", metavar="URL", help="Use this Redis 7+, Valkey or cluster instead.")
+    @setting(
+        "--wait-for-replicas",
+        type=click.IntRange(0),
+        default=0,
+        metavar="N",
+        help="Confirm and show nothing until this many replicas of Redis have it.",
+    )
     @functools.wraps(command)
-    def guarded(data_dir: Path, **flags: Any) -> None:
+    def guarded(data_dir: Path, wait_for_replicas: int, **flags: Any) -> None:
+        if wait_for_replicas and not flags["redis_url"]:
+            raise click.UsageError(
+                "--wait-for-replicas needs --redis-url: the embedded store has no replicas."
+            )
         try:
             command(data_dir=data_dir.expanduser(), **flags)
         except _EXPECTED_ERRORS as error:
@@ -63,6 +77,12 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
             raise click.ClickException(escape_controls(message)) from None
 
     return guarded
+
+
+def replicas_to_wait_for() -> int:
+    """Return the running command's --wait-for-replicas."""
+    replicas: int = click.get_current_context().params["wait_for_replicas"]
+    return replicas
 
 
 def say(message: str) -> None:
@@ -94,6 +114,8 @@ def opened(
         if not redis_url and not embedded.is_running(data_dir):
             stack.enter_context(embedded.embedded_store(data_dir, say))
         url = redis_url or embedded.url_of(data_dir)
-        service = bootstrap.connect(Settings(url, key_file=key(), limits=None))
+        replicas = replicas_to_wait_for()
+        settings = Settings(url, key_file=key(), limits=None, wait_for_replicas=replicas)
+        service = bootstrap.connect(settings)
         stack.callback(service.store.close)
         yield service

@@ -89,6 +89,7 @@ def command(
             None if no_rate_limit else Limits(**limits),
             max_streams,
             trusted_proxies,
+            wait_for_replicas=_store.replicas_to_wait_for(),
         )
         settings = launching.check_store(settings, workers > 0, say)
         settings = launching.with_room_for_streams(settings, say)

@@ -28,7 +28,8 @@ def command(
     logs.log_to_stderr()
     if not redis_url and not embedded.is_running(data_dir):
         raise StartupError(f"no `roost serve` runs on {data_dir}; start it, or give --redis-url")
-    settings = Settings(redis_url or embedded.url_of(data_dir), queue_url)
+    url = redis_url or embedded.url_of(data_dir)
+    settings = Settings(url, queue_url, wait_for_replicas=_store.replicas_to_wait_for())
     queues = (queue,) if queue else QUEUES
     if check:
         _check(settings, queues)

@@ -46,6 +46,7 @@ class Heartbeat:
         """
         if not self.heartbeats.is_fully_writable():
             return  # this node can serve, but some games take no move, so clocks must stand still
+        self.notifications.notice_reconnection()
         now = self.clock.ms()
         if self.heartbeats.record(now, OUTAGE_MS):
             # Waits are extended at their deadlines in any case; this lets players see it at once.

@@ -9,6 +9,7 @@ _TAKE = Script("""
 local left = tonumber(ARGV[1]) - tonumber(redis.call('GET', KEYS[1]) or '0')
 if left < tonumber(ARGV[2]) then return 0 end
 local taken = math.min(left, tonumber(ARGV[3]))
+require_right('EXPIRE', KEYS[1], ARGV[4])
 redis.call('INCRBY', KEYS[1], string.format('%d', taken))
 redis.call('EXPIRE', KEYS[1], ARGV[4])
 return taken

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from domain.log.timestamps import Timestamp, timestamp
 from service.storage.redis import keys
-from service.storage.redis.connection import Database, Script, SlotMigrating
+from service.storage.redis.connection import Database, Script
+from service.storage.redis.failures import SlotMigrating
 
 _RECORD = Script("""
 local last, now = redis.call('GET', KEYS[1]), tonumber(ARGV[1])
 if last and tonumber(last) >= now then return 0 end
 local outage = last and now - tonumber(last) >= tonumber(ARGV[2])
+require_right('SET', KEYS[1], ARGV[1])
 if outage then redis.call('ZADD', KEYS[2], ARGV[1], last .. ':' .. ARGV[1]) end
 redis.call('SET', KEYS[1], ARGV[1])
 return outage and 1 or 0

@@ -1,5 +1,6 @@
 """Waiting for changes. A notification is only a hint: the listener then reads the store."""
 
+from collections.abc import Hashable
 from contextlib import AbstractContextManager
 
 from service.common.listener import Listener
@@ -14,7 +15,11 @@ Subscription = AbstractContextManager[Listener]
 
 class Notifications:
     def __init__(self, db: Database) -> None:
+        self._db = db
         self._subscriber = Subscriber(db)
+        self._epoch: Hashable = None
+        self.reconnections = 0
+        """How often the store was reached anew. Each time, any log may have gone back."""
 
     def game_changes(self, game_id: str) -> Subscription:
         """Listen to one game. Each hint is the seq of its newest event."""
@@ -30,6 +35,13 @@ class Notifications:
 
     def heartbeat_requests(self) -> Subscription:
         return self._subscriber.listen(keys.HEARTBEAT_CHANNEL)
+
+    def notice_reconnection(self) -> None:
+        """Wake every listener if the store was reached anew. Call it after probing all of it."""
+        earlier, self._epoch = self._epoch, self._db.epoch()
+        if earlier not in (None, self._epoch):
+            self.reconnections += 1
+            self._subscriber.reconnect()
 
     @property
     def closed(self) -> bool:

@@ -14,6 +14,7 @@ return 1
 """)
 _PROMOTE = Script("""
 if redis.call('HGET', KEYS[1], 'next_token') == ARGV[1] then
+  require_right('HDEL', KEYS[1], 'next_token')
   redis.call('HSET', KEYS[1], 'token', ARGV[1])
   redis.call('HDEL', KEYS[1], 'next_token')
 end

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from service.errors import StartupError, StoreUnavailable
+from service.errors import StoreUnavailable
 from service.settings import Settings
 from service.storage.clock import Clock
 from service.storage.counters import CounterRepository
@@ -51,29 +51,31 @@ class Store:
     @classmethod
     def open(cls, settings: Settings) -> "Store":
         """Connect to the store, and check that this version of Roost can use it."""
-        db = servers.open_database(settings.redis_url)
+        db = servers.open_database(settings.redis_url, settings.wait_for_replicas)
         backfill_once(db)
         return cls(db, settings)
 
     @classmethod
     def reopen(cls, settings: Settings) -> "Store":
         """Use a store that a parent process has checked. It may be down at the moment."""
-        return cls(servers.reopen_database(settings.redis_url, settings.primaries), settings)
+        url, replicas = settings.redis_url, settings.wait_for_replicas
+        return cls(servers.reopen_database(url, settings.primaries, replicas), settings)
 
     def inspect(
         self, settings: Settings, needs_queue: bool, say: Callable[[str], None]
     ) -> Settings:
-        """Warn of unsafe Redis settings, and check the server that RQ will use.
+        """Warn of unsafe Redis settings, and check the ACL and the server that RQ will use.
 
         Return the settings for child processes, which name a cluster's primaries: with those, a
         child can start while the node in the URL is down.
         """
-        for warning in servers.durability_warnings(self._db):
+        url, replicas = settings.redis_url, settings.wait_for_replicas
+        servers.check_store_rights(self._db, url, replicas)
+        for warning in servers.durability_warnings(self._db, replicas):
             say(f"Warning: {warning}.")
+        if needs_queue or settings.queue_url:
+            servers.check_queue(settings.queue_url or url, for_workers=needs_queue)
         cluster = self._db if isinstance(self._db, Cluster) else None
-        queue_is_cluster = _is_cluster(settings.queue_url) if settings.queue_url else bool(cluster)
-        if queue_is_cluster and needs_queue:
-            raise StartupError("RQ cannot run on a Redis Cluster; give --queue-url, a plain Redis")
         return replace(settings, primaries=tuple(cluster.refresh_slots()) if cluster else ())
 
     def close(self) -> None:
@@ -91,12 +93,3 @@ def shut_down(url: str) -> None:
     """Ask a server to stop, if it answers. Its append-only file already holds every write."""
     with closing(servers.server_at(url)) as server, suppress(StoreUnavailable):
         server.call("SHUTDOWN", "NOSAVE")
-
-
-def _is_cluster(url: str) -> bool:
-    try:
-        with closing(servers.server_at(url)) as server:
-            return servers.info(server).get("cluster_enabled") == "1"
-    except StoreUnavailable as error:
-        message = f"cannot use Redis at {servers.without_password(url)}: {error.cause}"
-        raise StartupError(message) from error

@@ -6,7 +6,7 @@ promise of an answer within 3 s, and it cannot pipeline undecoded replies.
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,16 +15,11 @@ from redis import exceptions as errors
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from service.errors import StoreUnavailable
-from service.storage.redis.connection import (
-    RETRY_WITHIN_SECONDS,
-    Arg,
-    Command,
-    Script,
-    Server,
-    SlotMigrating,
-)
-
-Address = tuple[str, int]
+from service.storage.redis import keys
+from service.storage.redis.connection import RETRY_WITHIN_SECONDS, Arg, Command, Script, Server
+from service.storage.redis.endpoints import Address
+from service.storage.redis.failures import SlotMigrating
+from service.storage.redis.replicas import ReplicaWait
 
 _PAUSE_SECONDS = 0.02
 
@@ -32,11 +27,16 @@ _PAUSE_SECONDS = 0.02
 class Cluster:
     """A router. It need not connect in advance: a node that lacks a slot says which one has it."""
 
-    def __init__(self, connect: Callable[..., Any], known: Iterable[Address]) -> None:
-        """`connect` takes a host and a port."""
+    def __init__(
+        self, connect: Callable[..., Any], known: Iterable[Address] = (), replicas: int = 0
+    ) -> None:
+        """`connect` takes a host and a port. Without them, it is for the address in the URL."""
         self._connect = connect
+        self._replicas = replicas
         self._nodes: dict[Address, Server] = {}
-        self._primaries = list(known)
+        given = connect()
+        self._given: Address = given.host, given.port
+        self._primaries = list(known) or [self._given]
         self._owners = [self._primaries[0]] * REDIS_CLUSTER_HASH_SLOTS
         self._refreshing = threading.Lock()
 
@@ -67,23 +67,34 @@ class Cluster:
     def servers(self) -> Sequence[Server]:
         return [self._node(address) for address in self.refresh_slots()]
 
-    def refresh_slots(self) -> list[Address]:
-        """Learn the slots from the first node that answers. Return the primaries."""
-        for asked in dict.fromkeys([*self._primaries, *self._nodes]):
+    def epoch(self) -> Hashable:
+        owners = (self._owners[_slot(keys.prefix(part))] for part in keys.PARTITIONS)
+        return tuple((owner, self._node(owner).epoch()) for owner in owners)
+
+    def refresh_slots(self, failed: Address | None = None) -> list[Address]:
+        """Learn the slots from the first node that answers. Return the primaries.
+
+        The URL is asked too, as every other address may have changed. A node that has just
+        `failed` is asked last: if it is cut off, it does not know that it has been replaced.
+        """
+        known = dict.fromkeys([*self._primaries, self._given, *self._nodes])
+        for asked in sorted(known, key=lambda address: address == failed):
             with suppress(StoreUnavailable, errors.ResponseError):
-                primaries = set()
-                for first, last, *holders in self._node(asked).call("CLUSTER", "SLOTS"):
-                    # Replicas are noted too: after a fail-over they may be all that is left.
-                    addresses = [
-                        ((host or b"").decode() or asked[0], port) for host, port, *_ in holders
-                    ]
-                    for address in addresses:
-                        self._node(address)
-                    self._owners[first : last + 1] = addresses[:1] * (last + 1 - first)
-                    primaries.add(addresses[0])
-                self._primaries = sorted(primaries) or self._primaries
-                break
+                if ranges := self._node(asked).call("CLUSTER", "SLOTS"):
+                    self._learn(ranges, asked)
+                    break
         return self._primaries
+
+    def _learn(self, ranges: list[Any], asked: Address) -> None:
+        primaries, members = set(), {self._given}
+        for first, last, *holders in ranges:
+            # Replicas are noted too: after a fail-over they may be all that is left.
+            addresses = [((host or b"").decode() or asked[0], port) for host, port, *_ in holders]
+            self._owners[first : last + 1] = addresses[:1] * (last + 1 - first)
+            primaries.add(addresses[0])
+            members.update(addresses)
+        self._primaries = sorted(primaries)
+        self._nodes = {address: self._node(address) for address in members}
 
     def _send(self, slot: int, command: Command) -> Any:
         last_try = time.monotonic() + RETRY_WITHIN_SECONDS
@@ -109,21 +120,23 @@ class Cluster:
         except StoreUnavailable:
             # A replica may have taken over. This request does not wait to find out.
             if self._refreshing.acquire(blocking=False):
-                threading.Thread(target=self._refresh_in_background, daemon=True).start()
+                refresh = partial(self._refresh_in_background, address)
+                threading.Thread(target=refresh, daemon=True).start()
             raise
 
-    def _refresh_in_background(self) -> None:
+    def _refresh_in_background(self, failed: Address) -> None:
         try:
-            self.refresh_slots()
+            self.refresh_slots(failed)
             time.sleep(0.2)
         finally:
             self._refreshing.release()
 
     def _node(self, address: Address) -> Server:
-        if address not in self._nodes:
-            host, port = address
-            self._nodes[address] = Server(partial(self._connect, host=host, port=port))
-        return self._nodes[address]
+        if node := self._nodes.get(address):
+            return node
+        connect = partial(self._connect, host=address[0], port=address[1])
+        wait = ReplicaWait(self._replicas, in_cluster=True) if self._replicas else None
+        return self._nodes.setdefault(address, Server(connect, wait))
 
 
 def _slot(key: Arg) -> int:

@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Protocol
@@ -13,6 +13,8 @@ from hiredis import pack_command
 from redis import exceptions as errors
 
 from service.errors import StoreUnavailable
+from service.storage.redis.failures import is_demotion, translate
+from service.storage.redis.replicas import ReplicaWait, Unconfirmed
 
 Arg = str | bytes | int
 Command = tuple[Arg, ...]
@@ -21,22 +23,23 @@ REPLY_SECONDS = 1.2
 RETRY_WITHIN_SECONDS = 1.4
 """No attempt begins later than this, so that a caller has an answer or a 503 within 3 s."""
 
-_REFUSES_WRITES = (
-    errors.OutOfMemoryError,
-    errors.ReadOnlyError,
-    errors.ClusterDownError,
-)
-
-
-class SlotMigrating(StoreUnavailable):
-    """The keys of one command are, for now, on two primaries of a cluster."""
-
-    def __init__(self) -> None:
-        super().__init__("a part of it is being moved")
+_REQUIRE_RIGHT = """
+local function require_right(...)
+  if redis.acl_check_cmd and not redis.acl_check_cmd(...) then
+    error({err = 'NOPERM the user may not run ' .. ...})
+  end
+end
+"""
 
 
 class Script:
+    """A Lua script. Redis does not undo one that fails, so it must not fail after its first write.
+
+    It can call `require_right(command...)` beforehand, for each command that follows that write.
+    """
+
     def __init__(self, source: str) -> None:
+        source = _REQUIRE_RIGHT + source if "require_right(" in source else source
         self.source = source
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
@@ -57,6 +60,12 @@ class Database(Protocol):
     def servers(self) -> Sequence["Server"]:
         """Return each primary, for commands that have no key."""
 
+    def epoch(self) -> Hashable:
+        """Return a value that changes when a partition is reached over a new connection.
+
+        Only then can its data have gone back, by a fail-over or a restore.
+        """
+
 
 class _Call:
     def __init__(self, commands: Sequence[Command]) -> None:
@@ -68,11 +77,13 @@ class Server:
     """One pipelined connection, which all the threads of a process share.
 
     Calls that arrive while one exchange is under way are sent together in the next. So under load,
-    many commands cost one round trip and one fsync.
+    many commands cost one round trip and one fsync, and one wait for the replicas.
     """
 
-    def __init__(self, connect: Callable[[], Any]) -> None:
+    def __init__(self, connect: Callable[[], Any], replicas: ReplicaWait | None = None) -> None:
         self.connect = connect
+        self._replicas = replicas
+        self._connections_made = 0
         self._connection: Any = None
         self._waiting: deque[_Call] = deque()
         self._sending = threading.Lock()
@@ -109,6 +120,9 @@ class Server:
     def servers(self) -> Sequence["Server"]:
         return [self]
 
+    def epoch(self) -> Hashable:
+        return self._connections_made
+
     def close(self) -> None:
         if self._connection:
             self._connection.disconnect()
@@ -121,19 +135,36 @@ class Server:
         commands = [command for call in calls for command in call.commands]
         try:
             try:
-                replies = self._exchange(commands)
-            except (errors.ConnectionError, errors.TimeoutError):
-                if time.monotonic() > last_try:
-                    raise
-                replies = self._exchange(commands)
+                replies = self._attempt(commands)
+                try_again = any(map(is_demotion, replies))
+            except (errors.ConnectionError, errors.TimeoutError) as error:
+                replies, try_again = [error] * len(commands), True
+            if try_again and time.monotonic() <= last_try:
+                replies = self._attempt(commands)
         except errors.RedisError as error:
             replies = [error] * len(commands)
         unclaimed = iter(replies)
         for call in calls:
             call.replies = list(islice(unclaimed, len(call.commands)))
 
+    def _attempt(self, commands: Sequence[Command]) -> list[Any]:
+        """Send commands once. Leave a server that may no longer be the primary."""
+        self._connection = self._connection or self.connect()
+        if not self._connection.is_connected:
+            self._connection.connect()
+            self._connections_made += 1
+            if self._replicas:
+                self._replicas.forget_server()
+        if self._replicas:
+            replies = self._replicas.confirmed(self._exchange, commands)
+        else:
+            replies = self._exchange(commands)
+        if any(_may_be_replaced(reply) for reply in replies if isinstance(reply, Exception)):
+            self.close()
+        return replies
+
     def _exchange(self, commands: Sequence[Command]) -> list[Any]:
-        connection = self._connection = self._connection or self.connect()
+        connection = self._connection
         # hiredis annotates a command as a tuple of exactly one item.
         packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]
         try:
@@ -151,27 +182,9 @@ def _reply(connection: Any) -> Any:
         return error
 
 
-def translate(error: Exception) -> Exception:
-    """Return `StoreUnavailable` if time or an operator can fix the error, else the error itself.
-
-    The library's messages can quote a command, and so a seed: none of their text is passed on.
-    """
-    text = str(error)
-    if isinstance(error, errors.AuthenticationError):
-        return StoreUnavailable("it refused the password")
-    if isinstance(error, errors.BusyLoadingError):
-        return StoreUnavailable("it is loading its data")
-    if isinstance(error, errors.OutOfMemoryError) or "'maxmemory'" in text:
-        return StoreUnavailable("it is out of memory")
-    if isinstance(error, errors.TryAgainError):
-        return SlotMigrating()
-    if "MISCONF" in text:
-        return StoreUnavailable("it cannot write to its disk")
-    if isinstance(error, _REFUSES_WRITES) or text.startswith(("BUSY", "NOREPLICAS", "MASTERDOWN")):
-        return StoreUnavailable("it takes no writes just now")
-    if isinstance(error, errors.ResponseError):
-        return error
-    return StoreUnavailable("it does not answer")
+def _may_be_replaced(error: Exception) -> bool:
+    """A primary that has been replaced is first left by its replicas, and then demoted."""
+    return isinstance(error, Unconfirmed) or is_demotion(error) or "NOREPLICAS" in str(error)
 
 
 def scan(db: Database, pattern: str) -> Iterator[str]:

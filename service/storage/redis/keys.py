@@ -15,6 +15,7 @@ OUTAGES = "roost:{service}:outages"
 LATENESS = "roost:{service}:lateness"
 
 HEARTBEAT_CHANNEL = "roost:pulse"
+MARKER_CHANNEL = "roost:marker"
 
 # The names of indexes, which `index` turns into a key in each partition.
 LADDER_INDEX = "ladders"
@@ -75,6 +76,11 @@ def rematch(game_id: str) -> str:
 def probe(part: int) -> tuple[str, str]:
     """Return two keys that never exist."""
     return f"{prefix(part)}probe:from", f"{prefix(part)}probe:to"
+
+
+def replication_marker(tag: str) -> str:
+    """Name a key that is written and deleted at once, in the slot of `tag`."""
+    return f"roost:marker:{{{tag}}}"
 
 
 def player(some_id: str) -> str:

@@ -51,6 +51,14 @@ class Subscriber:
         with self._lock:
             self._send("PING")
 
+    def reconnect(self) -> None:
+        """Subscribe again, as the primary may have changed, and wake every listener."""
+        with self._lock:
+            self._send("PING")
+            self._connection = None
+        for channel in list(self._listeners):
+            self._wake(channel, RECHECK)
+
     def _send(self, *command: str) -> None:
         # A failure here is also the reader's, which then subscribes to everything again.
         if self._connection is not None:

@@ -1,25 +1,21 @@
 """Connecting to Redis by its URL, and checking that Roost can use it."""
 
-import re
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 
-from redis import ConnectionPool
 from redis import exceptions as errors
 
+from domain.text import count_of
 from service.errors import StartupError, StoreUnavailable
-from service.storage.redis import keys
-from service.storage.redis.cluster import Address, Cluster
+from service.storage.redis import keys, rights
+from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import REPLY_SECONDS, Database, Server
+from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
+from service.storage.redis.failures import explain
+from service.storage.redis.replicas import ReplicaWait
 
 STORE_FORMAT = 1
 
-_OPTIONS: dict[str, Any] = {
-    "protocol": 2,
-    "socket_timeout": REPLY_SECONDS,
-    "socket_connect_timeout": REPLY_SECONDS,
-}
 _DURABLE = {
     "appendonly": ("yes", "a restart of Redis loses moves"),
     "appendfsync": ("always", "a power cut can lose acknowledged moves"),
@@ -28,32 +24,32 @@ _DURABLE = {
 }
 
 
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=//).*@|(?<=password=)[^&]*", "", url)
+def server_at(url: str, replicas: int = 0) -> Server:
+    """Return the server at `url`. It connects when it is first used.
 
-
-def server_at(url: str) -> Server:
-    """Return the server at `url`. It connects when it is first used."""
-    try:
-        pool = ConnectionPool.from_url(url, **_OPTIONS)
-        connect = partial(pool.connection_class, **pool.connection_kwargs)
-        connect()
-    except (ValueError, TypeError) as error:
-        raise StartupError(
-            f"{without_password(url)} is not a Redis URL such as redis://host:6379/0"
-        ) from error
-    return Server(connect)
+    It gives a reply only when so many `replicas` have all that the reply shows.
+    """
+    wait = ReplicaWait(replicas, in_cluster=False) if replicas else None
+    return Server(Endpoint(url, REPLY_SECONDS).connection, wait)
 
 
 def info(server: Server) -> dict[str, str]:
-    lines = server.call("INFO").decode().splitlines()
-    return dict(line.split(":", 1) for line in lines if ":" in line)
+    return parse_info(server.call("INFO"))
 
 
-def open_database(url: str) -> Database:
-    """Connect to the server or the cluster at `url`, and check its version and format."""
-    server = server_at(url)
+@contextmanager
+def starting_on(url: str) -> Iterator[None]:
+    """Turn a failure of the Redis at `url` into a `StartupError` that names its cause."""
     try:
+        yield
+    except (StoreUnavailable, errors.RedisError) as error:
+        message = f"cannot use Redis at {without_password(url)}: {explain(error)}"
+        raise StartupError(message) from error
+
+
+def open_database(url: str, replicas: int = 0) -> Database:
+    """Connect to the server or the cluster at `url`, and check its version and format."""
+    with starting_on(url), closing(server_at(url, replicas)) as server:
         about = info(server)
         if int(about["redis_version"].split(".")[0]) < 7:
             raise StartupError(
@@ -61,32 +57,56 @@ def open_database(url: str) -> Database:
             )
         db: Database = server
         if about.get("cluster_enabled") == "1":
-            db = _cluster_around(server)
+            if not hasattr(server.connect(), "port"):
+                raise StartupError(
+                    "a Redis Cluster is reached over TCP; give a URL with a host and a port"
+                )
+            db = Cluster(server.connect, replicas=replicas)
+        for primary in db.servers():
+            if (found := _count_replicas(primary)) < replicas:
+                raise StartupError(
+                    f"--wait-for-replicas is {replicas}, but a primary of {without_password(url)} "
+                    f"has {found} connected; start its replicas, or lower the number"
+                )
         check_format(db)
-    except StoreUnavailable as error:
-        raise StartupError(f"cannot use Redis at {without_password(url)}: {error.cause}") from error
-    except errors.RedisError as error:
-        raise StartupError(f"cannot use Redis at {without_password(url)}: {error}") from error
-    except StartupError:
-        server.close()
-        raise
     return db
 
 
-def _cluster_around(node: Server) -> Cluster:
-    node.close()
-    connection = node.connect()
-    if not hasattr(connection, "port"):
-        raise StartupError("a Redis Cluster is reached over TCP; give a URL with a host and a port")
-    cluster = Cluster(node.connect, [(connection.host, connection.port)])
-    cluster.refresh_slots()
-    return cluster
-
-
-def reopen_database(url: str, primaries: Sequence[Address]) -> Database:
+def reopen_database(url: str, primaries: Sequence[Address], replicas: int = 0) -> Database:
     """Use a database that was checked earlier and may be down now. A cluster has `primaries`."""
-    server = server_at(url)
-    return Cluster(server.connect, primaries) if primaries else server
+    server = server_at(url, replicas)
+    return Cluster(server.connect, primaries, replicas) if primaries else server
+
+
+def check_store_rights(db: Database, url: str, replicas: int) -> None:
+    needed = [*rights.STORE, *(rights.REPLICAS if replicas else ())]
+    for server in db.servers():
+        _require(server, url, needed + list(rights.CLUSTER if isinstance(db, Cluster) else ()))
+
+
+def check_queue(url: str, *, for_workers: bool) -> None:
+    """Check that the server at `url` answers, and that workers could run RQ on it."""
+    with starting_on(url), closing(server_at(url)) as server:
+        about = info(server)
+        if for_workers and about.get("cluster_enabled") == "1":
+            raise StartupError("RQ cannot run on a Redis Cluster; give --queue-url, a plain Redis")
+        if for_workers:
+            _require(server, url, rights.QUEUE)
+
+
+def _require(server: Server, url: str, commands: Sequence[str]) -> None:
+    with starting_on(url):
+        denied = rights.denied(server, commands)
+    if denied:
+        more = f" and {len(denied) - 4} more" if len(denied) > 4 else ""
+        raise StartupError(
+            f"the ACL of {without_password(url)} denies {', '.join(denied[:4])}{more}; "
+            "docs/scaling.md lists the rights that Roost needs"
+        )
+
+
+def _count_replicas(server: Server) -> int:
+    return int(info(server).get("connected_slaves", 0))
 
 
 def check_format(db: Database) -> None:
@@ -103,14 +123,19 @@ def check_format(db: Database) -> None:
         raise StartupError(f"the store does not have the {len(keys.PARTITIONS)} partitions needed")
 
 
-def durability_warnings(db: Database) -> list[str]:
+def durability_warnings(db: Database, replicas: int = 0) -> list[str]:
     """Return the settings under which the store could lose an acknowledged move."""
     warnings = []
     for server in db.servers():
+        if (connected := _count_replicas(server)) > replicas:
+            warnings.append(
+                f"Redis has {count_of(connected, 'replica')}, so a fail-over can lose moves; "
+                f"give --wait-for-replicas {connected}"
+            )
         for name, (value, risk) in _DURABLE.items():
             try:
                 found = server.call("CONFIG", "GET", name)[1].decode()
-            except (errors.ResponseError, IndexError):
+            except (errors.ResponseError, StoreUnavailable, IndexError):
                 warnings.append(f"Redis does not show its {name}; make sure that it is {value}")
                 continue
             if found != value:

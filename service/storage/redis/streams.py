@@ -11,14 +11,31 @@ from service.storage.redis.connection import Arg, Command, Database, Script
 
 _PAGE = 2000
 
+# Redis does not undo a script that fails, so all that could fail is checked before the first write.
+# A message is only a hint, and the write stands without it.
 _WRITE = Script("""
 local head = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
 if (head and head[2][2] or '') ~= ARGV[1] then return 0 end
-local i, last = 2, #ARGV
-while i <= last do
-  local length = tonumber(ARGV[i])
-  redis.call(unpack(ARGV, i + 1, i + length))
-  i = i + length + 1
+local types = {X = 'stream', Z = 'zset', H = 'hash'}
+local function check(name, key, ...)
+  if name == 'PUBLISH' then return end
+  require_right(name, key, ...)
+  local wanted = key ~= KEYS[1] and types[name:sub(1, 1)]
+  local found = wanted and redis.call('TYPE', key).ok
+  if wanted and found ~= wanted and found ~= 'none' then
+    error({err = 'WRONGTYPE ' .. key .. ' is not a ' .. wanted})
+  end
+end
+local function run(name, ...)
+  if name == 'PUBLISH' then redis.pcall(name, ...) else redis.call(name, ...) end
+end
+for _, pass in ipairs({check, run}) do
+  local i, last = 2, #ARGV
+  while i <= last do
+    local length = tonumber(ARGV[i])
+    pass(unpack(ARGV, i + 1, i + length))
+    i = i + length + 1
+  end
 end
 return 1
 """)

@@ -1,0 +1,118 @@
+"""What Redis's errors mean: in few words for a caller, and with the cause for an operator."""
+
+import socket
+import ssl
+
+from redis import exceptions as errors
+
+from service.errors import StoreUnavailable
+
+_REFUSES_WRITES = (
+    errors.OutOfMemoryError,
+    errors.ReadOnlyError,
+    errors.ClusterDownError,
+)
+_DEMOTED = ("READONLY", "UNBLOCKED", "WAIT cannot be used", "WAITAOF cannot be used")
+_DENIED_IN_SCRIPT = ("The user executing the script", "ACL failure in script")
+
+
+class SlotMigrating(StoreUnavailable):
+    """The keys of one command are, for now, on two primaries of a cluster."""
+
+    def __init__(self) -> None:
+        super().__init__("a part of it is being moved")
+
+
+class NoPrimary(errors.ConnectionError):
+    """No Sentinel named a primary that answers. The message says why, for an operator."""
+
+
+def is_demotion(reply: object) -> bool:
+    """Return whether a reply shows that the server has become a replica."""
+    return isinstance(reply, errors.ReadOnlyError) or (
+        isinstance(reply, errors.ResponseError) and str(reply).startswith(_DEMOTED)
+    )
+
+
+def translate(error: Exception) -> Exception:
+    """Return `StoreUnavailable` if time or an operator can fix the error, else the error itself.
+
+    The library's messages can quote a command, and so a seed: none of their text is passed on.
+    Only errors that quote no data are kept as the `__cause__`, which `explain` reads.
+    """
+    text = str(error)
+    if isinstance(error, StoreUnavailable):
+        return StoreUnavailable(error.cause)  # each caller raises its own
+    if isinstance(error, errors.AuthenticationError):
+        return StoreUnavailable("it refused the password")
+    if isinstance(error, errors.BusyLoadingError):
+        return StoreUnavailable("it is loading its data")
+    if isinstance(error, errors.OutOfMemoryError) or "'maxmemory'" in text:
+        return StoreUnavailable("it is out of memory")
+    if isinstance(error, errors.TryAgainError):
+        return SlotMigrating()
+    if "MISCONF" in text:
+        return StoreUnavailable("it cannot write to its disk")
+    if (
+        isinstance(error, _REFUSES_WRITES)
+        or is_demotion(error)
+        or text.startswith(("BUSY", "NOREPLICAS", "MASTERDOWN"))
+    ):
+        return StoreUnavailable("it takes no writes just now")
+    if isinstance(error, errors.NoPermissionError) or text.startswith(_DENIED_IN_SCRIPT):
+        return _caused_by(error, "its ACL denies a right that Roost needs")
+    if isinstance(error, errors.ResponseError):
+        return error
+    if isinstance(error, (errors.ConnectionError, errors.TimeoutError)):
+        return _caused_by(error, "it does not answer")
+    return StoreUnavailable("it does not answer")
+
+
+def _caused_by(error: Exception, cause: str) -> StoreUnavailable:
+    unavailable = StoreUnavailable(cause)
+    unavailable.__cause__ = error
+    return unavailable
+
+
+def explain(error: Exception) -> str:
+    """Return the cause of an error for an operator. It may name hosts, so no caller sees it."""
+    short = error if isinstance(error, StoreUnavailable) else translate(error)
+    if not isinstance(short, StoreUnavailable):
+        return str(error).partition(", with args beginning")[0]
+    link: BaseException | None = short.__cause__
+    while link:
+        if detail := _detail(link):
+            return detail
+        link = link.__cause__ or link.__context__
+    return short.cause
+
+
+def _detail(error: BaseException) -> str | None:
+    text = str(error)
+    match error:
+        case NoPrimary():
+            return text
+        case errors.ResponseError():
+            return f"its ACL denies a right that Roost needs ({text})"
+        case ssl.SSLCertVerificationError():
+            return (
+                f"its TLS certificate was refused ({error.verify_message.rstrip('.')}); use a name "
+                "that it certifies, and give its authority with ?ssl_ca_certs=FILE"
+            )
+        case ssl.SSLError() if "CERTIFICATE_REQUIRED" in text:
+            return "it wants a TLS client certificate; give ?ssl_certfile=FILE&ssl_keyfile=FILE"
+        case ssl.SSLError() if "WRONG_VERSION_NUMBER" in text or "RECORD_LAYER" in text:
+            return "it does not speak TLS; use redis://, or its TLS port"
+        case ssl.SSLError() if "PEM" in text or "X509" in text:
+            return f"a TLS file that the URL names is not a valid certificate or key: {text}"
+        case ssl.SSLError():
+            return f"TLS failed: {error.reason or text}"
+        case TimeoutError() if "handshake" in text:
+            return "it does not answer the TLS handshake; if it has no TLS, use redis://"
+        case socket.gaierror():
+            return f"its name cannot be looked up ({error.strerror})"
+        case FileNotFoundError() | PermissionError() | IsADirectoryError():
+            return f"a file that the URL names cannot be opened ({error.strerror})"
+        case _ if isinstance(error, ConnectionResetError) or "closed by server" in text:
+            return "it closed the connection; if it has TLS, check rediss:// and your certificate"
+    return None

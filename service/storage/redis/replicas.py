@@ -1,0 +1,109 @@
+"""Waiting until replicas have all that a primary has written or shown."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from redis import exceptions as errors
+
+from service.errors import StoreUnavailable
+from service.storage.redis import keys
+
+Command = tuple[Any, ...]
+Exchange = Callable[[Sequence[Command]], list[Any]]
+
+_WAIT_MS = 1000
+_SHOW_NO_DATA = frozenset({"INFO", "CONFIG", "CLUSTER", "SCAN", "ASKING"})
+_TOUCH = """#!lua flags=allow-oom
+redis.call('SET', KEYS[1], '')
+redis.call('DEL', KEYS[1])"""
+
+
+class ReplicaWait:
+    """Holds back the replies of one server's exchanges until enough replicas confirm them.
+
+    WAIT covers only a connection's own writes, but a read can show another process's. So each
+    exchange ends with a marker, a write that changes nothing. Replication keeps the order, so a
+    replica that has the marker has everything that the exchange saw.
+    """
+
+    def __init__(self, replicas: int, *, in_cluster: bool) -> None:
+        self._replicas = replicas
+        self._marker_key = keys.replication_marker("p0") if in_cluster else None
+        self._has_waitaof = True
+
+    def forget_server(self) -> None:
+        """Prepare for a new connection, whose server may be of another version."""
+        self._has_waitaof = True
+
+    def confirmed(self, exchange: Exchange, commands: Sequence[Command]) -> list[Any]:
+        """Run `commands`. If too few replicas confirm them, an error replaces each reply."""
+        if not (showing := [command for command in commands if _shows_data(command)]):
+            return exchange(commands)
+        replies = exchange([*commands, *self._confirmation()])
+        replies, confirmation = replies[: len(commands)], replies[len(commands) :]
+        if all(isinstance(reply, Exception) for reply in replies):
+            return replies
+        is_redirected = any(isinstance(reply, errors.AskError) for reply in confirmation)
+        if is_redirected and self._move_marker(exchange, showing):
+            confirmation = exchange(self._confirmation())
+        if failure := self._failure(confirmation):
+            return [reply if isinstance(reply, Exception) else failure for reply in replies]
+        return replies
+
+    def _confirmation(self) -> list[Command]:
+        # A message costs no fsync, but a cluster does not send it to replicas in order.
+        key = self._marker_key
+        marker = _touch(key) if key else [("PUBLISH", keys.MARKER_CHANNEL, "")]
+        if not self._has_waitaof:
+            return [*marker, ("WAIT", self._replicas, _WAIT_MS)]
+        # WAITAOF alone takes a second: a replica answers it before its fsync, and next reports a
+        # second later. After WAIT the fsync is done, so the answer counts.
+        half = _WAIT_MS // 2
+        return [*marker, ("WAIT", self._replicas, half), ("WAITAOF", 0, self._replicas, half)]
+
+    def _failure(self, confirmation: list[Any]) -> Exception | None:
+        if self._has_waitaof and "unknown command" in str(confirmation[-1]):
+            self._has_waitaof = False
+            confirmation = confirmation[:-1]
+        for reply in confirmation:
+            if isinstance(reply, errors.AskError):
+                return StoreUnavailable("a part of it is being moved")
+            if isinstance(reply, Exception):
+                return reply
+        count = confirmation[-1][1] if self._has_waitaof else confirmation[-1]
+        return Unconfirmed(count, self._replicas) if count < self._replicas else None
+
+    def _move_marker(self, exchange: Exchange, commands: Sequence[Command]) -> bool:
+        """Put the marker in a slot that this primary of a cluster holds. Return False if none."""
+        tags = [f"p{part}" for part in keys.PARTITIONS]
+        tags += map(_tag, commands)
+        candidates = [keys.replication_marker(tag) for tag in dict.fromkeys(tags)]
+        replies = exchange([command for key in candidates for command in _touch(key)])
+        for key, reply in zip(candidates, replies[1::2], strict=True):
+            if not isinstance(reply, Exception):
+                self._marker_key = key
+                return True
+        return False
+
+
+class Unconfirmed(StoreUnavailable):
+    def __init__(self, count: int, wanted: int) -> None:
+        super().__init__(f"{count} of the {wanted} replicas needed have confirmed its writes")
+
+
+def _shows_data(command: Command) -> bool:
+    is_keyless_script = command[0] in ("EVAL", "EVALSHA") and not command[2]
+    return command[0] not in _SHOW_NO_DATA and not is_keyless_script
+
+
+def _touch(key: str) -> list[Command]:
+    return [("ASKING",), ("EVAL", _TOUCH, 1, key)]
+
+
+def _tag(command: Command) -> str:
+    """Return the text that decides the slot of a command's key."""
+    key = command[3 if command[0] in ("EVAL", "EVALSHA") else 1]
+    name = key.decode() if isinstance(key, bytes) else str(key)
+    tagged = re.search(r"\{([^}]+)\}", name)
+    return tagged[1] if tagged else name
