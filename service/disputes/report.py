@@ -49,8 +49,8 @@ class Story(TypedDict):
     lines: list[Line]
 
 
-class Dispute(TypedDict):
-    """Until the game ends, `report` and `story` show nothing that a spectator could not see."""
+class DisputeSummary(TypedDict):
+    """A dispute over the event `seq` of a game, and its ruling."""
 
     id: str
     game: str
@@ -62,6 +62,11 @@ class Dispute(TypedDict):
     status: Literal["open", Verdict]
     ruling: str | None
     closed_at: Timestamp | None
+
+
+class Dispute(DisputeSummary):
+    """Until the game ends, `report` and `story` show nothing that a spectator could not see."""
+
     report: Findings
     story: Story
 
@@ -94,6 +99,22 @@ def present(
     return in_background(through, work) if filed else []
 
 
+def summary_of(filing: Mapping[str, Any], closing: Mapping[str, Any]) -> DisputeSummary:
+    """`closing` is empty while the dispute is open."""
+    return {
+        "id": filing["id"],
+        "game": filing["id"].partition("-")[0],
+        "seat": filing["seat"],
+        "name": filing["name"],
+        "seq": filing["seq"],
+        "reason": filing["reason"],
+        "filed_at": filing["at"],
+        "status": closing.get("status", "open"),
+        "ruling": closing.get("ruling"),
+        "closed_at": closing.get("at"),
+    }
+
+
 def _waits(events: Sequence[Event]) -> list[Wait]:
     """Return, for each event, the wait that it opens, answers or follows from."""
     table = begin(events[0])
@@ -121,16 +142,7 @@ def _dispute(
     seq = filing["seq"]
     wait = waits[seq - 1]
     return {
-        "id": filing["id"],
-        "game": log.table.id,
-        "seat": filing["seat"],
-        "name": filing["name"],
-        "seq": seq,
-        "reason": filing["reason"],
-        "filed_at": filing["at"],
-        "status": closing.get("status", "open"),
-        "ruling": closing.get("ruling"),
-        "closed_at": closing.get("at"),
+        **summary_of(filing, closing),
         "report": report,
         "story": {
             "step": wait.step,

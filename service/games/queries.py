@@ -19,8 +19,9 @@ from service.players.caller import Caller, Player
 from service.replays import replay_of
 from service.signing.keyring import Keyring
 from service.storage.clock import Clock
-from service.storage.game_index import GameIndex, GameSearch
+from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
+from service.storage.game_search import GameSearch
 from service.storage.games import GameRepository
 from service.storage.paging import Page
 

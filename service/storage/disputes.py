@@ -3,7 +3,7 @@
 The notes of a game's late moves are records of that log too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +15,8 @@ from service.storage.tasks import Due
 from service.storage.version import Version
 
 DisputeRecord = dict[str, Any]
+
+_IDS_A_READ = 100
 
 
 @dataclass
@@ -62,6 +64,7 @@ class DisputeRepository:
     def save(self, log: DisputeLog, schedule: Sequence[Due]) -> bool:
         """Store the new records and index the game. Return False if the log has moved on since."""
         names = {keys.DISPUTED_INDEX} if log.filed else set()
+        names |= {keys.filer_index(record["name"]) for record in log.filed.values()}
         if len(log.filed) > len(log.closed):
             names.add(keys.OPEN_DISPUTES_INDEX)
         commands = indexes.move(log.game_id, {keys.OPEN_DISPUTES_INDEX} - names, names)
@@ -73,3 +76,10 @@ class DisputeRepository:
         """Return the ids of the games that have disputes, newest first."""
         name = keys.OPEN_DISPUTES_INDEX if only_open else keys.DISPUTED_INDEX
         return indexes.newest(self._db, [name], indexes.count(self._db, name))
+
+    def games_disputed_by(self, name: str, newest: str | None) -> Iterator[str]:
+        """Yield the ids of the games that a player has disputed, from `newest` back."""
+        before = newest and f"{newest}0"  # just after `newest`
+        while ids := indexes.newest(self._db, [keys.filer_index(name)], _IDS_A_READ, before):
+            yield from ids
+            before = ids[-1]

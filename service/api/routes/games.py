@@ -5,17 +5,16 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from domain.games.registry import GAMES
 from domain.log.events import Entropy
 from domain.log.schema import Between, Name, SeatNumber
-from domain.table.state import Status
 from domain.table.views import Summary
 from service.api import schemas
 from service.api.callers import Call
+from service.api.routes import filters
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, Signed, compose
 from service.common.choices import BotName, GameName
 from service.games.lobby import Lobby
 from service.games.queries import GameQueries
-from service.storage.game_index import GameSearch
 
 blueprint = ApiBlueprint("Games", __name__)
 
@@ -49,13 +48,8 @@ class Leaving(TypedDict, total=False):
     signed: Signed
 
 
-class GameFilter(ListPage, total=False):
-    """`player` is a name. `limit` is 50 unless given, and counts as 200 at most."""
-
-    game: GameName
-    status: Status
-    player: Name
-    ladder: str
+class GameFilter(filters.Filters, ListPage, total=False):
+    __doc__ = f"{filters.ABOUT} {ListPage.__doc__}"
 
 
 class GameList(TypedDict):
@@ -89,14 +83,7 @@ def create_game(call: Call, lobby: Lobby) -> dict[str, Any]:
 @blueprint.add("GET /v1/games", GameList, query=GameFilter, cost=5)
 def list_games(call: Call, queries: GameQueries) -> GameList:
     """Games that are not private, newest first."""
-    query = call.query
-    search = GameSearch(
-        games=[query["game"]] if "game" in query else [],
-        status=query.get("status"),
-        player=query.get("player"),
-        ladder=query.get("ladder"),
-    )
-    games, following = queries.search(search, *list_span(query))
+    games, following = queries.search(filters.search_of(call.query), *list_span(call.query))
     return {"games": games, "next": following}
 
 
