@@ -13,7 +13,9 @@ from service.games.queries import GameQueries
 from service.games.turn_stream import TurnStreams
 from service.games.writer import GameWriter
 from service.ladders.commands import LadderCommands
+from service.ladders.faults import FaultReports
 from service.ladders.queries import LadderQueries
+from service.ladders.rulings import LadderRulings
 from service.ladders.scheduler import LadderScheduler
 from service.ladders.writer import LadderWriter
 from service.operations.heartbeat import Heartbeat
@@ -69,11 +71,26 @@ class Service:
             self.ladder_writer, self.accounts, self.quotas, store.ladders, store.idempotency, clock
         )
         self.ladder_scheduler = LadderScheduler(
-            self.ladder_writer, store.ladders, self.game_writer, store.games, clock
+            self.ladder_writer,
+            store.ladders,
+            self.game_writer,
+            store.games,
+            store.faults,
+            self.quotas,
+            clock,
         )
+        self.fault_reports = FaultReports(store.faults, store.games)
         self.endings.subscribe("ladder", "ladders", self.ladder_scheduler.record_game)
 
         self.disputes = Disputes(store.disputes, store.games, self.quotas, clock)
+        self.ladder_rulings = LadderRulings(
+            self.ladder_writer,
+            store.ladders,
+            store.games,
+            self.disputes,
+            store.disputes,
+            self.quotas,
+        )
 
         self.heartbeat = Heartbeat(store.heartbeats, store.schedule, store.notifications, clock)
         self.monitoring = Monitoring(store.schedule, store.lateness, store.job_queues, clock)

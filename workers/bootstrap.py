@@ -19,7 +19,7 @@ def task_runner(service: Service) -> TaskRunner:
     )
     bot_turns = BotTurns(writer, planner, store.games, store.clock)
     endings = EndingAnnouncer(service.endings, store.schedule)
-    ladders = LadderTasks(service.ladder_scheduler, store.schedule)
+    ladders = LadderTasks(service.ladder_scheduler, service.ladder_rulings)
 
     def with_game(handle: Callable[[Task, GameLog], None]) -> Handler:
         """Load the task's game for `handle`. A task whose game does not exist is removed."""
@@ -45,6 +45,6 @@ def task_runner(service: Service) -> TaskRunner:
         ("search", "game"): with_game(play_or_announce),
         ("ladders", "game"): with_game(play_or_announce),
         ("ladders", "ladder"): ladders.start_games,
-        ("ladders", "disputes"): with_game(ladders.void_game),
+        ("ladders", "disputes"): with_game(ladders.record_rulings),
     }
     return TaskRunner(handlers, {"clocks": timeouts.begin_job}, store.schedule, store.clock)

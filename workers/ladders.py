@@ -1,21 +1,20 @@
-"""The tasks of ladders: starting games, and voiding a game after an upheld dispute."""
+"""The tasks of ladders: starting games, and recording the rulings on their disputes."""
 
 from dataclasses import dataclass
 
+from service.ladders.rulings import LadderRulings
 from service.ladders.scheduler import LadderScheduler
 from service.storage.game_log import GameLog
-from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Task
 
 
 @dataclass(frozen=True)
 class LadderTasks:
     scheduler: LadderScheduler
-    schedule: ScheduleRepository
+    rulings: LadderRulings
 
     def start_games(self, task: Task) -> None:
         self.scheduler.start_games(task.id)
 
-    def void_game(self, task: Task, log: GameLog) -> None:
-        self.scheduler.void_game(log.table)
-        self.schedule.remove(task)
+    def record_rulings(self, task: Task, log: GameLog) -> None:
+        self.rulings.record(log.table)

@@ -1,13 +1,13 @@
 """What a ladder records when one of its games ends or is voided."""
 
-from domain.ladders.records import Record
+from domain.ladders.records import Record, SeatFigures
 from domain.ladders.state import Ladder
 from domain.table.state import Table
 
 FORFEITS_TO_BENCH = 2
 
 
-def records_for_ending(ladder: Ladder, table: Table) -> list[Record]:
+def records_for_ending(ladder: Ladder, table: Table, figures: list[SeatFigures]) -> list[Record]:
     """Count a finished game, and bench entrants who keep forfeiting. A repeat gives no records."""
     result = table.result
     if not result or table.id not in ladder.playing:
@@ -15,10 +15,11 @@ def records_for_ending(ladder: Ladder, table: Table) -> list[Record]:
     # The last seat at an abandoned table never moved either: it merely was not asked first.
     abandoned = result["reason"] == "abandoned"
     left = [n for n, seat in enumerate(table.seats) if abandoned or seat.left_at is not None]
+    game, ranks, reason = table.id, result["ranks"], result["reason"]
     records: list[Record] = [
-        {"type": "rated", "game": table.id, "ranks": result["ranks"], "left": left}
+        {"type": "rated", "game": game, "ranks": ranks, "left": left, "figures": figures}
         if result["winners"]
-        else {"type": "voided", "game": table.id, "reason": result["reason"], "left": left}
+        else {"type": "voided", "game": game, "reason": reason, "left": left, "figures": figures}
     ]
     names, paired_at = ladder.playing[table.id]
     for entrant in (ladder.entrants[names[seat]] for seat in left):

@@ -1,31 +1,15 @@
-"""Who meets whom next, and in which seats."""
+"""Who meets whom next on an open ladder, and in which seats."""
 
-from collections import Counter
-from collections.abc import Callable
 from itertools import permutations
 from random import Random
 
-from domain.ladders.records import Paired
-from domain.ladders.state import Entrant, Ladder
+from domain.ladders.entries import Entrant
+from domain.ladders.state import Ladder
 
 
-def next_pairings(
-    ladder: Ladder, random: Random, new_id: Callable[[], str], most: int, *, impatient: bool
-) -> list[Paired]:
-    """Return the records for up to `most` games that can start now. `ladder` is not changed."""
-    draft, records = ladder.draft(), list[Paired]()
-    while len(records) < most:
-        seats = next_table(draft, random)
-        if seats is None and impatient:
-            seats = next_table(draft, random, impatient=True)
-        if seats is None:
-            break
-        records.append({"type": "paired", "game": new_id(), "seats": seats})
-        draft.apply(records[-1], draft.changed_at)
-    return records
-
-
-def next_table(ladder: Ladder, random: Random, *, impatient: bool = False) -> list[str] | None:
+def next_table(
+    ladder: Ladder, random: Random, *, impatient: bool = False, with_bots: bool = True
+) -> list[str] | None:
     """Choose the entrants of one more game, in seat order; None if no further game may start now.
 
     An entrant waits for an opponent that it has met least. Otherwise the two who have just ended a
@@ -35,11 +19,11 @@ def next_table(ladder: Ladder, random: Random, *, impatient: bool = False) -> li
     terms = ladder.terms
     if ladder.status != "running" or len(ladder.results) + len(ladder.playing) >= terms["games"]:
         return None
-    entered = [entrant for entrant in ladder.entrants.values() if entrant.status == "entered"]
+    entered = [each for each in ladder.entered() if with_bots or each.kind == "player"]
     if terms["wait_for_player"] and all(entrant.kind == "bot" for entrant in entered):
         return None
-    busy = Counter(name for game in ladder.playing.values() for name in game.seats)
-    free = [entrant for entrant in entered if busy[entrant.name] < terms["concurrency"]]
+    busy = ladder.busy()
+    free = [entrant for entrant in entered if entrant.name not in busy]
     if len(free) < terms["players"]:
         return None
     random.shuffle(free)  # so every tie below is broken at random

@@ -1,12 +1,16 @@
 """The records of a ladder's log. These names are stored for ever."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
+
+from domain.log.timestamps import Timestamp
 
 Absence = Literal["left", "benched", "removed"]
+Judge = Literal["host", "operator"]
+Schedule = Literal["open", "round_robin"]
 
 
 class Opened(TypedDict):
-    """The ladder was created, with its house bots entered."""
+    """The ladder was created, with its house bots entered. A missing term has its default."""
 
     type: Literal["opened"]
     id: str
@@ -20,13 +24,58 @@ class Opened(TypedDict):
     creator: str
     bots: list[str]
     allowed: list[str] | None
+    schedule: NotRequired[Schedule]
+    private: NotRequired[bool]
+    unlimited: NotRequired[bool]
+    games_per_hour: NotRequired[int | None]
+    starts_at: NotRequired[Timestamp | None]
+    ends_at: NotRequired[Timestamp | None]
+    grace_seconds: NotRequired[int]
+    paused: NotRequired[bool]
+    needs_code: NotRequired[bool]
+
+
+class TermChanges(TypedDict, total=False):
+    """The terms that changed, with their new values. `needs_code` is true for each new code."""
+
+    name: str
+    games: int
+    move_seconds: int
+    concurrency: int
+    wait_for_player: bool
+    bots: list[str]
+    allowed: list[str] | None
+    unlimited: bool
+    games_per_hour: int | None
+    starts_at: Timestamp | None
+    ends_at: Timestamp | None
+    grace_seconds: int
+    paused: bool
+    needs_code: bool
+
+
+class Changed(TypedDict):
+    """The creator changed the terms. House bots that are new in `bots` are entered."""
+
+    type: Literal["changed"]
+    terms: TermChanges
+
+
+class Started(TypedDict):
+    """A ladder that was waiting began. A round robin fixes its `roster` and its `games` here."""
+
+    type: Literal["started"]
+    roster: NotRequired[list[str]]
+    games: NotRequired[int]
 
 
 class Entered(TypedDict):
-    """A player entered, or entered again."""
+    """A player entered, or entered again. `listed_as` is how `allowed` had spelled the name."""
 
     type: Literal["entered"]
     name: str
+    version: NotRequired[str]
+    listed_as: NotRequired[str]
 
 
 class Withdrew(TypedDict):
@@ -38,11 +87,37 @@ class Withdrew(TypedDict):
 
 
 class Paired(TypedDict):
-    """A game's id was claimed for these entrants, in seat order."""
+    """A game's id was claimed for these entrants, in seat order.
+
+    If some entrants of a round robin's table are absent, `fixture` is the whole table. The others
+    play without them, and the absent rank last.
+    """
 
     type: Literal["paired"]
     game: str
     seats: list[str]
+    fixture: NotRequired[list[str]]
+
+
+class Forfeited(TypedDict):
+    """Too few of a round robin's `fixture` were present to play, so no game has this id.
+
+    Those in `seats` were present, and rank above the others. With nobody present it does not count.
+    """
+
+    type: Literal["forfeited"]
+    game: str
+    seats: list[str]
+    fixture: list[str]
+
+
+class SeatFigures(TypedDict):
+    """How one seat played. `faults` is what the player reported; the rest is in the game's log."""
+
+    moves: int
+    timeouts: int
+    thinking_ms: int
+    faults: int
 
 
 class Rated(TypedDict):
@@ -52,6 +127,7 @@ class Rated(TypedDict):
     game: str
     ranks: list[int]
     left: list[int]
+    figures: NotRequired[list[SeatFigures]]
 
 
 class Voided(TypedDict):
@@ -64,6 +140,32 @@ class Voided(TypedDict):
     game: str
     reason: str
     left: list[int]
+    figures: NotRequired[list[SeatFigures]]
+
+
+class Ruled(TypedDict):
+    """A dispute that the player `name` filed was closed, by the ladder's host or the operator."""
+
+    type: Literal["ruled"]
+    dispute: str
+    game: str
+    name: str
+    status: Literal["upheld", "rejected"]
+    ruling: str
+    by: Judge
+
+
+class Rested(TypedDict):
+    """The creator's house-bot games for the day ran out, so house bots wait `until` the next."""
+
+    type: Literal["rested"]
+    until: Timestamp
+
+
+class Ended(TypedDict):
+    """The ladder finished: its `ends_at` had come, or it had no games left to play."""
+
+    type: Literal["ended"]
 
 
 class Stopped(TypedDict):
@@ -72,4 +174,18 @@ class Stopped(TypedDict):
     type: Literal["stopped"]
 
 
-Record = Opened | Entered | Withdrew | Paired | Rated | Voided | Stopped
+Record = (
+    Opened
+    | Changed
+    | Started
+    | Entered
+    | Withdrew
+    | Paired
+    | Forfeited
+    | Rated
+    | Voided
+    | Ruled
+    | Rested
+    | Ended
+    | Stopped
+)

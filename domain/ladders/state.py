@@ -1,59 +1,107 @@
-"""A ladder as the fold of its log. It changes in place, as it can hold 10,000 results."""
+"""A ladder as the fold of its log. It changes in place, as it can hold a great many results."""
 
 from collections import Counter
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import permutations
 from typing import Literal, NamedTuple, assert_never
 
-from domain.ladders.records import Absence, Opened, Paired, Record
-from domain.log.timestamps import Timestamp
+from domain.ladders.entries import Entrant, Figures, Kind, LadderGame, Row
+from domain.ladders.records import (
+    Absence,
+    Entered,
+    Forfeited,
+    Opened,
+    Paired,
+    Rated,
+    Record,
+    Ruled,
+    Started,
+    TermChanges,
+    Voided,
+)
+from domain.ladders.terms import terms_of
+from domain.log.timestamps import Timestamp, add_millis
 
 Status = Literal["running", "finished", "stopped"]
 
-
-@dataclass
-class Entrant:
-    name: str
-    kind: Literal["player", "bot"]
-    status: Literal["entered"] | Absence = "entered"
-    entered_at: int = 0  # a seq; games paired before it do not count towards benching
-    forfeits: int = 0  # in a row
-    seats: Counter[int] = field(default_factory=Counter)  # games paired, by seat
-    met: Counter[str] = field(default_factory=Counter)
-    seats_against: Counter[tuple[str, int]] = field(default_factory=Counter)  # (opponent, own seat)
+_HOUR_MS = 3_600_000
+_PACE_SLACK_MS = 1000
+"""A game that starts less than this after it was due does not delay the next one."""
 
 
 class Playing(NamedTuple):
-    seats: list[str]
+    seats: list[str]  # entrants
     paired_at: int
 
 
 class Result(NamedTuple):
     game: str
-    seats: list[str]
+    seats: list[str]  # rows, with any that were absent at the end
     ranks: list[int]
 
 
 class Ladder:
     def __init__(self, opened: Opened, at: Timestamp) -> None:
-        self.terms = opened
+        self.opened = opened
+        self.terms = terms_of(opened)
         self.created_at = self.changed_at = at
         self.seq = 1
         self.status: Status = "running"
-        self.entrants = {name: Entrant(name, "bot") for name in opened["bots"]}
+        self.entrants: dict[str, Entrant] = {}
+        self.rows: dict[str, Row] = {}
+        self.games: dict[str, LadderGame] = {}  # in the order paired
+        self.endings: list[LadderGame] = []  # in order; a game voided later comes twice
         self.playing: dict[str, Playing] = {}
         self.results: dict[str, Result] = {}  # by game, in the order rated
         self.uncounted: dict[str, str] = {}
+        self.rulings: dict[str, tuple[Ruled, Timestamp]] = {}  # by dispute
+        self.started_at: Timestamp | None = None  # of its `started` record
+        self.resumed_at: Timestamp = ""
+        self.bots_rest_until: Timestamp | None = None
+        self.roster: tuple[str, ...] = ()  # a round robin's, once it has started
+        self.fixtures: Counter[tuple[str, ...]] = Counter()  # a round robin's tables so far
+        self._last_paced_at: Timestamp | None = None
+        for name in opened["bots"]:
+            self._admit(name, "bot")
 
     @property
     def id(self) -> str:
         return self.terms["id"]
 
+    @property
+    def has_started(self) -> bool:
+        waits = self.terms["schedule"] == "round_robin" or self.terms["starts_at"] is not None
+        return self.started_at is not None or not waits
+
+    @property
+    def next_game_at(self) -> Timestamp | None:
+        """The earliest time at which the pace allows another game; None if it allows one now."""
+        pace = self.terms["games_per_hour"]
+        if pace is None or self._last_paced_at is None:
+            return None
+        return add_millis(self._last_paced_at, -(-_HOUR_MS // pace))
+
+    def entered(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants.values() if entrant.status == "entered"]
+
+    def busy(self) -> set[str]:
+        """Return the entrants who have as many games under way as they may."""
+        counts = Counter(name for game in self.playing.values() for name in game.seats)
+        return {name for name, count in counts.items() if count >= self.terms["concurrency"]}
+
+    def status_of(self, row: Row) -> Literal["entered"] | Absence:
+        """Return a row's status. A version that another has replaced has `left`."""
+        entrant = self.entrants[row.player]
+        return entrant.status if entrant.row == row.name or entrant.status == "removed" else "left"
+
     def draft(self) -> "Ladder":
-        """Return a copy on which `paired` records can be tried out. It shares the results."""
+        """Return a copy on which pairings and forfeits can be tried out."""
         draft = copy(self)
-        draft.playing = dict(self.playing)
+        if self.roster:  # only a round robin has forfeits, and only an open ladder grows for ever
+            draft.results, draft.uncounted, draft.endings = dict(self.results), {}, []
+        draft.playing, draft.games, draft.fixtures = dict(self.playing), {}, self.fixtures.copy()
+        draft.rows = {name: copy(row) for name, row in self.rows.items()}
         draft.entrants = {
             name: replace(
                 entrant,
@@ -69,44 +117,132 @@ class Ladder:
         """Fold in the next record of the log."""
         seq = self.seq + 1
         match record["type"]:
+            case "changed":
+                self._change(record["terms"], at)
+            case "started":
+                self._start(record, at)
             case "entered":
-                name = record["name"]
-                entrant = self.entrants.setdefault(name, Entrant(name, "player"))
-                entrant.status, entrant.entered_at, entrant.forfeits = "entered", seq, 0
+                self._enter(record, seq)
             case "withdrew":
-                self.entrants[record["name"]].status = record["reason"]
+                entrant = self.entrants[record["name"]]
+                entrant.status, entrant.absent_since = record["reason"], at
             case "paired":
-                self._pair(record, seq)
+                self._pair(record, seq, at)
+            case "forfeited":
+                self._forfeit(record, at)
             case "rated":
-                seats = self._end(record["game"], record["left"], counted=True)
-                self.results[record["game"]] = Result(record["game"], seats, record["ranks"])
-                if len(self.results) == self.terms["games"]:
-                    self.status = "finished"
+                self._count(self._end(record), record["ranks"])
             case "voided":
-                if self.results.pop(record["game"], None) is None:
-                    self._end(record["game"], record["left"], counted=False)
-                self.uncounted[record["game"]] = record["reason"]
+                self._void(record)
+            case "ruled":
+                self.rulings[record["dispute"]] = record, at
+            case "rested":
+                self.bots_rest_until = record["until"]
+            case "ended":
+                self.status = "finished"
             case "stopped":
                 self.status = "stopped"
             case "opened":
                 raise ValueError("a ladder is opened only once")
             case _:
                 assert_never(record)
+        if self.bots_rest_until and at >= self.bots_rest_until:
+            self.bots_rest_until = None
         self.seq, self.changed_at = seq, at
 
-    def _pair(self, record: Paired, seq: int) -> None:
+    def _change(self, changes: TermChanges, at: Timestamp) -> None:
+        self.terms = {**self.terms, **changes}
+        if changes.get("paused") is False:
+            self.resumed_at = at
+        for name in changes.get("bots", []):
+            self._admit(name, "bot")
+
+    def _start(self, record: Started, at: Timestamp) -> None:
+        self.started_at, self.roster = at, tuple(record.get("roster", ()))
+        self.terms = {**self.terms, "games": record.get("games", self.terms["games"])}
+        for name in self.roster:
+            if name not in self.entrants:
+                absent = self._admit(name, "player")
+                absent.status, absent.has_entered = "left", False
+
+    def _enter(self, record: Entered, seq: int) -> None:
+        name = record["name"]
+        if listed := record.get("listed_as"):
+            self.entrants.pop(listed, None)
+            self.rows.pop(listed, None)
+            self.roster = tuple(name if each == listed else each for each in self.roster)
+            allowed = [name if each == listed else each for each in self.terms["allowed"] or []]
+            self.terms = {**self.terms, "allowed": allowed}
+        entrant = self._admit(name, "player", record.get("version"))
+        entrant.entered_at, entrant.forfeits = seq, 0
+
+    def _admit(self, name: str, kind: Kind, version: str | None = None) -> Entrant:
+        """Enter an entrant with this version. An earlier version that had no game loses its row."""
+        entrant = self.entrants.setdefault(name, Entrant(name, kind, version=version))
+        if entrant.version != version and not self.rows[entrant.row].paired:
+            del self.rows[entrant.row]
+        entrant.status, entrant.version, entrant.has_entered = "entered", version, True
+        self.rows.setdefault(entrant.row, Row(entrant.row, name, version, kind))
+        return entrant
+
+    def _add_game(self, record: Paired | Forfeited, at: Timestamp) -> LadderGame:
+        seats = record["seats"]
+        fixture = tuple(record.get("fixture", seats)) if self.roster else ()
+        absent = [name for name in fixture if name not in seats]
+        rows = [self.rows[self.entrants[name].row] for name in (*seats, *absent)]
+        for row in rows:
+            row.paired += 1
+        if fixture:
+            self.fixtures[fixture] += 1
+        game = LadderGame(record["game"], [row.name for row in rows], at, len(absent), fixture)
+        self.games[game.id] = game
+        return game
+
+    def _pair(self, record: Paired, seq: int, at: Timestamp) -> None:
         names = record["seats"]
-        self.playing[record["game"]] = Playing(names, seq)
+        self.playing[self._add_game(record, at).id] = Playing(names, seq)
         for seat, name in enumerate(names):
             self.entrants[name].seats[seat] += 1
         for (seat, name), (_, other) in permutations(enumerate(names), 2):
             self.entrants[name].met[other] += 1
             self.entrants[name].seats_against[other, seat] += 1
+        due = self.next_game_at
+        self._last_paced_at = due if due and at < add_millis(due, _PACE_SLACK_MS) else at
 
-    def _end(self, game_id: str, left: list[int], *, counted: bool) -> list[str]:
-        names, paired_at = self.playing.pop(game_id)
+    def _forfeit(self, record: Forfeited, at: Timestamp) -> None:
+        game = self._add_game(record, at)
+        game.is_played = False
+        if record["seats"]:
+            self._count(game, [1] * len(record["seats"]))
+        else:
+            self._discount(game, "absent")
+
+    def _end(self, record: Rated | Voided) -> LadderGame:
+        game, (names, paired_at) = self.games[record["game"]], self.playing.pop(record["game"])
+        game.left = tuple(record["left"])
         for seat, name in enumerate(names):
-            entrant = self.entrants[name]
-            if paired_at > entrant.entered_at and (counted or seat in left):
-                entrant.forfeits = entrant.forfeits + 1 if seat in left else 0
-        return names
+            entrant, has_left = self.entrants[name], seat in game.left
+            if paired_at > entrant.entered_at and (record["type"] == "rated" or has_left):
+                entrant.forfeits = entrant.forfeits + 1 if has_left else 0
+        if "figures" in record:
+            game.figures = tuple(Figures(**seat) for seat in record["figures"])
+        return game
+
+    def _count(self, game: LadderGame, ranks: list[int]) -> None:
+        game.ranks = ranks + [len(ranks) + 1] * game.absent
+        self.results[game.id] = Result(game.id, game.rows, game.ranks)
+        self.endings.append(game)
+        if self.status == "running" and len(self.results) == self.terms["games"]:
+            self.status = "finished"
+
+    def _discount(self, game: LadderGame, reason: str) -> None:
+        game.uncounted = self.uncounted[game.id] = reason
+        self.endings.append(game)
+
+    def _void(self, record: Voided) -> None:
+        game = self.games[record["game"]]
+        if self.results.pop(game.id, None) is None:
+            self._end(record)
+        self._discount(game, record["reason"])
+        if game.fixture:
+            self.fixtures[game.fixture] -= 1

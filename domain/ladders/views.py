@@ -1,45 +1,42 @@
 """What lists show of a ladder."""
 
-from typing import TypedDict
+from typing import Literal
 
 from domain.ladders.state import Ladder, Status
+from domain.ladders.terms import Terms
 from domain.log.timestamps import Timestamp
 
+Phase = Literal["waiting", "playing", "paused", "over"]
 
-class LadderSummary(TypedDict):
-    """What lists show of a ladder. It stops at `games` rated games of `players` seats each."""
 
-    id: str
-    name: str
-    game: str
-    players: int
-    games: int
+class LadderSummary(Terms):
+    """What lists show of a ladder. It stops at `games` rated games of `players` seats each.
+
+    `status` is `running` from its creation until it is over, and `phase` says more. An `unlimited`
+    ladder has a billion `games`. House bots get no games before `bots_rest_until`.
+    """
+
     games_played: int
-    move_seconds: int
-    concurrency: int
-    wait_for_player: bool
-    bots: list[str]
-    allowed: list[str] | None
     status: Status
-    creator: str
+    phase: Phase
     created_at: Timestamp
+    bots_rest_until: Timestamp | None
 
 
 def summary(ladder: Ladder) -> LadderSummary:
-    terms = ladder.terms
     return {
-        "id": terms["id"],
-        "name": terms["name"],
-        "game": terms["game"],
-        "players": terms["players"],
-        "games": terms["games"],
+        **ladder.terms,
         "games_played": len(ladder.results),
-        "move_seconds": terms["move_seconds"],
-        "concurrency": terms["concurrency"],
-        "wait_for_player": terms["wait_for_player"],
-        "bots": terms["bots"],
-        "allowed": terms["allowed"],
         "status": ladder.status,
-        "creator": terms["creator"],
+        "phase": _phase(ladder),
         "created_at": ladder.created_at,
+        "bots_rest_until": ladder.bots_rest_until,
     }
+
+
+def _phase(ladder: Ladder) -> Phase:
+    if ladder.status != "running":
+        return "over"
+    if ladder.terms["paused"]:
+        return "paused"
+    return "playing" if ladder.has_started else "waiting"

@@ -1,12 +1,13 @@
 """The methods of `Client` for ladders."""
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from roost.client import shapes
 from roost.client._base import BaseClient
-from roost.client._requests import ladder_path
+from roost.client._requests import game_path, ladder_path, without_none
 from roost.client.shapes import Ladder
+from roost.client.shapes.ladders import Ruling
 
 
 class LadderMethods(BaseClient):
@@ -16,8 +17,16 @@ class LadderMethods(BaseClient):
         return cast(Ladder, self._connection.call("POST", "/v1/ladders", body))
 
     def ladders(self) -> Iterator[shapes.LadderSummary]:
-        """All ladders, newest first."""
+        """All public ladders, newest first."""
         return self._pages("/v1/ladders", "ladders", "cursor", limit=200)
+
+    def my_ladders(self) -> Iterator[shapes.LadderSummary]:
+        """The ladders that you created, private ones too, newest first."""
+        return self._pages("/v1/me/ladders", "ladders", "cursor", limit=200)
+
+    def edit_ladder(self, ladder_id: str, **terms: object) -> Ladder:
+        """Change the terms of a ladder that you created, such as `allowed` or `paused`."""
+        return cast(Ladder, self._connection.call("PATCH", ladder_path(ladder_id), terms))
 
     def ladder(self, ladder_id: str) -> Ladder:
         """A ladder, with its standings."""
@@ -36,9 +45,20 @@ class LadderMethods(BaseClient):
         """A ladder's games as a CSV file, with a row for each seat."""
         return self._connection.send("GET", ladder_path(ladder_id, "/games.csv")).content
 
-    def enter_ladder(self, ladder_id: str) -> None:
-        """Enter a ladder. It seats you in its games, which then appear in `turns`."""
-        self._connection.call("POST", ladder_path(ladder_id, "/entries"))
+    def enter_ladder(
+        self, ladder_id: str, *, version: str | None = None, code: str | None = None
+    ) -> None:
+        """Enter a ladder. It seats you in its games, which then appear in `turns`.
+
+        Each `version` has its own row in the standings. `code` is the ladder's entry code.
+        """
+        body = without_none(version=version, code=code)
+        self._connection.call("POST", ladder_path(ladder_id, "/entries"), body or None)
+
+    def report_fault(self, snapshot: shapes.Snapshot) -> None:
+        """Tell a game's ladder that your bot failed on this snapshot. Do so before you move."""
+        path = game_path(snapshot["id"], "/faults")
+        self._connection.call("POST", path, {"step": snapshot["step"]})
 
     def leave_ladder(self, ladder_id: str) -> None:
         """Leave a ladder. Your rating stays, and your unfinished games still count."""
@@ -51,3 +71,19 @@ class LadderMethods(BaseClient):
     def stop_ladder(self, ladder_id: str) -> Ladder:
         """Stop a ladder that you created."""
         return cast(Ladder, self._connection.call("DELETE", ladder_path(ladder_id)))
+
+    def ladder_disputes(self, ladder_id: str) -> Iterator[shapes.Dispute]:
+        """The disputes over the games of a ladder that you created, newest game first."""
+        return self._pages(ladder_path(ladder_id, "/disputes"), "disputes", "cursor")
+
+    def rule_on_dispute(
+        self, ladder_id: str, dispute_id: str, status: Literal["upheld", "rejected"], ruling: str
+    ) -> Ruling:
+        """Close a dispute on a ladder that you created. Upholding it voids the game."""
+        body = {"dispute": dispute_id, "status": status, "ruling": ruling}
+        return cast(Ruling, self._connection.call("POST", ladder_path(ladder_id, "/rulings"), body))
+
+    def rulings(self, ladder_id: str) -> list[Ruling]:
+        """The rulings on a ladder's disputes, oldest first."""
+        answer = self._connection.call("GET", ladder_path(ladder_id, "/rulings"))
+        return cast(list[Ruling], answer["rulings"])

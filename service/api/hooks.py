@@ -21,7 +21,7 @@ _ALWAYS = [
     ("X-Content-Type-Options", "nosniff"),
 ]
 _PREFLIGHT = [
-    ("Access-Control-Allow-Methods", "GET, POST, DELETE"),
+    ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
     (
         "Access-Control-Allow-Headers",
         "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Roost-Invite, Cache-Control",

@@ -146,6 +146,6 @@ def _error_statuses(route: Route) -> list[int]:
         statuses |= {401, 422, 429, 503}
     if "{" in route.path:
         statuses.add(404)
-    if route.method == "POST":
+    if route.method in ("POST", "PATCH"):
         statuses |= {400, 413}
     return sorted(statuses)

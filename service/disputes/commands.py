@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from domain.ladders.records import Judge
 from service.common.checks import check_seq
 from service.disputes.report import Dispute, Verdict, present
 from service.errors import RequestError, StoreUnavailable
@@ -62,15 +63,21 @@ class Disputes:
         log = require_access(self.games.load(game_id), caller)
         return present(log, filing["head"], [filing], {}, list(disputes.late.values()))[0]
 
-    def close(self, dispute_id: str, status: Verdict, ruling: str) -> None:
-        """Record a ruling. If the dispute is upheld and the game is a ladder's, it is voided."""
+    def close(self, dispute_id: str, status: Verdict, ruling: str, by: Judge = "operator") -> None:
+        """Record a ruling. A ladder publishes it, and voids the game if the dispute is upheld."""
 
         def decide(disputes: DisputeLog) -> DisputeRecord | None:
             if dispute_id not in disputes.filed:
                 raise _no_such_dispute()
             closed = disputes.closed.get(dispute_id)
             if closed is None:
-                return {"type": "closed", "id": dispute_id, "status": status, "ruling": ruling}
+                return {
+                    "type": "closed",
+                    "id": dispute_id,
+                    "status": status,
+                    "ruling": ruling,
+                    "by": by,
+                }
             if (closed["status"], closed["ruling"]) == (status, ruling):
                 return None
             raise RequestError(
@@ -113,8 +120,13 @@ class Disputes:
         )
 
     def _save(self, log: DisputeLog) -> bool:
-        voiding = Due(Task("ladders", "disputes", log.game_id), self.clock.ms())
-        return self.disputes.save(log, [voiding] if log.any_upheld else [])
+        telling = Due(rulings_task(log.game_id), self.clock.ms())
+        return self.disputes.save(log, [telling] if log.closed else [])
+
+
+def rulings_task(game_id: str) -> Task:
+    """Return the task of telling a game's ladder of the rulings on its disputes."""
+    return Task("ladders", "disputes", game_id)
 
 
 def _filed_by(disputes: DisputeLog, request: RequestFingerprint) -> DisputeRecord | None:

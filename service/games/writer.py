@@ -66,7 +66,9 @@ class GameWriter:
         referee = Referee.for_new_game(created, seed)
         for name in seated:
             referee.join(name)
-        invite = secrets.token_urlsafe(18) if options.get("private") else None
+        # A private ladder's games are in no public list, and open to whoever has their ids.
+        needs_invite = options.get("private") and not origin.get("ladder")
+        invite = secrets.token_urlsafe(18) if needs_invite else None
         schedule = self.planner.plan(referee.table)
         log = self.games.create(referee.events, referee.table, Secrets(seed, invite), schedule)
         if log := log or self.games.load(game_id):

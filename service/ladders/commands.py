@@ -1,54 +1,39 @@
-"""What players do with ladders: create, enter, leave, remove an entrant, stop."""
+"""What players do with ladders: create, edit, enter, leave, remove an entrant, stop."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Literal, TypedDict
 
-from domain.bots import require_house_bot
-from domain.games.registry import GAMES
-from domain.ladders.records import Absence, Opened, Record
+from domain.ladders.entries import row_name
+from domain.ladders.records import Absence, Record
 from domain.ladders.state import Ladder
-from domain.log.events import MoveSeconds
-from domain.log.schema import Between, Name
-from service.common.choices import BotName, GameName
-from service.errors import RequestError, invalid
+from domain.ladders.terms import opening_record
+from service.errors import RequestError
+from service.ladders import entries
+from service.ladders.entries import NewEntry, code_digest
+from service.ladders.terms import (
+    LadderEdit,
+    NewLadder,
+    new_terms,
+    records_for_edit,
+    require_future_end,
+)
 from service.ladders.writer import LadderWriter
 from service.players.accounts import Accounts
 from service.players.caller import Caller
-from service.players.names import check_name
 from service.players.quotas import Quotas
 from service.storage.clock import Clock
 from service.storage.idempotency import IdempotencyRepository
 from service.storage.ids import player_id
-from service.storage.ladders import LadderRepository
-
-MOST_ENTRANTS = 100
-
-
-class NewLadder(TypedDict):
-    """`players` is seats a game; `games` the number to stop at (1,000); `bots` are house bots.
-
-    An entrant plays `concurrency` games at once (8), with `move_seconds` (60) for a move. Only the
-    players named in `allowed` may enter, if it is given. With `wait_for_player`, house bots play
-    only while a player is entered.
-    """
-
-    name: Annotated[str, Between(1, 64)]
-    game: GameName
-    players: Annotated[int, Between(1, 99)]
-    bots: NotRequired[Annotated[list[BotName], Between(0, 10)]]
-    games: NotRequired[Annotated[int, Between(1, 10_000)]]
-    move_seconds: NotRequired[MoveSeconds]
-    concurrency: NotRequired[Annotated[int, Between(1, 32)]]
-    allowed: NotRequired[Annotated[list[Name], Between(0, MOST_ENTRANTS)] | None]
-    wait_for_player: NotRequired[bool]
+from service.storage.ladders import LadderRepository, LadderSecrets
 
 
 class Entry(TypedDict):
-    """Where an entrant stands with a ladder."""
+    """Where an entrant stands with a ladder. `row` is its name in the standings."""
 
     ladder: str
     name: str
     status: Literal["entered", Absence]
+    row: str
 
 
 @dataclass(frozen=True)
@@ -63,42 +48,53 @@ class LadderCommands:
     def create(self, caller: Caller, asked: NewLadder) -> Ladder:
         """Create a ladder. Return it as it began, so that a repeat gets the same answer."""
         me, ladder_id = caller.require_player(), self.idempotency.recall(caller.request)
-        opened = self._terms(me.name, asked)
+        terms = new_terms(me.name, asked, self.accounts)
         if ladder_id is None:
+            require_future_end(terms, self.clock.now())
             self.quotas.check_room("ladders", lambda: self.ladders.count_running(me.name))
+            if terms["bots"]:
+                self.quotas.check_bot_games(me.id, caller.address)
             self.quotas.spend("ladder_changes", me.id)
-            if opened["bots"]:
-                self.quotas.spend_bot_games(me.id, caller.address, opened["games"])
             ladder_id = self.idempotency.remember(caller.request, self.clock.new_id())
-        stored = self.writer.create({**opened, "id": ladder_id})
-        return Ladder(stored.terms, stored.created_at)
+        secrets = self._secrets(ladder_id, caller, asked.get("entry_code"))
+        stored = self.writer.create(opening_record({**terms, "id": ladder_id}), secrets)
+        return Ladder(stored.opened, stored.created_at)
 
-    def enter(self, ladder_id: str, caller: Caller) -> Entry:
+    def edit(self, ladder_id: str, caller: Caller, asked: LadderEdit) -> Ladder:
+        """Change a ladder's terms. Terms that are as asked already make no record."""
         me = caller.require_player()
+        secrets = self._secrets(ladder_id, caller, asked.get("entry_code"))
 
         def decide(ladder: Ladder) -> list[Record]:
-            entrant, allowed = ladder.entrants.get(me.name), ladder.terms["allowed"]
-            if allowed is not None and me.name not in allowed:
-                raise RequestError(
-                    "forbidden", "this ladder is only for the players that its creator named"
-                )
-            if entrant and entrant.status == "removed":
-                raise RequestError("forbidden", "this ladder's creator has removed you from it")
-            if ladder.status != "running":
-                raise RequestError("not_running", f"this ladder has {ladder.status}; enter another")
-            if entrant and entrant.status == "entered":
+            require_creator(ladder, me.name, "change it")
+            digest = secrets.get("code_digest")
+            is_new = digest not in (None, self.ladders.secrets(ladder_id).get("code_digest"))
+            now = self.clock.now()
+            records = records_for_edit(ladder, asked, self.accounts, now, is_new_code=is_new)
+            if records:
+                self.quotas.spend("ladder_changes", me.id)
+            return records
+
+        return self.writer.update(ladder_id, decide, secrets)
+
+    def enter(self, ladder_id: str, caller: Caller, asked: NewEntry) -> Entry:
+        me, version = caller.require_player(), entries.clean_version(asked.get("version"))
+
+        def decide(ladder: Ladder) -> list[Record]:
+            record = entries.entry_record(ladder, me.name, version)
+            if record is None:
                 return []
-            if not entrant and len(ladder.entrants) >= MOST_ENTRANTS:
-                raise RequestError(
-                    "seat_taken", f"this ladder has {MOST_ENTRANTS} entrants; enter another"
-                )
-            self.quotas.spend("ladder_changes", me.id)
-            return [{"type": "entered", "name": me.name}]
+            self.quotas.spend("ladder_changes", me.id)  # first, so that it limits guesses too
+            if entries.needs_code(ladder, me.name):
+                stored = self.ladders.secrets(ladder_id).get("code_digest")
+                entries.check_code(ladder, asked.get("code"), stored)
+            return [record]
 
         if not self.idempotency.recall(caller.request):
             self.writer.update(ladder_id, decide)
             self.idempotency.remember(caller.request, "entered")
-        return {"ladder": ladder_id, "name": me.name, "status": "entered"}
+        row = row_name(me.name, version)
+        return {"ladder": ladder_id, "name": me.name, "status": "entered", "row": row}
 
     def withdraw(self, ladder_id: str, caller: Caller, other: str | None) -> Entry:
         """Withdraw the caller. With `other`, the creator removes that entrant for good."""
@@ -116,58 +112,31 @@ class LadderCommands:
 
         def decide(ladder: Ladder) -> list[Record]:
             if reason == "removed":
-                _require_creator(ladder, me.name, "remove an entrant")
+                require_creator(ladder, me.name, "remove an entrant")
             name = name_in(ladder)
             if ladder.entrants[name].status in (reason, "removed"):
                 return []
             return [{"type": "withdrew", "name": name, "reason": reason}]
 
         ladder = self.writer.update(ladder_id, decide)
-        entrant = ladder.entrants[name_in(ladder)]
-        return {"ladder": ladder_id, "name": entrant.name, "status": entrant.status}
+        own = ladder.entrants[name_in(ladder)]
+        return {"ladder": ladder_id, "name": own.name, "status": own.status, "row": own.row}
 
     def stop(self, ladder_id: str, caller: Caller) -> Ladder:
         def decide(ladder: Ladder) -> list[Record]:
-            _require_creator(ladder, caller.require_player().name, "stop it")
+            require_creator(ladder, caller.require_player().name, "stop it")
             return [{"type": "stopped"}] if ladder.status == "running" else []
 
         return self.writer.update(ladder_id, decide)
 
-    def _terms(self, creator: str, asked: NewLadder) -> Opened:
-        game, bots, allowed = GAMES[asked["game"]], asked.get("bots", []), asked.get("allowed")
-        check_name(asked["name"])
-        if asked["players"] not in game.seats:
-            raise invalid(
-                "players", f"{game.title} is for {game.seats[0]} to {game.seats[-1]} players"
-            )
-        for bot in bots:
-            require_house_bot(game, bot, "bots")
-        if len(set(bots)) < len(bots):
-            raise invalid("bots", "no entrant meets itself, so name each house bot once")
-        if allowed is not None:
-            allowed = list(
-                dict.fromkeys(self.accounts.registered_name(name, "allowed") for name in allowed)
-            )
-            if len(allowed) + len(bots) < asked["players"]:
-                raise invalid(
-                    "allowed", "with `bots`, these are too few to fill a table; name more"
-                )
-        return {
-            "type": "opened",
-            "id": "",
-            "name": asked["name"],
-            "game": game.name,
-            "players": asked["players"],
-            "games": asked.get("games", 1000),
-            "move_seconds": asked.get("move_seconds", 60),
-            "concurrency": asked.get("concurrency", 8),
-            "wait_for_player": asked.get("wait_for_player", False),
-            "creator": creator,
-            "bots": bots,
-            "allowed": allowed,
-        }
+    def _secrets(self, ladder_id: str, caller: Caller, code: str | None) -> LadderSecrets:
+        budget = self.quotas.bot_game_budget(caller.require_player().id, caller.address)
+        secrets: LadderSecrets = {"budget": budget}
+        if code is not None:
+            secrets["code_digest"] = code_digest(ladder_id, code)
+        return secrets
 
 
-def _require_creator(ladder: Ladder, name: str, action: str) -> None:
+def require_creator(ladder: Ladder, name: str, action: str) -> None:
     if name != ladder.terms["creator"]:
         raise RequestError("forbidden", f"only a ladder's creator may {action}")

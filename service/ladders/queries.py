@@ -49,5 +49,8 @@ class LadderQueries:
         records = self.ladders.records(ladder_id, after, limit)
         return records, after + limit if after + limit < newest else None
 
-    def page(self, limit: int, cursor: str | None) -> Page[LadderSummary]:
-        return self.ladders.page(limit, cursor)
+    def page(
+        self, limit: int, cursor: str | None, creator: str | None = None
+    ) -> Page[LadderSummary]:
+        """Return a page of the public ladders, or of all those of one creator."""
+        return self.ladders.page(limit, cursor, creator)

@@ -1,12 +1,11 @@
 """The openskill ratings and their history, from a ladder's results in the order they were rated."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
 from openskill.models import PlackettLuce
 
-from domain.ladders.state import Result
+from domain.ladders.results import GameResult
 
 # The library's drift (tau, 0.083) suits people, whose skill changes. A program's does not, and
 # with less drift its uncertainty keeps shrinking as the evidence grows.
@@ -16,30 +15,18 @@ _MOST_POINTS = 200
 
 class Ratings:
     def __init__(self) -> None:
-        self._reset()
-
-    def _reset(self) -> None:
         self.counted = 0
         self.skill: defaultdict[str, Any] = defaultdict(_MODEL.rating)
         self._rated: dict[str, None] = {}
         self.history: list[tuple[int, dict[str, float]]] = []
-        self._last_game = ""
         self._stride = 1
-
-    def update(self, results: Sequence[Result]) -> None:
-        """Count the new results. If a counted game has been voided, start again from the first."""
-        done = self.counted
-        if done > len(results) or (done and results[done - 1].game != self._last_game):
-            self._reset()
-        for result in results[self.counted :]:
-            self._count(result)
 
     def now(self) -> dict[str, float]:
         return {name: round(self.skill[name].mu, 3) for name in self._rated}
 
-    def _count(self, result: Result) -> None:
-        self._last_game, names, ranks = result
-        rated = _MODEL.rate([[self.skill[name]] for name in names], ranks=list(ranks))
+    def add(self, result: GameResult) -> None:
+        names, ranks = [seat.name for seat in result.seats], [seat.rank for seat in result.seats]
+        rated = _MODEL.rate([[self.skill[name]] for name in names], ranks=ranks)
         for name, (skill,) in zip(names, rated, strict=True):
             self.skill[name], self._rated[name] = skill, None
         self.counted += 1

@@ -1,7 +1,7 @@
 """A ladder with its standings, as the API shows it."""
 
 from collections import Counter
-from copy import copy
+from itertools import islice
 from typing import Literal, TypedDict
 
 from domain.ladders.records import Absence
@@ -9,7 +9,7 @@ from domain.ladders.standings import HeadToHead, Row, Verdict
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary, summary
 from service.common.offload import in_background
-from service.ladders.scores import Scores, game_results
+from service.ladders.scores import Scores
 
 _MOST_UNCOUNTED = 100
 
@@ -60,23 +60,21 @@ def detail(ladder: Ladder, known: Scores | None = None) -> LadderDetail:
     """Return a ladder with its standings. `known` scores are brought up to date and used."""
     scores = known or Scores()
     # All is copied first: the ladder may move on while its scores are worked out.
-    shown, rated, ended = summary(ladder), list(ladder.results.values()), game_results(ladder)
-    entrants = {name: copy(entrant) for name, entrant in ladder.entrants.items()}
-    playing = list(ladder.playing)
-    busy = Counter(name for game in ladder.playing.values() for name in game.seats)
-    uncounted = list(ladder.uncounted.items())[-_MOST_UNCOUNTED:]
-    work = len(ended) + len(entrants) ** 2
-    in_background(work, lambda: scores.update(list(entrants), rated, ended))
+    shown, new, playing = summary(ladder), scores.take_new_results(ladder), list(ladder.playing)
+    rows = {name: (row, ladder.status_of(row)) for name, row in list(ladder.rows.items())}
+    busy = Counter(name for game in playing for name in ladder.games[game].seated_rows)
+    uncounted = list(islice(reversed(ladder.uncounted.items()), _MOST_UNCOUNTED))[::-1]
+    in_background(len(new) + len(rows) ** 2, lambda: scores.update(list(rows), new))
     ratings = scores.ratings
 
     def standing(row: Row) -> Standing:
-        entrant, skill = entrants[row["name"]], ratings.skill[row["name"]]
+        (own, status), skill = rows[row["name"]], ratings.skill[row["name"]]
         return {
             **row,
-            "player": entrant.name,
-            "version": None,
-            "kind": entrant.kind,
-            "status": entrant.status,
+            "player": own.player,
+            "version": own.version,
+            "kind": own.kind,
+            "status": status,
             "rating": round(skill.mu, 3),
             "uncertainty": round(skill.sigma, 3),
             "games_playing": busy[row["name"]],

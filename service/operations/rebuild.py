@@ -98,5 +98,9 @@ class Rebuild:
 
 
 def _counted_result(table: Table, report: RebuildReport) -> Result | None:
+    """Return the players and ranks with which a game's ladder counted it, if it did."""
     ladder = report.ladders.get(table.created["ladder"] or "")
-    return ladder.results.get(table.id) if ladder else None
+    if not ladder or not (result := ladder.results.get(table.id)):
+        return None
+    players = [ladder.rows[row].player for row in ladder.games[table.id].seated_rows]
+    return Result(table.id, players, result.ranks[: len(players)])

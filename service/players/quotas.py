@@ -7,7 +7,7 @@ from service.common.cache import Cache
 from service.errors import RequestError
 from service.settings import Limits
 from service.storage.clock import Clock
-from service.storage.counters import CounterRepository, Window
+from service.storage.counters import Budget, CounterRepository, Window
 
 _HOUR, _DAY = 3600, 24 * 3600
 _DISPUTES_A_GAME = 10
@@ -18,7 +18,7 @@ _RATES: dict[str, tuple[int, str]] = {
     "address_players": (_HOUR, "new players from one address in an hour"),
     "games": (_DAY, "games created by one player in a day"),
     "disputes": (_DAY, "disputes by one player in a day"),
-    "ladder_changes": (_DAY, "ladders created or entered by one player in a day"),
+    "ladder_changes": (_DAY, "ladders created, changed or entered by one player in a day"),
     "bot_games": (_DAY, "house-bot games for one player in a day"),
     "address_bot_games": (_DAY, "house-bot games from one address in a day"),
     "all_bot_games": (_DAY, "house-bot games for all players together in a day"),
@@ -43,25 +43,49 @@ class Quotas:
         """Count `cost` against the field of `Limits` named `rate`, or refuse the request."""
         if self._limits is None or not cost:
             return
-        limit, (seconds, what) = getattr(self._limits, rate), _RATES[rate]
-        now, batch = self._clock.ms() // 1000, cost
+        limit, batch = getattr(self._limits, rate), cost
         if rate.endswith("requests"):
             # Requests are paid for a batch ahead, to spare each one a write and an fsync.
             cost = min(cost, limit)
             batch = max(cost, limit // 200)
-        window, taken = Window(rate, who, now // seconds, seconds), 0
+        window, taken = self._window(rate, who), 0
         if (self._prepaid.get(window) or 0) < cost:
             taken = self._counters.take(window, limit, cost, batch)
             if not taken:
-                wait = seconds - now % seconds
-                detail = f"the limit is {limit} {what}; try again in {wait} s"
-                raise RequestError("rate_limited", detail, retry_after=wait)
+                raise self._refusal(rate, limit)
         self._prepaid.put(window, (self._prepaid.get(window) or 0) + taken - cost, 1)
 
     def spend_bot_games(self, player_id: str, address: str, games: int) -> None:
-        self.spend("bot_games", player_id, games)
-        self.spend("address_bot_games", address, games)
-        self.spend("all_bot_games", "all", games)
+        """Count house-bot games against all three of their limits. A refusal spends nothing."""
+        self.check_bot_games(player_id, address, games)
+        for rate, who, _ in self.bot_game_budget(player_id, address):
+            self.spend(rate, who, games)
+
+    def check_bot_games(self, player_id: str, address: str, games: int = 1) -> None:
+        """Refuse a caller who has fewer than so many house-bot games left today."""
+        for rate, who, limit in self.bot_game_budget(player_id, address):
+            if self._counters.spent(self._window(rate, who)) + games > limit:
+                raise self._refusal(rate, limit)
+
+    def bot_game_budget(self, player_id: str, address: str) -> Budget:
+        """Return the limits on a caller's house-bot games, for a worker to charge later.
+
+        It names the limits themselves, because a worker is not started with them.
+        """
+        payers = {"bot_games": player_id, "address_bot_games": address, "all_bot_games": "all"}
+        limits = self._limits
+        return [(rate, who, getattr(limits, rate)) for rate, who in payers.items() if limits]
+
+    def left_in(self, budget: Budget) -> tuple[int, int]:
+        """Return what is left of a budget, and the time in milliseconds at which it renews."""
+        windows = [(self._window(rate, who), limit) for rate, who, limit in budget]
+        left, scarcest = min((limit - self._counters.spent(each), each) for each, limit in windows)
+        return left, (scarcest.number + 1) * scarcest.seconds * 1000
+
+    def charge(self, budget: Budget, cost: int) -> None:
+        """Count work that has been done already against a budget. It is never refused."""
+        for rate, who, limit in budget if cost else ():
+            self._counters.take(self._window(rate, who), limit, 1, cost)
 
     def spend_on_audit(self, address: str, events: int) -> None:
         """Charge for auditing so many events, as the requests that would take as long."""
@@ -86,3 +110,13 @@ class Quotas:
         if count() >= limit:
             detail = f"the limit is {limit} {_HOLDINGS[holding]} first"
             raise RequestError("rate_limited", detail, retry_after=60)
+
+    def _window(self, rate: str, who: str) -> Window:
+        seconds = _RATES[rate][0]
+        return Window(rate, who, self._clock.ms() // 1000 // seconds, seconds)
+
+    def _refusal(self, rate: str, limit: int) -> RequestError:
+        seconds, what = _RATES[rate]
+        wait = seconds - self._clock.ms() // 1000 % seconds
+        detail = f"the limit is {limit} {what}; try again in {wait} s"
+        return RequestError("rate_limited", detail, retry_after=wait)

@@ -16,6 +16,10 @@ return taken
 """)
 
 
+Budget = list[tuple[str, str, int]]
+"""Limits that are spent together. Each is a rate, who pays, and the limit."""
+
+
 class Window(NamedTuple):
     """One count: what `who` has spent of `rate` in the window of this number."""
 
@@ -34,3 +38,6 @@ class CounterRepository:
         key = keys.counter(window.rate, window.who, window.number)
         taken: int = self._db.run(_TAKE, [key], [limit, least, most, window.seconds])
         return taken
+
+    def spent(self, window: Window) -> int:
+        return int(self._db.call("GET", keys.counter(window.rate, window.who, window.number)) or 0)

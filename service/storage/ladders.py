@@ -2,21 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, cast
+
+import orjson
 
 from domain.ladders.records import Opened, Record
 from domain.ladders.state import Ladder
+from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
 from service.common.cache import Cache
 from service.storage.clock import Clock
+from service.storage.counters import Budget
 from service.storage.ids import is_id
 from service.storage.paging import Page
 from service.storage.redis import derived, due_sets, indexes, journal, keys, streams
-from service.storage.redis.connection import Database
+from service.storage.redis.connection import Command, Database
 from service.storage.tasks import Due
 from service.storage.version import Version
 
 _CACHED_RECORDS = 100_000
+_HEAVIEST_LADDER = 20_000
+"""No ladder weighs more in the cache, or two long ones would keep evicting each other."""
+
+
+class LadderSecrets(TypedDict, total=False):
+    """What is stored beside a ladder's log, because the log is public."""
+
+    code_digest: str
+    budget: Budget  # what its house-bot games are charged to
 
 
 @dataclass
@@ -33,6 +46,7 @@ class LadderChange(NamedTuple):
     log: LadderLog
     version: Version
     records: Sequence[Record]
+    secrets: LadderSecrets | None = None
 
 
 class LadderRepository:
@@ -62,13 +76,13 @@ class LadderRepository:
                 if version.seq > log.version.seq:
                     log.ladder.apply(record, record["at"])
                     log.version = version
-        self._cache.put(ladder_id, log, log.version.seq)
+        self._cache.put(ladder_id, log, min(log.version.seq, _HEAVIEST_LADDER))
         return log
 
-    def create(self, opened: Opened, schedule: Sequence[Due]) -> None:
+    def create(self, opened: Opened, secrets: LadderSecrets, schedule: Sequence[Due]) -> None:
         """Store a new ladder. Nothing happens if a ladder of that id exists."""
         now, stream = self._clock.now(), keys.stream("ladder", opened["id"])
-        commands = derived.index_ladder(Ladder(opened, now))
+        commands = derived.index_ladder(Ladder(opened, now)) + _store_secrets(opened["id"], secrets)
         commands += due_sets.commands(schedule, self._clock.ms())
         journal.append(self._db, stream, Version(), [opened], now, commands)
 
@@ -76,6 +90,7 @@ class LadderRepository:
         """Store a change. Return False, writing nothing, if the ladder has moved on since."""
         stream, now = keys.stream("ladder", change.log.ladder.id), self._clock.now()
         commands = due_sets.commands(schedule, self._clock.ms())
+        commands += _store_secrets(change.log.ladder.id, change.secrets)
         return journal.append(self._db, stream, change.version, change.records, now, commands)
 
     def reindex(self, log: LadderLog, schedule: Sequence[Due] = ()) -> None:
@@ -89,9 +104,30 @@ class LadderRepository:
         found = journal.read(self._db, keys.stream("ladder", ladder_id), after + 1, most)
         return [{"seq": version.seq, **record} for version, record in found]
 
-    def page(self, limit: int, cursor: str | None) -> Page[LadderSummary]:
-        """Return one page of all ladders, newest first."""
-        return indexes.page(self._db, [keys.LADDER_INDEX], limit, cursor)
+    def secrets(self, ladder_id: str) -> LadderSecrets:
+        found = self._db.call("HGETALL", keys.ladder_secrets(ladder_id))
+        pairs = zip(found[::2], found[1::2], strict=True)
+        return cast(LadderSecrets, {name.decode(): orjson.loads(value) for name, value in pairs})
+
+    def page(self, limit: int, cursor: str | None, creator: str | None) -> Page[LadderSummary]:
+        """Return one page of the public ladders, or of all those of one creator, newest first."""
+        names = [keys.LADDER_INDEX]
+        if creator is not None:
+            names = [keys.player_index(role, creator) for role in ("ladders", "past-ladders")]
+        summaries, following = indexes.page(self._db, names, limit, cursor)
+        return Page([_completed(summary) for summary in summaries], following)
 
     def count_running(self, creator: str) -> int:
         return indexes.count(self._db, keys.player_index("ladders", creator))
+
+
+def _store_secrets(ladder_id: str, secrets: LadderSecrets | None) -> list[Command]:
+    key = keys.ladder_secrets(ladder_id)
+    return [("HSET", key, name, orjson.dumps(value)) for name, value in (secrets or {}).items()]
+
+
+def _completed(summary: dict[str, Any]) -> LadderSummary:
+    """Add the fields that are missing from a summary that release 1.0 stored."""
+    phase = "playing" if summary["status"] == "running" else "over"
+    added = {**OPTIONAL_TERMS, "phase": phase, "bots_rest_until": None}
+    return cast(LadderSummary, {**added, **summary})

@@ -9,6 +9,7 @@ from service.settings import Settings
 from service.storage.clock import Clock
 from service.storage.counters import CounterRepository
 from service.storage.disputes import DisputeRepository
+from service.storage.faults import FaultRepository
 from service.storage.game_index import GameIndex
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
@@ -35,6 +36,7 @@ class Store:
         self.clock = clock or Clock(db)
         self.counters = CounterRepository(db)
         self.disputes = DisputeRepository(db, self.clock)
+        self.faults = FaultRepository(db)
         self.game_index = GameIndex(db)
         self.games = GameRepository(db)
         self.heartbeats = HeartbeatRepository(db)

@@ -1,6 +1,7 @@
 """The client's methods for ladders."""
 
 from roost.client import shapes
+from roost.client.shapes.ladders import Ruling
 from tests.client.in_process import has_shape, player
 
 
@@ -21,4 +22,17 @@ def test_every_route_has_a_method_and_every_answer_its_type(real_world, transpor
     assert has_shape(ladder["verdict"], shapes.Verdict)
     assert ada.games_csv(ladder["id"]).count(b",heuristic,") == 1
     assert ada.stop_ladder(ladder["id"])["status"] == "finished"
+
+    final = ada.create_ladder("Final", "piou-piou", 2, bots=["random"], entry_code="hens")["id"]
+    assert ada.edit_ladder(final, concurrency=1)["concurrency"] == 1
+    assert [each["name"] for each in ada.my_ladders()] == ["Final", "Henhouse"]
+    bob.enter_ladder(final, version="v2", code="hens")
+    real_world.work()
+    [snapshot] = bob.me()["games"]
+    bob.report_fault(snapshot)
+    filed = bob.dispute(snapshot["id"], "My bot was not ready.")
+    assert [each["id"] for each in ada.ladder_disputes(final)] == [filed["id"]]
+    ruling = ada.rule_on_dispute(final, filed["id"], "rejected", "It had a week.")
+    assert has_shape(ruling, Ruling)
+    assert bob.rulings(final) == [ruling]
     assert transport.routes_not_called("ladders") == set()

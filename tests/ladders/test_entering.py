@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from service.ladders.scheduler import PATIENCE_MS
+from domain.ladders.progress import PATIENCE_MS
 from service.settings import Limits
 from tests.ladders.hosting import HOUSE, TERMS, games_of, host, records, resign, rows
 from tests.support.api import ok, refused

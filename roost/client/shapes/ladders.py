@@ -52,6 +52,17 @@ class LadderSummary(TypedDict):
     status: Literal["running", "finished", "stopped"]
     creator: str
     created_at: str
+    phase: Literal["waiting", "playing", "paused", "over"]
+    schedule: Literal["open", "round_robin"]
+    private: bool
+    unlimited: bool
+    games_per_hour: int | None
+    starts_at: str | None
+    ends_at: str | None
+    grace_seconds: int
+    paused: bool
+    needs_code: bool
+    bots_rest_until: str | None
 
 
 class Ladder(LadderSummary):
@@ -61,3 +72,14 @@ class Ladder(LadderSummary):
     history: list[dict[str, Any]]
     playing: list[str]
     uncounted: list[dict[str, str]]
+
+
+class Ruling(TypedDict):
+    type: Literal["ruled"]
+    dispute: str
+    game: str
+    name: str
+    status: Literal["upheld", "rejected"]
+    ruling: str
+    by: Literal["host", "operator"]
+    at: str

@@ -1,6 +1,7 @@
 """Every route of the API, in one blueprint for each subject."""
 
 from service.api.routes import (
+    contests,
     disputes,
     evidence,
     games,
@@ -14,5 +15,16 @@ from service.api.routes import (
 
 BLUEPRINTS = [
     module.blueprint
-    for module in (players, rules, games, play, replays, evidence, disputes, ladders, operations)
+    for module in (
+        players,
+        rules,
+        games,
+        play,
+        replays,
+        evidence,
+        disputes,
+        ladders,
+        contests,
+        operations,
+    )
 ]

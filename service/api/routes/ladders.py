@@ -12,9 +12,11 @@ from service.api.callers import Call
 from service.api.routes.paging import ListPage, LogPage, list_span, log_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
-from service.ladders.commands import Entry, LadderCommands, NewLadder
+from service.ladders.commands import Entry, LadderCommands
+from service.ladders.entries import NewEntry
 from service.ladders.queries import LadderQueries
 from service.ladders.standings import LadderDetail, detail
+from service.ladders.terms import NewLadder
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -56,7 +58,7 @@ def create_ladder(call: Call, commands: LadderCommands) -> LadderDetail:
 
 @blueprint.add("GET /v1/ladders", LadderList, query=ListPage, cost=5)
 def list_ladders(call: Call, queries: LadderQueries) -> LadderList:
-    """Ladders, newest first."""
+    """The public ladders, newest first."""
     page, following = queries.page(*list_span(call.query))
     return {"ladders": page, "next": following}
 
@@ -100,10 +102,17 @@ def stop_ladder(
     return queries.detail(commands.stop(id, call.caller))
 
 
-@blueprint.add("POST /v1/ladders/{id}/entries", Entry, player=True, errors=(403, 409))
+@blueprint.add(
+    "POST /v1/ladders/{id}/entries",
+    Entry,
+    player=True,
+    body=NewEntry,
+    errors=(403, 409),
+    examples={"a second version": {"version": "v2"}},
+)
 def enter(call: Call, id: str, commands: LadderCommands) -> Entry:
     """Enter a ladder, or enter again after leaving or being benched. It seats you itself."""
-    return commands.enter(id, call.caller)
+    return commands.enter(id, call.caller, call.body)
 
 
 @blueprint.add(

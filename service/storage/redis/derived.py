@@ -37,20 +37,22 @@ def announce_game(table: Table) -> list[Command]:
 
 def index_ladder(ladder: Ladder) -> list[Command]:
     """Return the commands that bring a ladder's indexes and summary up to date."""
-    of_creator = {keys.player_index("ladders", ladder.terms["creator"])}
+    creator = ladder.terms["creator"]
+    running, past = (keys.player_index(role, creator) for role in ("ladders", "past-ladders"))
+    public = set() if ladder.terms["private"] else {keys.LADDER_INDEX}
     if ladder.status == "running":
-        moves = indexes.move(ladder.id, set(), {keys.LADDER_INDEX, *of_creator})
+        moves = indexes.move(ladder.id, set(), {running, *public})
     else:
-        moves = indexes.move(ladder.id, of_creator, {keys.LADDER_INDEX})
+        moves = indexes.move(ladder.id, {running}, {past, *public})
     return [*moves, indexes.set_summary(ladder.id, ladder_summary(ladder))]
 
 
 def _indexes_of(game: Summary) -> set[str]:
     names = _private_indexes(game)
-    if not game["options"]["private"]:
+    # A private ladder's games are listed only for those who ask by that ladder's id.
+    for ladder in {None, game["ladder"]} - ({None} if game["options"]["private"] else set()):
         for player in [None, *(seat["name"] for seat in game["seats"] if seat["name"])]:
-            for ladder in {None, game["ladder"]}:
-                names.add(keys.game_index(game["game"], game["status"], player, ladder))
+            names.add(keys.game_index(game["game"], game["status"], player, ladder))
     if not game["result"]:
         if game["creator"]:
             names.add(keys.player_index("hosted", game["creator"]))

@@ -56,7 +56,7 @@ def game_index(game: str, status: str, player: str | None, ladder: str | None) -
 
 
 def player_index(role: str, player: str) -> str:
-    """Name an index of a player's unfinished or private games, or of their running ladders."""
+    """Name an index of a player's unfinished or private games, or of their own ladders."""
     return f"{role}:{player_id(player)}"
 
 
@@ -67,6 +67,14 @@ def filer_index(player: str) -> str:
 
 def due(part: int, queue: str) -> str:
     return f"{prefix(part)}due:{queue}"
+
+
+def ladder_secrets(ladder_id: str) -> str:
+    return f"{prefix(partition(ladder_id))}ladder-secrets:{ladder_id}"
+
+
+def faults(game_id: str) -> str:
+    return f"{prefix(partition(game_id))}faults:{game_id}"
 
 
 def rematch(game_id: str) -> str:

@@ -1,0 +1,59 @@
+"""A ladder's terms: all that its creator chose."""
+
+from typing import Any, TypedDict, cast
+
+from domain.ladders.records import Opened, Schedule
+from domain.log.timestamps import Timestamp
+
+UNLIMITED_GAMES = 1_000_000_000
+"""The `games` of an unlimited ladder. The field is always a number, which clients rely on."""
+
+OPTIONAL_TERMS: dict[str, Any] = {
+    "schedule": "open",
+    "private": False,
+    "unlimited": False,
+    "games_per_hour": None,
+    "starts_at": None,
+    "ends_at": None,
+    "grace_seconds": 60,
+    "paused": False,
+    "needs_code": False,
+}
+"""The terms that an `opened` record may leave out, and what that means. These never change."""
+
+
+class Terms(TypedDict):
+    id: str
+    name: str
+    game: str
+    players: int
+    games: int
+    move_seconds: int
+    concurrency: int
+    wait_for_player: bool
+    creator: str
+    bots: list[str]
+    allowed: list[str] | None
+    schedule: Schedule
+    private: bool
+    unlimited: bool
+    games_per_hour: int | None
+    starts_at: Timestamp | None
+    ends_at: Timestamp | None
+    grace_seconds: int
+    paused: bool
+    needs_code: bool
+
+
+def terms_of(opened: Opened) -> Terms:
+    """Return the terms with which a ladder began, with every default written out."""
+    known = {**OPTIONAL_TERMS, **opened}
+    return cast(Terms, {name: known[name] for name in Terms.__annotations__})
+
+
+def opening_record(terms: Terms) -> Opened:
+    """Return the first record of a ladder with these terms."""
+    stated = {
+        name: value for name, value in terms.items() if OPTIONAL_TERMS.get(name, ...) != value
+    }
+    return cast(Opened, {"type": "opened", **stated})

@@ -1,0 +1,107 @@
+"""Hosting a ladder: changing its terms, ruling on its disputes, and its entrants' faults."""
+
+from typing import TypedDict
+
+from service.api.callers import Call
+from service.api.routes.ladders import LadderList
+from service.api.routes.paging import ListPage, list_span
+from service.api.routing import ApiBlueprint
+from service.api.shapes import Positive, compose
+from service.disputes.report import Dispute
+from service.ladders.commands import LadderCommands
+from service.ladders.faults import FaultReports
+from service.ladders.queries import LadderQueries
+from service.ladders.rulings import LadderRulings, NewRuling, Ruling
+from service.ladders.standings import LadderDetail
+from service.ladders.terms import LadderEdit
+
+blueprint = ApiBlueprint("Ladders", __name__)
+
+Cursor = compose("Cursor", ListPage, without="limit")
+
+
+class LadderDisputes(TypedDict):
+    disputes: list[Dispute]
+    next: str | None
+
+
+class RulingList(TypedDict):
+    rulings: list[Ruling]
+
+
+class Fault(TypedDict):
+    """The `step` at which your bot failed to choose a move."""
+
+    step: Positive
+
+
+@blueprint.add(
+    "PATCH /v1/ladders/{id}",
+    LadderDetail,
+    player=True,
+    body=LadderEdit,
+    errors=(403, 409),
+    cost=5,
+    examples={"pause": {"paused": True}, "slow down": {"games_per_hour": 60}},
+)
+def edit_ladder(
+    call: Call, id: str, commands: LadderCommands, queries: LadderQueries
+) -> LadderDetail:
+    """Change the roster or the terms of a ladder that you created, or pause or resume it."""
+    return queries.detail(commands.edit(id, call.caller, call.body))
+
+
+@blueprint.add("GET /v1/me/ladders", LadderList, player=True, query=ListPage, cost=5)
+def my_ladders(call: Call, queries: LadderQueries) -> LadderList:
+    """The ladders that you created, private ones too, newest first."""
+    page, following = queries.page(*list_span(call.query), call.caller.require_player().name)
+    return {"ladders": page, "next": following}
+
+
+@blueprint.add(
+    "GET /v1/ladders/{id}/disputes",
+    LadderDisputes,
+    player=True,
+    query=Cursor,
+    errors=(403,),
+    cost=5,
+)
+def ladder_disputes(call: Call, id: str, rulings: LadderRulings) -> LadderDisputes:
+    """The disputes over the games of a ladder that you created, ten games to a page."""
+    page, following = rulings.disputes_page(id, call.caller, list_span(call.query)[1])
+    return {"disputes": page, "next": following}
+
+
+@blueprint.add(
+    "POST /v1/ladders/{id}/rulings",
+    Ruling,
+    player=True,
+    body=NewRuling,
+    repeatable=False,
+    errors=(403,),
+    cost=5,
+)
+def rule_on_dispute(call: Call, id: str, rulings: LadderRulings) -> Ruling:
+    """Close a dispute on a ladder that you created, unless you played in its game."""
+    return rulings.rule(id, call.caller, call.body)
+
+
+@blueprint.add("GET /v1/ladders/{id}/rulings", RulingList, cost=5)
+def ladder_rulings(id: str, rulings: LadderRulings) -> RulingList:
+    """The rulings on a ladder's disputes, oldest first."""
+    return {"rulings": rulings.published(id)}
+
+
+@blueprint.add(
+    "POST /v1/games/{id}/faults",
+    Fault,
+    player=True,
+    body=Fault,
+    repeatable=False,
+    errors=(403, 409),
+    examples={"at the first step": {"step": 1}},
+)
+def report_fault(call: Call, id: str, reports: FaultReports) -> Fault:
+    """Report that your bot failed, before you send a move in its place. The ladder counts it."""
+    reports.report(id, call.caller, call.body["step"])
+    return {"step": call.body["step"]}

@@ -1,0 +1,120 @@
+"""The disputes over a ladder's games: its host rules on them, and the rulings go into its log."""
+
+from dataclasses import dataclass
+from typing import Annotated, TypedDict, cast
+
+from domain.ladders.outcomes import records_for_upheld_dispute
+from domain.ladders.records import Record, Ruled
+from domain.ladders.state import Ladder
+from domain.log.schema import Between
+from domain.log.timestamps import Timestamp
+from domain.table.state import Table
+from service.disputes.commands import Disputes, rulings_task
+from service.disputes.report import Dispute, Verdict
+from service.errors import RequestError, invalid
+from service.ladders.commands import require_creator
+from service.ladders.writer import LadderWriter, require_ladder
+from service.players.caller import Caller
+from service.players.quotas import Quotas
+from service.storage.disputes import DisputeLog, DisputeRepository
+from service.storage.games import GameRepository
+from service.storage.ladders import LadderRepository
+from service.storage.paging import Page
+from service.storage.tasks import Due
+
+_GAMES_A_PAGE = 10
+
+
+class NewRuling(TypedDict):
+    """`ruling` gives your reasons, which anyone may read. An upheld dispute voids its game."""
+
+    dispute: Annotated[str, Between(1, 64)]
+    status: Verdict
+    ruling: Annotated[str, Between(1, 2000)]
+
+
+class Ruling(Ruled):
+    """How a dispute that the player `name` filed was closed, by the host or the operator."""
+
+    at: Timestamp
+
+
+@dataclass(frozen=True)
+class LadderRulings:
+    writer: LadderWriter
+    ladders: LadderRepository
+    games: GameRepository
+    disputes: Disputes
+    dispute_logs: DisputeRepository
+    quotas: Quotas
+
+    def published(self, ladder_id: str) -> list[Ruling]:
+        """Return a ladder's rulings, oldest first."""
+        rulings = list(require_ladder(self.ladders, ladder_id).ladder.rulings.values())
+        return [cast(Ruling, {**record, "at": at}) for record, at in rulings]
+
+    def disputes_page(self, ladder_id: str, caller: Caller, cursor: str | None) -> Page[Dispute]:
+        """Return to its host the disputes over some of a ladder's games, newest game first."""
+        ladder = self._hosted_by(ladder_id, caller, "read its disputes")
+        disputed = [
+            game_id
+            for game_id in self.dispute_logs.disputed_games(only_open=False)
+            if game_id in ladder.games and (cursor is None or game_id < cursor)
+        ]
+        found: list[Dispute] = []
+        for log in filter(None, map(self.games.load, disputed[:_GAMES_A_PAGE])):
+            self.quotas.spend_on_audit(caller.address, log.table.seq)
+            found += self.disputes.of_game(log)
+        return Page(found, disputed[_GAMES_A_PAGE - 1] if len(disputed) > _GAMES_A_PAGE else None)
+
+    def rule(self, ladder_id: str, caller: Caller, asked: NewRuling) -> Ruling:
+        """Close a dispute as the ladder's host. A repeat gets the same answer."""
+        ladder, dispute_id = self._hosted_by(ladder_id, caller, "rule on it"), asked["dispute"]
+        if not asked["ruling"].strip():
+            raise invalid("ruling", "give your reasons")
+        game_id = dispute_id.partition("-")[0]
+        log = self.games.load(game_id) if game_id in ladder.games else None
+        if not log or dispute_id not in self.dispute_logs.load(game_id).filed:
+            raise RequestError("not_found", "this ladder has no such dispute")
+        if caller.seat_in(log.table) is not None:
+            detail = "you played in that game, so only the server's operator may rule on it"
+            raise RequestError("forbidden", detail)
+        self.disputes.close(dispute_id, asked["status"], asked["ruling"], by="host")
+        self.record(log.table)
+        for ruling in self.published(ladder_id):
+            if ruling["dispute"] == dispute_id:
+                return ruling
+        raise RequestError("forbidden", "the server's operator has closed that dispute")
+
+    def record(self, table: Table) -> None:
+        """Copy a game's rulings to its ladder, if it has one. An upheld dispute voids the game."""
+        disputes = self.dispute_logs.load(table.id)
+        if ladder_id := table.created["ladder"]:
+            self.writer.update(ladder_id, lambda ladder: _new_records(ladder, disputes))
+        # If another ruling has come meanwhile, this writes nothing and the task stays due.
+        self.dispute_logs.save(disputes, [Due(rulings_task(table.id), None)])
+
+    def _hosted_by(self, ladder_id: str, caller: Caller, action: str) -> Ladder:
+        ladder = require_ladder(self.ladders, ladder_id).ladder
+        require_creator(ladder, caller.require_player().name, action)
+        return ladder
+
+
+def _new_records(ladder: Ladder, disputes: DisputeLog) -> list[Record]:
+    # A ruling with no `by` dates from release 1.0, and was written for the game's players alone.
+    records: list[Record] = [
+        {
+            "type": "ruled",
+            "dispute": dispute_id,
+            "game": disputes.game_id,
+            "name": disputes.filed[dispute_id]["name"],
+            "status": closed["status"],
+            "ruling": closed["ruling"],
+            "by": closed["by"],
+        }
+        for dispute_id, closed in disputes.closed.items()
+        if "by" in closed and dispute_id not in ladder.rulings
+    ]
+    if disputes.any_upheld:
+        records += records_for_upheld_dispute(ladder, disputes.game_id)
+    return records
