@@ -8,10 +8,6 @@ from service.common.choices import GameName
 from service.games.periods import period
 from service.storage.game_search import GameSearch
 
-ABOUT = """Filters combine. `player`, `opponent`, `winner` and `loser` are names. `since` and \
-`until` bound `created_at`. Each is a date (a whole day in UTC, included) or a timestamp with an \
-offset (`since` is included, `until` is not)."""
-
 
 class Filters(TypedDict, total=False):
     game: GameName

@@ -49,7 +49,12 @@ class Leaving(TypedDict, total=False):
 
 
 class GameFilter(filters.Filters, ListPage, total=False):
-    __doc__ = f"{filters.ABOUT} {ListPage.__doc__}"
+    """Filters combine. `player`, `opponent`, `winner` and `loser` are names.
+
+    `since` and `until` bound `created_at`. Each is a date (a whole day in UTC, included) or a
+    timestamp with an offset (`since` is included, `until` is not). `limit` is 50 unless given, and
+    counts as 200 at most.
+    """
 
 
 class GameList(TypedDict):
