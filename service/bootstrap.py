@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from service.disputes.commands import Disputes
+from service.disputes.own import OwnDisputes
 from service.games.commands import GameCommands
 from service.games.endings import GameEndings
 from service.games.evidence import GameEvidence
 from service.games.game_stream import GameStreams
+from service.games.history import History
 from service.games.lobby import Lobby
 from service.games.planner import TaskPlanner
 from service.games.queries import GameQueries
@@ -90,6 +92,16 @@ class Service:
             self.disputes,
             store.disputes,
             self.quotas,
+        )
+        self.own_disputes = OwnDisputes(store.disputes)
+        self.history = History(
+            self.game_queries,
+            self.game_evidence,
+            self.quotas,
+            store.games,
+            store.game_index,
+            store.players,
+            store.ladders,
         )
 
         self.heartbeat = Heartbeat(store.heartbeats, store.schedule, store.notifications, clock)

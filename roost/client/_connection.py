@@ -95,6 +95,24 @@ class Connection:
             except (httpx.RequestError, Refused) as error:
                 back_off(error)
 
+    def lines(self, path: str, query: Callable[[], Mapping[str, Any]]) -> Iterator[Any]:
+        """Yield each value of a download in JSON Lines. `query` says where to resume."""
+        back_off = self._new_backoff()
+        while True:
+            try:
+                headers, rest = self._headers(path), b""
+                with self._http.stream("GET", path, params=query(), headers=headers) as response:
+                    for chunk in self._raise_if_failed(response).iter_bytes():
+                        *lines, rest = (rest + chunk).split(b"\n")
+                        for line in lines:
+                            back_off = self._new_backoff()
+                            yield self._json(line)
+                if not rest:
+                    return
+                raise httpx.ReadError("the download ended within a line")
+            except (httpx.RequestError, Refused) as error:
+                back_off(error)
+
     def _new_backoff(self) -> Callable[[Exception], None]:
         """Make a function to call after each failure. It pauses, or raises to stop retrying."""
         pause, give_up = _FIRST_PAUSE, None

@@ -1,5 +1,8 @@
 """Builds the paths and bodies of requests."""
 
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
 from urllib.parse import quote
 
 
@@ -9,6 +12,16 @@ def game_path(game_id: str, rest: str = "") -> str:
 
 def ladder_path(ladder_id: str, rest: str = "") -> str:
     return f"/v1/ladders/{_segment(ladder_id)}{rest}"
+
+
+def player_path(name: str) -> str:
+    return f"/v1/players/{_segment(name)}"
+
+
+def filter_query(filters: Mapping[str, object]) -> dict[str, Any]:
+    """Turn the filters of a search into query parameters."""
+    given = without_none(**filters).items()
+    return {name: it.isoformat() if isinstance(it, date) else it for name, it in given}
 
 
 def _segment(some_id: str) -> str:

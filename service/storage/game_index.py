@@ -17,8 +17,6 @@ from service.storage.redis.connection import Database
 Role = Literal["hosted", "seated", "invited"]
 """What a player is to an unfinished game: its creator, in a seat, or with a seat reserved."""
 
-__all__ = ["GameIndex", "GameSearch", "Role"]
-
 _IDS_A_READ = 500
 
 

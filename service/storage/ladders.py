@@ -117,6 +117,9 @@ class LadderRepository:
         summaries, following = indexes.page(self._db, names, limit, cursor)
         return Page([_completed(summary) for summary in summaries], following)
 
+    def summaries(self, ladder_ids: Sequence[str]) -> list[LadderSummary]:
+        return indexes.summaries(self._db, ladder_ids)
+
     def count_running(self, creator: str) -> int:
         return indexes.count(self._db, keys.player_index("ladders", creator))
 
