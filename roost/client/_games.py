@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from roost.client import _streams, shapes
@@ -13,8 +14,11 @@ from roost.client.shapes import Event, Snapshot
 
 class GameMethods(BaseClient):
     def turns(self) -> Iterator[Snapshot]:
-        """Yield a snapshot whenever one of your games awaits you or ends. It never stops."""
-        return _streams.turns(self._connection, self.game)
+        """Yield a snapshot whenever one of your games awaits you or ends. It never stops.
+
+        A turn comes again if the server has lost your move, in a fail-over or a restore.
+        """
+        return _streams.turns(self._connection, self.game, self._answered)
 
     def rules(self) -> dict[str, shapes.Rules]:
         """The games that are played here, by name."""
@@ -70,7 +74,10 @@ class GameMethods(BaseClient):
     def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
         """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
         command = {**move, "step": snapshot["step"]}
-        return self._call_for_snapshot("POST", game_path(snapshot["id"], "/commands"), command)
+        try:
+            return self._call_for_snapshot("POST", game_path(snapshot["id"], "/commands"), command)
+        finally:
+            self._answered.add(snapshot["id"], snapshot["step"])
 
     def resign(self, game_id: str) -> Snapshot:
         """Leave a running game. It need not be your turn."""
@@ -86,8 +93,15 @@ class GameMethods(BaseClient):
         return list(self._pages(path, "events", "after", after=after, limit=1000))
 
     def follow(self, game_id: str, *, after: int = 0) -> Iterator[Event]:
-        """Yield each event once and in order, as it happens, until the game ends."""
+        """Yield each event once and in order, as it happens, until the game ends.
+
+        If the server's log goes back, in a fail-over or a restore, the events begin again at seq 1.
+        """
         return _streams.events(self._connection, game_path(game_id, "/stream"), after)
+
+    @cached_property
+    def _answered(self) -> _streams.AnsweredSteps:
+        return _streams.AnsweredSteps()
 
     def _call_for_snapshot(
         self, method: str, path: str, body: object = None, **query: Any

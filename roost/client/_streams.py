@@ -1,45 +1,130 @@
-"""Reads a game's stream and a player's. After a reconnect, nothing is missed or repeated."""
+"""Reads a game's stream and a player's. After a reconnect, nothing is missed or repeated.
 
-from collections.abc import Callable, Iterator
+The exception is a log that has gone back, after a fail-over or a restore. What the server has
+forgotten is then given again.
+"""
+
+import logging
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
 
 from roost.client._connection import CONNECTED, Connection
+from roost.client._errors import Refused
 from roost.client.shapes import Event, Snapshot
+
+_ANSWERS_KEPT = 10_000
+
+_log = logging.getLogger("roost.client")
+
+
+class FetchGame(Protocol):
+    def __call__(self, game_id: str, *, at: int | None = None) -> Snapshot: ...
+
+
+class AnsweredSteps:
+    """The step of each game for which a client last sent a move, whatever came of it."""
+
+    def __init__(self) -> None:
+        self._steps: dict[str, int] = {}
+
+    def add(self, game_id: str, step: int) -> None:
+        self.forget(game_id)
+        self._steps[game_id] = step
+        if len(self._steps) > _ANSWERS_KEPT:
+            self.forget(next(iter(self._steps.copy())))
+
+    def has(self, game_id: str, step: int) -> bool:
+        return self._steps.get(game_id) == step
+
+    def forget(self, game_id: str) -> None:
+        self._steps.pop(game_id, None)
 
 
 def events(connection: Connection, path: str, after: int) -> Iterator[Event]:
-    """Yield a game's events after seq `after`, up to the one that finishes it."""
+    """Yield a game's events after seq `after`, up to the one that finishes it.
 
-    def resume_query() -> dict[str, int]:
-        return {"after": after}
+    If the log goes back, begin again at seq 1.
+    """
+    position: dict[str, Any] = {"after": after}
+    sends_hash = True
+    while True:
+        try:
+            for event in connection.stream(path, position.copy):
+                if event is not CONNECTED:
+                    position["after"] = event["seq"]
+                    if sends_hash and "hash" in event:
+                        position["hash"] = event["hash"]
+                    yield event
+                    if event["type"] == "finished":
+                        return
+            return
+        except Refused as error:
+            if "hash" not in position or (error.code != "stale" and error.field != "hash"):
+                raise
+            del position["hash"]
+            if error.code == "stale":
+                _log.warning("%s: the log has gone back; reading it from the start", path)
+                position["after"] = 0
+            else:
+                sends_hash = False  # the server is older than this parameter
 
-    for event in connection.stream(path, resume_query):
-        if event is not CONNECTED:
-            after = event["seq"]
-            yield event
-            if event["type"] == "finished":
-                return
 
-
-def turns(connection: Connection, fetch_game: Callable[[str], Snapshot]) -> Iterator[Snapshot]:
+def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> Iterator[Snapshot]:
     """Yield a snapshot for each of a player's turns, and for each game that ends.
 
-    After a reconnect the server repeats the open turns, which are dropped here. It does not
-    mention games that ended meanwhile, so those are fetched with `fetch_game`.
+    After a reconnect the server repeats the open turns, which are dropped here unless they must be
+    answered again. It does not mention games that ended meanwhile, so those are fetched.
     """
-    steps: dict[str, int] = {}  # by unfinished game, the step last given
+    given: dict[str, _Turn] = {}  # by unfinished game
     caught_up: set[str] = set()
     for snapshot in connection.stream("/v1/me/stream"):
         if snapshot is CONNECTED:
-            ended = [game for game in map(fetch_game, list(steps)) if game["result"]]
-            caught_up = {game["id"] for game in ended}
-            for game in ended:
-                del steps[game["id"]]
-                yield game
-        elif snapshot["id"] in caught_up:
+            caught_up = set()
+            for game_id in list(given):
+                if (game := _if_known(fetch, game_id)) is None:
+                    del given[game_id]
+                elif game["result"]:
+                    del given[game_id]
+                    caught_up.add(game_id)
+                    yield game
+        elif (game_id := snapshot["id"]) in caught_up:
             continue
         elif snapshot["result"]:
-            steps.pop(snapshot["id"], None)
+            given.pop(game_id, None)
             yield snapshot
-        elif steps.get(snapshot["id"]) != snapshot["step"]:
-            steps[snapshot["id"]] = snapshot["step"]
+        elif game_id not in given or _is_new(snapshot, given[game_id], fetch, answered):
+            given[game_id] = _Turn(snapshot["step"], snapshot.get("seq"), snapshot.get("hash"))
+            answered.forget(game_id)
             yield snapshot
+
+
+class _Turn(NamedTuple):
+    step: int
+    seq: int | None
+    hash: str | None
+
+
+def _is_new(snapshot: Snapshot, last: _Turn, fetch: FetchGame, answered: AnsweredSteps) -> bool:
+    """Return whether a turn needs an answer, given the `last` one of its game that was yielded."""
+    game_id = snapshot["id"]
+    if snapshot["step"] != last.step:
+        return True
+    if snapshot.get("hash") != last.hash:
+        then = _if_known(fetch, game_id, last.seq)
+        if then is None or then["hash"] != last.hash:
+            return True  # the same step of another history
+    if not answered.has(game_id, last.step):
+        return False
+    # The snapshot may be older than the move. If the game still waits, the move was lost.
+    now = _if_known(fetch, game_id)
+    return now is not None and now["step"] == last.step and now["you"] in now["awaiting"]
+
+
+def _if_known(fetch: FetchGame, game_id: str, at: int | None = None) -> Snapshot | None:
+    """Fetch a snapshot. Return None if the server has lost the game, or the event `at`."""
+    try:
+        return fetch(game_id, at=at)
+    except Refused as error:
+        if error.code == "not_found" or error.field == "at":
+            return None
+        raise

@@ -22,13 +22,19 @@ class GamePositions:
     def position(self, snapshot: Snapshot) -> Position:
         """Build a position from a copy of the snapshot, because the bot may change it."""
         position = _LazyPosition(json.loads(json.dumps(snapshot)), (), self._random)
-        position.fetch_events_with(lambda: self._events_up_to(snapshot["seq"]))
+        position.fetch_events_with(lambda: self._events_up_to(snapshot["seq"], snapshot["hash"]))
         return position
 
-    def _events_up_to(self, seq: int) -> list[dict[str, Any]]:
-        if len(self._events) < seq:
-            self._events += self._client.events(self._game_id, after=len(self._events))
-        return self._events[:seq]
+    def _events_up_to(self, seq: int, digest: str) -> list[dict[str, Any]]:
+        """Return the log up to a snapshot. Drop the events that are kept if it has gone back."""
+        known = self._events
+        if 0 < len(known) < seq:
+            newer = self._client.events(self._game_id, after=len(known) - 1)
+            known = known + newer[1:] if newer and newer[0]["hash"] == known[-1]["hash"] else []
+        if len(known) < seq or known[seq - 1]["hash"] != digest:
+            known = self._client.events(self._game_id)
+        self._events = known
+        return known[:seq]
 
 
 class _LazyPosition(Position):

@@ -103,7 +103,12 @@ class TurnRunner:
 
         A move can also be too late because an opponent left, which is not the bot's fault.
         """
-        events = self._client.events(snapshot["id"], after=snapshot["seq"])
+        try:
+            events = self._client.events(snapshot["id"], after=snapshot["seq"])
+        except Refused as error:
+            if error.code == "not_found" or error.field == "after":
+                return  # the log has gone back, and the turn will come again if it is open
+            raise
         moves = [event["data"] for event in events if event["type"] == "moved"]
         own = next((move for move in moves if move["seat"] == snapshot["you"]), None)
         if own and own["by"] == "timeout":

@@ -14,6 +14,7 @@ import orjson
 
 from domain.games.interface import Viewer
 from service.common.listener import RECHECK
+from service.errors import RequestError
 from service.games.access import require_access
 from service.games.queries import GameQueries
 from service.players.accounts import Accounts
@@ -24,9 +25,19 @@ from service.storage.notifications import Notifications
 
 KEEP_ALIVE_SECONDS = 5.0
 KEEP_ALIVE = b": heartbeat\n\n"
+RESET = b"event: reset\n\n"
+"""The last message of a stream whose log may have gone back, after a fail-over or a restore.
+
+It has no data, so a client that does not know it sees only that the stream ends.
+"""
 
 _EVENTS_A_CHUNK = 200
 _CHUNKS_KEPT = 8
+
+
+def has_event(log: GameLog, seq: int, digest: str) -> bool:
+    """Return whether the log's event of this seq has this hash. If not, the log has gone back."""
+    return 0 < seq <= log.table.seq and log.hash_at(seq) == digest
 
 
 class Feed:
@@ -37,7 +48,7 @@ class Feed:
         self._games = games
         self._read_at = 0.0
         self._reading = threading.Lock()
-        self._chunks: dict[tuple[Viewer, int, int], bytes] = {}
+        self._chunks: dict[tuple[Viewer, int, str], bytes] = {}
 
     def catch_up(self, hints: set[str], since: float) -> None:
         """Read the store, unless the hinted events are here or another listener has just read.
@@ -49,15 +60,17 @@ class Feed:
             with self._reading:
                 if self._is_behind(seq, since):
                     began = time.monotonic()
-                    self.log = self._games.load(self.log.table.id) or self.log
-                    self._read_at = began
+                    log = self._games.load(self.log.table.id)
+                    if log is None:
+                        raise RequestError("not_found", "the store no longer has this game")
+                    self.log, self._read_at = log, began
 
     def _is_behind(self, seq: int | None, since: float) -> bool:
         return self._read_at < since if seq is None else self.log.table.seq < seq
 
     def chunk(self, log: GameLog, viewer: Viewer, after: int, through: int) -> bytes:
         """Return these events as a viewer's stream sends them."""
-        key = viewer, after, through
+        key = viewer, after, log.hash_at(through)
         if (chunk := self._chunks.get(key)) is None:
             if len(self._chunks) >= _CHUNKS_KEPT:
                 self._chunks.clear()
@@ -76,23 +89,43 @@ class GameStreams:
     accounts: Accounts
     _feeds: WeakValueDictionary[str, Feed] = field(default_factory=WeakValueDictionary)
 
+    def resume(self, game_id: str, caller: Caller, after: int, digest: str | None) -> GameLog:
+        """Open a game for a caller who has its events up to seq `after`, the last with `digest`."""
+        if digest is None:
+            return self.queries.open_after(game_id, caller, after)
+        log = self.queries.open(game_id, caller)
+        if not has_event(log, after, digest):
+            raise RequestError(
+                "stale",
+                f"the log has no event {after} with that hash, as it has gone back after a "
+                "fail-over or a restore; forget its events, and read it again from the start",
+            )
+        return log
+
     def long_poll(self, log: GameLog, caller: Caller, after: int, seconds: float) -> dict[str, Any]:
-        """Return a snapshot as soon as there is an event after `after`, or after `seconds`."""
-        until = time.monotonic() + seconds
+        """Return a snapshot as soon as the game is no longer at `after`, or after `seconds`."""
+        until, seen = time.monotonic() + seconds, log.hash_at(after)
         for feed in self._changes(log, until):
             self.accounts.check_again(caller)
             log = require_access(feed.log, caller)
-            if log.table.seq > after or time.monotonic() >= until:
+            if log.table.hash != seen or time.monotonic() >= until:
                 break
         return self.queries.snapshot_for(caller, log, log.table)
 
     def stream(self, log: GameLog, caller: Caller, after: int) -> Iterator[bytes]:
         """Yield the game's events from `after` on, as they happen, until it ends."""
+        reconnections = self.notifications.reconnections
         yield KEEP_ALIVE
         wrote_at = time.monotonic()
         for feed in self._changes(log):
             self.accounts.check_again(caller)
-            log = require_access(feed.log, caller)
+            earlier, log = log, require_access(feed.log, caller)
+            # A log only grows, so one that has gone back is a new object.
+            may_differ = after > 0 and log is not earlier
+            went_back = may_differ and not has_event(log, after, earlier.hash_at(after))
+            if went_back or self.notifications.reconnections != reconnections:
+                yield RESET
+                return
             table = log.table
             while after < table.seq:
                 through = min(after + _EVENTS_A_CHUNK, table.seq)

@@ -8,7 +8,7 @@ import orjson
 
 from domain.table.state import Table
 from service.common.listener import RECHECK
-from service.games.game_stream import KEEP_ALIVE, KEEP_ALIVE_SECONDS
+from service.games.game_stream import KEEP_ALIVE, KEEP_ALIVE_SECONDS, RESET
 from service.games.queries import GameQueries
 from service.players.accounts import Accounts
 from service.players.caller import Caller
@@ -46,11 +46,19 @@ class TurnStreams:
     accounts: Accounts
 
     def stream(self, caller: Caller) -> Iterator[bytes]:
-        """Yield server-sent events for the caller's games, until the process stops."""
+        """Yield server-sent events for the caller's games, until the process stops.
+
+        It also ends when the store is reached anew. A move may then have been lost, which leaves no
+        trace in the log, and a new stream begins with every open turn.
+        """
         player, sent = caller.require_player(), _SentTurns()
         hints, keep_alive_at, recheck_at = {RECHECK}, 0.0, 0.0
+        reconnections = self.notifications.reconnections
         with self.notifications.turns_of(player.id) as listener:
             while not self.notifications.closed:
+                if self.notifications.reconnections != reconnections:
+                    yield RESET
+                    return
                 self.accounts.check_again(caller)
                 if time.monotonic() >= keep_alive_at:
                     yield KEEP_ALIVE

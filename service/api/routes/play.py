@@ -34,17 +34,24 @@ blueprint = ApiBlueprint("Play", __name__)
 
 _LONGEST_POLL_SECONDS = 60
 
+_Hash = Annotated[str, Between(64, 64)]
+
 
 class Moment(TypedDict, total=False):
-    """Give `at`, or `after` with `wait` in seconds, or nothing for the game as it is now."""
+    """Give `at`, or `after` with `wait` in seconds, or nothing for the game as it is now.
+
+    `hash` is that of the event `after`.
+    """
 
     at: Positive
     after: Count
+    hash: _Hash
     wait: Annotated[float, Between(0, _LONGEST_POLL_SECONDS)]
 
 
 class Resuming(TypedDict, total=False):
     after: Count
+    hash: _Hash
 
 
 EventPage = compose(
@@ -56,7 +63,7 @@ EventPage = compose(
 )
 
 
-@blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment)
+@blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment, errors=(409,))
 def snapshot(
     call: Call,
     id: str,
@@ -68,8 +75,10 @@ def snapshot(
     """The game as you may see it.
 
     With `at`, the table just after that event. With `after` and `wait`, the answer comes as soon as
-    there is a newer event than `after`, or unchanged when `wait` seconds have passed.
+    there is a newer event than `after`, or unchanged when `wait` seconds have passed. With `hash`
+    too, it is `stale` if the log has gone back and lacks that event.
     """
+    digest = _last_hash(call, call.query.get("after"))
     at, after, wait = (call.query.get(name) for name in ("at", "after", "wait"))
     if after is None:
         if wait is not None:
@@ -81,7 +90,7 @@ def snapshot(
         return queries.snapshot_for(call.caller, log, table)
     if at is not None:
         raise invalid("at", "give either `at` or `after`, not both")
-    log = queries.open_after(id, call.caller, after)
+    log = streams.resume(id, call.caller, after, digest)
     if not wait or log.table.seq > after or log.table.result:
         return queries.snapshot_for(call.caller, log, log.table)
     release = open_streams.reserve(call.caller.address)
@@ -116,21 +125,32 @@ def events(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
     return queries.events_page(id, call.caller, *log_span(call.query))
 
 
-@blueprint.add("GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2)
-def stream(
-    call: Call, id: str, queries: GameQueries, streams: GameStreams, open_streams: OpenStreams
-) -> Response:
+@blueprint.add(
+    "GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2, errors=(409,)
+)
+def stream(call: Call, id: str, streams: GameStreams, open_streams: OpenStreams) -> Response:
     """Follow a game. Each `id` is a seq, and its `data` the event as you may see it.
 
     It resumes after `Last-Event-ID`, or else `after`. It ends with the game's last event, and
-    answers 204 when resumed there.
+    answers 204 when resumed there. Give the `hash` of the last event that you got: the answer is
+    then `stale` if the log has gone back and lacks that event.
     """
     after = call.query.get("after", 0)
+    digest = _last_hash(call, after)
     if last_seen := request.headers.get("Last-Event-ID"):
         if not re.fullmatch(r"[0-9]{1,15}", last_seen):
             raise invalid("Last-Event-ID", "must be the seq of the last event that you got")
+        if digest and int(last_seen) != after:
+            digest = None  # an EventSource has got further, and repeats its first URL
         after = int(last_seen)
-    log = queries.open_after(id, call.caller, after)
+    log = streams.resume(id, call.caller, after, digest)
     if log.table.result and after == log.table.seq:
         return Response(status=204)
     return open_streams.respond(call.caller.address, streams.stream(log, call.caller, after))
+
+
+def _last_hash(call: Call, after: int | None) -> str | None:
+    digest: str | None = call.query.get("hash")
+    if digest and not after:
+        raise invalid("hash", "also give `after`, the seq of that event")
+    return digest and digest.lower()

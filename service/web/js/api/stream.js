@@ -11,18 +11,20 @@ const MAX_BACKOFF_MS = 4000;
 
 /**
  * Pass each event to `onEvents`, once and in order, until the game ends. Reconnects when the stream
- * breaks or is idle for too long. `onConnection` is told whether the stream is connected.
+ * breaks or is idle for too long. `onConnection` is told whether the stream is connected. If the
+ * log goes back, after a fail-over or a restore, `onRestart` is called and the events begin again.
  */
-export async function followGame(id, { invite, signal, onEvents, onConnection }) {
-  let after = 0;
+export async function followGame(id, { invite, signal, onEvents, onConnection, onRestart }) {
+  let last = null;
   let failures = 0;
   const report = failureReporter();
   signal.addEventListener("abort", () => report(null));
   while (!signal.aborted) {
     let retryAfter = 0;
+    const position = last ? `after=${last.seq}&hash=${last.hash}` : "after=0";
     try {
       for await (const events of readBatches(
-        `${gamePath(id)}/stream?after=${after}`,
+        `${gamePath(id)}/stream?${position}`,
         invite,
         signal,
       )) {
@@ -30,11 +32,17 @@ export async function followGame(id, { invite, signal, onEvents, onConnection })
         report(null);
         onConnection(true);
         if (!events.length) continue;
-        after = events.at(-1).seq;
+        last = events.at(-1);
         onEvents(events);
         if (events.at(-1).type === "finished") return;
       }
     } catch (error) {
+      // A server that is older than `hash` finds it invalid. Starting again is always safe.
+      if (last && ["stale", "invalid"].includes(error.code)) {
+        last = null;
+        onRestart();
+        continue;
+      }
       if (!(error instanceof ApiError && error.isTemporary)) throw error;
       retryAfter = error.retryAfter * 1000;
     }

@@ -6,10 +6,12 @@ import { gamePath } from "../api/games.js";
 import { get, post } from "../api/http.js";
 import { sleep } from "../api/polling.js";
 import { followGame } from "../api/stream.js";
+import { toast } from "../ui/toast.js";
 import { GameHistory } from "./history.js";
 import { snapshotFor } from "./snapshot.js";
 
 const STALE_MOVE_CODES = new Set(["stale", "not_your_turn"]);
+const WENT_BACK = "the server lost the last moves, so the game goes on from before them";
 
 export class LiveGame {
   history = new GameHistory();
@@ -17,6 +19,7 @@ export class LiveGame {
   isSending = false;
   #snapshot;
   #isFetching = false;
+  #isInDoubt = false; // whether the log may have gone back since the snapshot was taken
   #options;
 
   /** `options.onChange` gets any new commentary lines, and `options.onSnapshot` each snapshot. */
@@ -55,8 +58,13 @@ export class LiveGame {
       if (isConnected === this.isConnected) return;
       this.isConnected = isConnected;
       onChange();
+      if (isConnected) this.#checkSnapshot();
     };
-    return followGame(this.#snapshot.id, { invite, signal, onEvents, onConnection });
+    const onRestart = () => {
+      this.history = new GameHistory();
+      this.#checkSnapshot();
+    };
+    return followGame(this.#snapshot.id, { invite, signal, onEvents, onConnection, onRestart });
   }
 
   async send(command) {
@@ -80,20 +88,29 @@ export class LiveGame {
     if (snapshot.seq >= this.#snapshot.seq) this.#snapshot = snapshot;
   }
 
+  #checkSnapshot() {
+    this.#isInDoubt = true;
+    this.#catchUp();
+  }
+
   async #catchUp() {
     const { invite, signal, onChange } = this.#options;
     if (this.#isFetching) return;
     this.#isFetching = true;
-    while (
-      !signal.aborted &&
-      this.#needsSnapshots &&
-      this.history.tables.length > this.#snapshot.seq
-    ) {
+    const isBehind = () => this.#needsSnapshots && this.history.tables.length > this.#snapshot.seq;
+    while (!signal.aborted && (this.#isInDoubt || isBehind())) {
+      const [before, wasInDoubt] = [this.#snapshot, this.#isInDoubt];
+      this.#isInDoubt = false;
       try {
-        this.#accept(await get(gamePath(this.#snapshot.id), { invite }));
+        const fetched = await get(gamePath(before.id), { invite });
+        // It was asked for after `before` had come, so it is the newer one even at a lower seq.
+        if (this.#snapshot === before) this.#snapshot = fetched;
+        if (this.#snapshot === fetched && fetched.seq < before.seq) toast(WENT_BACK);
+        this.#accept(fetched);
         onChange();
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
+        this.#isInDoubt ||= wasInDoubt;
         await sleep(Math.max(error.retryAfter, 1) * 1000, signal);
       }
     }
