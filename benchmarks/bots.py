@@ -9,9 +9,10 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from roost.arena.pool import cores, outcomes
+from roost.arena.pool import cores, outcomes_in_order
 from roost.arena.schedule import Match
 from roost.arena.standings import standings
+from roost.arena.worker import Setup
 
 SEED = 1
 TABLES = (("piou-piou", 2), ("cluk-cluk", 2), ("cluk-cluk", 4))
@@ -25,7 +26,8 @@ def cells(bot: str, games: int | None = None, jobs: int | None = None) -> Iterat
     row: dict[str, Any] = ROWS[bot]
     for (game, seats), target in zip(TABLES, row["targets"], strict=True):
         match = Match(game, (bot, *[row["rival"]] * (seats - 1)), games or row["games"], SEED)
-        standing = standings(match, list(outcomes(match, jobs or cores())))["bots"][0]
+        played = outcomes_in_order(Setup(match, match.bots), jobs or cores())
+        standing = standings(match, list(played))["bots"][0]
         table = {"rival": row["rival"], "game": game, "seats": seats, "games": match.games}
         yield {**standing, **table, "target": target}
 

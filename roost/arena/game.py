@@ -1,78 +1,143 @@
 """One game of a match, played through the same referee as a game on a server."""
 
 import random
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import orjson
 
+from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.log.chain import Event
 from domain.log.schema import by_type, validation_error
 from domain.log.timestamps import timestamp
 from domain.table.creation import created_event
 from domain.table.referee import Referee
+from domain.table.unchained import UnchainedReferee
 from domain.table.views import redact_event, snapshot
 from roost.arena.schedule import Match
-from roost.bots import Answer, Bot, Position, ask, penalty
+from roost.bots import Answer, Bot, Fault, ask, penalty
+from roost.bots.position import LazyPosition
+
+HOUSE: Mapping[str, Any] = HOUSE_BOTS
+"""The house bots. Their `Position` is the domain's, which has the same fields as a user's."""
 
 _NOW = timestamp(0)
 """Every event has this time, so that a log depends on nothing but the seed and the bots."""
 
 
-class Outcome(NamedTuple):
-    """By entrant: its share of the win, its number of faults, and the first of them in words."""
+@dataclass
+class SeatOutcome:
+    """How one bot did in one game.
 
-    wins: list[float]
-    faults: list[int]
-    first_faults: dict[int, str]
+    `win` is its share of the win, and `faults` includes `timeouts`. `errors` is the start of what
+    it wrote to standard error, if that was collected.
+    """
+
+    entrant: int
+    win: float = 0.0
+    rank: int = 0
+    faults: int = 0
+    timeouts: int = 0
+    forfeited: bool = False
+    first_fault: str | None = None
+    forfeit: str | None = None  # the problem that made it forfeit
+    errors: str = ""
+    seconds: float = field(default=0.0, compare=False)
+
+    def count(self, fault: Fault) -> None:
+        self.faults += 1
+        self.timeouts += fault.timed_out
+        if fault.forfeits:
+            self.forfeit = fault.problem
+        self.first_fault = self.first_fault or str(fault)
 
 
-def play_game(match: Match, bots: Sequence[Bot], number: int) -> tuple[Outcome, list[Event]]:
-    """Play game `number` of a match. Return its outcome and its log."""
+@dataclass
+class Outcome:
+    """The result of game `number`. `replay` is its replay file's text, if one was asked for."""
+
+    number: int
+    seats: list[SeatOutcome]
+    replay: str | None = None
+
+    def seat_of(self, entrant: int) -> int:
+        return [seat.entrant for seat in self.seats].index(entrant)
+
+    def of(self, entrant: int) -> SeatOutcome:
+        return self.seats[self.seat_of(entrant)]
+
+
+def play_game(
+    match: Match, bots: Sequence[Bot], number: int, *, keep_log: bool = True
+) -> tuple[Outcome, list[Event]]:
+    """Play game `number` of a match. Return its outcome and its log.
+
+    Without `keep_log`, the log may lack its hashes.
+    """
     seating = match.seating(number)
-    referee = _start_game(match, number, seating)
+    is_house = [bots[entrant] in HOUSE.values() for entrant in seating]
+    kind = UnchainedReferee if all(is_house) and not keep_log else Referee
+    referee = _start_game(kind, match, number, seating)
     rngs = [match.random(number, entrant) for entrant in seating]
     logs: list[list[dict[str, Any]]] = [[] for _ in seating]
-    outcome = Outcome([0.0] * len(bots), [0] * len(bots), {})
+    seats = [SeatOutcome(entrant) for entrant in seating]
     # Bots that use the `random` module rather than `position.random` repeat too.
     random.setstate(match.random(number, "module").getstate())
-    while not referee.table.result:
-        seat = referee.table.wait.seats[0]
-        entrant = seating[seat]
-        logs[seat] += _new_events(referee, seat, len(logs[seat]))
-        position = Position(dict(snapshot(referee.table, seat, _NOW)), logs[seat][:], rngs[seat])
-        move, fault = _validated(ask(bots[entrant], position), referee, seat)
+    while not (table := referee.table).result:
+        seat = table.wait.seats[0]
+        events = partial(_events_up_to, referee, seat, logs[seat], table.seq)
+        position = LazyPosition.of(dict(snapshot(table, seat, _NOW)), events, rngs[seat])
+        bot, began = bots[seating[seat]], time.perf_counter()
+        if is_house[seat]:  # it needs no guard: the referee checks every move anyway
+            move, fault = bot(position), None
+        else:
+            move, fault = _validated(ask(bot, position), referee, seat)
+        seats[seat].seconds += time.perf_counter() - began
         if fault:
-            outcome.faults[entrant] += 1
-            outcome.first_faults.setdefault(entrant, str(fault))
+            seats[seat].count(fault)
         if move["type"] == "resign":
             referee.resign(seat)
+            seats[seat].forfeited = True
         else:
             referee.move(seat, move)
-    winners = referee.table.result["winners"]
-    for seat in winners:
-        outcome.wins[seating[seat]] = 1 / len(winners)
-    return outcome, referee.events
+    result = table.result
+    for seat, rank in enumerate(result["ranks"]):
+        seats[seat].rank = rank
+        seats[seat].win = 1 / len(result["winners"]) if seat in result["winners"] else 0.0
+    return Outcome(number, seats), referee.events
 
 
-def _start_game(match: Match, number: int, seating: list[int]) -> Referee:
+def save_replay(match: Match, outcome: Outcome, folder: Path) -> None:
+    """Move a game's replay out of its outcome and into a file."""
+    text, outcome.replay = outcome.replay, None
+    if text:
+        (folder / f"{match.game_id(outcome.number)}.json").write_text(text, encoding="utf-8")
+
+
+def _start_game(kind: type[Referee], match: Match, number: int, seating: list[int]) -> Referee:
     game, seed = GAMES[match.game], match.deal_seed(number)
     places = [match.place(entrant) for entrant in seating]
     options = {**game.fair_options, "move_seconds": None, "bot_delay_ms": 0}
     created = created_event(match.game_id(number), game, places, options, seed, _NOW)
-    referee = Referee.for_new_game(created, seed)
+    referee = kind.for_new_game(created, seed)
     for place in places:
         if place["kind"] == "reserved" and place["name"]:
             referee.join(place["name"])
     return referee
 
 
-def _new_events(referee: Referee, seat: int, after: int) -> list[dict[str, Any]]:
-    """The events that a seat has not seen yet, copied so that a bot cannot change the log."""
-    events = [redact_event(referee.table.game, event, seat) for event in referee.events[after:]]
-    copies: list[dict[str, Any]] = orjson.loads(orjson.dumps(events))
-    return copies
+def _events_up_to(
+    referee: Referee, seat: int, known: list[dict[str, Any]], seq: int
+) -> list[dict[str, Any]]:
+    """A seat's events, copied so that a bot cannot change the log. `known` keeps the copies."""
+    new = referee.events[len(known) : seq]
+    known += orjson.loads(orjson.dumps([redact_event(referee.table.game, e, seat) for e in new]))
+    return known[:seq]
 
 
 def _validated(answer: Answer, referee: Referee, seat: int) -> Answer:

@@ -1,68 +1,99 @@
-"""Plays a match on several cores. Authors' code runs only in the worker processes."""
+"""Plays games on several cores. Users' code runs only in the workers' child processes."""
 
-import json
+import atexit
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Generator
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
-from typing import Any
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from contextlib import closing
+from itertools import islice
 
-from domain.bots import HOUSE_BOTS
-from roost.arena.game import Outcome, play_game
-from roost.arena.schedule import Match
-from roost.bots import load_bot
-from service.replays import replay_of
-from service.signing import Signer
+from roost.arena.game import Outcome
+from roost.arena.worker import Setup, Worker
+from roost.bots.orphans import adopt_orphans, end_descendants
+
+_HOUSE_DEALS_A_BATCH = 10
+_QUIT_SECONDS = 2
+
+_worker: Worker  # in a worker process
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def outcomes(match: Match, jobs: int) -> Generator[Outcome, None, None]:
-    """Play a match on `jobs` processes, and yield the outcomes in the order of the games."""
-    # Workers inherit this; without it, a bot that loops over a set of strings would not repeat.
+def outcomes(setup: Setup, numbers: Sequence[int], jobs: int) -> Generator[Outcome, None, None]:
+    """Play the games that have these numbers on `jobs` processes. Yield them as they end."""
+    if not numbers:
+        return
+    # Bots inherit this; without it, one that loops over a set of strings would not repeat.
     os.environ.setdefault("PYTHONHASHSEED", "0")
+    size = setup.match.seats
+    if all(isinstance(bot, str) for bot in setup.bots):
+        size *= min(_HOUSE_DEALS_A_BATCH, 1 + len(numbers) // (10 * jobs * size))
+    starts = range(0, len(numbers), size)
+    batches = (numbers[start : start + size] for start in starts)
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(jobs, match.games), context, _init_worker) as pool:
+    with ProcessPoolExecutor(min(jobs, len(starts)), context, _start_worker, (setup,)) as pool:
         try:
-            task = partial(_play_and_save, match, os.urandom(32))
-            yield from pool.map(task, range(match.games), chunksize=1 + match.games // 5000)
+            pending: set[Future[list[Outcome]]] = set()
+            while pending := pending | {
+                pool.submit(_play, batch) for batch in islice(batches, 2 * jobs - len(pending))
+            }:
+                done, pending = wait(pending, return_when=FIRST_COMPLETED)
+                for future in done:
+                    yield from future.result()
         except BaseException:
-            # A bot may be stuck in a loop, so waiting for it could take for ever.
+            # A bot may be thinking, so waiting for the games under way could take long.
             for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
+                worker.terminate()
             raise
 
 
-def _init_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # What bots print must not get into the results.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    sys.stdout = sys.stderr
+def outcomes_in_order(setup: Setup, jobs: int) -> Generator[Outcome, None, None]:
+    """Play a whole match, and yield the outcomes in the order of the games."""
+    early: dict[int, Outcome] = {}
+    wanted = 0
+    with closing(outcomes(setup, range(setup.match.games), jobs)) as games:
+        for outcome in games:
+            early[outcome.number] = outcome
+            while wanted in early:
+                yield early.pop(wanted)
+                wanted += 1
 
 
-def _exit_with_parent() -> None:
+def _start_worker(setup: Setup) -> None:
+    global _worker
+    _worker = Worker(setup)
+    # Not SIG_IGN, which the bots would inherit.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _quit)
+    adopt_orphans()
+    threading.Thread(target=_quit_with_parent, daemon=True).start()
+    atexit.register(end_descendants)
+    atexit.register(_worker.close)
+
+
+def _play(numbers: Sequence[int]) -> list[Outcome]:
+    return [_worker.play(number) for number in numbers]
+
+
+def _quit(*_: object) -> None:
+    # In a thread, with a limit: the code that this signal interrupted may hold a lock.
+    stopping = threading.Thread(target=lambda: _worker.close(gently=False), daemon=True)
+    stopping.start()
+    stopping.join(_QUIT_SECONDS)
+    end_descendants()
+    os._exit(1)
+
+
+def _quit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        os._exit(1)
-
-
-@cache
-def _bot(name: str) -> Any:
-    return HOUSE_BOTS.get(name) or load_bot(name)
-
-
-def _play_and_save(match: Match, throwaway_key: bytes, number: int) -> Outcome:
-    outcome, events = play_game(match, [_bot(name) for name in match.bots], number)
-    if match.replays:
-        replay = replay_of(events, Signer(throwaway_key))
-        path = match.replays / f"{replay['id']}.json"
-        path.write_text(json.dumps(replay, ensure_ascii=False) + "\n", encoding="utf-8")
-    return outcome
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 from domain.bots import HOUSE_BOTS
@@ -20,11 +19,14 @@ class Match:
     bots: tuple[str, ...]
     games: int
     seed: int
-    replays: Path | None = None
+
+    @property
+    def seats(self) -> int:
+        return len(self.bots)
 
     def deal(self, number: int) -> int:
         """The deal that game `number` uses. Consecutive games play one deal, once for each seat."""
-        return number // len(self.bots)
+        return number // self.seats
 
     def deal_seed(self, number: int) -> bytes:
         return self._derive("deal", self.deal(number))
@@ -48,7 +50,8 @@ class Match:
         if bot in HOUSE_BOTS:
             return {"kind": "bot", "name": bot}
         if len(bot) > 32 or self.bots.count(bot) > 1:
-            bot = f"{bot[-29:]} #{entrant + 1}"
+            suffix = f" #{entrant + 1}"
+            bot = bot[len(suffix) - 32 :] + suffix
         return {"kind": "reserved", "name": bot}
 
     def _derive(self, *labels: int | str) -> bytes:

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from itertools import combinations
 from math import erfc, fsum, sqrt
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from domain.ladders.intervals import wilson
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
+from roost.arena.sprt import SprtResult
+
+
+class LostGame(TypedDict):
+    game: str
+    seat: int
 
 
 class Standing(TypedDict):
@@ -16,6 +22,9 @@ class Standing(TypedDict):
     interval: tuple[float, float]
     wins: float
     faults: int
+    timeouts: int
+    forfeits: int
+    lost: list[LostGame]
 
 
 class Comparison(TypedDict):
@@ -33,27 +42,35 @@ class Standings(TypedDict):
     seed: int
     bots: list[Standing]
     comparisons: list[Comparison]
+    sprt: NotRequired[SprtResult]
 
 
 def standings(match: Match, outcomes: Sequence[Outcome]) -> Standings:
     games, bots = len(outcomes), []
     for entrant, name in enumerate(match.bots):
-        wins = round(fsum(outcome.wins[entrant] for outcome in outcomes), 9)
-        faults = sum(outcome.faults[entrant] for outcome in outcomes)
+        own = [outcome.of(entrant) for outcome in outcomes]
+        wins = round(fsum(seat.win for seat in own), 9)
         bots.append(
             Standing(
                 name=name,
                 win_rate=wins / games,
                 interval=wilson(wins, games),
                 wins=wins,
-                faults=faults,
+                faults=sum(seat.faults for seat in own),
+                timeouts=sum(seat.timeouts for seat in own),
+                forfeits=sum(seat.forfeited for seat in own),
+                lost=[
+                    LostGame(game=match.game_id(outcome.number), seat=outcome.seat_of(entrant))
+                    for outcome, seat in zip(outcomes, own, strict=True)
+                    if not seat.win
+                ],
             )
         )
     pairs, comparisons = list(combinations(range(len(bots)), 2)), []
     for one, other in pairs:
         leads = [0.0] * (match.deal(games - 1) + 1)
         for number, outcome in enumerate(outcomes):
-            leads[match.deal(number)] += outcome.wins[one] - outcome.wins[other]
+            leads[match.deal(number)] += outcome.of(one).win - outcome.of(other).win
         # Bonferroni: with many pairs, one of them would otherwise look significant by luck.
         p_value = min(1.0, _p_value(leads) * len(pairs))
         comparisons.append(

@@ -2,20 +2,32 @@
 
 import json
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from roost.bots.position import Bot, Move, Position
 from roost.bots.text import author_traceback, escape_controls
 
+RESIGN: Move = {"type": "resign"}
+
+
+class BotFailure(Exception):
+    """A bot in another process gave no move. The message follows the words "the bot"."""
+
+    def __init__(self, problem: str, *, timed_out: bool = False, forfeits: bool = False) -> None:
+        super().__init__(problem)
+        self.timed_out, self.forfeits = timed_out, forfeits
+
 
 @dataclass(frozen=True)
 class Fault:
-    """A bot's exception or illegal move, and the snapshot that it was looking at."""
+    """A move that a bot failed to make, and the snapshot that it was looking at."""
 
     problem: str
     snapshot: Mapping[str, Any]
+    timed_out: bool = False
+    forfeits: bool = False
 
     def __str__(self) -> str:
         snapshot = self.snapshot
@@ -24,7 +36,9 @@ class Fault:
             *f"In {where}, the bot {self.problem}".splitlines(),
             f"view: {json.dumps(snapshot['view'])}",
             f"legal: {json.dumps(snapshot['legal'])}",
-            f"played instead: {json.dumps(default_move(snapshot))}",
+            "it forfeits this game"
+            if self.forfeits
+            else f"played instead: {json.dumps(default_move(snapshot))}",
         ]
         # An exception may quote another player's text.
         return "\n  ".join(map(escape_controls, lines))
@@ -42,10 +56,13 @@ def ask(bot: Bot, position: Position) -> Answer:
     before = json.dumps(position.snapshot)  # the bot may change what it is given
     try:
         chosen: object = bot(position)
+    except BotFailure as failure:
+        fault = Fault(str(failure), json.loads(before), failure.timed_out, failure.forfeits)
+        return Answer(RESIGN if fault.forfeits else default_move(fault.snapshot), fault)
     except (Exception, SystemExit) as error:
         return penalty(f"raised an exception:\n{author_traceback(error)}", json.loads(before))
     snapshot = json.loads(before)
-    move = _as_legal(chosen, [*snapshot["legal"], {"type": "resign"}])
+    move = as_legal(chosen, snapshot)
     if move is None:
         return penalty(f"returned {_short_repr(chosen)}, which is not a legal move", snapshot)
     return Answer(move)
@@ -65,14 +82,14 @@ def default_move(snapshot: Mapping[str, Any]) -> Move:
     return move
 
 
-def _as_legal(chosen: object, legal: Sequence[Move]) -> Move | None:
+def as_legal(chosen: object, snapshot: Mapping[str, Any]) -> Move | None:
     """Return the bot's choice as plain JSON, or None if it matches no legal move."""
     if not isinstance(chosen, Mapping):
         return None
     # The code that sends the move adds these two fields itself.
     fields = {name: value for name, value in chosen.items() if name not in ("step", "expected_seq")}
     try:
-        move = next(move for move in legal if move.items() <= fields.items())
+        move = next(move for move in (*snapshot["legal"], RESIGN) if move.items() <= fields.items())
         text = json.dumps({**fields, **move}, ensure_ascii=False, allow_nan=False)
         whole: Move = json.loads(text.encode())
     except (StopIteration, TypeError, ValueError):

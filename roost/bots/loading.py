@@ -1,6 +1,8 @@
 """Loads a bot that is named on the command line as `module:name`."""
 
 import importlib
+import os
+import sys
 from pathlib import Path
 
 from roost.bots.name_clashes import prefer_modules_in
@@ -12,20 +14,46 @@ class BotNotLoaded(Exception):
     """The bot could not be loaded. The message says why, and what to do."""
 
 
+def split_spec(spec: str) -> tuple[str, str]:
+    """Split `module:name` into its module, which may be written as a path, and its name."""
+    path, _, name = spec.rpartition(":")
+    if not name or not (all(_module_parts(path)) or module_file(path)):
+        if path.endswith(".py") and name:
+            raise BotNotLoaded(f"there is no file {path!r}")
+        raise BotNotLoaded(
+            f"{spec!r} is not module:name; for the function play in ./my_bot.py, write my_bot:play"
+        )
+    return path, name
+
+
+def module_file(path: str) -> Path | None:
+    """The file of a module that is written as `a.b`, `a/b` or `a/b.py`, if there is one."""
+    stem = path.removesuffix(".py")
+    for file in (f"{stem}.py", "./" + "/".join(_module_parts(path)) + ".py"):
+        if os.path.isfile(file):  # noqa: PTH113 (it takes any text without raising)
+            return Path(file).absolute()
+    return None
+
+
+def _module_parts(path: str) -> list[str]:
+    return path.removesuffix(".py").removeprefix("./").replace("/", ".").split(".")
+
+
 def load_bot(spec: str) -> Bot:
     """Import the function that `module:name` names, looking in the current directory first.
 
     From then on `import domain` finds the author's own, if they have one; so import whatever
     you need of Roost before calling this.
     """
-    path, _, name = spec.rpartition(":")
-    parts = path.removesuffix(".py").removeprefix("./").replace("/", ".").split(".")
-    if not all(parts) or not name:
-        raise BotNotLoaded(
-            f"{spec!r} is not module:name; for the function play in ./my_bot.py, write my_bot:play"
-        )
-    module_name = ".".join(parts)
-    prefer_modules_in(Path.cwd())
+    path, name = split_spec(spec)
+    file, parts = module_file(path), _module_parts(path)
+    if file and not all(parts):  # a path that leaves the current folder
+        root, module_name = file.parent, file.stem
+    else:
+        root, module_name = Path.cwd(), ".".join(parts)
+    prefer_modules_in(root)
+    if file and file.parent != root:
+        sys.path.append(str(file.parent))  # for the modules that lie beside the bot
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 Move = Mapping[str, Any]
 """A command, such as `{"type": "steal", "target": 1}`: usually one of `snapshot["legal"]`."""
@@ -16,6 +17,27 @@ class Position:
     snapshot: dict[str, Any]
     events: Sequence[dict[str, Any]]
     random: Random
+
+
+class LazyPosition(Position):
+    """A position that gets its `events` on first use, because most bots never read them."""
+
+    @classmethod
+    def of(
+        cls, snapshot: dict[str, Any], fetch: Callable[[], list[dict[str, Any]]], random: Random
+    ) -> Self:
+        position = cls(snapshot, (), random)
+        vars(position)["_fetch"] = fetch
+        del vars(position)["events"]
+        return position
+
+    @cached_property
+    def events(self) -> list[dict[str, Any]]:
+        fetched: list[dict[str, Any]] = vars(self)["_fetch"]()
+        return fetched
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position, (self.snapshot, self.events, self.random)
 
 
 Bot = Callable[[Position], Move]

@@ -108,7 +108,11 @@ def test_a_fault_is_shown_with_its_position_and_costs_one_move(arena):
         ("my:play", "def play(:", 2, "SyntaxError"),
         ("my:play", "import absent", 2, "No module named 'absent'"),
         ("my:", "", 2, "is not module:name"),
-        ("./my.py:play", "import os\ndef play(position): os._exit(1)", 1, "ended its process"),
+        ("./my.py:play", "import os\nos._exit(1)", 2, "ended its process"),
+        ("../absent.py:play", "", 2, "there is no file '../absent.py'"),
+        ("exec:absent", "", 2, "there is no program 'absent'"),
+        ("exec:./my.py", "", 2, "name its interpreter first"),
+        ("exec:", "", 2, "the command is empty"),
     ],
 )
 def test_a_bot_that_cannot_play_is_explained(arena, bot, source, status, message):

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from domain.bots import heuristic, random
-from roost.arena.game import Outcome, play_game
+from roost.arena.game import Outcome, SeatOutcome, play_game
 from roost.arena.schedule import Match
 from roost.arena.standings import standings
 
@@ -14,8 +14,12 @@ def of_type(events, kind):
 
 def won_by(winners, bots=2):
     match = Match("piou-piou", ("random",) * bots, len(winners), 0)
-    wins = [[float(entrant == winner) for entrant in range(bots)] for winner in winners]
-    return standings(match, [Outcome(shares, [0] * bots, {}) for shares in wins])
+    games = [[SeatOutcome(bot, float(bot == winner)) for bot in range(bots)] for winner in winners]
+    return standings(match, [Outcome(number, seats) for number, seats in enumerate(games)])
+
+
+def wins(outcome):
+    return [outcome.of(entrant).win for entrant in range(len(outcome.seats))]
 
 
 def test_on_each_deal_every_bot_sits_in_every_seat():
@@ -78,19 +82,19 @@ def test_a_field_that_a_server_would_refuse_is_a_fault(extra):
         return {**move, **extra} if move["type"] == "hatch" else move
 
     outcome, _ = play_game(Match("piou-piou", ("a:bot", "heuristic"), 1, 0), [bot, heuristic], 0)
-    assert next(iter(extra)) in outcome.first_faults[0]
+    assert next(iter(extra)) in outcome.of(0).first_fault
 
 
 def test_a_bot_that_resigns_loses():
     match = Match("cluk-cluk", ("a:bot", "random"), 1, 0)
-    assert play_game(match, [lambda _: {"type": "resign"}, random], 0)[0].wins == [0, 1]
+    assert wins(play_game(match, [lambda _: {"type": "resign"}, random], 0)[0]) == [0, 1]
 
 
 def test_a_shared_win_counts_as_a_fraction():
     match = Match("cluk-cluk", ("random",) * 4, 30, 0)
-    shares = [play_game(match, [random] * 4, number)[0].wins for number in range(30)]
-    assert [sum(wins) for wins in shares] == pytest.approx([1] * 30)
-    assert any(0.5 in wins for wins in shares)
+    shares = [wins(play_game(match, [random] * 4, number)[0]) for number in range(30)]
+    assert [sum(game) for game in shares] == pytest.approx([1] * 30)
+    assert any(0.5 in game for game in shares)
 
 
 @pytest.mark.parametrize(

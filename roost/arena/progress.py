@@ -1,0 +1,54 @@
+"""The progress bar of a match or a tournament, and the faults that are shown above it."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from domain.games.registry import GAMES
+from roost.arena.game import Outcome
+from roost.arena.schedule import Match
+from roost.bots.text import escape_controls
+
+
+def say(text: str) -> None:
+    """Print above the bar, on standard error."""
+    print("\n".join(map(escape_controls, text.split("\n"))), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(match: Match, faults_shown: int, done: int = 0) -> Iterator[Callable[[Outcome], None]]:
+    """Give the function to call with each outcome. It names each bot's first faults and forfeit."""
+    games_with_faults: Counter[int] = Counter()
+    has_forfeited: set[int] = set()
+
+    def show(outcome: Outcome) -> None:
+        advance()
+        for seat in outcome.seats:
+            name = match.bots[seat.entrant]
+            if seat.first_fault:
+                games_with_faults[seat.entrant] += 1
+                if games_with_faults[seat.entrant] <= faults_shown:
+                    say(f"{name}: {seat.first_fault}\n")
+            if seat.forfeit and seat.entrant not in has_forfeited:
+                has_forfeited.add(seat.entrant)
+                cause = seat.forfeit.partition("\n")[0]
+                say(f"{name} forfeits game {match.game_id(outcome.number)}. It {cause}\n")
+
+    with _bar(GAMES[match.game].title, match.games, done) as advance:
+        yield show
+
+
+@contextmanager
+def _bar(title: str, total: int, done: int) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    # Imported here because that takes as long as a dozen games.
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=total, completed=done)
+        yield lambda: bar.advance(task)

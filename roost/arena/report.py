@@ -1,0 +1,64 @@
+"""What `roost arena` prints."""
+
+from domain.bots import HOUSE_BOTS
+from domain.games.registry import GAMES
+from domain.text import count_of
+from roost.arena.sprt import SprtResult
+from roost.arena.standings import Comparison, Standing, Standings
+
+_LOSSES_SHOWN = 10
+
+
+def report(result: Standings) -> list[str]:
+    bots, games = result["bots"], result["games"]
+    typed = [bot["name"] for bot in bots]
+    names = [f"{name} #{n}" if typed.count(name) > 1 else name for n, name in enumerate(typed, 1)]
+    width = max(map(len, names))
+    lines = [
+        f"{GAMES[result['game']].title}, {count_of(games, 'game')}, seed {result['seed']}",
+        "",
+        f"{'bot':{width}}  win rate    95% interval  faults",
+    ]
+    for name, bot in zip(names, bots, strict=True):
+        interval = "{:.1%} to {:.1%}".format(*bot["interval"])
+        lines.append(f"{name:{width}}  {bot['win_rate']:8.1%} {interval:>15}  {bot['faults']:6}")
+    lines.append("")
+    if "sprt" in result:
+        lines.append(_sprt_line(result["sprt"], *names[:2]))
+    else:
+        lines += [_comparison_line(pair, names) for pair in result["comparisons"]]
+    if spare := games % len(bots):
+        lines.append(f"The last deal was played in only {spare} of its {len(bots)} rotations.")
+    for name, bot in zip(names, bots, strict=True):
+        if bot["lost"] and bot["name"] not in HOUSE_BOTS:
+            lines += ["", *_loss_lines(name, bot)]
+    return lines
+
+
+def _comparison_line(pair: Comparison, names: list[str]) -> str:
+    one, other = (names[entrant] for entrant in pair["bots"])
+    p = "p < 0.001" if pair["p_value"] < 0.001 else f"p = {pair['p_value']:.3f}"
+    if not pair["significant"]:
+        return f"The difference between {one} and {other} is not significant ({p})."
+    better, worse = (one, other) if pair["difference"] > 0 else (other, one)
+    return f"{better} beats {worse} ({p})."
+
+
+def _sprt_line(sprt: SprtResult, one: str, other: str) -> str:
+    return {
+        "first": f"{one} beats {other} (SPRT).",
+        "second": f"{other} beats {one} (SPRT).",
+        "equal": f"The win rates of {one} and {other} differ by less than "
+        f"{sprt['margin'] * 100:g} points (SPRT).",
+        None: f"The SPRT has not decided between {one} and {other}; allow more --games.",
+    }[sprt["decision"]]
+
+
+def _loss_lines(name: str, bot: Standing) -> list[str]:
+    lost = bot["lost"]
+    forfeits = f", {bot['forfeits']:,} by forfeit" if bot["forfeits"] else ""
+    lines = [f"{name} lost {count_of(len(lost), 'game')}{forfeits}:"]
+    lines += ["  {game}, seat {seat}".format_map(loss) for loss in lost[:_LOSSES_SHOWN]]
+    if len(lost) > _LOSSES_SHOWN:
+        lines.append(f"  and {len(lost) - _LOSSES_SHOWN:,} more, which --json lists")
+    return lines

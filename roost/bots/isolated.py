@@ -1,0 +1,191 @@
+"""Bots that run in a process of their own. Each is called like any other bot.
+
+A process that fails is stopped, and is started again for the next move.
+"""
+
+import json
+import random
+import sys
+import time
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import orjson
+
+from roost.bots.calling import BotFailure, as_legal
+from roost.bots.host import random_state
+from roost.bots.loading import BotNotLoaded
+from roost.bots.position import Move, Position
+from roost.bots.process import LineProcess
+from roost.bots.programs import Program
+
+FAILURES_TO_FORFEIT = 3
+MIN_LOAD_SECONDS = 10
+"""A Python bot is imported before its clock starts. It has a move's time for that, or this."""
+
+
+def copy_to_stderr(data: bytes) -> None:
+    sys.stderr.buffer.write(data)
+    sys.stderr.buffer.flush()
+
+
+@dataclass
+class RunOptions:
+    """How a bot is run.
+
+    `while_thinking` is called often with the seconds that the move has taken so far.
+    `module_random` is for a Python bot's `random` module: "own" leaves it alone, "seeded" seeds it
+    for each game, and "shared" keeps it in step with this process's, as if the bot ran here.
+    """
+
+    move_seconds: float
+    on_errors: Callable[[bytes], None] = copy_to_stderr
+    while_thinking: Callable[[float], None] = lambda seconds: None
+    module_random: Literal["own", "seeded", "shared"] = "own"
+
+
+class IsolatedBot(ABC):
+    """A bot in another process. Calling it raises `BotFailure` if it gives no move."""
+
+    def __init__(self, program: Program, options: RunOptions) -> None:
+        self._program, self.options = program, options
+        self._process: LineProcess | None = None
+        self._seen: dict[str, int] = {}  # by game, the seq of this process's last turn
+        self._finished: list[str] = []  # games that the process has yet to hear have ended
+        self._failures: Counter[str] = Counter()  # by game, in a row
+
+    def __call__(self, position: Position) -> Move:
+        game = position.snapshot["id"]
+        try:
+            self.start()
+            answer = self._ask(position, self._clock(self.options.move_seconds))
+        except BaseException as error:
+            self.stop(gently=False)
+            failure = BotFailure(f"did not load: {error}") if type(error) is BotNotLoaded else error
+            if isinstance(failure, BotFailure):
+                self._failures[game] += 1
+                failure.forfeits |= self._failures[game] >= FAILURES_TO_FORFEIT
+            raise failure from None
+        self._seen[game] = position.snapshot["seq"]
+        self._finished.clear()
+        del self._failures[game]
+        if isinstance(answer, str):
+            raise BotFailure(answer)
+        return answer
+
+    def start(self) -> None:
+        """Start the process if it is not running. Raise `BotNotLoaded` or `BotFailure`."""
+        if not self._process:
+            program = self._program
+            self._process = LineProcess(program.command, program.folder, self.options.on_errors)
+            self._seen.clear()
+
+    def stop(self, *, gently: bool = True) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.stop(gently=gently)
+
+    def forget(self, game: str) -> None:
+        """Drop what is kept about a game that has ended."""
+        if self._seen.pop(game, None):
+            self._finished.append(game)
+        del self._failures[game]
+
+    @abstractmethod
+    def _ask(self, position: Position, clock: Callable[[], None]) -> Move | str:
+        """Return the move, or a problem after which the process can go on."""
+
+    def _exchange(self, message: object, clock: Callable[[], None]) -> Any:
+        """Send a message, unless it is None, and return the answer."""
+        assert self._process
+        line = b"" if message is None else orjson.dumps(message) + b"\n"
+        answer = self._process.exchange(line, clock)
+        try:
+            return json.loads(answer)
+        except (ValueError, RecursionError):
+            text = answer[:80].decode(errors="replace")
+            fix = "write anything but the move to standard error"
+            raise BotFailure(f"printed {text!r}, which is not JSON; {fix}") from None
+
+    def _clock(self, limit: float, task: str = "answer") -> Callable[[], None]:
+        """Start a clock, and return the function that raises when its time is up."""
+        began = time.monotonic()
+
+        def check() -> None:
+            seconds = time.monotonic() - began
+            if seconds > limit:
+                raise BotFailure(f"hung: it did not {task} within {limit:g} s", timed_out=True)
+            self.options.while_thinking(seconds)
+
+        return check
+
+
+class ExecBot(IsolatedBot):
+    """A program in any language. docs/bots.md describes its lines."""
+
+    def _ask(self, position: Position, clock: Callable[[], None]) -> Move:
+        snapshot = position.snapshot
+        turn = {
+            "snapshot": snapshot,
+            "events": position.events[self._seen.get(snapshot["id"], 0) :],
+            "seed": position.random.getrandbits(32),
+            "finished": self._finished,
+        }
+        answer = self._exchange(turn, clock)
+        if move := as_legal(answer, snapshot):
+            return move
+        raise BotFailure(f"printed {json.dumps(answer)[:80]}, which is not a legal move")
+
+
+class FunctionBot(IsolatedBot):
+    """A Python function, which `roost.bots.host` calls in another process."""
+
+    def __init__(self, program: Program, options: RunOptions) -> None:
+        super().__init__(program, options)
+        self._shared_state: object = None  # of the `random` module, as the process has it
+
+    def start(self) -> None:
+        if self._process:
+            return
+        super().start()
+        clock = self._clock(max(self.options.move_seconds, MIN_LOAD_SECONDS), "load")
+        if problem := self._exchange(None, clock).get("problem"):
+            raise BotNotLoaded(problem)
+
+    def _ask(self, position: Position, clock: Callable[[], None]) -> Move | str:
+        answer = self._exchange(self._turn(position), clock)
+        if "events_after" in answer:
+            answer = self._exchange(position.events[answer["events_after"] :], clock)
+        if self.options.module_random == "shared" and "module_random" in answer:
+            self._shared_state = state = random_state(answer["module_random"])
+            random.setstate(state)
+        return str(answer["problem"]) if "problem" in answer else dict(answer["move"])
+
+    def _turn(self, position: Position) -> dict[str, Any]:
+        mode, is_new = self.options.module_random, position.snapshot["id"] not in self._seen
+        turn: dict[str, Any] = {"snapshot": position.snapshot, "shares_random": mode == "shared"}
+        turn["finished"] = self._finished
+        if is_new:
+            turn["random"] = position.random.getstate()
+        if mode == "seeded" and is_new:
+            turn["module_random"] = random.Random(position.random.getrandbits(128)).getstate()
+        elif mode == "shared" and (is_new or random.getstate() != self._shared_state):
+            turn["module_random"] = self._shared_state = random.getstate()
+        return turn
+
+
+def isolated_bot(program: Program, options: RunOptions) -> IsolatedBot:
+    """Make the bot for a program. Its process starts when it is first needed."""
+    return (FunctionBot if program.is_function else ExecBot)(program, options)
+
+
+def require_loading(bot: IsolatedBot) -> None:
+    """Start a bot before any game. Raise `BotNotLoaded` if that fails in any way."""
+    try:
+        bot.start()
+    except (BotFailure, BotNotLoaded) as error:
+        bot.stop(gently=False)
+        raise BotNotLoaded(f"the bot {error}" if type(error) is BotFailure else error) from None

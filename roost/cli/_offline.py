@@ -1,0 +1,97 @@
+"""The arguments, options and errors that `roost arena` and `roost tournament` share."""
+
+import math
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from domain.bots import HOUSE_BOTS, house_bots_for
+from domain.games.registry import GAMES
+from domain.text import join_words
+from roost.arena.worker import MOVE_SECONDS
+from roost.bots import BotNotLoaded
+from roost.bots.programs import parse_wrapper
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_GAMES = 1_000_000
+
+game_argument = click.argument(
+    "game", type=click.Choice(list(GAMES), case_sensitive=False), metavar="GAME"
+)
+
+
+def not_nan(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number")
+    return value
+
+
+def _wrapper(context: click.Context, option: click.Parameter, text: str | None) -> tuple[str, ...]:
+    try:
+        return () if text is None else parse_wrapper(text)
+    except BotNotLoaded as error:
+        raise click.BadParameter(str(error)) from None
+
+
+_OPTIONS = (
+    click.option(
+        "--seed", type=int, metavar="S", help="Repeat the same games.  [default: drawn, and shown]"
+    ),
+    click.option(
+        "--jobs", type=click.IntRange(1, 256), metavar="N", help="Processes.  [default: one a core]"
+    ),
+    click.option(
+        "--move-seconds",
+        type=click.FloatRange(0, min_open=True),
+        callback=not_nan,
+        default=MOVE_SECONDS,
+        show_default=True,
+        metavar="S",
+        help="A bot's time for one move.",
+    ),
+    click.option(
+        "--wrap",
+        callback=_wrapper,
+        metavar="COMMAND",
+        help="Run each bot under this command, such as bwrap. Without it there is no sandbox: a "
+        "bot can do all that you can.",
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+)
+
+
+def shared_options(command: F) -> F:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def is_house_bot(game: str, bot: str) -> bool:
+    """Say whether a name is a house bot's. Refuse it if it names no kind of bot."""
+    offered = house_bots_for(GAMES[game])
+    if bot not in offered and (":" not in bot or not bot.replace("\n", "").isprintable()):
+        cause = f"does not play {GAMES[game].title}" if bot in HOUSE_BOTS else "is no house bot"
+        own = "module:name for your own, as in my_bot:play, or 'exec:COMMAND'"
+        raise BotNotLoaded(f"{bot!r} {cause}; use {join_words(offered, 'or')}, or {own}")
+    return bot in offered
+
+
+@contextmanager
+def as_click_errors() -> Iterator[None]:
+    """Turn failures into messages, and SIGTERM into an orderly stop like that of Ctrl-C."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except BotNotLoaded as error:
+        raise click.BadParameter(str(error), param_hint="BOT") from None
+    except BrokenExecutor:
+        raise click.ClickException("a worker process was killed, or ran out of memory") from None
+    except OSError as error:
+        raise click.ClickException(f"the games cannot go on: {error}") from None
+    finally:
+        signal.signal(signal.SIGTERM, before)

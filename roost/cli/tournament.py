@@ -1,0 +1,101 @@
+"""`roost tournament`: an offline round robin between any number of bots."""
+
+import json
+import os
+import secrets
+from pathlib import Path
+
+import click
+
+from domain.bots import HOUSE_BOTS
+from domain.games.registry import GAMES
+from domain.text import join_words
+from roost.arena.pool import cores
+from roost.arena.progress import say
+from roost.arena.worker import Setup
+from roost.cli import _offline
+from roost.tournament.entrants import Entrant, bots_in, named_bot, unique_names
+from roost.tournament.results import as_text
+from roost.tournament.running import run
+from roost.tournament.schedule import Tournament, default_games
+
+# Too many to try: a bot that found the seed could work out every deal. JSON keeps it exact.
+_SEEDS = 2**53
+
+_HELP = f"""Rank any number of bots offline, in a round robin on paired deals.
+
+GAME is {join_words(GAMES, "or")}. A BOT is {", ".join(HOUSE_BOTS)}, module:name for a Python
+function, 'exec:COMMAND' for a program in any language, or a folder of submissions: one subfolder
+for each, with a bot.py, a bot.js or a script named run. After Ctrl-C, the same command resumes.
+"""
+
+
+@click.command(help=_HELP)
+@_offline.game_argument
+@click.argument("bots", nargs=-1, required=True, metavar="BOT...")
+@click.option(
+    "--games",
+    type=click.IntRange(1, _offline.MAX_GAMES),
+    metavar="N",
+    help="Games in total.  [default: whole cycles, with 200 games or more for each bot]",
+)
+@click.option("--players", type=int, metavar="N", help="Seats at each table.  [default: 2]")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write a report, both CSV files, the replays and each bot's errors in this folder.",
+)
+@click.option("--restart", is_flag=True, help="Drop the games already played, and begin again.")
+@_offline.shared_options
+def command(
+    game: str,
+    bots: tuple[str, ...],
+    games: int | None,
+    players: int | None,
+    out: Path | None,
+    restart: bool,
+    seed: int | None,
+    jobs: int | None,
+    move_seconds: float,
+    wrap: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    with _offline.as_click_errors():
+        entrants = [entrant for bot in bots for entrant in _entrants(game, bot)]
+        players = _players(game, players, len(entrants))
+        match = Tournament(
+            game,
+            unique_names(entrants),
+            games or default_games(len(entrants), players),
+            secrets.randbelow(_SEEDS) if seed is None else seed,
+            players,
+        )
+        if match.games % (cycle := match.round_robin.cycle_games):
+            say(f"Pairings and seats are equal only when --games is a multiple of {cycle:,}.")
+        programs = tuple(bot if isinstance(bot, str) else bot.wrapped(wrap) for _, bot in entrants)
+        setup = Setup(match, programs, move_seconds, keep_replays=bool(out), is_tournament=True)
+        results = run(setup, jobs or cores(), out, any_seed=seed is None, restart=restart)
+    click.echo(json.dumps(results) if as_json else as_text(results))
+    if out:
+        say(f"The report is {out / 'report.html'}")
+
+
+def _entrants(game: str, bot: str) -> list[Entrant]:
+    if bot not in HOUSE_BOTS and os.path.exists(bot):  # noqa: PTH110 (a command may be too long for Path)
+        return bots_in(Path(bot), bot, say)
+    if ":" not in bot and "/" in bot:
+        raise click.BadParameter(f"there is no file or folder {bot!r}", param_hint="BOT")
+    return [Entrant(bot, bot) if _offline.is_house_bot(game, bot) else named_bot(bot)]
+
+
+def _players(game: str, asked: int | None, bots: int) -> int:
+    rules = GAMES[game]
+    fewest, most = max(2, rules.seats[0]), rules.seats[-1]
+    players = fewest if asked is None else asked
+    if not fewest <= players <= most:
+        sizes = f"{rules.title} has {fewest} to {most} seats"
+        raise click.BadParameter(sizes, param_hint="--players")
+    if bots < players:
+        raise click.UsageError(f"{players} seats need at least {players} bots, not {bots}")
+    return players

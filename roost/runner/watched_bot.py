@@ -1,0 +1,64 @@
+"""The bot of `roost bot`. It runs in its own process, so the runner works even when it hangs."""
+
+import time
+from threading import Event
+
+from roost.bots import Move, Position
+from roost.bots.calling import BotFailure
+from roost.bots.isolated import RunOptions, isolated_bot, require_loading
+from roost.bots.programs import program_for
+from roost.runner.output import say
+
+_LOAD_SECONDS = 600
+_HUNG_SECONDS = 5
+_HUNG_FACTOR = 3
+
+
+class WatchedBot:
+    """Calls a user's bot, and says when it seems to hang.
+
+    It seems to when a move takes `_HUNG_SECONDS`, and `_HUNG_FACTOR` times its slowest so far. If
+    the user has asked to leave, its games are then resigned: they would never be played out.
+    """
+
+    def __init__(self, spec: str) -> None:
+        options = RunOptions(_LOAD_SECONDS, while_thinking=self._watch)
+        self._bot = isolated_bot(program_for(spec), options)
+        self._leaving = Event()
+        self._slowest = 0.0
+        self._has_warned = self._has_given_up = False
+
+    def __enter__(self) -> "WatchedBot":
+        require_loading(self._bot)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bot.stop()
+
+    def begin(self, leaving: Event) -> None:
+        """Begin to play. `leaving` is set when the user asks to leave the ladder."""
+        self._leaving = leaving
+
+    def forget(self, game: str) -> None:
+        self._bot.forget(game)
+
+    def __call__(self, position: Position) -> Move:
+        if self._has_given_up:
+            return {"type": "resign"}
+        seconds = position.snapshot["options"]["move_seconds"]
+        self._bot.options.move_seconds = seconds or _LOAD_SECONDS
+        began = time.monotonic()
+        move = self._bot(position)
+        self._slowest = max(self._slowest, time.monotonic() - began)
+        self._has_warned = False
+        return move
+
+    def _watch(self, seconds: float) -> None:
+        if seconds < max(_HUNG_SECONDS, _HUNG_FACTOR * self._slowest):
+            return
+        if self._leaving.is_set():
+            self._has_given_up = True
+            raise BotFailure("hangs, so it resigns its games in order to leave", forfeits=True)
+        if not self._has_warned:
+            self._has_warned = True
+            say(f"The bot has not answered for {seconds:.0f} s. It may hang; all its games wait.")

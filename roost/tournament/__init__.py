@@ -1,0 +1,1 @@
+"""Offline round robins, behind `roost tournament`. docs/tournament.md describes them."""

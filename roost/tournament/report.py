@@ -1,0 +1,76 @@
+"""report.html: the standings with error bars, and the cross table, in one file with no script."""
+
+from html import escape
+from pathlib import Path
+from string import Template
+
+from domain.games.registry import GAMES
+from domain.ladders.standings import HeadToHead, Row
+from roost.bots.text import escape_controls
+from roost.tournament.results import COLUMNS, Results, figures, heading
+
+_PAGE = Path(__file__).with_name("report.html")
+
+
+def report_html(results: Results) -> str:
+    rows = results["standings"]
+    ends = [end for row in rows for end in row["elo_interval"] or ()]
+    scale = min([-1, *ends]), max([1, *ends])
+    pairs = {(pair["name"], pair["opponent"]): pair for pair in results["head_to_head"]}
+    ranked = list(enumerate(rows, 1))
+    return Template(_PAGE.read_text("utf-8")).substitute(
+        title=_text(f"{GAMES[results['game']].title} tournament"),
+        heading=_text(heading(results)),
+        verdict=_text(results["verdict"]["sentence"]),
+        low=scale[0],
+        high=scale[1],
+        columns="".join(f'<th scope="col">{column}</th>' for column in COLUMNS),
+        standings="\n".join(_standing(rank, row, scale) for rank, row in ranked),
+        opponents="".join(
+            f'<th scope="col" title="{_text(row["name"])}">{rank}</th>' for rank, row in ranked
+        ),
+        cross_table="\n".join(
+            f"<tr>{_name_cells(rank, row)}"
+            + "".join(_score(pairs.get((row["name"], other["name"]))) for other in rows)
+            + "</tr>"
+            for rank, row in ranked
+        ),
+    )
+
+
+def _text(text: str) -> str:
+    return escape(escape_controls(text))
+
+
+def _name_cells(rank: int, row: Row) -> str:
+    return f'<td>{rank}</td><th scope="row" class="name"><bdi>{_text(row["name"])}</bdi></th>'
+
+
+def _standing(rank: int, row: Row, scale: tuple[int, int]) -> str:
+    cells = "".join(f"<td>{figure}</td>" for figure in figures(row))
+    return f'<tr>{_name_cells(rank, row)}<td class="bar">{_error_bar(row, scale)}</td>{cells}</tr>'
+
+
+def _error_bar(row: Row, scale: tuple[int, int]) -> str:
+    if row["elo"] is None or not (interval := row["elo_interval"]):
+        return "no games"
+    zero, elo, low, high = (
+        f"{2 + 96 * (value - scale[0]) / (scale[1] - scale[0]):.1f}%"
+        for value in (0, row["elo"], *interval)
+    )
+    return (
+        f'<svg role="img" aria-label="{interval[0]} to {interval[1]}">'
+        f'<line class="zero" x1="{zero}" x2="{zero}" y1="0" y2="100%"/>'
+        f'<line x1="{low}" x2="{high}" y1="50%" y2="50%"/>'
+        f'<line x1="{low}" x2="{low}" y1="30%" y2="70%"/>'
+        f'<line x1="{high}" x2="{high}" y1="30%" y2="70%"/>'
+        f'<circle cx="{elo}" cy="50%" r="4"/></svg>'
+    )
+
+
+def _score(pair: HeadToHead | None) -> str:
+    if not pair:
+        return '<td class="none"></td>'
+    side = "ahead" if pair["low"] > 0.5 else "behind" if pair["high"] < 0.5 else "open"
+    detail = "{name} against {opponent}: {low:.0%} to {high:.0%}, in {games} games".format_map(pair)
+    return f'<td class="{side}" title="{_text(detail)}">{pair["score"]:.0%}</td>'

@@ -1,0 +1,93 @@
+"""A tournament's results, from the statistics that ladders use, and their form as text."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import TypedDict
+
+from rich.cells import cell_len
+
+from domain.games.registry import GAMES
+from domain.ladders.results import GameResult, SeatResult
+from domain.ladders.standings import HeadToHead, Row, Verdict, head_to_head, standings
+from domain.ladders.tally import Tally
+from domain.text import count_of
+from roost.arena.game import Outcome
+from roost.arena.schedule import Match
+from roost.bots.text import escape_controls
+
+
+class Results(TypedDict):
+    game: str
+    players: int
+    games: int
+    seed: int
+    standings: list[Row]
+    verdict: Verdict
+    head_to_head: list[HeadToHead]
+
+
+def game_results(match: Match, outcomes: Iterable[Outcome]) -> list[GameResult]:
+    return [
+        GameResult(
+            match.game_id(outcome.number),
+            tuple(
+                SeatResult(
+                    match.bots[seat.entrant],
+                    seat.rank,
+                    forfeited=seat.forfeited,
+                    timeouts=seat.timeouts,
+                    thinking_ms=round(seat.seconds * 1000),
+                    faults=seat.faults,
+                )
+                for seat in outcome.seats
+            ),
+            deal=match.deal(outcome.number),
+        )
+        for outcome in sorted(outcomes, key=attrgetter("number"))
+    ]
+
+
+def results_of(match: Match, games: list[GameResult]) -> Results:
+    tally = Tally(games)
+    rows, verdict = standings(tally, match.bots)
+    return Results(
+        game=match.game,
+        players=match.seats,
+        games=len(games),
+        seed=match.seed,
+        standings=rows,
+        verdict=verdict,
+        head_to_head=head_to_head(tally),
+    )
+
+
+def heading(results: Results) -> str:
+    bots, games = count_of(len(results["standings"]), "bot"), count_of(results["games"], "game")
+    title = GAMES[results["game"]].title
+    return f"{title}, {bots}, {games} at {results['players']} seats, seed {results['seed']}"
+
+
+COLUMNS = ("elo", "95% interval", "games", "wins", "faults", "timeouts", "forfeits")
+
+
+def figures(row: Row) -> tuple[str, ...]:
+    """A row's text in each of `COLUMNS`."""
+    interval = row["elo_interval"]
+    rating = (str(row["elo"]), "{} to {}".format(*interval)) if interval else ("", "")
+    counts = row["games"], round(row["wins"], 1), row["faults"], row["timeouts"], row["forfeits"]
+    return (*rating, *(f"{count:,}" for count in counts))
+
+
+def as_text(results: Results) -> str:
+    table = [("rank", "name", *COLUMNS)]
+    for rank, row in enumerate(results["standings"], 1):
+        table.append((str(rank), escape_controls(row["name"]), *figures(row)))
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    lines = [heading(results), ""]
+    for cells in table:
+        padded = []
+        for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+            gap = " " * (width - cell_len(cell))
+            padded.append(cell + gap if column == 1 else gap + cell)
+        lines.append("  ".join(padded))
+    return "\n".join([*lines, "", escape_controls(results["verdict"]["sentence"])])
