@@ -54,7 +54,7 @@ class _Host:
         if "module_random" in turn:
             random.setstate(random_state(turn["module_random"]))
         before = turn["shares_random"] and random.getstate()
-        events = partial(self._events_up_to, game, snapshot["seq"])
+        events = partial(self._fetch_events, game)
         move, fault = ask(bot, LazyPosition.of(snapshot, events, self._randoms[game]))
         sys.stderr.flush()
         answer: dict[str, Any] = {"problem": _shortened(fault.problem)} if fault else {"move": move}
@@ -62,12 +62,11 @@ class _Host:
             answer["module_random"] = random.getstate()
         return answer
 
-    def _events_up_to(self, game: str, seq: int) -> list[Any]:
-        events = self._events[game]
-        if len(events) < seq:
-            self._send({"events_after": len(events)})
-            events += json.loads(self._input.readline())
-        return events[:seq]
+    def _fetch_events(self, game: str) -> list[Any]:
+        self._send({"send_events": True})
+        kept, new = json.loads(self._input.readline())
+        self._events[game][kept:] = new
+        return self._events[game][:]
 
     def _send(self, message: object) -> None:
         self._output.write(json.dumps(message).encode() + b"\n")

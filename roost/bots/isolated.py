@@ -9,7 +9,7 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -47,13 +47,29 @@ class RunOptions:
     module_random: Literal["own", "seeded", "shared"] = "own"
 
 
+class _Clock:
+    """Times one task. Calling it raises `BotFailure` once the time is up."""
+
+    def __init__(self, limit: float, task: str, report: Callable[[float], None]) -> None:
+        self._limit, self._task, self._report = limit, task, report
+        self.began = time.monotonic()
+
+    def __call__(self) -> None:
+        seconds = time.monotonic() - self.began
+        if seconds > self._limit:
+            problem = f"hung: it did not {self._task} within {self._limit:g} s"
+            raise BotFailure(problem, timed_out=True)
+        self._report(seconds)
+
+
 class IsolatedBot(ABC):
     """A bot in another process. Calling it raises `BotFailure` if it gives no move."""
 
     def __init__(self, program: Program, options: RunOptions) -> None:
         self._program, self.options = program, options
         self._process: LineProcess | None = None
-        self._seen: dict[str, int] = {}  # by game, the seq of this process's last turn
+        # For each game that the process knows: how many events it has, and the last one's hash.
+        self._sent: dict[str, tuple[int, str]] = {}
         self._finished: list[str] = []  # games that the process has yet to hear have ended
         self._failures: Counter[str] = Counter()  # by game, in a row
 
@@ -61,7 +77,8 @@ class IsolatedBot(ABC):
         game = position.snapshot["id"]
         try:
             self.start()
-            answer = self._ask(position, self._clock(self.options.move_seconds))
+            clock = _Clock(self.options.move_seconds, "answer", self.options.while_thinking)
+            answer = self._ask(position, clock)
         except BaseException as error:
             self.stop(gently=False)
             failure = BotFailure(f"did not load: {error}") if type(error) is BotNotLoaded else error
@@ -69,7 +86,7 @@ class IsolatedBot(ABC):
                 self._failures[game] += 1
                 failure.forfeits |= self._failures[game] >= FAILURES_TO_FORFEIT
             raise failure from None
-        self._seen[game] = position.snapshot["seq"]
+        self._sent.setdefault(game, (0, ""))
         self._finished.clear()
         del self._failures[game]
         if isinstance(answer, str):
@@ -81,7 +98,7 @@ class IsolatedBot(ABC):
         if not self._process:
             program = self._program
             self._process = LineProcess(program.command, program.folder, self.options.on_errors)
-            self._seen.clear()
+            self._sent.clear()
 
     def stop(self, *, gently: bool = True) -> None:
         process, self._process = self._process, None
@@ -90,15 +107,15 @@ class IsolatedBot(ABC):
 
     def forget(self, game: str) -> None:
         """Drop what is kept about a game that has ended."""
-        if self._seen.pop(game, None):
+        if self._sent.pop(game, None):
             self._finished.append(game)
         del self._failures[game]
 
     @abstractmethod
-    def _ask(self, position: Position, clock: Callable[[], None]) -> Move | str:
+    def _ask(self, position: Position, clock: _Clock) -> Move | str:
         """Return the move, or a problem after which the process can go on."""
 
-    def _exchange(self, message: object, clock: Callable[[], None]) -> Any:
+    def _exchange(self, message: object, clock: _Clock) -> Any:
         """Send a message, unless it is None, and return the answer."""
         assert self._process
         line = b"" if message is None else orjson.dumps(message) + b"\n"
@@ -110,27 +127,30 @@ class IsolatedBot(ABC):
             fix = "write anything but the move to standard error"
             raise BotFailure(f"printed {text!r}, which is not JSON; {fix}") from None
 
-    def _clock(self, limit: float, task: str = "answer") -> Callable[[], None]:
-        """Start a clock, and return the function that raises when its time is up."""
+    def _unseen_events(self, position: Position, clock: _Clock) -> tuple[int, Sequence[Any]]:
+        """Return how many of the events that the process has still hold, and those after them."""
         began = time.monotonic()
-
-        def check() -> None:
-            seconds = time.monotonic() - began
-            if seconds > limit:
-                raise BotFailure(f"hung: it did not {task} within {limit:g} s", timed_out=True)
-            self.options.while_thinking(seconds)
-
-        return check
+        events, game = position.events, position.snapshot["id"]
+        clock.began += time.monotonic() - began  # waiting for a server is not the bot's time
+        count, last_hash = self._sent.get(game, (0, ""))
+        if count and (count > len(events) or events[count - 1]["hash"] != last_hash):
+            count = 0  # the server's log was restored to an earlier point
+        self._sent[game] = len(events), events[-1]["hash"]
+        return count, events[count:]
 
 
 class ExecBot(IsolatedBot):
     """A program in any language. docs/bots.md describes its lines."""
 
-    def _ask(self, position: Position, clock: Callable[[], None]) -> Move:
-        snapshot = position.snapshot
+    def _ask(self, position: Position, clock: _Clock) -> Move:
+        snapshot, game = position.snapshot, position.snapshot["id"]
+        was_known = game in self._sent
+        kept, events = self._unseen_events(position, clock)
+        if was_known and not kept:
+            self._finished.append(game)
         turn = {
             "snapshot": snapshot,
-            "events": position.events[self._seen.get(snapshot["id"], 0) :],
+            "events": events,
             "seed": position.random.getrandbits(32),
             "finished": self._finished,
         }
@@ -151,21 +171,22 @@ class FunctionBot(IsolatedBot):
         if self._process:
             return
         super().start()
-        clock = self._clock(max(self.options.move_seconds, MIN_LOAD_SECONDS), "load")
+        limit = max(self.options.move_seconds, MIN_LOAD_SECONDS)
+        clock = _Clock(limit, "load", self.options.while_thinking)
         if problem := self._exchange(None, clock).get("problem"):
             raise BotNotLoaded(problem)
 
-    def _ask(self, position: Position, clock: Callable[[], None]) -> Move | str:
+    def _ask(self, position: Position, clock: _Clock) -> Move | str:
         answer = self._exchange(self._turn(position), clock)
-        if "events_after" in answer:
-            answer = self._exchange(position.events[answer["events_after"] :], clock)
+        if "send_events" in answer:
+            answer = self._exchange(self._unseen_events(position, clock), clock)
         if self.options.module_random == "shared" and "module_random" in answer:
             self._shared_state = state = random_state(answer["module_random"])
             random.setstate(state)
         return str(answer["problem"]) if "problem" in answer else dict(answer["move"])
 
     def _turn(self, position: Position) -> dict[str, Any]:
-        mode, is_new = self.options.module_random, position.snapshot["id"] not in self._seen
+        mode, is_new = self.options.module_random, position.snapshot["id"] not in self._sent
         turn: dict[str, Any] = {"snapshot": position.snapshot, "shares_random": mode == "shared"}
         turn["finished"] = self._finished
         if is_new:

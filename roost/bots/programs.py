@@ -52,8 +52,15 @@ def program_for(spec: str) -> Program:
     # `exec:play` was a valid name for the function play in exec.py before it named a command.
     is_function = Path("exec.py").is_file() and spec.removeprefix(EXEC).isidentifier()
     if spec.startswith(EXEC) and not is_function:
-        return Program(split_command(spec.removeprefix(EXEC)), Path.cwd())
+        command = split_command(spec.removeprefix(EXEC))
+        return Program(command, Path.cwd(), source=_main_file(command))
     return function_program(spec, Path.cwd(), module_file(split_spec(spec)[0]))
+
+
+def _main_file(command: tuple[str, ...]) -> Path | None:
+    """The first file among a command's arguments, or else its program, if that is given by path."""
+    words = [*command[1:], *(word for word in command[:1] if "/" in word)]
+    return next((Path(word).absolute() for word in words if os.path.isfile(word)), None)  # noqa: PTH113
 
 
 def split_command(text: str) -> tuple[str, ...]:

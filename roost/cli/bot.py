@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from roost.bots import BotNotLoaded, load_bot
+from roost.bots import BotNotLoaded
 from roost.bots.text import escape_controls
 from roost.client import Client, Refused, Unreachable
 from roost.client.shapes import Ladder
@@ -19,6 +19,7 @@ from roost.runner import tokens
 from roost.runner.output import count_of, say, standing_of, standings_table
 from roost.runner.session import LadderSession
 from roost.runner.turns import TurnRunner
+from roost.runner.watched_bot import WatchedBot
 
 _PATIENCE_SECONDS = 5
 _GAMES = 300
@@ -29,7 +30,7 @@ _EXIT_MESSAGES = {
 
 
 @click.command()
-@click.argument("spec", metavar="MODULE:NAME")
+@click.argument("spec", metavar="BOT")
 @click.option(
     "--url",
     default="http://127.0.0.1:8000",
@@ -56,7 +57,7 @@ _EXIT_MESSAGES = {
     metavar="BOT",
     help="With --game: a house bot. Repeatable.  [default: random and heuristic]",
 )
-@click.option("--name", metavar="NAME", help="Play under this name.  [default: the module's]")
+@click.option("--name", metavar="NAME", help="Play under this name.  [default: the file's]")
 @click.option(
     "--token",
     envvar="ROOST_TOKEN",
@@ -81,8 +82,9 @@ def command(
 ) -> None:
     """Run your bot on a ladder, until the ladder ends or you press Ctrl-C.
 
-    MODULE:NAME is a function from a position to a move, such as my_bot:play for play() in
-    ./my_bot.py. To see it ranked against the house bots: roost bot my_bot:play --game piou-piou
+    BOT is module:name for a function from a position to a move, such as my_bot:play for play() in
+    ./my_bot.py, or 'exec:COMMAND' for a program in any language. To see it ranked against the
+    house bots: roost bot my_bot:play --game piou-piou
     """
     if (link is None) == (settings["game"] is None):
         raise click.UsageError("give --ladder ID to enter a ladder, or --game GAME to create one")
@@ -94,15 +96,19 @@ def command(
         except ValueError as error:
             raise click.BadParameter(escape_controls(str(error)), param_hint="--url") from None
         # Moves go through a client that never gives up, so that an outage costs no move.
-        with client, Client(url, patience=math.inf, receipt_file=receipts) as move_client:
-            bot = load_bot(spec)
+        with (
+            client,
+            Client(url, patience=math.inf, receipt_file=receipts) as move_client,
+            WatchedBot(spec) as bot,
+        ):
             # A mistyped bot, ladder or game is found before a name is taken.
             found = None if link is None else _find_ladder(client, link)
             settings = {} if found else _ladder_settings(client, **settings)
-            name = _sign_in(client, name, spec)
+            name = _sign_in(client, name, bot.name)
             ladder = found or client.create_ladder(f"{name} against the house", **settings)
             move_client.token = client.token
             session = LadderSession(client, ladder, name, is_own=not found)
+            bot.begin(session.leaving)
             _play(client, TurnRunner(move_client, bot, ladder["id"]), session, name)
     click.echo("\n".join(standings_table(session.ladder, name)))
     if message := _EXIT_MESSAGES.get(standing_of(session.ladder, name)["status"]):
@@ -114,7 +120,7 @@ def _as_click_errors() -> Iterator[None]:
     try:
         yield
     except BotNotLoaded as error:
-        raise click.BadParameter(str(error), param_hint="MODULE:NAME") from None
+        raise click.BadParameter(str(error), param_hint="BOT") from None
     except Unreachable as error:
         raise click.ClickException(
             f"{escape_controls(str(error))}\nCheck --url, or start `roost serve`."
@@ -152,11 +158,10 @@ def _ladder_settings(
     }
 
 
-def _sign_in(client: Client, name: str | None, spec: str) -> str:
+def _sign_in(client: Client, name: str | None, default_name: str) -> str:
     """Sign in, registering if needed. Return the name as the server spells it."""
     if client.token is None:
-        module = spec.rpartition(":")[0].removesuffix(".py")
-        name = re.split(r"[./]", module)[-1][:32] if name is None else name
+        name = default_name if name is None else name
         try:
             if tokens.sign_in(client, name):
                 say(f"Registered {name}. Its token is in {tokens.token_file(client.url, name)}")

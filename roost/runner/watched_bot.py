@@ -1,12 +1,14 @@
 """The bot of `roost bot`. It runs in its own process, so the runner works even when it hangs."""
 
+import re
 import time
+from pathlib import Path
 from threading import Event
 
 from roost.bots import Move, Position
 from roost.bots.calling import BotFailure
 from roost.bots.isolated import RunOptions, isolated_bot, require_loading
-from roost.bots.programs import program_for
+from roost.bots.programs import Program, program_for
 from roost.runner.output import say
 
 _LOAD_SECONDS = 600
@@ -23,7 +25,9 @@ class WatchedBot:
 
     def __init__(self, spec: str) -> None:
         options = RunOptions(_LOAD_SECONDS, while_thinking=self._watch)
-        self._bot = isolated_bot(program_for(spec), options)
+        program = program_for(spec)
+        self._bot = isolated_bot(program, options)
+        self.name = _default_name(spec, program)[:32]
         self._leaving = Event()
         self._slowest = 0.0
         self._has_warned = self._has_given_up = False
@@ -62,3 +66,9 @@ class WatchedBot:
         if not self._has_warned:
             self._has_warned = True
             say(f"The bot has not answered for {seconds:.0f} s. It may hang; all its games wait.")
+
+
+def _default_name(spec: str, program: Program) -> str:
+    if program.is_function:
+        return re.split(r"[./]", spec.rpartition(":")[0].removesuffix(".py"))[-1]
+    return Path(program.source or program.command[0]).stem

@@ -30,12 +30,7 @@ def named_bot(spec: str) -> Entrant:
     """The entrant for `module:name` or `exec:COMMAND`. It runs in the folder of its main file."""
     program = program_for(spec)
     if not program.is_function:
-        command = with_absolute_paths(program.command)
-        # The first file among the arguments is a script. Without one, the program is the bot.
-        files = [Path(word) for word in command[1:] if os.path.isfile(word)]  # noqa: PTH113
-        if not files and "/" in program.command[0]:
-            files = [Path(command[0])]
-        main = files[0] if files else None
+        command, main = with_absolute_paths(program.command), program.source
         return Entrant(spec, Program(command, main.parent if main else Path.cwd(), source=main))
     module, function = split_spec(spec)
     if program.source:
