@@ -79,7 +79,7 @@ def figures(row: Row) -> tuple[str, ...]:
 
 
 def as_text(results: Results) -> str:
-    table = [("rank", "name", *COLUMNS)]
+    table: list[tuple[str, ...]] = [("rank", "name", *COLUMNS)]
     for rank, row in enumerate(results["standings"], 1):
         table.append((str(rank), escape_controls(row["name"]), *figures(row)))
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
