@@ -225,7 +225,6 @@ def test_a_kept_token_is_used_again_and_one_from_another_store_is_not_lost(serve
     ids=lambda value: value if isinstance(value, str) and "127" not in value else "",
 )
 def test_a_mistake_gets_its_cause_and_no_traceback(serve, monkeypatch, flags, status, words):
-    monkeypatch.setattr("roost.cli.bot.load_bot", lambda spec: None)
     monkeypatch.setattr("roost.cli.bot._PATIENCE_SECONDS", 0)
     result = CliRunner().invoke(command, ["starter:play", "--url", serve.url, *flags.split()])
     assert (result.exit_code, type(result.exception)) == (status, SystemExit)
