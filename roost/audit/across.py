@@ -1,16 +1,42 @@
-"""The checks that look across replays: two logs under one id, and games that are missing."""
+"""The checks that look across files: stray evidence, two logs under one id, and missing games."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from domain.audit import Problem
 from domain.text import count_of, escape_controls
-from roost.audit.files import MAX_BYTES, STANDARD_INPUT, display_name, sources_in
-from roost.audit.findings import MISSING, NOT_SOUND, SOUND, Audit, Finding, as_json, failed
+from roost.audit.files import MAX_BYTES, STANDARD_INPUT, Source, display_name, sources_in
+from roost.audit.findings import (
+    MISSING,
+    NOT_SOUND,
+    SOUND,
+    Audit,
+    Finding,
+    as_json,
+    audit_pair,
+    failed,
+)
+from roost.audit.pairing import Pair
 from roost.audit.report_text import problem_line
 from service.replays import NotAReplay, read_replay
 from service.replays.receipts import why_worthless
+
+
+def with_later_evidence(
+    findings: Sequence[Finding], audit: Audit, unpaired: Mapping[str, Source]
+) -> Iterator[Finding]:
+    """Audit again each replay whose evidence came later. Report the evidence that is left over."""
+    left_over = dict(unpaired)
+    for finding in findings:
+        if (evidence := unpaired.get(finding.game_id or "")) and (replay := _read_again(finding)):
+            left_over.pop(finding.game_id or "", None)
+            yield audit_pair(audit, Pair(replay, evidence))
+        else:
+            yield finding
+    for evidence in left_over.values():
+        yield audit_pair(audit, Pair(evidence, None))
 
 
 def with_forks_marked(findings: Sequence[Finding], has_trusted_keys: bool) -> list[Finding]:
@@ -63,7 +89,13 @@ def _as_fork(finding: Finding, rival: Finding) -> Finding:
     text = finding.json
     if text:
         report = json.loads(text)
-        changes: dict[str, object] = {"valid": False, "result": None, "seats": [], "remarks": []}
+        changes: dict[str, object] = {
+            "valid": False,
+            "result": None,
+            "cautions": [],
+            "seats": [],
+            "remarks": [],
+        }
         text = json.dumps({**report, **changes, "problems": [problem, *report["problems"]]})
     headline = "not sound; two logs under one id" if finding.status == SOUND else finding.headline
     lines = [problem_line(problem), *finding.lines]
@@ -72,13 +104,18 @@ def _as_fork(finding: Finding, rival: Finding) -> Finding:
 
 def _hashes(finding: Finding) -> list[str]:
     """Read a log's hashes again, if that is possible. To keep them all would take much memory."""
-    if finding.name == STANDARD_INPUT:
+    if not (source := _read_again(finding)):
         return []
     try:
-        source = next(s for s in sources_in(finding.name) if s.line == finding.line)
         return [event["hash"] for event in read_replay(source.read(), MAX_BYTES)["events"]]
-    except (NotAReplay, StopIteration):
+    except NotAReplay:
         return []
+
+
+def _read_again(finding: Finding) -> Source | None:
+    if finding.name == STANDARD_INPUT or not Path(finding.name).is_file():
+        return None
+    return next((s for s in sources_in(finding.name) if s.line == finding.line), None)
 
 
 def _place(finding: Finding) -> str:

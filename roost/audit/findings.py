@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from domain.errors import TooNew
 from roost.audit import report_text
-from roost.audit.files import MAX_BYTES, Source
-from service.replays import NotAReplay, Saved, read_replay, verify
+from roost.audit.files import MAX_BYTES, Source, display_name
+from roost.audit.pairing import Pair
+from service.replays import NotAReplay, Saved, read_evidence, read_replay, verify
 
 SOUND, NOT_SOUND, NOT_A_REPLAY, TOO_NEW = "sound", "not sound", "not a replay", "too new"
 MISSING = "with receipts and no replay"
@@ -43,11 +44,12 @@ class Finding(NamedTuple):
     log: SignedLog | None = None
 
 
-def audit_source(audit: Audit, source: Source) -> Finding:
+def audit_pair(audit: Audit, pair: Pair) -> Finding:
     """Audit one replay. This may run in another process."""
-    name, line = source.name, source.line
+    name, line = pair.replay.name, pair.replay.line
     try:
-        replay = read_replay(source.read(), MAX_BYTES)
+        replay = read_replay(pair.replay.read(), MAX_BYTES)
+        evidence = _evidence_in(pair.evidence) if pair.evidence else None
     except NotAReplay as error:
         failure = {**failed(str(error)), "error": error.kind}
         if isinstance(error, TooNew):
@@ -59,10 +61,12 @@ def audit_source(audit: Audit, source: Source) -> Finding:
     if audit.is_only_replay and not saved:
         # Otherwise a forger could avoid every receipt by changing the game's id.
         saved = Saved(receipts=next(iter(audit.saved.values()), saved).receipts[:1])
-    report = verify(replay, saved.receipts, audit.keys, answers=saved.answers)
+    report = verify(replay, (), audit.keys, evidence=evidence, saved=saved)
     if report["valid"]:
         status, headline = SOUND, "sound"
-        lines = [*report_text.sound_lines(report, replay["events"])] if audit.is_only_replay else []
+        lines = list(report_text.caution_lines(report))
+        if audit.is_only_replay:
+            lines += report_text.sound_lines(report, replay["events"])
     else:
         status, headline = NOT_SOUND, report_text.unsound_headline(report["problems"])
         lines = list(report_text.unsound_lines(report))
@@ -72,6 +76,14 @@ def audit_source(audit: Audit, source: Source) -> Finding:
         log = SignedLog(replay["key"], replay["events"][-1]["hash"])
     text = as_json(name, line, report) if audit.as_json else ""
     return Finding(name, line, status, headline, lines, text, report["id"], log)
+
+
+def _evidence_in(source: Source) -> dict[str, Any]:
+    try:
+        return read_evidence(source.read(), MAX_BYTES)
+    except NotAReplay as error:
+        place = display_name(source.name, source.line)
+        raise type(error)(f"its evidence, {place}: {error}", error.kind) from None
 
 
 def failed(detail: str) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 import click
 
-from roost.audit.files import Source
-from roost.audit.findings import Audit, Finding, audit_source
+from roost.audit.findings import Audit, Finding, audit_pair
+from roost.audit.pairing import Pair
 from roost.processes import tie_to_parent
 
 _BATCH_BYTES = 1 << 19
@@ -23,12 +23,12 @@ _audit: Audit
 """In a worker process, the run's audit. It is sent once, as it may hold many receipts."""
 
 
-def audit_all(audit: Audit, sources: Iterable[Source], jobs: int) -> Iterator[Finding]:
-    """Yield a finding for each source. Only a few batches are in memory at a time."""
-    batches = _batches(sources)
+def audit_all(audit: Audit, pairs: Iterable[Pair], jobs: int) -> Iterator[Finding]:
+    """Yield a finding for each pair. Only a few batches are in memory at a time."""
+    batches = _batches(pairs)
     first = list(islice(batches, _FEW_BATCHES + 1))
     if jobs == 1 or len(first) <= _FEW_BATCHES:
-        yield from (audit_source(audit, s) for batch in chain(first, batches) for s in batch)
+        yield from (audit_pair(audit, p) for batch in chain(first, batches) for p in batch)
         return
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, _init_worker, (audit,)) as pool:
@@ -55,11 +55,11 @@ def with_progress(findings: Iterable[Finding]) -> Iterator[Finding]:
         click.echo("\r\x1b[K", err=True, nl=False)
 
 
-def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
+def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
     batch, size = [], 0
-    for source in sources:
-        batch.append(source)
-        size += len(source.content)
+    for pair in pairs:
+        batch.append(pair)
+        size += len(pair.replay.content)
         if size >= _BATCH_BYTES or len(batch) == _BATCH_REPLAYS:
             yield batch
             batch, size = [], 0
@@ -73,5 +73,5 @@ def _init_worker(audit: Audit) -> None:
     tie_to_parent()
 
 
-def _audit_batch(batch: list[Source]) -> list[Finding]:
-    return [audit_source(_audit, source) for source in batch]
+def _audit_batch(batch: list[Pair]) -> list[Finding]:
+    return [audit_pair(_audit, pair) for pair in batch]

@@ -38,10 +38,14 @@ def sound_lines(report: Report, events: Sequence[Event]) -> Iterator[str]:
     for seat in report["seats"]:
         bot = " (a house bot)" if seat["kind"] == "bot" else ""
         yield f"Seat {seat['seat']}, {escape_controls(seat['name'])}{bot}:"
-        yield from (f"  proved: {claim}" for claim in seat["proved"])
-        yield from (f"  the server's word: {claim}" for claim in seat["unproved"])
+        yield from (f"  proved: {escape_controls(claim)}" for claim in seat["proved"])
+        yield from (f"  the server's word: {escape_controls(claim)}" for claim in seat["unproved"])
     for remark in report["remarks"]:
         yield f"Remark on seq {remark['seq']}: {remark['detail']}."
+
+
+def caution_lines(report: Report) -> Iterator[str]:
+    return (f"Caution: {caution}." for caution in report["cautions"])
 
 
 def unsound_lines(report: Report) -> Iterator[str]:

@@ -12,7 +12,7 @@ import click
 
 from domain.text import count_of
 from roost.audit import report_text
-from roost.audit.across import missing_games, with_forks_marked
+from roost.audit.across import missing_games, with_forks_marked, with_later_evidence
 from roost.audit.files import (
     MAX_BYTES,
     STANDARD_INPUT,
@@ -20,9 +20,9 @@ from roost.audit.files import (
     display_name,
     expand_folders,
     read_bytes,
-    sources_in,
 )
 from roost.audit.findings import MISSING, NOT_A_REPLAY, NOT_SOUND, SOUND, TOO_NEW, Audit, Finding
+from roost.audit.pairing import Pairing
 from roost.audit.pool import audit_all, with_progress
 from roost.processes import cores
 from service.replays import NotAReplay, Saved, read_keys, read_saved
@@ -40,7 +40,7 @@ _COLOURS = {0: "green", 1: "red", 2: "yellow"}
     "receipt_files",
     multiple=True,
     metavar="FILE",
-    help="Receipts that the log must fit: one, a list, JSON Lines, or saved answers. Repeatable.",
+    help="Receipts, saved answers or a client's record, which the log must fit. Repeatable.",
 )
 @click.option(
     "--public-key",
@@ -63,6 +63,7 @@ def command(
     """Audit replays offline.
 
     FILE is a replay, JSON Lines of them, a folder of such files, or - for standard input.
+    A game's evidence file may be named too; NAME.evidence.json is found beside NAME.json.
 
     Exit 0: all are sound; 1: one is not sound, or a folder lacks a game that has receipts;
     otherwise 2: one is not a replay, or is too new for this Roost.
@@ -74,10 +75,12 @@ def command(
         raise click.UsageError("Standard input can be read only once.")
     keys = frozenset(key for given in public_keys for key in _keys(given)) or None
     saved, saved_in = _saved_by_game(receipt_files)
-    sources = chain.from_iterable(map(sources_in, names))
-    first = list(islice(sources, 2))
+    pairing = Pairing(names)
+    pairs = pairing.pairs()
+    first = list(islice(pairs, 2))
     audit = Audit(saved, keys, is_only_replay=len(first) == 1, as_json=as_json)
-    findings = list(with_progress(audit_all(audit, chain(first, sources), jobs or cores())))
+    findings = list(with_progress(audit_all(audit, chain(first, pairs), jobs or cores())))
+    findings = list(with_later_evidence(findings, audit, pairing.unpaired))
     findings = with_forks_marked(findings, has_trusted_keys=keys is not None)
     unused = saved.keys() - {finding.game_id for finding in findings}
     is_collection = not audit.is_only_replay or any(map(os.path.isdir, files))

@@ -1,8 +1,8 @@
 """Replay files: making, reading and verifying them, with no store and no network."""
 
 from service.replays.document import Replay, as_text, replay_of
-from service.replays.evidence import Saved, read_keys, read_saved
-from service.replays.reading import read_replay
+from service.replays.reading import read_evidence, read_replay
+from service.replays.saved import Saved, read_keys, read_saved
 from service.replays.saved_json import NotAReplay
 from service.replays.verifying import Report, verify
 
@@ -12,6 +12,7 @@ __all__ = [
     "Report",
     "Saved",
     "as_text",
+    "read_evidence",
     "read_keys",
     "read_replay",
     "read_saved",

@@ -8,6 +8,9 @@ from domain.log.schema import validation_error
 from service.replays.document import FORMAT, VERSION
 from service.replays.saved_json import NotAReplay, parsed, saved_text
 
+EVIDENCE_FORMAT = "roost-evidence"
+_EVIDENCE_VERSION = 1
+
 
 class ReplayTooNew(NotAReplay, TooNew):
     """A replay that only a newer Roost can audit."""
@@ -21,14 +24,7 @@ def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
     document = parsed(saved_text(raw, limit))
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise NotAReplay(_describe_other_file(document))
-    version: Any = document.get("version")
-    if validation_error(version, int, "version") or version < 1:
-        raise NotAReplay("the file's version must be a whole number, from 1")
-    if version > VERSION:
-        raise ReplayTooNew(
-            f"the file is in a newer format, version {version}, and this Roost reads version "
-            f"{VERSION}; upgrade Roost"
-        )
+    _check_version(document, VERSION)
     if not isinstance(document.get("events"), list):
         raise NotAReplay("the file has no list of events")
     try:
@@ -36,6 +32,28 @@ def read_replay(raw: bytes, limit: int) -> dict[str, Any]:
     except TooNew as error:
         raise ReplayTooNew(str(error)) from None
     return document
+
+
+def read_evidence(raw: bytes, limit: int) -> dict[str, Any]:
+    """Parse an evidence file, or raise `NotAReplay`. `verify` checks it."""
+    document = parsed(saved_text(raw, limit))
+    if not isinstance(document, dict) or document.get("format") != EVIDENCE_FORMAT:
+        if isinstance(document, dict) and "code" in document:
+            raise NotAReplay(_describe_other_file(document))
+        raise NotAReplay(f'the file is JSON, but lacks "format": "{EVIDENCE_FORMAT}"')
+    _check_version(document, _EVIDENCE_VERSION)
+    return document
+
+
+def _check_version(document: dict[str, Any], newest: int) -> None:
+    version: Any = document.get("version")
+    if validation_error(version, int, "version") or version < 1:
+        raise NotAReplay("the file's version must be a whole number, from 1")
+    if version > newest:
+        raise ReplayTooNew(
+            f"the file is in a newer format, version {version}, and this Roost reads version "
+            f"{newest}; upgrade Roost"
+        )
 
 
 def _describe_other_file(document: object) -> str:
@@ -47,6 +65,8 @@ def _describe_other_file(document: object) -> str:
             return f"the file is a snapshot of a game; {hint}"
         case {"events": _, "next": _}:
             return f"the file is a page of events, with their secrets blanked; {hint}"
+        case {"statements": _}:
+            return f"the file is the evidence that goes beside a replay; {hint}"
         case {"signature": _, "hash": _}:
             return f"the file is a receipt; {hint}"
         case {"keys": _}:

@@ -3,14 +3,15 @@
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-from service.replays.document import FORMAT
 from service.replays.saved_json import GZIP_MAGIC, NotAReplay
 
+_FORMAT = re.compile('"roost-(replay|evidence)"')
 _MAX_BLANK_CHARACTERS = 1 << 16
 
 
@@ -64,7 +65,7 @@ def split_replays(stream: IO[bytes], limit: int) -> Iterator[tuple[int | None, b
 
 
 def _looks_like_a_replay(line: str) -> bool:
-    return line.startswith("{") and line.endswith("}") and f'"{FORMAT}"' in line
+    return line.startswith("{") and line.endswith("}") and _FORMAT.search(line) is not None
 
 
 def _lines(source: _Rewindable, limit: int) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,6 @@
 """The audit of a replay file: its log, its signature, and the receipts that players hold."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
 from domain.audit import Problem, audit
@@ -11,9 +11,11 @@ from domain.log.schema import validation_error
 from domain.text import escape_controls
 from service.replays.answers import answer_problems
 from service.replays.document import Replay
+from service.replays.players_part import PlayersPart, judge_players_part
 from service.replays.receipts import judge_receipts
-from service.replays.remarks import Remark, remarks_on
-from service.replays.seats import SeatVerdict, seat_verdicts
+from service.replays.remarks import Remark
+from service.replays.saved import Saved
+from service.replays.seats import SeatVerdict
 from service.signing import is_signed
 
 SignerStatus = Literal["trusted", "unchecked", "untrusted", "bad_signature", "unsigned"]
@@ -31,7 +33,9 @@ class Report(TypedDict):
     `signer` is `unchecked` when the signature fits `key` but no trusted keys were given.
     `events` counts the log, and `receipts` and `answers` those that fit it. `ignored` says why
     other receipts prove nothing. `replay_valid` judges the file alone, without what a player saved.
-    Unless `valid`, `result` is null, and `seats` and `remarks` are empty.
+    `signed` counts the commands that a seat's own key signed. `cautions` say where a sound game
+    rests on the server's word more than its players meant it to. Unless `valid`, `result` is null,
+    and `cautions`, `seats` and `remarks` are empty.
     """
 
     valid: bool
@@ -46,6 +50,8 @@ class Report(TypedDict):
     replay_valid: bool
     answers: int
     ignored: list[str]
+    signed: int
+    cautions: list[str]
     seats: list[SeatVerdict]
     remarks: list[Remark]
 
@@ -55,19 +61,27 @@ def verify(
     receipts: Iterable[Any] = (),
     trusted_keys: Collection[str] | None = None,
     *,
-    answers: Sequence[Mapping[str, Any]] = (),
+    evidence: Mapping[str, Any] | None = None,
+    saved: Saved | None = None,
 ) -> Report:
-    """Audit a replay from `read_replay`. A receipt from another game counts as a problem."""
-    events = replay["events"]
+    """Audit a replay from `read_replay`, with its evidence file and what players saved.
+
+    A receipt from another game counts as a problem.
+    """
+    events, saved = replay["events"], saved or Saved()
     problems = audit(events)
-    answer_findings = answer_problems(answers, events) if answers and not problems else []
+    answer_findings, players = [], PlayersPart()
+    if not problems:
+        answer_findings = answer_problems(saved.answers, events)
+        players = judge_players_part(replay, evidence, saved, trusted_keys)
     problems += _label_problems(replay)
     signer = _signer(replay, trusted_keys)
     key = replay["key"] if is_digest(replay.get("key")) else None
     if signer in _SIGNER_PROBLEMS:
         problems.append({"seq": None, "detail": _SIGNER_PROBLEMS[signer].format(key=key)})
     replay_valid = not problems
-    held = judge_receipts(receipts, replay, trusted_keys)
+    held = judge_receipts([*receipts, *saved.receipts], replay, trusted_keys)
+    problems += players.problems
     # After one contradiction, all that was saved later differs too.
     problems += in_order(held.problems)[:1] + in_order(filter(None, answer_findings))[:1]
     return {
@@ -82,9 +96,11 @@ def verify(
         "result": None if problems else _result(events[-1]["data"]),
         "replay_valid": replay_valid,
         "answers": answer_findings.count(None),
-        "ignored": [escape_controls(reason) for reason in held.ignored],
-        "seats": [] if problems else seat_verdicts(events),
-        "remarks": [] if problems else list(remarks_on(events)),
+        "ignored": [escape_controls(reason) for reason in (*held.ignored, *players.ignored)],
+        "signed": players.signed,
+        "cautions": [] if problems else list(map(escape_controls, players.cautions)),
+        "seats": [] if problems else list(players.seats),
+        "remarks": [] if problems else list(players.remarks),
     }
 
 

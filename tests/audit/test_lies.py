@@ -9,7 +9,7 @@ import pytest
 from domain.log.timestamps import add_millis
 from domain.table.referee import Referee
 from domain.table.state import fold
-from service.replays import replay_of
+from service.replays import Saved, replay_of
 from service.replays import verify as report_on
 from tests.audit.forging import (
     HOUSE,
@@ -65,9 +65,9 @@ def test_a_saved_answer_exposes_a_swapped_move():
 def test_all_that_an_answer_holds_is_compared(path, value, seq):
     replay = load("swapped.json")
     true = {**ANSWER, "events": replay["events"][27:30], "added_later": 1}
-    assert report_on(replay, answers=[true])["answers"] == 1
+    assert report_on(replay, saved=Saved(answers=[true]))["answers"] == 1
 
-    report = report_on(replay, answers=[changed(true, path, value)])
+    report = report_on(replay, saved=Saved(answers=[changed(true, path, value)]))
 
     assert [problem["seq"] for problem in report["problems"]] == [seq]
 
@@ -137,7 +137,7 @@ def test_the_broken_rule_is_named_before_the_broken_hash():
 
 def test_a_verdict_says_for_each_seat_what_is_only_the_servers_word():
     _, output = verify(save("game.json", golden("piou-piou-forfeit")))
-    assert "the server's word: that this player resigned" in output
+    assert "the server's word: that this player sent 1 resignation" in output
     assert "Seat 1, bob:" in output
 
 

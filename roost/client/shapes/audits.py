@@ -20,6 +20,8 @@ class SeatVerdict(TypedDict):
     seat: int
     name: str
     kind: Literal["player", "bot"]
+    key: str | None
+    stand_ins: list[int]
     proved: list[str]
     unproved: list[str]
 
@@ -43,6 +45,8 @@ class Report(TypedDict):
     replay_valid: bool
     answers: int
     ignored: list[str]
+    signed: int
+    cautions: list[str]
     seats: list[SeatVerdict]
     remarks: list[Remark]
 

@@ -1,7 +1,7 @@
 """Read the files that a player checks a replay against: saved answers, and the service's keys."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, TypedDict
@@ -10,6 +10,7 @@ from domain.log.chain import Event, canonical
 from domain.log.schema import Between, SeatNumber, fields_of, validation_error
 from service.replays.saved_json import NotAReplay, parsed, parsed_series, saved_text
 from service.signing import Receipt
+from service.signing.statements import LateNote
 
 _KEY = re.compile("[0-9a-fA-F]{64}")
 
@@ -23,12 +24,26 @@ class _AnswerIndex(TypedDict, total=False):
     events: list[Event]
 
 
+class Sent(TypedDict):
+    """A command that a client recorded before it sent it."""
+
+    game: str
+    name: str
+    step: int | None
+    command: dict[str, Any]
+
+
+_SHAPES = {"receipt": Receipt, "note": LateNote, "sent": Sent}
+
+
 @dataclass
 class Saved:
     """What a player kept of one game."""
 
     receipts: list[Receipt] = field(default_factory=list)
     answers: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[LateNote] = field(default_factory=list)
+    sent: list[Sent] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return any(getattr(self, each.name) for each in fields(self))
@@ -39,20 +54,16 @@ class Saved:
 
 
 def read_saved(raw: bytes, limit: int) -> dict[str, Saved]:
-    """Read receipts and API answers, alone, in lists or one after another. Group them by game."""
+    """Read a client's record, or receipts and answers in any order. Group them by game."""
     by_game: dict[str, Saved] = defaultdict(Saved)
-    counts = {"receipt": 0, "answer": 0}
+    counts: Counter[str] = Counter()
     for value in parsed_series(saved_text(raw, limit)):
         for kind, item in _items_in(value):
             counts[kind] += 1
-            is_receipt = kind == "receipt"
-            reason = validation_error(item, Receipt, kind) if is_receipt else _answer_error(item)
-            if reason:
+            if reason := _item_error(kind, item):
                 raise NotAReplay(f"{kind} {counts[kind]} of the file is malformed: {reason}")
-            if is_receipt:
-                by_game[item["game"]].receipts.append(item)
-            else:
-                by_game[item["id"]].answers.append(item)
+            saved = by_game[item["id" if kind == "answer" else "game"]]
+            getattr(saved, kind if kind == "sent" else f"{kind}s").append(item)
     if not by_game:
         raise NotAReplay("the file has no receipt; the answer to a join or a command has one")
     return dict(by_game)
@@ -81,8 +92,14 @@ def _items_in(value: Any) -> Iterator[tuple[str, Any]]:
         case {"id": _, "commitment": _, "seq": _}:
             yield "answer", value
             yield from _items_in(value.get("receipt"))
+        case {"problem": _, "sent": _, "answer": answer}:
+            yield from _items_in(answer)
         case {"receipt": item}:
             yield from _items_in(item)
+        case {"note": dict(note)}:
+            yield "note", _known_fields(note, LateNote)
+        case {"sent": dict(sent)}:
+            yield "sent", {"step": None, **_known_fields(sent, Sent)}
         case None | {"code": _} | {"commitment": _} | {"events": _}:
             pass  # refusals and other answers, saved along with those that have a receipt
         case dict():
@@ -97,13 +114,16 @@ def _answer_error(answer: dict[str, Any]) -> str | None:
         index["events"] = [_known_fields(e, Event) if type(e) is dict else e for e in events]
     if reason := validation_error(index, _AnswerIndex, "answer"):
         return reason
-    if any(event["seq"] < 1 for event in index.get("events", [])):
-        return "an event's seq counts from 1"
+    is_numbered = all(event["seq"] >= 1 for event in index.get("events", []))
+    return None if is_numbered else "an event's seq counts from 1"
+
+
+def _item_error(kind: str, item: Any) -> str | None:
     try:
-        canonical(answer)
+        canonical(item)
     except UnicodeEncodeError:
         return "its text has a lone surrogate"
-    return None
+    return validation_error(item, _SHAPES[kind], kind) if kind in _SHAPES else _answer_error(item)
 
 
 def _known_fields(value: dict[str, Any], shape: Any) -> dict[str, Any]:
