@@ -25,6 +25,12 @@ LEFT_OUT = {
 }
 
 
+def with_api_names(text):
+    for level, name in {"Silly": "random", "Clever": "heuristic", "Cunning": "search"}.items():
+        text = text.replace(f"{level} bot", name)
+    return text
+
+
 def is_shown(game, event):
     if event["type"] == "struck":
         return event["data"]["event"] not in ("ordinary_day", "storm")
@@ -75,7 +81,8 @@ def test_the_commentary_is_what_python_tells_a_spectator(run_js, game, logs, vie
 
     for log, commentary in zip(logs, commentaries, strict=True):
         lines = narrate(seen_by(None, log))
-        assert commentary == [[e["seq"], text] for e, text in lines if is_shown(game, e)]
+        told = [[seq, with_api_names(text)] for seq, text in commentary]
+        assert told == [[e["seq"], text] for e, text in lines if is_shown(game, e)]
 
 
 def test_python_adds_only_the_order_of_a_shuffle_when_it_has_the_whole_log(game, logs):

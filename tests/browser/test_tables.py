@@ -32,7 +32,7 @@ def test_a_name_and_one_click_start_a_game_against_a_bot(new_user):
     guest.button("Play Piou Piou").click()
 
     expect(guest.page.locator(".hand-controls .card")).to_have_count(4)
-    expect(guest.page.locator(".seat h3 bdi")).to_have_text([name, "heuristic"])
+    expect(guest.page.locator(".seat h3 bdi")).to_have_text([name, "Clever bot"])
     guest.button("Rules").click()
     expect(guest.page.get_by_role("dialog")).to_contain_text("Play two hens")
 

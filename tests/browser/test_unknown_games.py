@@ -57,8 +57,8 @@ def test_the_app_knows_every_rules_version_and_option_of_the_games_that_it_draws
 
 def test_a_game_that_the_app_cannot_draw_breaks_no_page(new_user):
     ada = new_user("#/new", name=unique_name("ada"))
-    waiting, finished = (ada.create_table("piou-piou", [{}]) for _ in range(2))
-    ada.api.delete(f"/v1/games/{finished}").raise_for_status()
+    waiting, finished = (ada.create_table("piou-piou", [seat]) for seat in ({}, {"bot": "random"}))
+    ada.post(f"/v1/games/{finished}/commands", type="resign")
     ladder = ada.post("/v1/ladders", name="Chess club", game="piou-piou", players=2, games=2)["id"]
     for path in ("me", "games?*", "games/*", "games/*/replay", "ladders?*", "ladders/*"):
         rewrite_answers(ada, f"**/v1/{path}", lambda text: text.replace("piou-piou", "chess"))
@@ -68,7 +68,7 @@ def test_a_game_that_the_app_cannot_draw_breaks_no_page(new_user):
     too_new = 'The game "chess" is too new for this web app.'
     for fragment, text in {
         "#/": "Waiting for players · chess",
-        "#/replays": "The table was cancelled · chess",
+        "#/replays": "everyone else has left · chess",
         "#/ladders": "Chess club",
         f"#/game/{waiting}": too_new,
         f"#/ladder/{ladder}": "chess for 2",
@@ -85,16 +85,14 @@ def test_each_game_is_played_with_its_own_bots(new_user):
     ada = new_user("#/new", name=unique_name("ada"))
     rewrite_games(ada, lambda games: [games[0], {**games[1], "bots": ["random"]}])
     seat = ada.page.get_by_label("Seat 1")
-    seat.select_option(label="Cunning bot (search)")
+    seat.select_option(label="Cunning bot")
     ada.page.get_by_label("Cluk Cluk").check()
 
-    expect(seat.locator("option")).to_have_text(
-        ["Open seat", "A player I name", "Silly bot (random)"]
-    )
-    expect(seat).to_have_value("Silly bot (random)")
+    expect(seat.locator("option")).to_have_text(["Open seat", "A player I name", "Silly bot"])
+    expect(seat).to_have_value("Silly bot")
     ada.open("#/")
     ada.button("Play Cluk Cluk").click()
-    expect(ada.page.locator(".seat h3 bdi").last).to_have_text("random #3")
+    expect(ada.page.locator(".seat h3 bdi").last).to_have_text("Silly bot #3")
 
 
 @pytest.mark.parametrize(

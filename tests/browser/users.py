@@ -9,8 +9,10 @@ from playwright.sync_api import expect
 PLAIN_HOST = "farm.test"
 """Another name for loopback. A browser treats it like plain http on a home network."""
 
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1200, "height": 800}
+
+NO_TAP_GUARD = 'try { localStorage["roost.settleMs"] = 0 } catch {}'
 
 
 def unique_name(name):
@@ -18,12 +20,17 @@ def unique_name(name):
 
 
 class User:
-    def __init__(self, chromium, site, *, name=None, plain_http=False, script=None, **options):
+    def __init__(
+        self, chromium, site, *, name=None, plain_http=False, script=None, hasty=True, **options
+    ):
+        """A `hasty` user may tap a button at once; the app ignores that for half a second."""
         self.url = site.url.replace("127.0.0.1", PLAIN_HOST) if plain_http else site.url
         self.name, self.errors, self.expected_errors = name, [], []
         self.api = httpx.Client(base_url=site.url, trust_env=False, verify=False, timeout=30)
         defaults = {"viewport": DESKTOP, "reduced_motion": "reduce"}
         self.context = chromium.new_context(**defaults | options, storage_state=self._sign_up())
+        if hasty:
+            self.context.add_init_script(NO_TAP_GUARD)
         if script:
             self.context.add_init_script(script)
         self.page = self.context.new_page()

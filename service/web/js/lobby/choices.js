@@ -2,13 +2,8 @@
 
 import { serverGames } from "../api/rules.js";
 import { GAMES } from "../games/registry.js";
-import { capitalize } from "../ui/text.js";
 
-const BOT_LEVELS = new Map([
-  ["random", "Silly"],
-  ["heuristic", "Clever"],
-  ["search", "Cunning"],
-]);
+export { botLevel } from "../games/house-bots.js";
 
 /** The server's games that this app can also draw. */
 export const playableGames = async () =>
@@ -22,9 +17,6 @@ export const seatChoices = ({ min_seats: min, max_seats: max }) =>
 /** The number of seats nearest to `count` that the game allows. */
 export const clampSeats = (game, count) =>
   Math.min(Math.max(count, game.min_seats), game.max_seats);
-
-/** A word for how well a house bot plays. A bot that the app does not know keeps its own name. */
-export const botLevel = (bot) => BOT_LEVELS.get(bot) ?? capitalize(bot);
 
 /** `bot` if the game has it, or else the game's first bot. */
 export const availableBot = (game, bot) => (game.bots.includes(bot) ? bot : game.bots[0]);

@@ -2,7 +2,7 @@
 
 import { listGames } from "../api/games.js";
 import { gameLabel } from "../games/registry.js";
-import { describeResult, seatNames } from "../table/narration.js";
+import { describeResult, seatNames, VOIDED } from "../table/narration.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { gameLink, replayLink } from "../ui/links.js";
@@ -10,15 +10,17 @@ import { listRow, pagedList } from "../ui/lists.js";
 import { countOf, timeAgo } from "../ui/text.js";
 
 function statusAndAction(
-  { game, status, result, seats, legal, you, rematch_of: rematchOf },
+  { game, status, result, seats, legal, you, left, voided, isOnlyHosted, rematch_of: rematchOf },
   names,
 ) {
+  if (voided) return [VOIDED, "Replay"];
   if (result) return [describeResult(game, result, names), "Replay"];
+  if (left?.includes(you)) return ["You have left this game", "Watch"];
   if (legal?.length) return ["Your move!", "Play"];
   if (status === "running") return ["Being played", you === undefined ? "Watch" : "Return"];
   if (you === null) return [rematchOf ? "A rematch awaits you" : "A seat is kept for you", "Join"];
   const open = seats.filter(({ kind }) => kind === "open").length;
-  return open && you === undefined
+  return open && you === undefined && !isOnlyHosted
     ? [countOf(open, "free seat"), "Join"]
     : ["Waiting for players", "Open"];
 }
@@ -40,11 +42,18 @@ function row(summary) {
   );
 }
 
+/** False for a table that was cancelled, or expired, with a seat still empty. */
+export const wasPlayed = ({ seats }) =>
+  seats.every(({ kind }) => kind === "player" || kind === "bot");
+
 export const gameList = (games, emptyText) =>
   games.length ? h("ul.list", null, games.map(row)) : emptyNote("nest", emptyText);
 
 export function pagedGames(query, emptyText, redraw) {
   const fetchPage = (page) =>
-    listGames({ ...query, ...page }).then(({ games, next }) => [games, next]);
+    listGames({ ...query, ...page }).then(({ games, next }) => [
+      games.filter((game) => !game.result || wasPlayed(game)),
+      next,
+    ]);
   return pagedList(fetchPage, (games) => gameList(games, emptyText), redraw);
 }

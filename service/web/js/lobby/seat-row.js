@@ -1,9 +1,10 @@
 // One seat in the new-table form.
 
+import { botName } from "../games/house-bots.js";
 import { henOf } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 import { select } from "../ui/fields.js";
-import { botLevel } from "./choices.js";
+import { fieldError } from "../ui/forms.js";
 
 /** `kind` is "me", "open", "reserved" (for the player `name`) or "bot" (for the house bot `bot`). */
 export const newSeat = (number) => ({ number, kind: number ? "open" : "me", name: "", bot: null });
@@ -14,13 +15,26 @@ export function seatRequest({ kind, name, bot }) {
   return kind === "reserved" ? { player: name.trim() } : {};
 }
 
+/** Throw an error for the first seat that names someone who already has one. */
+export function checkSeats(seats, myName) {
+  const plain = (name) => name.normalize("NFKC").trim().toLowerCase();
+  const seated = new Set(seats[0].kind === "me" ? [plain(myName)] : []);
+  for (const { number, name } of seats.filter(({ kind }) => kind === "reserved")) {
+    if (seated.has(plain(name))) {
+      const who = plain(name) === plain(myName) ? "you already have" : "that player already has";
+      throw fieldError(`seats.${number}.player`, `${who} a seat at this table`);
+    }
+    seated.add(plain(name));
+  }
+}
+
 /** The controls that change `seat`, followed by the game's `extraFields`. */
 export function seatRow(seat, bots, redraw, extraFields) {
   const choices = [
     ...(seat.number === 0 ? [[{ kind: "me" }, "Me"]] : []),
     [{ kind: "open" }, "Open seat"],
     [{ kind: "reserved" }, "A player I name"],
-    ...bots.map((bot) => [{ kind: "bot", bot }, `${botLevel(bot)} bot (${bot})`]),
+    ...bots.map((bot) => [{ kind: "bot", bot }, botName(bot)]),
   ];
   const [chosen] = choices.find(([{ kind, bot = null }]) => kind === seat.kind && bot === seat.bot);
   const choose = ({ kind, bot = null }) => {
@@ -35,7 +49,9 @@ export function seatRow(seat, bots, redraw, extraFields) {
     seat.kind === "reserved" &&
       h("input.name", {
         "aria-label": `Name for seat ${seat.number}`,
+        name: `seats.${seat.number}.player`,
         placeholder: "Their name",
+        maxlength: 32,
         required: true,
         value: seat.name,
         oninput: ({ target }) => {

@@ -1,20 +1,23 @@
 // A live table, for players and spectators alike.
 
+import { signInReminder } from "../account/backup.js";
 import { gamePath, myGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
 import { requireKnownGame } from "../games/versions.js";
+import { disputePanel } from "../replay/disputes.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { startClock } from "../table/clock.js";
-import { commentary } from "../table/commentary.js";
-import { gameOverButtons, resign } from "../table/game-over.js";
+import { createCommentary } from "../table/commentary.js";
+import { gameOverButtons, isRematchOf, resign } from "../table/game-over.js";
 import { LiveGame } from "../table/live-game.js";
-import { moveControls } from "../table/move-controls.js";
+import { createMoveControls } from "../table/move-controls.js";
 import { showRules } from "../table/rules-dialog.js";
 import { invitePanel, shareTable, sitActions } from "../table/seating.js";
 import { sceneOf } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
+import { guardTaps } from "../table/tap-guard.js";
 import { iconButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { setTitle } from "../ui/links.js";
@@ -27,26 +30,36 @@ export async function gamePage(root, { id, query, signal }) {
   const invite = first.invite ?? query.get("invite");
   const clock = startClock(root, signal);
   const live = new LiveGame(first, { invite, signal, onChange: draw, onSnapshot: clock.syncWith });
-  let choice = {};
+  const moveControls = createMoveControls(live, onChoice);
+  const commentary = createCommentary(draw);
+  const disputes = disputePanel({ id, invite }, live.history, draw);
+  const redraw = guardTaps(root);
   let rematch = null;
+  let turnShown = null;
 
-  // On a small screen the hand and its moves may be out of view.
-  const scrollToHand = () =>
-    root.querySelector(".hand-controls")?.scrollIntoView({ block: "nearest" });
-
-  function choose(next) {
-    choice = next;
-    draw();
-    if (Object.keys(next).length) scrollToHand();
+  /** Scroll the board and the hand into view. If both do not fit, the hand matters more. */
+  function showPlayArea() {
+    if (!root.querySelector(".hand-controls")) return;
+    for (const part of [".board", ".hand-controls"])
+      root.querySelector(part).scrollIntoView({ block: "nearest" });
   }
 
-  function draw(newLines = []) {
-    if (signal.aborted) return;
+  function onChoice(choice) {
+    draw();
+    if (Object.keys(choice).length) showPlayArea();
+  }
+
+  function draw(newLines) {
+    if (!signal.aborted) redraw(live.table.turn, () => drawTable(newLines));
+  }
+
+  function drawTable(newLines = []) {
     const { table, folded } = live;
-    const controls = table.you === null ? null : moveControls(live, choice, choose);
+    const controls = table.you === null ? null : moveControls();
     const scene = sceneOf(table, folded, {
       controls,
       isLive: true,
+      isVoided: first.voided,
       sitAction: sitActions(table, invite),
     });
     const canResign = controls && table.status === "running" && !table.left.includes(table.you);
@@ -76,20 +89,26 @@ export async function gamePage(root, { id, query, signal }) {
           ),
           tableBoard(scene),
           table.status === "waiting" && invitePanel(table, invite),
+          controls && table.result && signInReminder(() => draw()),
         ),
         h(
           "aside",
           null,
           commentary(live.history.lines, folded?.seq >= first.seq ? folded.lineCount : 0),
+          controls && table.view && disputes.draw(table.seq, table.result),
         ),
       ),
     );
-    if (!hadHand) scrollToHand();
-    else if (table.result) scrollTo(0, 0);
+    // Scroll once for each turn in which the player moves, and again if its news comes later.
+    const turn = table.legal.length ? `${table.turn} ${scene.news}` : turnShown;
+    if (hadHand && table.result) scrollTo(0, 0);
+    else if (!hadHand || turn !== turnShown) showPlayArea();
+    turnShown = turn;
   }
 
   clock.syncWith(first);
   draw();
+  if (first.you !== null) disputes.load();
   await live.follow();
   if (
     live.table.you === null ||
@@ -98,7 +117,7 @@ export async function gamePage(root, { id, query, signal }) {
     return;
   await poll(
     async () => {
-      rematch = (await myGames()).find((game) => game.rematch_of === id);
+      rematch = (await myGames()).find((game) => isRematchOf(live.table, game));
       draw();
     },
     REMATCH_POLL_MS,

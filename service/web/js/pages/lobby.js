@@ -5,7 +5,7 @@ import { ensurePlayer, nameInput, register } from "../account/sign-in.js";
 import { listGames, myGames } from "../api/games.js";
 import { poll } from "../api/polling.js";
 import { botLevel, playableGames } from "../lobby/choices.js";
-import { gameList } from "../lobby/game-list.js";
+import { gameList, wasPlayed } from "../lobby/game-list.js";
 import { gameTile, preferredBot, setPreferredBot } from "../lobby/game-tile.js";
 import { currentPlayer } from "../storage/players.js";
 import { art, henOf } from "../ui/art.js";
@@ -46,11 +46,12 @@ export async function lobbyPage(root, { signal }) {
     const [mine, ...pages] = await Promise.all([
       myGames(),
       ...["waiting", "running", "finished"].map((status) =>
-        listGames({ status, limit: status === "waiting" ? 50 : 2 * ROWS }),
+        listGames({ status, limit: status === "running" ? 2 * ROWS : 50 }),
       ),
     ]);
+    const isSeatedAt = (id) => mine.some((own) => own.id === id && !own.isOnlyHosted);
     const [waiting, running, finished] = pages.map(({ games }) =>
-      games.filter(({ id }) => !mine.some((own) => own.id === id)),
+      games.filter(({ id }) => !isSeatedAt(id)),
     );
     const open = waiting.filter(({ seats }) => seats.some(({ kind }) => kind === "open"));
     patch(
@@ -64,7 +65,7 @@ export async function lobbyPage(root, { signal }) {
       section("Live now", gameList(running.slice(0, ROWS), "All is quiet. Try an exhibition!")),
       section(
         "Finished",
-        gameList(finished.slice(0, ROWS), "No game has finished yet."),
+        gameList(finished.filter(wasPlayed).slice(0, ROWS), "No game has finished yet."),
         linkButton("All replays", "#/replays"),
       ),
     );

@@ -10,10 +10,11 @@ import {
   playableGames,
   seatChoices,
 } from "../lobby/choices.js";
-import { newSeat, seatRequest, seatRow } from "../lobby/seat-row.js";
-import { actionHandler } from "../ui/buttons.js";
+import { checkSeats, newSeat, seatRequest, seatRow } from "../lobby/seat-row.js";
+import { currentPlayer } from "../storage/players.js";
 import { h, patch } from "../ui/dom.js";
 import { checkbox, field, radioGroup, select } from "../ui/fields.js";
+import { submitHandler } from "../ui/forms.js";
 import { gameLink, navigate, setTitle } from "../ui/links.js";
 import { formatDuration } from "../ui/text.js";
 
@@ -57,6 +58,7 @@ export async function newTablePage(root, { query }) {
   async function create() {
     if (!(await ensurePlayer())) return;
     const seats = allSeats.slice(0, form.size);
+    checkSeats(seats, currentPlayer().name);
     const options = {
       move_seconds: form.moveSeconds,
       bot_delay_ms: form.botDelay,
@@ -76,7 +78,7 @@ export async function newTablePage(root, { query }) {
       root,
       h(
         "form.panel.form",
-        { onsubmit: actionHandler(create) },
+        { onsubmit: submitHandler(create) },
         h("h1", null, "Lay a table"),
         radioGroup("Game", gameChoices(games), form.game, set("game")),
         radioGroup("Seats", seatChoices(chosenGame()), form.size, set("size")),

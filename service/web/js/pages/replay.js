@@ -1,7 +1,7 @@
 // The replay of one of this server's games.
 
 import { gamePath } from "../api/games.js";
-import { getBlob } from "../api/http.js";
+import { get, getBlob } from "../api/http.js";
 import { readReplay } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { gameLink } from "../ui/links.js";
@@ -16,11 +16,15 @@ export async function replayPage(root, { id, query, signal }) {
     if (!signal.aborted) location.replace(gameLink(id, invite));
     return;
   }
+  const replay = await readReplay(file);
+  // What the file does not hold: a private table's invite, and whether a ladder's game counts.
+  const { options, ladder } = replay.events[0].data;
+  const table = (options.private && !invite) || ladder ? await get(gamePath(id), { invite }) : {};
   if (signal.aborted) return;
   await showReplay(root, {
-    replay: await readReplay(file),
+    replay,
     file,
-    hosted: { id, invite },
+    hosted: { id, invite: table.invite ?? invite, isVoided: table.voided },
     query,
     signal,
   });

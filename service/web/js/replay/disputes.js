@@ -1,99 +1,108 @@
-// Filing a dispute over one event of a game, and reading the answers.
+// Filing a dispute over one event of a game, during it or after, and reading the answers.
 
 import { gamePath } from "../api/games.js";
 import { get, post } from "../api/http.js";
-import { actionHandler, button } from "../ui/buttons.js";
+import { GAMES } from "../games/registry.js";
+import { seatNames } from "../table/narration.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { field } from "../ui/fields.js";
+import { field, select } from "../ui/fields.js";
+import { submitHandler } from "../ui/forms.js";
 import { section } from "../ui/layout.js";
-import { capitalize, countOf, formatTimestamp, replaceControls } from "../ui/text.js";
+import { replayLink } from "../ui/links.js";
+import { remote } from "../ui/remote.js";
 import { toast } from "../ui/toast.js";
+import { disputeDetails } from "./dispute-details.js";
 
-function disputeDetails({ name, seq, reason, status, ruling, report, story }) {
-  const clock = story.deadline
-    ? `Its deadline was ${formatTimestamp(story.deadline)}.`
-    : "No clock was running.";
-  return [
-    h("summary", null, h("span", null, `Event ${seq}, by ${name}`), h("span.tag", null, status)),
-    h("blockquote", null, reason.split(/\r?\n/).map(replaceControls).join("\n")),
-    ruling && h("p", null, h("strong", null, "Ruling: "), ruling),
-    h(
-      "p",
-      null,
-      report.valid
-        ? `The audit of ${countOf(report.events, "event")} found nothing wrong.`
-        : report.problems.map(({ detail }) => `${capitalize(detail)}. `),
-    ),
-    h("p", null, `The event was logged on ${formatTimestamp(story.arrived)}. ${clock}`),
-    h(
-      "ol.dispute-events",
-      null,
-      story.lines.map((line) =>
-        h("li", { value: line.seq }, line.seq === seq ? h("strong", null, line.text) : line.text),
-      ),
-    ),
-  ];
+const EVENTS_OFFERED = 60;
+const EVENTS_AROUND = 6;
+
+/** `{seq, text}` for each event after `after` up to `through` that a player would care about. */
+function momentsOf({ events, tables, lines }, after, through) {
+  return tables.slice(Math.max(after, 0), through).flatMap(({ seq, game, seats, lineCount }) => {
+    const line = lines[lineCount - 1];
+    if (line.seq === seq) return { seq, text: line.text, isInCommentary: true };
+    const text = GAMES.get(game).narration.describeDeal?.(events[seq - 1], seatNames(seats));
+    return text ? { seq, text } : [];
+  });
 }
 
-export function disputePanel({ id, invite }, lines, redraw) {
-  const path = `${gamePath(id)}/disputes`;
-  let disputes = [];
-  let justFiled = null;
+/** Ask which of `moments` went wrong, and how. Resolves to what `file` gives, if it was called. */
+function askAndFile(moments, shownSeq, file) {
+  // A table rests at an `awaited` event, but people mean the last event in the commentary.
+  let { seq } = moments.findLast((one) => one.seq === shownSeq || one.isInCommentary) ?? {};
+  const choices = moments.map((one) => [one.seq, `${one.seq}. ${one.text}`]).reverse();
+  const choose = (chosen) => {
+    seq = chosen;
+  };
+  const reason = h("textarea", { name: "reason", rows: 4, maxlength: 2000, required: true });
+  return dialog("Dispute a moment", (close) =>
+    h(
+      "form.stack",
+      { onsubmit: submitHandler(async () => close(await file({ seq, reason: reason.value }))) },
+      field("What happened", select(choices, seq, choose, { name: "seq", autofocus: true })),
+      field(
+        "What went wrong?",
+        reason,
+        "The operator and this game's players can read it. The log is not changed, and the clock does not stop.",
+      ),
+      h("button.button.primary", null, "File the dispute"),
+    ),
+  );
+}
 
-  async function fileDispute(shownSeq) {
-    // A replay stops at an `awaited` event, but people mean the last event in the commentary.
-    const { seq, text } = lines.findLast((line) => line.seq <= shownSeq);
-    const reason = h("textarea", { rows: 4, maxlength: 2000, required: true, autofocus: true });
-    const failure = h("p.failure", { role: "alert" });
-    const filed = await dialog(`Dispute event ${seq}`, (close) => {
-      const onsubmit = actionHandler(() =>
-        post(path, { seq, reason: reason.value }, { invite }).then(close, (error) => {
-          failure.textContent = capitalize(error.message);
-        }),
-      );
-      return h(
-        "form.stack",
-        { onsubmit },
-        h("blockquote", null, text),
-        field(
-          "What went wrong?",
-          reason,
-          "The operator and this game's players can read it. The log is not changed.",
-        ),
-        failure,
-        h("button.button.primary", null, "File the dispute"),
-      );
-    });
-    if (!filed) return;
-    disputes = [...disputes, filed];
-    justFiled = filed;
+/** `history` is the game's GameHistory. A replay gives `goTo`, which shows the table at a seq. */
+export function disputePanel({ id, invite }, history, redraw, goTo) {
+  const path = `${gamePath(id)}/disputes`;
+  const listed = remote(async () => (await get(path, { invite })).disputes, redraw);
+  const filedHere = [];
+
+  async function file(body) {
+    const filed = await post(path, body, { invite });
+    filedHere.push(filed);
     redraw();
+    toast("your dispute is filed");
   }
 
+  function linkTo(seq, isOver) {
+    if (!isOver) return h("small", null, "This moment can be replayed when the game has ended.");
+    const onclick = (event) => {
+      if (!goTo || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      goTo(seq);
+    };
+    return h("a", { href: replayLink(id, { at: seq, invite }), onclick }, "Show this moment");
+  }
+
+  function item(dispute, isOver) {
+    const moments = momentsOf(
+      history,
+      dispute.seq - 1 - EVENTS_AROUND,
+      dispute.seq + EVENTS_AROUND,
+    );
+    return h(
+      "details.dispute",
+      { key: dispute.id, open: filedHere.includes(dispute) },
+      disputeDetails(dispute, moments, linkTo(dispute.seq, isOver)),
+    );
+  }
+
+  const isEarlier = (dispute) => !filedHere.some((filed) => filed.id === dispute.id);
+  const ask = (seq) => askAndFile(momentsOf(history, seq - EVENTS_OFFERED, seq), seq, file);
+
   return {
-    async load() {
-      try {
-        ({ disputes } = await get(path, { invite }));
-        redraw();
-      } catch (error) {
-        toast(`the disputes could not be read: ${error.message}`);
-      }
-    },
-    draw: (playback, extra) =>
+    load: listed.start,
+    /** `seq` is the event that is shown. */
+    draw: (seq, isOver, extra) =>
       section(
         "Disputes",
-        disputes.map((dispute) =>
-          h(
-            "details.dispute",
-            { key: dispute.id, open: dispute === justFiled },
-            disputeDetails(dispute),
-          ),
-        ),
+        listed.draw((disputes) => disputes.filter(isEarlier).map((one) => item(one, isOver))),
+        filedHere.map((one) => item(one, isOver)),
         h(
           "div.row",
           null,
-          button("Dispute this moment", () => fileDispute(playback.seq), { symbol: "flag" }),
+          button("Dispute this moment", () => ask(seq), { symbol: "flag" }),
           extra,
         ),
       ),

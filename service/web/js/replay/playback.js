@@ -86,8 +86,11 @@ export function createPlayback({ steps, start, signal, onMove }) {
     (event) => {
       const target = { ArrowLeft: previous, ArrowRight: next }[event.key];
       const isForBrowser =
-        event.altKey || event.metaKey || event.target.closest("input, select, textarea, dialog");
-      if (target && !isForBrowser) seek(target());
+        event.altKey || event.metaKey || event.target.closest("input, textarea, dialog");
+      if (!target || isForBrowser) return;
+      // On a menu, ↑ and ↓ still choose.
+      event.preventDefault();
+      seek(target());
     },
     { signal },
   );

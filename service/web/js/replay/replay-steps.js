@@ -7,7 +7,7 @@ import { GameHistory } from "../table/history.js";
 const ACTIONS = new Set(["joined", "unseated", "moved", "left", "extended"]);
 
 /**
- * The log's `tables` and commentary `lines`, and the seqs of its `steps`. A step is just before an
+ * The log's `history`, with its `tables` and commentary `lines`, and the seqs of its `steps`. A step is just before an
  * action, or where the game asks for one. A forged log is read up to the first unusable event.
  */
 export function replaySteps({ events }) {
@@ -23,5 +23,5 @@ export function replaySteps({ events }) {
   const game = GAMES.get(tables[0]?.game);
   const isStep = ({ seq }) =>
     seq === tables.length || ACTIONS.has(events[seq].type) || game.isReplayStep?.(events[seq - 1]);
-  return { tables, lines, steps: tables.filter(isStep).map(({ seq }) => seq) };
+  return { history, tables, lines, steps: tables.filter(isStep).map(({ seq }) => seq) };
 }

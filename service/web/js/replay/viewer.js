@@ -4,7 +4,7 @@ import { currentPlayer } from "../storage/players.js";
 import { receiptsOf } from "../storage/receipts.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
-import { commentary } from "../table/commentary.js";
+import { createCommentary } from "../table/commentary.js";
 import { seatNames } from "../table/narration.js";
 import { showRules } from "../table/rules-dialog.js";
 import { sceneOf, snapshotFor } from "../table/snapshot.js";
@@ -16,6 +16,7 @@ import { select } from "../ui/fields.js";
 import { emptyNote, section } from "../ui/layout.js";
 import { replayLink, setTitle } from "../ui/links.js";
 import { shareDialog } from "../ui/sharing.js";
+import { replaceAddress } from "../ui/visits.js";
 import { auditReplay } from "./audit.js";
 import { auditBadge } from "./badge.js";
 import { disputePanel } from "./disputes.js";
@@ -23,9 +24,9 @@ import { createPlayback } from "./playback.js";
 import { replaySteps } from "./replay-steps.js";
 import { scoreChart, scoreSeries } from "./score-chart.js";
 
-/** `hosted` is `{id, invite}` for a game of this server, and null for a file that was opened. */
+/** `hosted` is `{id, invite, isVoided}` for a game of this server, and null for a file that was opened. */
 export async function showReplay(root, { replay, file, hosted, query, signal }) {
-  const { tables, lines, steps } = replaySteps(replay);
+  const { history, tables, lines, steps } = replaySteps(replay);
   const receipts = receiptsOf(hosted?.id ?? replay.id);
   const seats = tables.at(-1)?.seats ?? [];
   const viewpoints = [
@@ -36,7 +37,8 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
   const hasSeat = seats.some(
     ({ kind, name }) => kind === "player" && name === currentPlayer()?.name,
   );
-  const disputes = hosted && hasSeat && disputePanel(hosted, lines, draw);
+  const disputes = hosted && hasSeat && disputePanel(hosted, history, draw, goTo);
+  const commentary = createCommentary(draw);
   const firstDeal = tables.find(({ step }) => step)?.seq ?? tables.length;
   const start = Number.parseInt(query.get("at"), 10) || firstDeal;
   const playback = createPlayback({ steps, start, signal, onMove });
@@ -60,10 +62,13 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
     // Delay the URL update: browsers limit how often it may change, and the slider moves fast.
     clearTimeout(addressTimer);
     if (hosted)
-      addressTimer = setTimeout(
-        () => signal.aborted || history.replaceState(null, "", momentLink()),
-        200,
-      );
+      addressTimer = setTimeout(() => signal.aborted || replaceAddress(momentLink()), 200);
+  }
+
+  /** Show the table just after an event. On a phone, the table may be far from what was pressed. */
+  function goTo(seq) {
+    playback.seek(seq);
+    root.querySelector(".board")?.scrollIntoView({ block: "nearest" });
   }
 
   function setViewpoint(chosen) {
@@ -78,6 +83,7 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
     const viewer = /^\d$/.test(viewpoint) ? Number(viewpoint) : null;
     const scene = sceneOf(snapshotFor(folded, viewer), folded, {
       openViews,
+      isVoided: hosted?.isVoided,
       latest: lines[folded.lineCount - 1].text,
     });
     scores ??= scoreSeries(tables);
@@ -115,11 +121,12 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
         h(
           "aside",
           null,
-          auditBadge(findings, playback.seek),
-          commentary(lines, folded.lineCount, playback.seek),
+          auditBadge(findings, goTo),
+          commentary(lines, folded.lineCount, goTo),
           disputes &&
             disputes.draw(
-              playback,
+              playback.seq,
+              true,
               receipts.length > 0 &&
                 button(
                   "Download my receipts",

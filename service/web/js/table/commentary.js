@@ -3,10 +3,27 @@
 import { art } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 
-const MAX_LINES_SHOWN = 80;
+const LINES_A_BATCH = 80;
+const NEAR_END_PX = 300;
 
-/** Show the first `lineCount` of `lines`, newest first. With `pick`, each line is a button. */
-export function commentary(lines, lineCount, pick) {
+/**
+ * Returns `draw(lines, lineCount, pick)`, which shows the first `lineCount` of `lines`, newest first.
+ * With `pick`, each line is a button. A game can have thousands of lines, so older ones are added
+ * as the user scrolls to them.
+ */
+export function createCommentary(redraw) {
+  let shown = LINES_A_BATCH;
+  return (lines, lineCount, pick) => {
+    const onscroll = ({ target: { scrollHeight, scrollTop, clientHeight } }) => {
+      if (shown >= lineCount || scrollHeight - scrollTop - clientHeight > NEAR_END_PX) return;
+      shown += LINES_A_BATCH;
+      redraw();
+    };
+    return commentary(lines.slice(Math.max(lineCount - shown, 0), lineCount), pick, onscroll);
+  };
+}
+
+function commentary(lines, pick, onscroll) {
   const item = ({ seq, text, drawing, isHeading }) => {
     const content = [drawing ? art(drawing) : h("span.art"), h("span", null, text)];
     return h(
@@ -24,15 +41,14 @@ export function commentary(lines, lineCount, pick) {
     // The key replaces the region when the first lines load, so screen readers skip those lines.
     h(
       "div.scroll",
-      { key: lineCount > 0, role: pick ? "group" : "log", tabindex: 0, "aria-label": "Commentary" },
-      h(
-        "ol",
-        null,
-        lines
-          .slice(Math.max(lineCount - MAX_LINES_SHOWN, 0), lineCount)
-          .reverse()
-          .map(item),
-      ),
+      {
+        key: lines.length > 0,
+        onscroll,
+        role: pick ? "group" : "log",
+        tabindex: 0,
+        "aria-label": "Commentary",
+      },
+      h("ol", null, lines.map(item).reverse()),
     ),
   );
 }

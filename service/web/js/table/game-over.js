@@ -6,6 +6,7 @@ import { button, linkButton } from "../ui/buttons.js";
 import { confirmDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { gameLink, navigate, replayLink } from "../ui/links.js";
+import { seatNames } from "./narration.js";
 
 export async function resign(live) {
   if (
@@ -14,6 +15,12 @@ export async function resign(live) {
     await live.send({ type: "resign" });
   }
 }
+
+/** Whether `game` follows `table`, maybe after other rematches that were played or cancelled. */
+export const isRematchOf = (table, game) =>
+  game.rematch_of &&
+  game.game === table.game &&
+  String(seatNames(game.seats)) === String(seatNames(table.seats));
 
 export function gameOverButtons(table, invite, rematch) {
   const playAgain = async () => {
@@ -25,9 +32,9 @@ export function gameOverButtons(table, invite, rematch) {
   return h(
     "div.row",
     null,
-    table.you === null
+    table.you === null || !table.view
       ? linkButton("Find a game", "#/", { variant: "primary" })
-      : table.view && button(label, playAgain, { variant: "primary", key: "rematch" }),
-    linkButton("Watch the replay", replayLink(table.id, { invite })),
+      : button(label, playAgain, { variant: "primary", key: "rematch" }),
+    table.view && linkButton("Watch the replay", replayLink(table.id, { invite })),
   );
 }

@@ -8,6 +8,7 @@ import { describeEvent } from "./narration.js";
 export class GameHistory {
   /** `tables[seq - 1]` is the table just after event `seq`. */
   tables = [];
+  events = [];
   lines = [];
 
   add(event) {
@@ -15,6 +16,7 @@ export class GameHistory {
     const seq = this.tables.length + 1;
     const table = { ...(before ? evolve(before, event) : begin(event)), seq, at: event.at };
     const line = describeEvent(event, table, before);
+    this.events.push(event);
     if (line) this.lines.push({ ...line, seq });
     this.tables.push({
       ...table,
@@ -42,6 +44,9 @@ function begin({ data }) {
     awaiting: [],
     deadline: null,
     left: [],
+    // By seat: its timeouts in a row, and why it left.
+    timeouts: initialSeats.map(() => 0),
+    leftBecause: initialSeats.map(() => null),
     result: null,
     bubbles: initialSeats.map(() => null),
     news: null,
@@ -72,12 +77,21 @@ function evolve(table, event) {
       const awaiting = gameState.keepsWaitOpen?.(data.move)
         ? table.awaiting.filter((seat) => seat !== data.seat)
         : [];
-      return { ...table, awaiting, state: gameState.evolve(table.state, event) };
+      const timeouts = updateAt(table.timeouts, data.seat, (n) =>
+        data.by === "timeout" ? n + 1 : 0,
+      );
+      return { ...table, awaiting, timeouts, state: gameState.evolve(table.state, event) };
     }
     case "extended":
       return { ...table, deadline: data.deadline };
     case "left":
-      return { ...table, left: [...table.left, ...data.seats].sort() };
+      return {
+        ...table,
+        left: [...table.left, ...data.seats].sort(),
+        leftBecause: table.leftBecause.map((old, seat) =>
+          data.seats.includes(seat) ? data.reason : old,
+        ),
+      };
     case "finished": {
       const result = { winners: [...data.winners], ranks: [...data.ranks], reason: data.reason };
       return { ...table, status: "finished", awaiting: [], result };

@@ -1,6 +1,7 @@
 // The commentary on the events that all games share.
-// The sentences are the same as in domain/table/narration.py.
+// The sentences are the same as in domain/table/narration.py, but for the house bots' names.
 
+import { botName } from "../games/house-bots.js";
 import { GAMES } from "../games/registry.js";
 import { joinWords, plural, replaceControls } from "../ui/text.js";
 
@@ -12,11 +13,14 @@ const NO_WINNER = {
   abandoned: "The game was abandoned",
 };
 
+export const VOIDED = "Does not count: a dispute was upheld";
+
 /** A name for each seat. A house bot that fills several seats gets the seat's number added. */
 export function seatNames(seats) {
-  return seats.map(({ seat, name }) => {
+  const names = seats.map(({ kind, name }) => (kind === "bot" ? botName(name) : name));
+  return names.map((name, seat) => {
     if (name === null) return "Open seat";
-    const isShared = seats.some((other) => other.name === name && other.seat !== seat);
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
     return replaceControls(isShared ? `${name} #${seat}` : name);
   });
 }

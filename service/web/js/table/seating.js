@@ -32,12 +32,9 @@ export function sitActions(table, invite) {
 }
 
 export function shareTable(table, invite) {
-  let text = "Anyone with this link can watch, and sees no hidden card.";
-  if (table.options.private) {
-    text = invite
-      ? "This table is private: only this link lets others in."
-      : "This table is private. The link works for its players; its creator has one for guests.";
-  }
+  const text = table.options.private
+    ? "This table is private: only this link lets others in."
+    : "Anyone with this link can watch, and sees no hidden card.";
   return shareDialog("Share this table", text, gameLink(table.id, invite));
 }
 

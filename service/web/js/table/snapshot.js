@@ -29,7 +29,7 @@ export function snapshotFor(table, viewer) {
 
 /**
  * Everything that the drawing functions need. `folded` is the matching table from the GameHistory,
- * which supplies the speech bubbles and the news.
+ * which supplies the speech bubbles, the news, and who timed out or left.
  */
 export function sceneOf(snapshot, folded, more) {
   const { text, turn } = folded?.news ?? {};
@@ -38,7 +38,9 @@ export function sceneOf(snapshot, folded, more) {
     table: snapshot,
     names: seatNames(snapshot.seats),
     bubbles: folded?.bubbles ?? [],
-    news: { 0: text, 1: `Last round: ${text}` }[snapshot.turn - turn],
+    timeouts: folded?.timeouts ?? [],
+    leftBecause: folded?.leftBecause ?? [],
+    news: !snapshot.result && { 0: text, 1: `In round ${turn}: ${text}` }[snapshot.turn - turn],
     ...more,
   };
 }

@@ -33,13 +33,19 @@ export function pagedList(fetchPage, draw, redraw) {
   async function load() {
     const items = [];
     let cursor = null;
+    let limit = wanted.count;
     do {
-      const limit = Math.min(wanted.count - items.length, MAX_ITEMS_A_REQUEST);
+      limit = Math.min(limit, MAX_ITEMS_A_REQUEST);
       const [found, next] = await fetchPage({ limit, ...(cursor && { cursor }) });
       items.push(...found);
       cursor = next;
+      // `fetchPage` may leave items out, so ask for more each time.
+      limit *= 2;
     } while (cursor && items.length < wanted.count);
-    return { items, hasMore: Boolean(cursor) };
+    return {
+      items: items.slice(0, wanted.count),
+      hasMore: Boolean(cursor) || items.length > wanted.count,
+    };
   }
 
   const list = remote(load, redraw);

@@ -2,6 +2,15 @@
 
 const LIST = new Intl.ListFormat("en-GB");
 const AGO = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const EXACT_TIME = new Intl.DateTimeFormat("en-GB", {
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
 const UNITS = [
   ["day", 86400],
   ["hour", 3600],
@@ -55,3 +64,6 @@ export function timeAgo(timestamp, now = Date.now()) {
 }
 
 export const formatTimestamp = (timestamp) => new Date(timestamp).toLocaleString();
+
+/** The date, and the time to the millisecond. */
+export const formatExactTime = (timestamp) => EXACT_TIME.format(new Date(timestamp));

@@ -67,10 +67,14 @@ export function drawBoard(scene) {
             `size ${view.sizes[seat]}`,
           ),
       ),
-      seat !== you && [
-        cardRow("Hand", scene.openViews?.[seat].hand, view.hand_sizes[seat]),
-        cardRow("Stash", scene.openViews?.[seat].stash, view.stash_sizes[seat], "hoard"),
-      ],
+      h(
+        "div.held",
+        null,
+        seat !== you && [
+          cardRow("Hand", scene.openViews?.[seat].hand, view.hand_sizes[seat]),
+          cardRow("Stash", scene.openViews?.[seat].stash, view.stash_sizes[seat], "hoard"),
+        ],
+      ),
     ],
   }));
 }

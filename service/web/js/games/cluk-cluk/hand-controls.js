@@ -48,11 +48,16 @@ export function drawHandControls(scene) {
     ),
     controls &&
       h(
-        "div.moves",
+        "div.moves.scramble",
         null,
-        h("p.question", null, question(controls.legal, choice)),
-        choiceButtons(scene, choice),
+        h("p.question", null, question(controls, choice)),
+        // Pass comes first, so that it stays in its place however many choices follow.
         moveButton("Pass", [], controls.actionFor({ type: "pass" }), "second"),
+        h(
+          "div.choices",
+          null,
+          controls.steadyButtons(JSON.stringify(choice), offers(scene, choice)),
+        ),
       ),
   ];
 }
@@ -64,8 +69,8 @@ function legalChoice({ legal, choice }) {
   return [choice, { type: choice.type }].find((part) => matchingMoves(legal, part).length) ?? {};
 }
 
-function question(legal, choice) {
-  if (!legal.length) return "The other chickens are scrambling.";
+function question({ legal, holdUp }, choice) {
+  if (!legal.length) return holdUp || "The other chickens are scrambling.";
   if (choice.type === "shove" && choice.card) return `Shove the ${choice.card} feed to whom?`;
   return (
     QUESTIONS[choice.type] ??
@@ -73,7 +78,7 @@ function question(legal, choice) {
   );
 }
 
-function choiceButtons({ controls, names, table }, choice) {
+function offers({ controls, names, table }, choice) {
   const moves = choice.type ? matchingMoves(controls.legal, choice) : [];
   const sendAction = (move) => () => controls.send(move);
   const feedLabel = ({ card: name, source }) =>
@@ -82,7 +87,7 @@ function choiceButtons({ controls, names, table }, choice) {
     const feeds = new Map(moves.map((move) => [`${move.source}/${move.card}`, move]));
     return [...feeds.values()].map(({ type, source, card: name }) => {
       const part = { type, source, card: name };
-      return moveButton(feedLabel(part), [name], () => controls.choose(part));
+      return [feedLabel(part), [name], () => controls.choose(part)];
     });
   }
   return moves.map((move) => {
@@ -93,6 +98,6 @@ function choiceButtons({ controls, names, table }, choice) {
       take: feedLabel(move),
       shove: `To ${names[move.target]}`,
     }[move.type];
-    return moveButton(label, [move.card ?? move.type], sendAction(move));
+    return [label, [move.card ?? move.type], sendAction(move)];
   });
 }

@@ -64,6 +64,13 @@ export function describeEvent({ type, data }, names) {
   }
 }
 
+/** A sentence for an event that the commentary leaves out but a player may dispute, or null. */
+export function describeDeal({ type, data }) {
+  if (type === "shuffled") return `The ${data.deck} deck is shuffled.`;
+  if (type === "fed") return "Everyone is dealt a feed card.";
+  return type === "dealt" ? "Everyone draws an action card." : null;
+}
+
 function describeStrike({ event, eggs }, names) {
   if (event === "great_day")
     return { text: "Everyone gains an egg.", drawing: event, isNews: true };
@@ -80,3 +87,6 @@ function describeStrike({ event, eggs }, names) {
     isNews: true,
   };
 }
+
+/** The banner stays in view, so it repeats the event card for a player who is choosing. */
+export const prompt = ({ view, awaiting, you }) => awaiting.includes(you) && DAYS[view.event]?.[0];

@@ -41,6 +41,10 @@ function foxAnswers({ actionFor }) {
   );
 }
 
+function hatchOnEnter({ key, isComposing }) {
+  if (key === "Enter" && !isComposing) document.getElementById("hatch").click();
+}
+
 function turnMoves({ controls, names }, picked) {
   const { legal, actionFor, choice, choose, send } = controls;
   const steals = legal.filter(({ type }) => type === "steal");
@@ -65,7 +69,7 @@ function turnMoves({ controls, names }, picked) {
     "div.moves",
     { key: "turns" },
     moveButton("Lay an egg", COSTS.lay, actionFor({ type: "lay" })),
-    moveButton("Hatch a chick", COSTS.hatch, hatch),
+    Object.assign(moveButton("Hatch a chick", COSTS.hatch, hatch), { id: "hatch" }),
     moveButton("Send the fox", COSTS.steal, steal),
     moveButton(
       picked ? `Swap the ${picked}` : "Tap a card to swap it",
@@ -80,6 +84,8 @@ function turnMoves({ controls, names }, picked) {
           maxlength: MAX_CLUCK_LENGTH,
           placeholder: "Cluck cluck!",
           autocomplete: "off",
+          enterkeyhint: "send",
+          onkeydown: hatchOnEnter,
         }),
       ),
   );

@@ -1,7 +1,7 @@
 // The commentary and speech bubbles of Piou Piou. They never name a hidden card.
 // The sentences are the same as in domain/games/piou_piou/narration.py.
 
-import { replaceControls } from "../../ui/text.js";
+import { countOf, replaceControls } from "../../ui/text.js";
 
 export const ENDINGS = { three_chicks: "with three chicks", turn_limit: "at the turn limit" };
 
@@ -49,6 +49,10 @@ export function describeEvent({ type, data }, names) {
       return null;
   }
 }
+
+/** A sentence for an event that the commentary leaves out but a player may dispute, or null. */
+export const describeDeal = ({ type, data }, names) =>
+  type === "drew" ? `${names[data.seat]} draws ${countOf(data.count, "card")}.` : null;
 
 /** The banner's second line while a move is awaited. */
 export function prompt({ view: { fox }, you }, names) {

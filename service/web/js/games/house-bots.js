@@ -1,0 +1,14 @@
+// What the app calls the house bots. The API's names for them are programmers' words.
+
+import { capitalize } from "../ui/text.js";
+
+const BOT_LEVELS = new Map([
+  ["random", "Silly"],
+  ["heuristic", "Clever"],
+  ["search", "Cunning"],
+]);
+
+/** A word for how well a house bot plays. A bot that the app does not know keeps its own name. */
+export const botLevel = (bot) => BOT_LEVELS.get(bot) ?? capitalize(String(bot));
+
+export const botName = (bot) => `${botLevel(bot)} bot`;

@@ -1,0 +1,54 @@
+// What is shown of one dispute: its reason, the ruling, the audit, the clock and the events around it.
+
+import { h } from "../ui/dom.js";
+import {
+  capitalize,
+  countOf,
+  formatExactTime,
+  formatTimestamp,
+  replaceControls,
+} from "../ui/text.js";
+
+const STATUSES = { open: "awaits a ruling", upheld: "upheld", rejected: "rejected" };
+
+/** When the event was logged, to the millisecond, and how long before or after its deadline. */
+function describeTiming({ arrived, began, deadline }) {
+  const logged = `The event was logged on ${formatExactTime(arrived)}`;
+  if (!deadline) return `${logged}. No clock was running.`;
+  const ms = Date.parse(arrived) - Date.parse(deadline);
+  const gap = ms ? `${(Math.abs(ms) / 1000).toFixed(3)} s ${ms < 0 ? "before" : "after"}` : "at";
+  return `${logged}, ${gap} the deadline. The clock had run since ${formatExactTime(began)}.`;
+}
+
+/** `moments` are the app's own sentences for the game's events, and `link` leads to this one. */
+export function disputeDetails(dispute, moments, link) {
+  const { name, seq, reason, status, ruling, report, story } = dispute;
+  const around = moments.filter((moment) => story.lines.some((line) => line.seq === moment.seq));
+  return [
+    h(
+      "summary",
+      null,
+      h("span", null, `Event ${seq}, by `, h("bdi", null, name)),
+      h("span.tag", null, STATUSES[status] ?? status),
+    ),
+    h("blockquote", null, reason.split(/\r?\n/).map(replaceControls).join("\n")),
+    ruling &&
+      h("p", null, h("strong", null, `Ruling of ${formatTimestamp(dispute.closed_at)}: `), ruling),
+    h(
+      "p",
+      null,
+      report.valid
+        ? `The audit of ${countOf(report.events, "event")} found nothing wrong.`
+        : report.problems.map(({ detail }) => `${capitalize(detail)}. `),
+    ),
+    h("p", null, describeTiming(story)),
+    h(
+      "ol.dispute-events",
+      null,
+      around.map((line) =>
+        h("li", { value: line.seq }, line.seq === seq ? h("strong", null, line.text) : line.text),
+      ),
+    ),
+    h("p", null, link),
+  ];
+}
