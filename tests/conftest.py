@@ -12,6 +12,14 @@ from tests.support.processes import RedisServer, Serve
 from tests.support.world import World
 
 
+@pytest.fixture(scope="session", autouse=True)
+def roost_home(tmp_path_factory):
+    """Keep clients' keys and evidence out of the real home folder, in child processes too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROOST_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     with RedisServer(tmp_path_factory.mktemp("redis"), "--appendonly", "no") as server:

@@ -6,6 +6,6 @@ It imports none of `domain`, `service` and `workers`: a bot's author may have th
 from roost.bots import Position
 from roost.client import shapes
 from roost.client._client import Client
-from roost.client._errors import Refused, Unreachable
+from roost.client._errors import Mismatch, Refused, Unreachable
 
-__all__ = ["Client", "Position", "Refused", "Unreachable", "shapes"]
+__all__ = ["Client", "Mismatch", "Position", "Refused", "Unreachable", "shapes"]

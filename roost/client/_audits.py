@@ -13,6 +13,10 @@ class AuditMethods(BaseClient):
         """A finished game's whole log. Saved as JSON, it is what `roost verify` reads."""
         return cast(dict[str, Any], self._connection.call("GET", game_path(game_id, "/replay")))
 
+    def evidence(self, game_id: str) -> dict[str, Any]:
+        """A finished game's signatures. Save them beside replay NAME.json as NAME.evidence.json."""
+        return cast(dict[str, Any], self._connection.call("GET", game_path(game_id, "/evidence")))
+
     def verify(self, replay: Mapping[str, Any]) -> shapes.Report:
         """Ask the server to audit a replay. To audit without trusting it, run `roost verify`."""
         return cast(

@@ -10,6 +10,9 @@ import httpx
 
 from roost.client import shapes
 from roost.client._connection import Connection
+from roost.client._home import Home, append_lines, home_folder
+from roost.client._streams import AnsweredSteps
+from roost.client._witness import Witness
 
 
 class BaseClient:
@@ -19,6 +22,7 @@ class BaseClient:
         token: str | None = None,
         *,
         receipt_file: str | os.PathLike[str] | None = None,
+        home: str | os.PathLike[str] | None = None,
         patience: float = 30,
         timeout: float = 15,
         transport: httpx.BaseTransport | None = None,
@@ -32,10 +36,22 @@ class BaseClient:
         if self._receipt_file:
             self._receipt_file.open("ab").close()  # fail now, and not once a move has been made
         self._connection = Connection(url, self._headers, patience, timeout, transport)
+        self._answered = AnsweredSteps()
+        folder = home_folder() if home is None else Path(home).expanduser().absolute()
+        self._witness = Witness(self._connection, Home(folder), lambda: self.token)
 
     @property
     def url(self) -> str:
         return self._connection.url
+
+    @property
+    def pins_file(self) -> Path:
+        """The file of the server's pinned keys, for `roost verify --public-key`."""
+        return self._witness.pins.file
+
+    def record_file(self, game_id: str) -> Path:
+        """The file of what was sent and got in a game, for `roost verify --receipt`."""
+        return self._witness.home.record_file(game_id)
 
     def close(self) -> None:
         self._connection.close()
@@ -54,6 +70,19 @@ class BaseClient:
         if invite := self.invites.get(game_id):
             headers["Roost-Invite"] = _header_value("invite", invite)
         return headers
+
+    def _call_for_snapshot(
+        self, method: str, path: str, body: object = None, **query: Any
+    ) -> shapes.Snapshot:
+        """Make a call that answers with a snapshot, and keep its receipt if it has one."""
+        return self._keep_receipt(self._connection.call(method, path, body, **query))
+
+    def _keep_receipt(self, snapshot: shapes.Snapshot) -> shapes.Snapshot:
+        if receipt := snapshot.get("receipt"):
+            self.receipts[receipt["game"]] = receipt
+            if self._receipt_file:
+                append_lines(self._receipt_file, receipt)
+        return snapshot
 
     def _pages(self, path: str, items: str, cursor: str, **query: Any) -> Iterator[Any]:
         """Yield the `items` of every page. `cursor` is the query parameter that selects a page."""

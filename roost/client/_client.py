@@ -5,11 +5,13 @@ from roost.client._games import GameMethods
 from roost.client._history import HistoryMethods
 from roost.client._ladders import LadderMethods
 from roost.client._players import PlayerMethods
+from roost.client._seats import SeatMethods
 
 
-class Client(PlayerMethods, GameMethods, AuditMethods, HistoryMethods, LadderMethods):
+class Client(PlayerMethods, GameMethods, SeatMethods, AuditMethods, HistoryMethods, LadderMethods):
     """A player or, with no token, a spectator. Threads may share one.
 
     A call is tried again for `patience` seconds (`math.inf` for ever), and a connection counts as
     dead after `timeout` seconds of silence. Every receipt is appended to `receipt_file`.
+    Your key and the evidence of your games are kept in the folder `home`: see docs/evidence.md.
     """

@@ -143,13 +143,14 @@ class Connection:
         try:
             problem = json.loads(response.read())
             code, detail, field = problem["code"], problem["detail"], problem.get("field")
+            note = problem.get("note")
         except (ValueError, KeyError, TypeError):
             if status not in _RETRY_STATUSES:
                 moved = f" to {response.headers['Location']}" if response.next_request else ""
                 raise self._not_roost(f"{status} {response.reason_phrase}{moved}") from None
             code = "rate_limited" if status == 429 else "unavailable"
-            detail, field = f"a proxy answered {status} {response.reason_phrase}", None
-        raise Refused(status, code, detail, field, wait)
+            detail, field, note = f"a proxy answered {status} {response.reason_phrase}", None, None
+        raise Refused(status, code, detail, field, wait, note)
 
     def _json(self, content: bytes) -> Any:
         try:

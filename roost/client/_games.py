@@ -1,14 +1,11 @@
-"""The methods of `Client` for creating, playing and watching games."""
+"""The methods of `Client` for creating and watching games."""
 
-import json
-import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from roost.client import _streams, shapes
 from roost.client._base import BaseClient
-from roost.client._requests import game_path, without_none
+from roost.client._requests import game_path
 from roost.client.shapes import Event, Snapshot
 
 
@@ -54,34 +51,9 @@ class GameMethods(BaseClient):
         """Wait up to `seconds` for an event newer than `after`, and return the snapshot."""
         return self._call_for_snapshot("GET", game_path(game_id), after=after, wait=seconds)
 
-    def join(
-        self, game_id: str, *, seat: int | None = None, entropy: str | None = None
-    ) -> Snapshot:
-        """Take a seat. `entropy` goes into every shuffle, and is random unless given."""
-        entropy = secrets.token_hex(16) if entropy is None else entropy
-        return self._call_for_snapshot(
-            "POST", game_path(game_id, "/join"), without_none(seat=seat, entropy=entropy)
-        )
-
-    def leave(self, game_id: str) -> Snapshot:
-        """Give your seat back, while the game is waiting."""
-        return self._call_for_snapshot("DELETE", game_path(game_id, "/join"))
-
     def cancel(self, game_id: str) -> Snapshot:
         """Cancel a waiting game that you created."""
         return self._call_for_snapshot("DELETE", game_path(game_id))
-
-    def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
-        """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
-        command = {**move, "step": snapshot["step"]}
-        try:
-            return self._call_for_snapshot("POST", game_path(snapshot["id"], "/commands"), command)
-        finally:
-            self._answered.add(snapshot["id"], snapshot["step"])
-
-    def resign(self, game_id: str) -> Snapshot:
-        """Leave a running game. It need not be your turn."""
-        return self._call_for_snapshot("POST", game_path(game_id, "/commands"), {"type": "resign"})
 
     def rematch(self, game_id: str) -> Snapshot:
         """Create a finished game's rematch, or get the one that exists. Then call `join`."""
@@ -98,20 +70,3 @@ class GameMethods(BaseClient):
         If the server's log goes back, in a fail-over or a restore, the events begin again at seq 1.
         """
         return _streams.events(self._connection, game_path(game_id, "/stream"), after)
-
-    @cached_property
-    def _answered(self) -> _streams.AnsweredSteps:
-        return _streams.AnsweredSteps()
-
-    def _call_for_snapshot(
-        self, method: str, path: str, body: object = None, **query: Any
-    ) -> Snapshot:
-        """Make a call that answers with a snapshot, and keep its receipt if it has one."""
-        snapshot: Snapshot = self._connection.call(method, path, body, **query)
-        if receipt := snapshot.get("receipt"):
-            self.receipts[receipt["game"]] = receipt
-            if self._receipt_file:
-                # One unbuffered append, so that the lines of threads and processes do not mix.
-                with self._receipt_file.open("ab", buffering=0) as file:
-                    file.write(f"{json.dumps(receipt)}\n".encode())
-        return snapshot

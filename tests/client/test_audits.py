@@ -13,6 +13,11 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     bob.resign(game)
     assert has_shape(ada.public_keys()[0], shapes.PublicKey)
     assert has_shape(ada.verify(ada.replay(game)), shapes.Report)
+    assert [s["statement"]["name"] for s in ada.evidence(game)["statements"]] == [
+        "ada",
+        "bob",
+        "bob",
+    ]
     assert has_shape(ada.dispute(game, "Too easy.", seq=2), shapes.Dispute)
     assert [dispute["seq"] for dispute in bob.disputes(game)] == [2]
     assert transport.routes_not_called("audits") == set()

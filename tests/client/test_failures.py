@@ -76,8 +76,8 @@ def test_a_wait_beyond_patience_is_refused_at_once(pauses, when):
 def test_a_retry_repeats_its_key_and_a_new_call_has_another(pauses):
     done = httpx.Response(200, json={})
     client, requests = scripted(problem(503, "unavailable"), done, done)
-    client.resign("g")
-    client.resign("g")
+    client.rematch("g")
+    client.rematch("g")
     first, again, other = (request.headers["Idempotency-Key"] for request in requests)
     assert first == again != other
 

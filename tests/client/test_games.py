@@ -12,6 +12,8 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     spare = ada.create_game("cluk-cluk", [{}, {"player": "bob"}])["id"]
     ada.join(spare, seat=0)
     assert ada.leave(spare)["seats"][0]["kind"] == "open"
+    with pytest.raises(Refused, match="not_seated"):
+        ada.leave(spare)
     assert ada.cancel(spare)["result"]["reason"] == "cancelled"
     game = started_game(ada, bob)
     snapshot = next(ada.turns())

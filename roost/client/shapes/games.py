@@ -59,8 +59,9 @@ class Receipt(TypedDict):
 class Snapshot(GameSummary):
     """A game as you may see it.
 
-    The answer to a join also has a `receipt`. The answer to a move has a `receipt` and the
-    `events` that the move caused. Servers of release 1.0 send no `rules` or `default_move`.
+    The answer to a join or a move also has a `receipt`, and `events` with the `prev`, `salts` and
+    `opened` that prove them. A move's `events` are those that it caused. Servers of release 1.0
+    send no `rules`, `default_move` or `seat_key`, no proof, and no `events` for a join.
     """
 
     rules: NotRequired[int]
@@ -76,6 +77,10 @@ class Snapshot(GameSummary):
     legal: list[dict[str, Any]]
     default_move: NotRequired[dict[str, Any] | None]
     view: dict[str, Any] | None
+    seat_key: NotRequired[str | None]
     invite: NotRequired[str]
     receipt: NotRequired[Receipt]
     events: NotRequired[list[Event]]
+    prev: NotRequired[str]
+    salts: NotRequired[list[str | None]]
+    opened: NotRequired[Receipt]
