@@ -12,7 +12,10 @@ const scrolling = (label, table) =>
 
 export function headToHead({ standings, head_to_head: pairs }) {
   if (!pairs.length) return emptyNote("rooster", "No two entrants have met yet.");
-  const names = standings.slice(0, MAX_COMPARED).map(({ name }) => name);
+  const names = standings
+    .filter(({ games }) => games > 0)
+    .slice(0, MAX_COMPARED)
+    .map(({ name }) => name);
   const byPair = new Map(pairs.map((pair) => [`${pair.name}\n${pair.opponent}`, pair]));
   const cell = (name, opponent) => {
     const pair = byPair.get(`${name}\n${opponent}`);

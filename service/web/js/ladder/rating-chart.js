@@ -4,7 +4,7 @@ import { lineChart } from "../ui/chart.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { countOf } from "../ui/text.js";
-import { truncationNote } from "./format.js";
+import { oneDecimal, truncationNote } from "./format.js";
 
 const MAX_CHARTED = 8;
 
@@ -14,7 +14,7 @@ export function ratingChart({ standings, history }) {
   const series = charted
     .map(({ name, rating }) => ({
       name,
-      value: rating.toFixed(1),
+      value: oneDecimal(rating),
       points: history
         .filter(({ ratings }) => Object.hasOwn(ratings, name))
         .map((at) => [at.games_played, at.ratings[name]]),
@@ -29,6 +29,11 @@ export function ratingChart({ standings, history }) {
       span,
       ends: span.map((n) => countOf(n, "game")),
     }),
-    h("small", null, truncationNote(MAX_CHARTED, standings)),
+    h(
+      "small",
+      null,
+      "The openskill rating after each game. It depends on their order, so the standings go by Elo. ",
+      truncationNote(MAX_CHARTED, standings),
+    ),
   ];
 }

@@ -1,62 +1,80 @@
-// A ladder's standings, with an error bar for each rating.
+// A ladder's verdict and standings, with an error bar for each Elo rating.
 
+import { botName } from "../games/house-bots.js";
 import { icon } from "../ui/art.js";
 import { iconButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
-import { column, percent } from "./format.js";
+import { countOf } from "../ui/text.js";
+import { column, percent, signed } from "./format.js";
 
-const DEVIATIONS = 1.96;
+function nameCell(row, isReplaced) {
+  const troubles = ["fault", "timeout", "forfeit"].filter((noun) => row[`${noun}s`] > 0);
+  const status = row.status === "left" ? (isReplaced ? "earlier version" : "away") : row.status;
+  return h(
+    "th",
+    { scope: "row" },
+    h("bdi", null, row.name),
+    row.kind === "bot" && h("span.tag", null, icon("bot"), botName(row.name)),
+    row.status !== "entered" && h("span.tag", null, status),
+    troubles.length > 0 &&
+      h("small.troubles", null, troubles.map((noun) => countOf(row[`${noun}s`], noun)).join(", ")),
+  );
+}
 
-export function standingsTable({ standings }, remove) {
+function eloCells({ elo, elo_interval: interval }, position) {
+  if (!interval) return [h("td.elo", null, "–"), h("td.interval")];
+  const range = interval.map(signed).join(" to ");
+  return [
+    h("td.elo", null, h("b", null, signed(elo)), " ", h("small", null, range)),
+    h(
+      "td.interval",
+      null,
+      h("span.error-bar", {
+        role: "img",
+        "aria-label": range,
+        vars: { from: position(interval[0]), to: position(interval[1]) },
+      }),
+    ),
+  ];
+}
+
+const recordCell = ({ games, wins, thinking_seconds: seconds }) =>
+  h(
+    "td.record",
+    null,
+    games ? `won ${percent(wins / games)}% of ${games.toLocaleString("en")}` : "no games",
+    seconds > 0 && h("small", null, `thought for ${seconds.toLocaleString("en")} s`),
+  );
+
+/** `remove`, if given, is called with the name of a player whom the host wants to remove. */
+export function standingsTable({ standings, verdict }, remove) {
   if (!standings.length) return emptyNote("nest", "Nobody has entered yet.");
-  const margin = ({ uncertainty }) => DEVIATIONS * uncertainty;
-  const low = Math.min(...standings.map((row) => row.rating - margin(row)));
-  const high = Math.max(...standings.map((row) => row.rating + margin(row)));
-  const position = (rating) => `${((rating - low) / (high - low)) * 100}%`;
+  const ends = standings.flatMap((row) => row.elo_interval ?? []);
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const position = (elo) => `${((elo - low) / (high - low || 1)) * 100}%`;
+  const entered = new Set(standings.flatMap((row) => (row.status === "entered" ? row.player : [])));
   const line = (row, index) => {
-    const [from, to] = [row.rating - margin(row), row.rating + margin(row)];
+    const isReplaced = row.status === "left" && entered.has(row.player);
+    const canRemove = row.status !== "removed" && !isReplaced;
     return h(
       "tr",
       { key: row.name },
-      h("td.rank", null, index + 1),
-      h(
-        "th",
-        { scope: "row" },
-        row.kind === "bot" && h("span", { role: "img", "aria-label": "House bot" }, icon("bot")),
-        h("bdi", null, row.name),
-        row.status !== "entered" && h("span.tag", null, row.status),
-      ),
-      h(
-        "td.rating",
-        null,
-        h("b", null, row.rating.toFixed(1)),
-        h("small", null, ` ±${margin(row).toFixed(1)}`),
-      ),
-      h(
-        "td.interval",
-        null,
-        h("span.error-bar", {
-          role: "img",
-          "aria-label": `${from.toFixed(1)} to ${to.toFixed(1)}`,
-          vars: { from: position(from), to: position(to) },
-        }),
-      ),
-      h(
-        "td.record",
-        null,
-        row.games ? `won ${percent(row.wins / row.games)}% of ${row.games}` : "no games",
-      ),
+      h("td.rank", null, row.games ? index + 1 : "–"),
+      nameCell(row, isReplaced),
+      eloCells(row, position),
+      recordCell(row),
       remove &&
         h(
           "td.removal",
           null,
-          row.status !== "removed" &&
-            iconButton(`Remove ${row.name}`, "no", () => remove(row.name)),
+          canRemove && iconButton(`Remove ${row.name}`, "no", () => remove(row.player)),
         ),
     );
   };
   return [
+    ends.length > 0 &&
+      h("p.ladder-verdict", { class: { significant: verdict.significant } }, verdict.sentence),
     h(
       "table.standings",
       null,
@@ -66,7 +84,7 @@ export function standingsTable({ standings }, remove) {
         h(
           "tr",
           null,
-          ["#", "Entrant", "Rating", "95% interval", "Games"].map((name) => column(name)),
+          ["#", "Entrant", "Elo", "95% interval", "Games"].map((name) => column(name)),
           remove && column("Remove"),
         ),
       ),
@@ -75,7 +93,7 @@ export function standingsTable({ standings }, remove) {
     h(
       "small",
       null,
-      "A bar is 1.96 standard deviations either way. Where bars overlap much, the order is not settled.",
+      "Elo is 0 for the average entrant, and a lead of 100 wins 64% of games. A bar is the 95% interval.",
     ),
   ];
 }

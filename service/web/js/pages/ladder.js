@@ -1,152 +1,116 @@
-// One ladder, kept up to date while it runs.
+// One ladder, kept up to date.
 
 import { listGames } from "../api/games.js";
-import { get, requestJson } from "../api/http.js";
+import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
+import { urlOf } from "../api/urls.js";
 import { gameLabel } from "../games/registry.js";
+import { enteringPanel } from "../ladder/entering.js";
+import { progressText } from "../ladder/format.js";
 import { headToHead } from "../ladder/head-to-head.js";
+import { hostActions } from "../ladder/hosting.js";
 import { ratingChart } from "../ladder/rating-chart.js";
+import { hostDisputes, rulingsPanel, uncountedPanel } from "../ladder/rulings.js";
 import { standingsTable } from "../ladder/standings.js";
+import { termTags, waitingReason } from "../ladder/terms.js";
 import { gameList, pagedGames } from "../lobby/game-list.js";
 import { currentPlayer } from "../storage/players.js";
-import { button, linkButton } from "../ui/buttons.js";
-import { confirmDialog } from "../ui/dialogs.js";
+import { linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { pageHeading, section } from "../ui/layout.js";
-import { replayLink, setTitle } from "../ui/links.js";
-import { copyBox } from "../ui/sharing.js";
-import { capitalize, countOf, formatDuration, joinWords } from "../ui/text.js";
+import { setTitle } from "../ui/links.js";
+import { remote } from "../ui/remote.js";
+import { formatDuration } from "../ui/text.js";
 
 const POLL_MS = 3000;
+const RULINGS_POLL_MS = 20_000;
 
-function waitingReason({ standings, players, wait_for_player: waitsForPlayer }) {
-  const entered = standings.filter(({ status }) => status === "entered");
-  if (entered.length < players)
-    return `It needs ${countOf(players - entered.length, "more entrant")}.`;
-  return (
-    waitsForPlayer &&
-    entered.every(({ kind }) => kind === "bot") &&
-    "It is waiting for a player's bot."
+/** A stopped ladder goes on changing until the last of its games has been counted. */
+const isActive = ({ status, playing }) => status === "running" || playing.length > 0;
+
+function progress(ladder) {
+  return h(
+    "label.progress",
+    null,
+    h("span", null, `${progressText(ladder)}. `, waitingReason(ladder)),
+    !ladder.unlimited && h("progress", { max: ladder.games, value: ladder.games_played }),
   );
 }
 
 export async function ladderPage(root, { id, signal }) {
   const path = `/v1/ladders/${encodeURIComponent(id)}`;
-  const finished = pagedGames(
-    { ladder: id, status: "finished" },
-    "No game has finished yet.",
-    draw,
-  );
-  let ladder;
+  const query = { ladder: id, status: "finished" };
+  const finished = pagedGames(query, "No game has finished yet.", draw);
+  const rulings = remote(() => get(`${path}/rulings`), draw);
+  const host = hostActions(path, refresh);
+  const disputes = hostDisputes(path, draw, refreshAll);
+  let ladder = null;
   let live = [];
+  let readsBegun = 0;
+  let readShown = 0;
 
   async function refresh() {
-    ladder = await get(path);
-    [{ games: live }] = await Promise.all([
+    const number = ++readsBegun;
+    const read = await get(path);
+    // The lists are read after the ladder, so that they are complete when it says that it is over.
+    const [{ games }] = await Promise.all([
       listGames({ ladder: id, status: "running", limit: 12 }),
       finished.refresh(),
     ]);
+    // Answers can overtake each other.
+    if (number > readShown) [ladder, live, readShown] = [read, games, number];
     draw();
   }
 
-  async function confirmAndDelete(title, text, actionLabel, target) {
-    if (!(await confirmDialog(title, text, actionLabel))) return;
-    await requestJson("DELETE", target);
-    await refresh();
+  function refreshAll() {
+    return Promise.all([refresh(), rulings.refresh()]);
   }
-  const stop = () =>
-    confirmAndDelete(
-      "Stop this ladder?",
-      "Games under way are played out and counted. It cannot be restarted.",
-      "Stop it",
-      path,
-    );
-  const remove = (name) =>
-    confirmAndDelete(
-      `Remove ${name}?`,
-      "Its rating stays in the table, and it cannot enter again.",
-      "Remove",
-      `${path}/entries?${new URLSearchParams({ name })}`,
-    );
+
+  const isHost = () => ladder.creator === currentPlayer()?.name;
+  const download = (label, file) =>
+    linkButton(label, urlOf(`${path}/${file}`), { symbol: "download", download: "" });
 
   function draw() {
-    if (signal.aborted) return;
-    const {
-      name,
-      game,
-      players,
-      games,
-      games_played: played,
-      status,
-      creator,
-      allowed,
-      uncounted,
-    } = ladder;
-    const isRunning = status === "running";
-    const isCreator = isRunning && creator === currentPlayer()?.name;
+    if (signal.aborted || !ladder) return;
+    const { name, game, players, creator } = ladder;
+    const isRunning = ladder.status === "running";
+    const canChange = isRunning && isHost();
     setTitle(name);
     patch(
       root,
       pageHeading(
         h("bdi", null, name),
         `${gameLabel(game).title} for ${players} · ${formatDuration(ladder.move_seconds)} a move · by ${creator}`,
-        linkButton("CSV", `${path}/standings.csv`, { symbol: "download", download: "" }),
-        isCreator && button("Stop", stop),
+        ...(canChange ? host.buttons(ladder) : []),
       ),
       section(
         "Standings",
+        termTags(ladder),
+        progress(ladder),
+        standingsTable(ladder, canChange && host.remove),
         h(
-          "label.progress",
-          null,
-          h(
-            "span",
-            null,
-            `${capitalize(status)}: ${played} of ${countOf(games, "game")}. `,
-            isRunning && waitingReason(ladder),
-          ),
-          h("progress", { max: games, value: played }),
+          "div.row",
+          { key: "files" },
+          download("Standings CSV", "standings.csv"),
+          download("Games CSV", "games.csv"),
         ),
-        standingsTable(ladder, isCreator && remove),
       ),
-      h(
-        "div.lists.pairs",
-        null,
-        section("Rating over time", ratingChart(ladder)),
-        section("Head to head", headToHead(ladder)),
-      ),
-      isRunning &&
-        section(
-          "Enter your bot",
-          h(
-            "p",
-            null,
-            "A bot is one Python function from a position to a move. ",
-            allowed && `This ladder is only for ${joinWords(allowed) || "house bots"}.`,
-          ),
-          copyBox("Command", `roost bot mybot:play --url ${location.origin} --ladder ${ladder.id}`),
-        ),
-      (isRunning || live.length > 0) &&
-        section("Live now", gameList(live, "No game is being played.")),
+      section("Head to head", headToHead(ladder)),
+      section("Running rating", ratingChart(ladder)),
+      isRunning && enteringPanel(ladder),
+      isActive(ladder) && section("Live now", gameList(live, "No game is being played.")),
       section("Replays", finished.draw()),
-      uncounted.length > 0 &&
-        section(
-          "Not counted",
-          h(
-            "ul.rulings",
-            null,
-            uncounted.map((entry) =>
-              h(
-                "li",
-                null,
-                h("a", { href: replayLink(entry.game) }, entry.game),
-                `: ${entry.reason}`,
-              ),
-            ),
-          ),
-        ),
+      isHost() && disputes.draw(),
+      rulings.draw((answer) => rulingsPanel(answer.rulings)),
+      uncountedPanel(ladder),
     );
   }
 
-  await refresh();
-  await poll(() => (ladder.status === "running" || live.length > 0) && refresh(), POLL_MS, signal);
+  await refreshAll();
+  if (isHost()) disputes.start();
+  await Promise.all([
+    poll(() => isActive(ladder) && refresh(), POLL_MS, signal),
+    // A ruling can void a game long after the end.
+    poll(refreshAll, RULINGS_POLL_MS, signal),
+  ]);
 }

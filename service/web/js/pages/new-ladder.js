@@ -3,83 +3,54 @@
 import { ensurePlayer } from "../account/sign-in.js";
 import { post } from "../api/http.js";
 import { serverGames } from "../api/rules.js";
+import { ladderFields } from "../ladder/form-fields.js";
+import { newValues, termsOf } from "../ladder/form-values.js";
 import { clampSeats, gameChoices, seatChoices } from "../lobby/choices.js";
-import { actionHandler } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
-import { checkbox, field, radioGroup } from "../ui/fields.js";
+import { radioGroup } from "../ui/fields.js";
+import { fieldError, submitHandler } from "../ui/forms.js";
 import { ladderLink, navigate, setTitle } from "../ui/links.js";
+
+const SCHEDULES = [
+  ["open", "Open ladder"],
+  ["round_robin", "Round robin"],
+];
 
 export async function newLadderPage(root) {
   const games = await serverGames();
-  const settings = { game: games[0].name, players: games[0].min_seats, wait_for_player: true };
-  const excludedBots = new Set();
-  const chosenGame = () => games.find(({ name }) => name === settings.game);
-  const set = (name) => (value) => {
-    settings[name] = value;
-    settings.players = clampSeats(chosenGame(), settings.players);
-    draw();
-  };
+  const values = newValues(games[0]);
+  const chosenGame = () => games.find(({ name }) => name === values.game);
 
-  async function create({ target }) {
-    const typed = Object.fromEntries(new FormData(target));
-    const allowed = typed.allowed
-      .split("\n")
-      .map((name) => name.trim())
-      .filter(Boolean);
+  async function create() {
+    const { game, players, schedule } = values;
+    const terms = { ...termsOf(values), game, players, schedule, private: values.private };
+    terms.bots = terms.bots.filter((bot) => chosenGame().bots.includes(bot));
+    if (schedule === "round_robin" && !terms.allowed && !terms.starts_at)
+      throw fieldError("allowed", "a round robin needs its players' names, or a start time");
     if (!(await ensurePlayer())) return;
-    const ladder = await post("/v1/ladders", {
-      ...settings,
-      name: typed.title.trim(),
-      games: Number(typed.games),
-      move_seconds: Number(typed.seconds),
-      bots: chosenGame().bots.filter((bot) => !excludedBots.has(bot)),
-      ...(allowed.length && { allowed }),
-    });
-    navigate(ladderLink(ladder.id));
+    navigate(ladderLink((await post("/v1/ladders", terms)).id));
   }
 
   function draw() {
-    const number = (name, value, max) =>
-      h("input", { name, type: "number", min: 1, max, value, required: true });
+    values.players = clampSeats(chosenGame(), values.players);
+    const fields = ladderFields(values, draw);
+    const choice = (legend, options, name) =>
+      radioGroup(legend, options, values[name], fields.set(name));
     patch(
       root,
       h(
         "form.panel.form",
-        { onsubmit: actionHandler(create) },
+        { onsubmit: submitHandler(create) },
         h("h1", null, "Start a ladder"),
-        field("Name", h("input", { name: "title", maxlength: 64, required: true })),
-        radioGroup("Game", gameChoices(games), settings.game, set("game")),
-        radioGroup("Seats a game", seatChoices(chosenGame()), settings.players, set("players")),
-        h(
-          "fieldset",
-          null,
-          h("legend", null, "House bots to enter"),
-          h(
-            "div.row",
-            null,
-            chosenGame().bots.map((bot) =>
-              checkbox(bot, !excludedBots.has(bot), (on) =>
-                on ? excludedBots.delete(bot) : excludedBots.add(bot),
-              ),
-            ),
-          ),
-        ),
-        checkbox(
-          "House bots play only while a player's bot is entered",
-          settings.wait_for_player,
-          set("wait_for_player"),
-        ),
-        h(
-          "div.row",
-          null,
-          field("Games to play", number("games", 200, 10_000)),
-          field("Seconds a move", number("seconds", 60, 604_800)),
-        ),
-        field(
-          "Only for these players",
-          h("textarea", { name: "allowed", rows: 2 }),
-          "One name a line. Left empty, anyone may enter, and entrants could collude.",
-        ),
+        fields.name(),
+        choice("Game", gameChoices(games), "game"),
+        choice("Seats a game", seatChoices(chosenGame()), "players"),
+        choice("Schedule", SCHEDULES, "schedule"),
+        fields.entry(),
+        fields.bots(chosenGame()),
+        fields.length(),
+        fields.tick("Private: only for those who have the link", "private"),
+        fields.timetable(),
         h("button.button.primary", null, "Start the ladder"),
       ),
     );

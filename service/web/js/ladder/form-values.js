@@ -1,0 +1,79 @@
+// What a ladder's form holds, and how that becomes the terms that the API takes.
+
+const DEFAULT_GAMES = 200;
+
+/** A timestamp as a `datetime-local` input holds it: on the user's own clock. */
+function localTime(timestamp) {
+  if (!timestamp) return "";
+  const time = new Date(timestamp);
+  return new Date(time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+const timestampOf = (local) => (local ? new Date(local).toISOString() : null);
+
+export const newValues = (game) => ({
+  name: "",
+  game: game.name,
+  players: game.min_seats,
+  schedule: "open",
+  bots: game.bots,
+  wait_for_player: null, // until the user chooses
+  games: DEFAULT_GAMES,
+  unlimited: false,
+  move_seconds: 60,
+  allowed: "",
+  entry_code: "",
+  private: false,
+  starts_at: "",
+  ends_at: "",
+  games_per_hour: "",
+  grace_seconds: 60,
+  concurrency: 8,
+});
+
+/** The server never gives a code back, so an empty `entry_code` keeps the one that it has. */
+export const valuesOf = (ladder) => ({
+  ...ladder,
+  games: ladder.unlimited ? ladder.games_played + DEFAULT_GAMES : ladder.games,
+  allowed: (ladder.allowed ?? []).join("\n"),
+  entry_code: "",
+  starts_at: localTime(ladder.starts_at),
+  ends_at: localTime(ladder.ends_at),
+  games_per_hour: ladder.games_per_hour ?? "",
+});
+
+/** Unless the user has chosen, house bots wait only if the form shows that players are expected. */
+export const waitsForPlayer = (values) =>
+  values.wait_for_player ?? Boolean(values.allowed.trim() || values.entry_code);
+
+export const isUnlimited = (values) => values.unlimited && values.schedule === "open";
+
+/** The terms that can be given both to a new ladder and to one that exists. */
+export function termsOf(values) {
+  const allowed = values.allowed
+    .split("\n")
+    .map((name) => name.trim())
+    .filter(Boolean);
+  return {
+    name: values.name.trim(),
+    bots: values.bots,
+    wait_for_player: values.schedule === "open" && waitsForPlayer(values),
+    ...(isUnlimited(values) ? { unlimited: true } : { games: Number(values.games) }),
+    move_seconds: Number(values.move_seconds),
+    allowed: allowed.length ? allowed : null,
+    ...(values.entry_code && { entry_code: values.entry_code }),
+    ...(values.drops_code && { entry_code: null }),
+    starts_at: timestampOf(values.starts_at),
+    ends_at: timestampOf(values.ends_at),
+    games_per_hour: Number(values.games_per_hour) || null,
+    grace_seconds: Number(values.grace_seconds),
+    concurrency: Number(values.concurrency),
+  };
+}
+
+/** Only the terms that the user changed, so that a change made elsewhere is not undone. */
+export function changedTerms(ladder, values) {
+  const before = termsOf(valuesOf(ladder));
+  const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]);
+  return Object.fromEntries(Object.entries(termsOf(values)).filter(differs));
+}

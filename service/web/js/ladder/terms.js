@@ -1,0 +1,56 @@
+// A ladder's terms and what it is waiting for, in words.
+
+import { h } from "../ui/dom.js";
+import { countOf, formatDuration, formatTimestamp, joinWords } from "../ui/text.js";
+
+const MAX_NAMED = 5;
+
+/** Whether nothing but `wait_for_player` keeps the house bots from playing. */
+export const botsAreWaiting = (ladder) =>
+  ladder.phase === "playing" &&
+  ladder.schedule === "open" &&
+  ladder.wait_for_player &&
+  entered(ladder).length >= ladder.players &&
+  entered(ladder).every(({ kind }) => kind === "bot");
+
+const entered = ({ standings }) => standings.filter(({ status }) => status === "entered");
+
+function beforeStart(ladder) {
+  const here = new Set(entered(ladder).map(({ player }) => player));
+  const missing = (ladder.allowed ?? []).filter((name) => !here.has(name));
+  const start = ladder.starts_at && `It starts on ${formatTimestamp(ladder.starts_at)}. `;
+  const who = missing.length > MAX_NAMED ? countOf(missing.length, "player") : joinWords(missing);
+  return [start, who && `Not here yet: ${who}.`];
+}
+
+/** Why a running ladder starts no games, if it does not. */
+export function waitingReason(ladder) {
+  if (ladder.phase === "waiting") return beforeStart(ladder);
+  if (ladder.phase !== "playing")
+    return ladder.playing.length > 0 && `Finishing ${countOf(ladder.playing.length, "game")}.`;
+  if (botsAreWaiting(ladder)) return "It is waiting for a player's bot.";
+  if (ladder.bots_rest_until)
+    return `The house bots rest until ${formatTimestamp(ladder.bots_rest_until)}.`;
+  const lacking = ladder.schedule === "open" ? ladder.players - entered(ladder).length : 0;
+  return lacking > 0 && `It needs ${countOf(lacking, "more entrant")}.`;
+}
+
+export function termTags(ladder) {
+  const { grace_seconds: grace, games_per_hour: pace, ends_at: end } = ladder;
+  const tags = [
+    ladder.schedule === "round_robin" && [
+      "Round robin",
+      grace ? `Forfeit after ${formatDuration(grace)} away` : "Forfeit if away",
+    ],
+    ladder.private && "Private",
+    ladder.needs_code && "Entry code",
+    pace && `${countOf(pace, "game")} an hour`,
+    end && `Until ${formatTimestamp(end)}`,
+  ];
+  const shown = tags.flat().filter(Boolean);
+  return h(
+    "div.row",
+    null,
+    shown.map((tag) => h("span.tag", null, tag)),
+  );
+}
