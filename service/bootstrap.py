@@ -47,7 +47,9 @@ class Service:
         self.endings = GameEndings()
         self.planner = TaskPlanner(self.endings)
         self.game_writer = GameWriter(store.games, self.planner, clock)
-        self.game_queries = GameQueries(store.games, store.game_index, self.keyring, clock)
+        self.game_queries = GameQueries(
+            store.games, store.game_index, store.audits, self.keyring, clock
+        )
         self.game_evidence = GameEvidence(store.disputes, self.keyring)
         self.game_commands = GameCommands(
             self.game_writer, self.game_queries, self.game_evidence, clock

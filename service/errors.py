@@ -62,6 +62,13 @@ class StoreUnavailable(Exception):
         self.cause = cause
 
 
+class ArchiveUnavailable(StoreUnavailable):
+    """The archive cannot serve a request now. Games that are in Redis are not affected."""
+
+    def __str__(self) -> str:
+        return f"the archive of finished games is unavailable ({self.cause}); try again later"
+
+
 class CorruptLog(Exception):
     """What is stored for a game, a ladder or a game's disputes cannot be read."""
 

@@ -35,4 +35,6 @@ class Settings:
     max_streams: int = 5_000
     trusted_proxies: tuple[str, ...] = ()
     wait_for_replicas: int = 0
+    archive_url: str | None = None
+    archive_after: int = 3600
     primaries: tuple[tuple[str, int], ...] = ()  # not a flag: a cluster's, as found at start-up

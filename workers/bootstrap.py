@@ -5,6 +5,7 @@ from collections.abc import Callable
 from service.bootstrap import Service
 from service.storage.game_log import GameLog
 from service.storage.tasks import Queue, Task, TaskKind
+from workers.archiving import Archiving
 from workers.bot_turns import BotTurns
 from workers.endings import EndingAnnouncer
 from workers.handlers import Handler, TaskRunner
@@ -20,6 +21,9 @@ def task_runner(service: Service) -> TaskRunner:
     bot_turns = BotTurns(writer, planner, store.games, store.clock)
     endings = EndingAnnouncer(service.endings, store.schedule)
     ladders = LadderTasks(service.ladder_scheduler, service.ladder_rulings)
+    archiving = Archiving(
+        store.game_mover, store.audits, store.schedule, store.clock, service.settings.archive_after
+    )
 
     def with_game(handle: Callable[[Task, GameLog], None]) -> Handler:
         """Load the task's game for `handle`. A task whose game does not exist is removed."""
@@ -46,5 +50,6 @@ def task_runner(service: Service) -> TaskRunner:
         ("ladders", "game"): with_game(play_or_announce),
         ("ladders", "ladder"): ladders.start_games,
         ("ladders", "disputes"): with_game(ladders.record_rulings),
+        ("archive", "game"): archiving.handle,
     }
     return TaskRunner(handlers, {"clocks": timeouts.begin_job}, store.schedule, store.clock)

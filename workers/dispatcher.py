@@ -10,7 +10,13 @@ from service.storage.tasks import POLL_MS, Queue
 LEASE_MS = 5000
 """How long a dispatched task is left alone. If its job is lost, it is dispatched again then."""
 
-_TASKS_A_JOB: dict[Queue, int] = {"clocks": 64, "bots": 32, "search": 8, "ladders": 16}
+_TASKS_A_JOB: dict[Queue, int] = {
+    "clocks": 64,
+    "bots": 32,
+    "search": 8,
+    "ladders": 16,
+    "archive": 16,
+}
 """An RQ job costs some 60 Redis commands, so tasks share one. It must end within the lease."""
 
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from service.errors import StoreUnavailable
+from service.errors import ArchiveUnavailable, StoreUnavailable
 from service.storage.clock import Clock
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Queue, Task, TaskKind
@@ -13,6 +13,7 @@ Handler = Callable[[Task], None]
 """Does what is due for a task now, and then reschedules or removes the task."""
 
 _RETRY_FAILURE_MS = 60_000
+_RETRY_ARCHIVE_MS = 5000
 
 _log = logging.getLogger("roost")
 
@@ -31,6 +32,11 @@ class TaskRunner:
         for task in (Task.named(queue, name) for name in names):
             try:
                 self.handlers[queue, task.kind](task)
+            except ArchiveUnavailable as error:
+                _log.warning("%s in the %s queue must wait: %s", task.name, queue, error)
+                self.schedule.postpone(task, self.clock.ms() + _RETRY_ARCHIVE_MS)
+                if queue == "archive":
+                    raise  # the job's other tasks would fail too
             except StoreUnavailable:
                 raise
             except Exception:

@@ -15,6 +15,7 @@ from service import bootstrap
 from service.bootstrap import Service
 from service.errors import CorruptLog, RequestError, StartupError, StoreUnavailable
 from service.settings import Settings
+from service.storage.archive_address import sqlite_url
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -32,6 +33,13 @@ def setting(flag: str, *names: str, **traits: Any) -> Decorator:
 queue_url = setting(
     "--queue-url", metavar="URL", help="A plain Redis for RQ, if the store is a cluster."
 )
+archive_after = setting(
+    "--archive-after",
+    type=click.IntRange(0, 10**10),
+    default=Settings.archive_after,
+    metavar="SECONDS",
+    help="Move a game to the archive once it has been finished for this long.",
+)
 key_file = setting(
     "--key-file",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -42,7 +50,8 @@ key_file = setting(
 def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the store's flags to a command, and turn each known failure into one line.
 
-    The command gets `data_dir` and `redis_url`. `replicas_to_wait_for` gives the third flag.
+    The command gets `data_dir` and `redis_url`. `replicas_to_wait_for` and `archive_url` give
+    the other two flags.
     """
 
     @setting(
@@ -54,6 +63,12 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @setting("--redis-url", metavar="URL", help="Use this Redis 7+, Valkey or cluster instead.")
     @setting(
+        "--archive-url",
+        metavar="URL",
+        help="PostgreSQL for finished games.  [default: archive.db in the data folder, "
+        "or with --redis-url no archive]",
+    )
+    @setting(
         "--wait-for-replicas",
         type=click.IntRange(0),
         default=0,
@@ -62,6 +77,7 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @functools.wraps(command)
     def guarded(data_dir: Path, wait_for_replicas: int, **flags: Any) -> None:
+        del flags["archive_url"]
         if wait_for_replicas and not flags["redis_url"]:
             raise click.UsageError(
                 "--wait-for-replicas needs --redis-url: the embedded store has no replicas."
@@ -83,6 +99,12 @@ def replicas_to_wait_for() -> int:
     """Return the running command's --wait-for-replicas."""
     replicas: int = click.get_current_context().params["wait_for_replicas"]
     return replicas
+
+
+def archive_url(data_dir: Path, redis_url: str | None) -> str | None:
+    """Return the running command's archive. Only the embedded store has one by default."""
+    given: str | None = click.get_current_context().params["archive_url"]
+    return (given or "").strip() or (None if redis_url else sqlite_url(data_dir / "archive.db"))
 
 
 def say(message: str) -> None:
@@ -115,7 +137,14 @@ def opened(
             stack.enter_context(embedded.embedded_store(data_dir, say))
         url = redis_url or embedded.url_of(data_dir)
         replicas = replicas_to_wait_for()
-        settings = Settings(url, key_file=key(), limits=None, wait_for_replicas=replicas)
+        settings = Settings(
+            url,
+            key_file=key(),
+            limits=None,
+            wait_for_replicas=replicas,
+            archive_url=archive_url(data_dir, redis_url),
+        )
         service = bootstrap.connect(settings)
         stack.callback(service.store.close)
+        service.store.archive.prepare()  # a command that needs the archive reports its faults
         yield service

@@ -16,7 +16,6 @@ from roost.cli import _store
 from roost.cli._store import say, setting
 from roost.server import embedded, launching, supervisor
 from service.settings import Limits, Settings
-from service.storage.tasks import QUEUES
 from service.telemetry import logs
 
 
@@ -46,6 +45,7 @@ def _networks(_: click.Context, __: click.Parameter, given: str | None) -> tuple
 @setting("--workers", type=click.IntRange(0), default=1, help="RQ workers for each queue.")
 @setting("--web-processes", type=click.IntRange(1), help="Web processes.  [default: one a core]")
 @_store.uses_store
+@_store.archive_after
 @_store.queue_url
 @_store.key_file
 @setting(
@@ -69,6 +69,7 @@ def command(
     web_processes: int | None,
     data_dir: Path,
     redis_url: str | None,
+    archive_after: int,
     queue_url: str | None,
     key_file: Path | None,
     trusted_proxies: tuple[str, ...],
@@ -90,13 +91,15 @@ def command(
             max_streams,
             trusted_proxies,
             wait_for_replicas=_store.replicas_to_wait_for(),
+            archive_url=_store.archive_url(data_dir, redis_url),
+            archive_after=archive_after,
         )
         settings = launching.check_store(settings, workers > 0, say)
         settings = launching.with_room_for_streams(settings, say)
         metrics = stack.enter_context(tempfile.TemporaryDirectory(prefix="roost-metrics-"))
         running = [launching.start_web(settings, listener, web_processes or _cores(), metrics)]
         stack.callback(supervisor.stop_all, running, 5)
-        running += launching.start_workers(settings, QUEUES * workers)
+        running += launching.start_workers(settings, launching.queues_of(settings) * workers)
         launching.wait_until_serving(listener, running[0], stop)
         if not stop.is_set():
             host, port = launching.address_of(listener)

@@ -20,17 +20,31 @@ from workers.worker import ALIVE_SECONDS, idle_queues
     "--check", is_flag=True, help="Start nothing; exit 0 if this machine's workers are at work."
 )
 @_store.uses_store
+@_store.archive_after
 @_store.queue_url
 def command(
-    queue: Queue | None, check: bool, data_dir: Path, redis_url: str | None, queue_url: str | None
+    queue: Queue | None,
+    check: bool,
+    data_dir: Path,
+    redis_url: str | None,
+    archive_after: int,
+    queue_url: str | None,
 ) -> None:
     """Run one RQ worker for each queue."""
     logs.log_to_stderr()
     if not redis_url and not embedded.is_running(data_dir):
         raise StartupError(f"no `roost serve` runs on {data_dir}; start it, or give --redis-url")
     url = redis_url or embedded.url_of(data_dir)
-    settings = Settings(url, queue_url, wait_for_replicas=_store.replicas_to_wait_for())
-    queues = (queue,) if queue else QUEUES
+    settings = Settings(
+        url,
+        queue_url,
+        wait_for_replicas=_store.replicas_to_wait_for(),
+        archive_url=_store.archive_url(data_dir, redis_url),
+        archive_after=archive_after,
+    )
+    if queue == "archive" and not settings.archive_url:
+        raise click.UsageError("--queue archive needs --archive-url.")
+    queues = (queue,) if queue else launching.queues_of(settings)
     if check:
         _check(settings, queues)
         return

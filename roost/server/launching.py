@@ -15,7 +15,7 @@ from roost.server.supervisor import Child, python_child
 from service import bootstrap
 from service.errors import StartupError
 from service.settings import Settings
-from service.storage.tasks import Queue
+from service.storage.tasks import QUEUES, Queue
 
 _FILES_BESIDE_STREAMS = 3500
 
@@ -72,6 +72,11 @@ def start_web(settings: Settings, listener: socket.socket, processes: int, metri
             "roost.server.web", args, settings, fds=[fd], PROMETHEUS_MULTIPROC_DIR=metrics
         ),
     )
+
+
+def queues_of(settings: Settings) -> tuple[Queue, ...]:
+    """Return the queues that have work under these settings."""
+    return tuple(queue for queue in QUEUES if queue != "archive" or settings.archive_url)
 
 
 def start_workers(settings: Settings, queues: Iterable[Queue]) -> list[Child]:

@@ -13,8 +13,8 @@ from workers.worker import WorkerProcess
 
 if __name__ == "__main__":
     settings, queue = adopt(), cast(Queue, sys.argv[1])
-    if queue in ("search", "ladders"):
-        os.nice(10)  # bots get only the processor time that requests and clocks leave
+    if queue in ("search", "ladders", "archive"):
+        os.nice(10)  # these get only the processor time that requests and clocks leave
     logs.log_to_stderr()
     service = connect_child(settings)
     store, url = service.store, settings.queue_url or settings.redis_url

@@ -12,12 +12,13 @@ from domain.table.state import Table
 from domain.table.views import Summary, snapshot
 from service.common.checks import check_seq
 from service.common.offload import in_background
-from service.errors import CorruptLog, RequestError
+from service.errors import ArchiveUnavailable, CorruptLog, RequestError
 from service.games.access import require_access
 from service.games.openings import lobby_events, opening, redact_with_salts
 from service.players.caller import Caller, Player
 from service.replays import replay_of
 from service.signing.keyring import Keyring
+from service.storage.audits import AuditRepository
 from service.storage.clock import Clock
 from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
@@ -34,6 +35,7 @@ _MOST_INVITATIONS = 50
 class GameQueries:
     games: GameRepository
     index: GameIndex
+    audits: AuditRepository
     keyring: Keyring
     clock: Clock
 
@@ -48,10 +50,10 @@ class GameQueries:
         return log
 
     def load_if_readable(self, game_id: str) -> GameLog | None:
-        """Return a game's log, or None if it is missing, damaged or from a newer Roost."""
+        """Return a game's log, or None if it is missing, damaged, too new or out of reach."""
         try:
             return self.games.load(game_id)
-        except (CorruptLog, TooNew):
+        except (CorruptLog, TooNew, ArchiveUnavailable):
             return None
 
     def game_played_at(self, game_id: str, caller: Caller) -> Game[Any]:
@@ -106,7 +108,13 @@ class GameQueries:
                 "a replay shows every card, so it is given only after the end; read /events now"
             )
             raise RequestError("not_finished", detail)
-        return in_background(table.seq, lambda: replay_of(log.events(0, table.seq), signer))
+        passed = self.audits.has_passed(log)
+        replay = in_background(
+            table.seq, lambda: replay_of(log.events(0, table.seq), signer, passed)
+        )
+        if replay["signature"] and not passed:
+            self.audits.note_pass(log)
+        return replay
 
     def search(self, search: GameSearch, limit: int, cursor: str | None) -> Page[Summary]:
         return self.index.page(search, limit, cursor)

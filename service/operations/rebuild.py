@@ -16,6 +16,7 @@ from service.storage.games import GameRepository
 from service.storage.ladders import LadderLog, LadderRepository
 from service.storage.optimistic import load_decide_append
 from service.storage.rebuilder import Partition, Rebuilder
+from service.storage.tasks import Due
 
 
 @dataclass
@@ -49,7 +50,9 @@ class Rebuild:
             with report.noting_problems():
                 report.ladders[ladder_id] = self._load_ladder(ladder_id).ladder
         game_ids = self.rebuilder.stored_ids("game")
-        tracked = iter(track(game_ids))
+        in_redis = set(game_ids)
+        archived = [each for each in self.rebuilder.archived_ids() if each not in in_redis]
+        tracked = iter(track(game_ids + archived))
         for partition in self.rebuilder.partitions():
             for ladder_id in filter(partition.holds, report.ladders):
                 report.ladders[ladder_id] = self._rebuild_ladder(partition, ladder_id)
@@ -57,7 +60,7 @@ class Rebuild:
                 with report.noting_problems():
                     self._rebuild_game(partition, game_id, report)
             partition.remove_orphans()
-        next(tracked, None)  # lets `track` finish
+        self.rebuilder.rewrite_archived(self._archived_games(tracked, report))
         for game_id in self.rebuilder.stored_ids("disputes"):
             with report.noting_problems():
                 self.disputes.reindex(game_id)
@@ -81,10 +84,19 @@ class Rebuild:
         table = load_decide_append(
             lambda: self._load_table(game_id), lambda table: table, rewrite, f"game {game_id}"
         )
-        report.games += 1
-        logged = [seat.name for seat in table.seats], table.result and table.result["ranks"]
-        if (counted := _counted_result(table, report)) and (counted.seats, counted.ranks) != logged:
-            report.problems.append(f"game {game_id} was rated otherwise than its own log says")
+        _count(table, report)
+
+    def _archived_games(
+        self, game_ids: Iterable[str], report: RebuildReport
+    ) -> Iterator[tuple[Table, list[Due]]]:
+        """Yield each game, with the news of its ending if its ladder still waits for that."""
+        for game_id in game_ids:
+            with report.noting_problems():
+                table = self._load_table(game_id)
+                _count(table, report)
+                ladder = report.ladders.get(table.created["ladder"] or "")
+                is_awaited = ladder and game_id in ladder.playing
+                yield table, self.planner.bots_or_ending_task(table) if is_awaited else []
 
     def _load_ladder(self, ladder_id: str) -> LadderLog:
         if log := self.ladders.load(ladder_id):
@@ -95,6 +107,13 @@ class Rebuild:
         if log := self.games.load(game_id):
             return log.table
         raise CorruptLog(f"the stored log of game {game_id} is empty")
+
+
+def _count(table: Table, report: RebuildReport) -> None:
+    report.games += 1
+    logged = [seat.name for seat in table.seats], table.result and table.result["ranks"]
+    if (counted := _counted_result(table, report)) and (counted.seats, counted.ranks) != logged:
+        report.problems.append(f"game {table.id} was rated otherwise than its own log says")
 
 
 def _counted_result(table: Table, report: RebuildReport) -> Result | None:

@@ -1,6 +1,5 @@
-"""Finding games. `GameRepository` keeps these indexes up to date with each write."""
+"""Finding games, in Redis and in the archive. Each write keeps the indexes up to date."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, get_args
@@ -8,6 +7,7 @@ from typing import Literal, get_args
 from domain.games.registry import GAMES
 from domain.table.state import Status
 from domain.table.views import Summary
+from service.storage.archive import Archive
 from service.storage.game_search import GameSearch, Record, Records, parts_in
 from service.storage.ids import is_id, player_id
 from service.storage.paging import Page
@@ -21,8 +21,9 @@ _IDS_A_READ = 500
 
 
 class GameIndex:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, archive: Archive) -> None:
         self._db = db
+        self._archive = archive
 
     def page(self, search: GameSearch, limit: int, cursor: str | None) -> Page[Summary]:
         """Return one page of the matching games, newest first."""
@@ -33,15 +34,29 @@ class GameIndex:
         self, search: GameSearch, before: str | None = None, at_once: int = _IDS_A_READ
     ) -> Iterator[Summary]:
         """Yield every matching game that is older than the id `before`, newest first."""
-        if search.ladder is None or is_id(search.ladder):
-            yield from self._in_redis(search, before, at_once)
+        if search.ladder is not None and not is_id(search.ladder):
+            return
+        while True:
+            # Redis is read first, so a game that moves meanwhile is seen twice and never missed.
+            live = list(islice(self._in_redis(search, before, at_once), at_once))
+            oldest = live[-1]["id"] if len(live) == at_once else search.id_range(before)[0]
+            archived = self._archive.matching(search, before, at_once, oldest)
+            found = {game["id"]: game for game in (*archived, *live)}
+            newest = sorted(found, reverse=True)[:at_once]
+            yield from (found[game_id] for game_id in newest)
+            if len(newest) < at_once:
+                return
+            before = newest[-1]
 
     def records(self, name: str) -> Records:
         """Count a player's public games, by kind and ladder."""
-        records: Records = defaultdict(Record)
+        player, live = player_id(name), {}
         for game in self._in_redis(GameSearch(player=name), None, _IDS_A_READ):
-            part = parts_in(game)[player_id(name)]
-            records[game["game"], game["ladder"]].add(Record.of(game, part))
+            live[game["id"]] = game["game"], game["ladder"], Record.of(game, parts_in(game)[player])
+        records, counted = self._archive.records(player, list(live))
+        for game_id, (kind, ladder, record) in live.items():
+            if game_id not in counted:
+                records.setdefault((kind, ladder), Record()).add(record)
         return records
 
     def unfinished_ids(self, role: Role, player: str, most: int) -> list[str]:

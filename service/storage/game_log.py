@@ -1,5 +1,6 @@
 """One game's log, as a process holds it in memory."""
 
+import hashlib
 import threading
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -78,6 +79,7 @@ class GameLog:
         self.table = begin(_decode(1, first.hash, first.content))
         self._events: list[bytes] = []  # each is a hash and a content, to save memory
         self.signed: dict[int, bytes] = {}  # players' packed statements, by seq
+        self.audited: bytes | None = None  # the `digest` of a log that passed its audit
         self._requests: dict[bytes, HandledRequest] = {}
         self._lock = threading.Lock()
         self._add(first)
@@ -105,6 +107,10 @@ class GameLog:
             key, rest = stamp[:KEY_BYTES], stamp[KEY_BYTES:]
             first = event.seq - int(rest[BODY_BYTES:]) + 1
             self._requests[key] = HandledRequest(rest[:BODY_BYTES], first, event.seq)
+
+    def digest(self) -> bytes:
+        """Return a hash of every stored byte of the events. The chain's head trusts the chain."""
+        return hashlib.sha256(b"\n".join(self._events)).digest()
 
     def find_request(self, request: RequestFingerprint) -> HandledRequest | None:
         """Return the earlier request that had this one's idempotency key, if there is one."""

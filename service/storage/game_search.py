@@ -9,7 +9,7 @@ from domain.bots import HOUSE_BOTS
 from domain.log.timestamps import to_millis
 from domain.table.state import Status
 from domain.table.views import Summary
-from service.storage.ids import id_millis, lowest_id, player_id
+from service.storage.ids import id_micros, lowest_id, player_id
 
 _SLACK_MS = 60_000
 """How far a game's time in searches may be from the time in its id."""
@@ -47,6 +47,11 @@ class GameSearch(NamedTuple):
     since: int | None = None
     until: int | None = None
     own: str | None = None
+    in_private_ladder: bool = False  # the caller may see the private games of `ladder`
+
+    @property
+    def takes_private(self) -> bool:
+        return self.own is not None or (self.in_private_ladder and self.ladder is not None)
 
     def names(self) -> list[str]:
         """Return the names that must have a seat. House bots, with the most games, come last."""
@@ -75,7 +80,7 @@ class GameSearch(NamedTuple):
     def matches(self, game: Summary) -> bool:
         at, parts = search_time(game), parts_in(game)
         return (
-            (not game["options"]["private"] or self.own is not None)
+            (not game["options"]["private"] or self.takes_private)
             and (not self.games or game["game"] in self.games)
             and self.status in (None, game["status"])
             and self.ladder in (None, game["ladder"])
@@ -117,7 +122,7 @@ def search_time(game: Summary) -> int:
     Lists are in the order of ids, so this lets a search by time read only a range of them. The two
     times are further apart only if an outage came between claiming the id and creating the game.
     """
-    claimed = id_millis(game["id"])
+    claimed = id_micros(game["id"]) // 1000
     return min(max(to_millis(game["created_at"]), claimed - _SLACK_MS + 1), claimed + _SLACK_MS)
 
 

@@ -1,20 +1,23 @@
-"""Games' logs: loading them and appending to them, through a cache that may be behind."""
+"""Games' logs: loading them and appending to them, through a cache that may be behind.
+
+A finished game may have moved to the archive. No caller of this module can tell.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from redis.exceptions import ResponseError
-
-from domain.errors import TooNew
 from domain.log.chain import Event
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
 from service.common.cache import Cache
+from service.common.offload import in_background
 from service.errors import CorruptLog
+from service.storage import archived_log
+from service.storage.archive import Archive
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog, Secrets, encode
 from service.storage.ids import is_id
-from service.storage.redis import derived, due_sets, game_codec, keys, streams
+from service.storage.redis import archive_marks, derived, due_sets, game_codec, keys, streams
 from service.storage.redis.connection import Command, Database
 from service.storage.tasks import Due
 
@@ -36,8 +39,9 @@ class GameChange(NamedTuple):
 class GameRepository:
     """Each write also updates the game's indexes and the schedule, and wakes listeners."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, archive: Archive) -> None:
         self._db = db
+        self._archive = archive
         self._cache = Cache[str, GameLog](_CACHED_EVENTS)
 
     def cached(self, game_id: str) -> GameLog | None:
@@ -48,33 +52,20 @@ class GameRepository:
         """Return the log as the store has it now, or None if there is no such game."""
         if not is_id(game_id):
             return None
-        log = self._cache.get(game_id)
-        known = log.table if log else None
-        stream = keys.stream("game", game_id)
         try:
-            entries = list(streams.read(self._db, stream, known.seq if known else 1))
-        except (ResponseError, ValueError) as error:
-            raise self._damaged(game_id, error) from None
-        if known and (not entries or entries[0].fields[1].hex() != known.hash):
-            # The store was restored from a backup, so the cached log is no longer its history.
+            with game_codec.reporting_damage(game_id):
+                log = self._from_redis(game_id) or self._from_archive(game_id)
+        except CorruptLog:
             self._cache.drop(game_id)
-            return self.load(game_id)
-        if not entries:
-            return None
-        try:
-            events = list(map(game_codec.event_of, entries))
-            log = log or self._cache.get(game_id)
-            log = log or GameLog(events[0], game_codec.secrets_of(entries[0]))
-            log.extend(events)
-        except TooNew:
             raise
-        except Exception as error:
-            raise self._damaged(game_id, error) from None
-        self._remember(log)
+        if log:
+            self._remember(log)
+        else:
+            self._cache.drop(game_id)
         return log
 
     def missing(self, game_ids: Sequence[str]) -> list[str]:
-        """Return those of `game_ids` under which no game has been created."""
+        """Return those of `game_ids` that Redis lacks. `create` refuses any that is archived."""
         found = self._db.batch([("EXISTS", keys.stream("game", each)) for each in game_ids])
         return [game_id for game_id, exists in zip(game_ids, found, strict=True) if not exists]
 
@@ -84,7 +75,7 @@ class GameRepository:
         """Store a new game. Return None if a game of that id exists already."""
         stored, stream = encode(events, None), keys.stream("game", table.id)
         commands = game_codec.append_commands(stream, stored, secrets)
-        if not streams.write(self._db, stream, b"", commands + _derived(None, table, schedule)):
+        if not self._write_if_new(table.id, commands + _derived(None, table, schedule)):
             return None
         log = GameLog(stored[0], secrets)
         log.extend(stored, table)
@@ -98,7 +89,7 @@ class GameRepository:
         log, before, events, after, signed = change
         stored, stream = encode(events, request, signed), keys.stream("game", after.id)
         commands = game_codec.append_commands(stream, stored) + _derived(before, after, schedule)
-        if not streams.write(self._db, stream, bytes.fromhex(before.hash), commands):
+        if not streams.write(self._db, stream, _head(before), commands):
             return False
         log.extend(stored, after)
         self._remember(log)
@@ -107,24 +98,72 @@ class GameRepository:
     def reschedule(self, table: Table, schedule: Sequence[Due]) -> None:
         """Set the due times of a game's tasks, unless the game has moved on from `table`."""
         commands = due_sets.commands(schedule, to_millis(table.at))
-        streams.write(self._db, keys.stream("game", table.id), bytes.fromhex(table.hash), commands)
+        streams.write(self._db, keys.stream("game", table.id), _head(table), commands)
 
     def rematch_id(self, game_id: str) -> str | None:
         """Return the id that has been claimed for this game's rematch, if any."""
         claimed = self._db.call("GET", keys.rematch(game_id))
-        return claimed.decode() if claimed else None
+        # Redis forgets the claim once both games have moved, so the archive's answer comes first.
+        archived = None if self._in_redis(game_id) else self._archive.rematch_id(game_id)
+        return archived or (claimed.decode() if claimed else None)
 
     def claim_rematch_id(self, game_id: str, new_id: str) -> str:
         """Make `new_id` the id of this game's rematch, unless it has one. Return that id."""
-        claimed = self._db.call("SET", keys.rematch(game_id), new_id, "NX", "GET")
-        return claimed.decode() if claimed else new_id
+        self._db.call("SET", keys.rematch(game_id), new_id, "NX")
+        return self.rematch_id(game_id) or new_id
 
-    def _damaged(self, game_id: str, error: Exception) -> CorruptLog:
-        self._cache.drop(game_id)
-        return CorruptLog(f"the stored log of game {game_id} is damaged ({type(error).__name__})")
+    def _in_redis(self, game_id: str) -> bool:
+        return bool(self._db.call("EXISTS", keys.stream("game", game_id)))
+
+    def _from_redis(self, game_id: str) -> GameLog | None:
+        log = self._cache.get(game_id)
+        known = log.table if log else None
+        stream = keys.stream("game", game_id)
+        entries = streams.read_whole(self._db, stream, known.seq if known else 1)
+        if known and not entries and not self._in_redis(game_id):
+            return None
+        if known and (not entries or entries[0].fields[1].hex() != known.hash):
+            # The store was restored from a backup, so the cached log is no longer its history.
+            self._cache.drop(game_id)
+            return self._from_redis(game_id)
+        if not entries:
+            return None
+        if log := log or self._cache.get(game_id):
+            log.extend(map(game_codec.event_of, entries))
+        return log or game_codec.log_of(entries)
+
+    def _from_archive(self, game_id: str) -> GameLog | None:
+        """Call this after Redis: a game is in the archive before it leaves Redis."""
+        cached = self._cache.get(game_id)
+        if cached and cached.audited and self._archive.head(game_id) == _head(cached.table):
+            return cached
+        if not (stored := self._archive.log(game_id)):
+            return None
+        is_same = cached and stored.head == _head(cached.table)
+        log = cached if cached and is_same else _unpacked(stored.entries)
+        log.audited = stored.audited or log.audited
+        return log
+
+    def _write_if_new(self, game_id: str, commands: Sequence[Command]) -> bool:
+        """Run `commands` if neither Redis nor the archive has a game of this id."""
+        stream, condition = keys.stream("game", game_id), archive_marks.if_above_mark(game_id)
+        while not streams.write(self._db, stream, b"", [condition, *commands]):
+            condition = archive_marks.if_no_move_since_now(self._db, game_id)
+            if self._in_redis(game_id) or self._archive.head(game_id):
+                return False
+        return True
 
     def _remember(self, log: GameLog) -> None:
         self._cache.put(log.table.id, log, log.table.seq + _TABLE_WEIGHT)
+
+
+def _head(table: Table) -> bytes:
+    return bytes.fromhex(table.hash)
+
+
+def _unpacked(packed: bytes) -> GameLog:
+    about_events = len(packed) // 50
+    return in_background(about_events // 10, lambda: game_codec.log_of(archived_log.unpack(packed)))
 
 
 def _derived(before: Table | None, after: Table, schedule: Sequence[Due]) -> list[Command]:

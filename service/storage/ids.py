@@ -21,9 +21,9 @@ def new_id(micros: int) -> str:
     return f"{micros:013x}{secrets.randbits(44):011x}"
 
 
-def id_millis(some_id: str) -> int:
-    """Return when the id of a game or a ladder was made, in milliseconds since the Unix epoch."""
-    return int(some_id[:13], 16) // 1000
+def id_micros(some_id: str) -> int:
+    """Return when the id of a game or a ladder was made, in microseconds since the Unix epoch."""
+    return int(some_id[:13], 16)
 
 
 def lowest_id(millis: int) -> str:

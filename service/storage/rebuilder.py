@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal
 
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
+from domain.table.views import summary
+from service.storage.archive import Archive
 from service.storage.clock import Clock
 from service.storage.ids import is_id
 from service.storage.ladders import LadderLog
@@ -13,16 +16,34 @@ from service.storage.redis import derived, due_sets, keys, streams
 from service.storage.redis.connection import Command, Database, pages, scan
 from service.storage.tasks import QUEUES, Due
 
+_GAMES_A_BATCH = 200
+
 
 class Rebuilder:
-    def __init__(self, db: Database, clock: Clock) -> None:
+    def __init__(self, db: Database, archive: Archive, clock: Clock) -> None:
         self._db = db
+        self._archive = archive
         self._clock = clock
 
     def stored_ids(self, kind: Literal["game", "ladder", "disputes"]) -> list[str]:
         """Return the ids of all logs of one kind, in the order of `partitions`."""
         found = {key.rpartition(":")[2] for key in scan(self._db, keys.everywhere(kind))}
         return sorted(filter(is_id, found), key=lambda some_id: (keys.partition(some_id), some_id))
+
+    def archived_ids(self) -> Iterator[str]:
+        last = ""
+        while some := self._archive.ids_after(last, _GAMES_A_BATCH):
+            yield from some
+            last = some[-1]
+
+    def rewrite_archived(self, games: Iterator[tuple[Table, Sequence[Due]]]) -> None:
+        """Replace the entries of archived games, and set the due times that come with them."""
+        while batch := list(islice(games, _GAMES_A_BATCH)):
+            self._archive.reindex([summary(table) for table, _ in batch])
+            schedule = [due for _, dues in batch for due in dues]
+            commands = due_sets.commands(schedule, self._clock.ms())
+            self._db.batch([command for command in commands if command[0] != "PUBLISH"])
+        self._archive.recount()
 
     def partitions(self) -> Iterator["Partition"]:
         """Yield the store in parts, as all the indexes of a large one would not fit in memory."""
@@ -48,7 +69,10 @@ class Partition:
             self._db.call("SET", keys.rematch(earlier), table.id, "NX")
         commands = derived.index_game(None, table)
         commands += due_sets.commands(schedule, to_millis(table.at))
-        return self._replace("game", table.id, bytes.fromhex(table.hash), commands)
+        if self._replace("game", table.id, bytes.fromhex(table.hash), commands):
+            return True
+        has_moved = not self._db.call("EXISTS", keys.stream("game", table.id))
+        return has_moved and table.result is not None  # it was archived, and needs no entries
 
     def rewrite_ladder(self, log: LadderLog, schedule: Sequence[Due]) -> bool:
         """Replace a ladder's entries. Return False if the ladder has moved on since its load."""
@@ -56,7 +80,7 @@ class Partition:
         return self._replace("ladder", log.ladder.id, log.version.hash, commands)
 
     def remove_orphans(self) -> None:
-        """Remove the entries of every id that is neither a game nor a ladder."""
+        """Remove the entries of every id that is neither a game in Redis nor a ladder."""
         for orphan, removals in self._removals.items():
             if not self._db.call("EXISTS", keys.stream("ladder", orphan)):
                 streams.write(self._db, keys.stream("game", orphan), b"", removals)

@@ -3,11 +3,14 @@
 Tasks are put on it by the other repositories, in the same write as the change that causes them.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from service.storage.redis import due_sets, keys
 from service.storage.redis.connection import Database, Script, pages
 from service.storage.tasks import Queue, Task
+
+_NEVER_MS = 10**15
 
 _LEASE = Script("""
 local leased = {}
@@ -23,14 +26,17 @@ return leased
 
 
 class ScheduleRepository:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, archive_after_ms: int | None) -> None:
+        """The `archive` queue stores when games ended. Without an archive, none is ever due."""
         self._db = db
+        self._delays: defaultdict[Queue, int] = defaultdict(int)
+        self._delays["archive"] = _NEVER_MS if archive_after_ms is None else archive_after_ms
 
     def earliest(self, queue: Queue, most: int) -> list[tuple[int, Task]]:
         """Return the queue's next tasks with their due times, soonest first."""
         commands = [("ZRANGE", key, 0, most - 1, "WITHSCORES") for key in _keys_of(queue)]
         found = [
-            (int(float(score)), name.decode())
+            (int(float(score)) + self._delays[queue], name.decode())
             for reply in self._db.batch(commands)
             for name, score in zip(reply[::2], reply[1::2], strict=True)
         ]
@@ -41,18 +47,22 @@ class ScheduleRepository:
 
         No other worker takes them meanwhile. If they are not done, they fall due again.
         """
-        by_key: dict[str, list[str]] = {}
+        by_key: dict[tuple[str, int], list[str]] = {}
         for task in tasks:
-            by_key.setdefault(due_sets.key_of(task), []).append(task.name)
+            by_key.setdefault((due_sets.key_of(task), self._delays[task.queue]), []).append(
+                task.name
+            )
         leased = {
             name.decode()
-            for key, names in by_key.items()
-            for name in self._db.run(_LEASE, [key], [now, until, *names])
+            for (key, delay), names in by_key.items()
+            for name in self._db.run(_LEASE, [key], [now - delay, until - delay, *names])
         }
         return [task for task in tasks if task.name in leased]
 
     def postpone(self, task: Task, until: int) -> None:
-        self._db.call("ZADD", due_sets.key_of(task), "XX", until, task.name)
+        self._db.call(
+            "ZADD", due_sets.key_of(task), "XX", until - self._delays[task.queue], task.name
+        )
 
     def remove(self, task: Task) -> None:
         self._db.call("ZREM", due_sets.key_of(task), task.name)
@@ -67,6 +77,7 @@ class ScheduleRepository:
                     self._db.call("ZADD", key, "XX", "LT", *soon)
 
     def count_due(self, queue: Queue, before: int) -> int:
+        before -= self._delays[queue]
         return sum(self._db.batch([("ZCOUNT", key, "-inf", before) for key in _keys_of(queue)]))
 
 

@@ -6,11 +6,14 @@ from dataclasses import replace
 
 from service.errors import StoreUnavailable
 from service.settings import Settings
+from service.storage.archive import Archive
+from service.storage.audits import AuditRepository
 from service.storage.clock import Clock
 from service.storage.counters import CounterRepository
 from service.storage.disputes import DisputeRepository
 from service.storage.faults import FaultRepository
 from service.storage.game_index import GameIndex
+from service.storage.game_mover import GameMover
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
 from service.storage.idempotency import IdempotencyRepository
@@ -34,11 +37,14 @@ class Store:
     def __init__(self, db: Database, settings: Settings, clock: Clock | None = None) -> None:
         self._db = db
         self.clock = clock or Clock(db)
+        self.archive = Archive(db, settings.archive_url)
+        self.audits = AuditRepository(db)
         self.counters = CounterRepository(db)
         self.disputes = DisputeRepository(db, self.clock)
         self.faults = FaultRepository(db)
-        self.game_index = GameIndex(db)
-        self.games = GameRepository(db)
+        self.game_index = GameIndex(db, self.archive)
+        self.game_mover = GameMover(db, self.archive)
+        self.games = GameRepository(db, self.archive)
         self.heartbeats = HeartbeatRepository(db)
         self.idempotency = IdempotencyRepository(db)
         self.job_queues = JobQueues(db, settings.queue_url)
@@ -47,8 +53,9 @@ class Store:
         self.notifications = Notifications(db)
         self.players = PlayerRepository(db)
         self.public_keys = PublicKeyRepository(db)
-        self.rebuilder = Rebuilder(db, self.clock)
-        self.schedule = ScheduleRepository(db)
+        self.rebuilder = Rebuilder(db, self.archive, self.clock)
+        archive_after = settings.archive_after * 1000 if settings.archive_url else None
+        self.schedule = ScheduleRepository(db, archive_after)
 
     @classmethod
     def open(cls, settings: Settings) -> "Store":
@@ -66,7 +73,7 @@ class Store:
     def inspect(
         self, settings: Settings, needs_queue: bool, say: Callable[[str], None]
     ) -> Settings:
-        """Warn of unsafe Redis settings, and check the ACL and the server that RQ will use.
+        """Warn of unsafe Redis settings, and check the ACL, the archive and RQ's server.
 
         Return the settings for child processes, which name a cluster's primaries: with those, a
         child can start while the node in the URL is down.
@@ -77,10 +84,13 @@ class Store:
             say(f"Warning: {warning}.")
         if needs_queue or settings.queue_url:
             servers.check_queue(settings.queue_url or url, for_workers=needs_queue)
+        for line in self.archive.prepare():
+            say(line)
         cluster = self._db if isinstance(self._db, Cluster) else None
         return replace(settings, primaries=tuple(cluster.refresh_slots()) if cluster else ())
 
     def close(self) -> None:
+        self.archive.close()
         for server in self._db.servers():
             server.close()
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, cast, get_args
 
-Queue = Literal["clocks", "bots", "search", "ladders"]
+Queue = Literal["clocks", "bots", "search", "ladders", "archive"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 TaskKind = Literal["game", "ladder", "disputes"]
 

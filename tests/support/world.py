@@ -81,4 +81,5 @@ class World:
         for node in self._nodes:
             node.close()
         self.service.store.notifications.close()
+        self.service.store.archive.close()
         self.http.close()

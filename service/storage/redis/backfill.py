@@ -18,7 +18,10 @@ def backfill_once(db: Database) -> None:
 
 
 def backfill(db: Database) -> None:
-    """Index finished private games and disputes by player. It is safe beside a running service."""
+    """Index private games and disputes by player, and schedule finished games for the archive.
+
+    It is safe beside a running service.
+    """
     summaries = scan(db, keys.everywhere("summary"))
     while some := list(islice(summaries, _KEYS_A_BATCH)):
         found = map(orjson.loads, filter(None, db.batch([("GET", key) for key in some])))

@@ -2,12 +2,14 @@
 
 from domain.ladders.state import Ladder
 from domain.ladders.views import summary as ladder_summary
+from domain.log.timestamps import Timestamp, to_millis
 from domain.table.state import Table
 from domain.table.views import Summary
 from domain.table.views import summary as game_summary
 from service.storage.ids import player_id
-from service.storage.redis import indexes, keys
+from service.storage.redis import due_sets, indexes, keys
 from service.storage.redis.connection import Command
+from service.storage.tasks import Task
 
 
 def index_game(before: Table | None, after: Table) -> list[Command]:
@@ -18,12 +20,25 @@ def index_game(before: Table | None, after: Table) -> list[Command]:
     return [
         *indexes.move(after.id, old, _indexes_of(shown)),
         indexes.set_summary(after.id, shown),
+        *_await_archiving(shown, after.at),
     ]
 
 
 def backfill_game(game: Summary) -> list[Command]:
     """Return the commands that add a game's entries of the kinds that release 1.0 lacked."""
-    return indexes.move(game["id"], set(), _private_indexes(game))
+    private = indexes.move(game["id"], set(), _private_indexes(game))
+    return private + _await_archiving(game, game["created_at"])  # a summary has no time of ending
+
+
+def forget_game(game: Summary) -> list[Command]:
+    """Return the commands that remove a finished game's entries, once it is in the archive."""
+    task = Task("archive", "game", game["id"])
+    return [
+        *indexes.move(game["id"], _indexes_of(game), set()),
+        ("DEL", keys.summary(game["id"])),
+        ("DEL", keys.audited(game["id"])),
+        ("ZREM", due_sets.key_of(task), task.name),
+    ]
 
 
 def announce_game(table: Table) -> list[Command]:
@@ -45,6 +60,12 @@ def index_ladder(ladder: Ladder) -> list[Command]:
     else:
         moves = indexes.move(ladder.id, {running}, {past, *public})
     return [*moves, indexes.set_summary(ladder.id, ladder_summary(ladder))]
+
+
+def _await_archiving(game: Summary, ended: Timestamp) -> list[Command]:
+    """The schedule adds --archive-after to this time, so a change of it applies to every game."""
+    task = Task("archive", "game", game["id"])
+    return [("ZADD", due_sets.key_of(task), to_millis(ended), task.name)] if game["result"] else []
 
 
 def _indexes_of(game: Summary) -> set[str]:

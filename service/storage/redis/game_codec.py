@@ -1,10 +1,13 @@
 """How a game's events are laid out in the entries of its stream."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import orjson
 
-from service.storage.game_log import Secrets, StoredEvent
+from domain.errors import TooNew
+from service.errors import CorruptLog, StoreUnavailable
+from service.storage.game_log import GameLog, Secrets, StoredEvent
 from service.storage.redis.connection import Command
 from service.storage.redis.streams import Entry
 
@@ -36,3 +39,23 @@ def event_of(entry: Entry) -> StoredEvent:
 def secrets_of(first: Entry) -> Secrets:
     hidden = orjson.loads(first.fields[5])
     return Secrets(bytes.fromhex(hidden["seed"]), hidden["invite"])
+
+
+def log_of(entries: Sequence[Entry]) -> GameLog:
+    """Fold a whole stream."""
+    events = list(map(event_of, entries))
+    log = GameLog(events[0], secrets_of(entries[0]))
+    log.extend(events)
+    return log
+
+
+@contextmanager
+def reporting_damage(game_id: str) -> Iterator[None]:
+    """Turn the errors of reading and folding a damaged log into `CorruptLog`."""
+    try:
+        yield
+    except (TooNew, StoreUnavailable):
+        raise
+    except Exception as error:
+        cause = type(error).__name__
+        raise CorruptLog(f"the stored log of game {game_id} is damaged ({cause})") from None

@@ -81,6 +81,18 @@ def rematch(game_id: str) -> str:
     return f"{prefix(partition(game_id))}rematch:{game_id}"
 
 
+def audited(game_id: str) -> str:
+    return f"{prefix(partition(game_id))}audited:{game_id}"
+
+
+def archive_mark(part: int) -> str:
+    return f"{prefix(part)}archived:mark"
+
+
+def last_archived(part: int) -> str:
+    return f"{prefix(part)}archived:last"
+
+
 def probe(part: int) -> tuple[str, str]:
     """Return two keys that never exist."""
     return f"{prefix(part)}probe:from", f"{prefix(part)}probe:to"

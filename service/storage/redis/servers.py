@@ -8,13 +8,17 @@ from redis import exceptions as errors
 from domain.text import count_of
 from service.errors import StartupError, StoreUnavailable
 from service.storage.redis import keys, rights
+from service.storage.redis.archive_marks import ARCHIVED_FORMAT
 from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import REPLY_SECONDS, Database, Server
 from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
 from service.storage.redis.failures import explain
 from service.storage.redis.replicas import ReplicaWait
 
-STORE_FORMAT = 1
+STORE_FORMAT = ARCHIVED_FORMAT
+"""The newest format that this Roost reads."""
+_FIRST_FORMAT = 1
+"""A store keeps this format until it has an archive, so the first release can open it till then."""
 
 _DURABLE = {
     "appendonly": ("yes", "a restart of Redis loses moves"),
@@ -113,8 +117,8 @@ def check_format(db: Database) -> None:
     """Mark a new store with its format, and refuse one that a later Roost wrote."""
     version, partitions = db.call("HMGET", keys.FORMAT, "version", "partitions")
     if version is None:
-        db.call("HSET", keys.FORMAT, "version", STORE_FORMAT, "partitions", len(keys.PARTITIONS))
-    elif version != b"%d" % STORE_FORMAT:
+        db.call("HSET", keys.FORMAT, "version", _FIRST_FORMAT, "partitions", len(keys.PARTITIONS))
+    elif version not in (b"%d" % _FIRST_FORMAT, b"%d" % STORE_FORMAT):
         raise StartupError(
             f"the store has format version {version.decode()}, from a newer Roost; "
             f"this one reads version {STORE_FORMAT}, so upgrade it"

@@ -19,6 +19,10 @@ if (head and head[2][2] or '') ~= ARGV[1] then return 0 end
 local types = {X = 'stream', Z = 'zset', H = 'hash'}
 local function check(name, key, ...)
   if name == 'PUBLISH' then return end
+  if name == 'AT_MOST' then
+    local member, most = ...
+    return tonumber(redis.call('ZSCORE', key, member) or 0) > tonumber(most)
+  end
   require_right(name, key, ...)
   local wanted = key ~= KEYS[1] and types[name:sub(1, 1)]
   local found = wanted and redis.call('TYPE', key).ok
@@ -27,13 +31,14 @@ local function check(name, key, ...)
   end
 end
 local function run(name, ...)
-  if name == 'PUBLISH' then redis.pcall(name, ...) else redis.call(name, ...) end
+  if name == 'PUBLISH' then redis.pcall(name, ...)
+  elseif name ~= 'AT_MOST' then redis.call(name, ...) end
 end
 for _, pass in ipairs({check, run}) do
   local i, last = 2, #ARGV
   while i <= last do
     local length = tonumber(ARGV[i])
-    pass(unpack(ARGV, i + 1, i + length))
+    if pass(unpack(ARGV, i + 1, i + length)) then return 0 end
     i = i + length + 1
   end
 end
@@ -60,6 +65,17 @@ def write(db: Database, stream: str, head: bytes, commands: Sequence[Command]) -
         if command[0] != "PUBLISH":
             touched[str(command[1])] = None
     return bool(db.run(_WRITE, list(touched), args))
+
+
+def at_most(key: str, member: str, score: int) -> Command:
+    """Return a further condition for `write`: a sorted set's member has no higher score."""
+    return ("AT_MOST", key, member, score)
+
+
+def read_whole(db: Database, stream: str, first: int) -> list[Entry]:
+    """Return the entries from seq `first` on, or none if the stream was deleted between pages."""
+    entries = list(read(db, stream, first))
+    return [] if len(entries) >= _PAGE and not db.call("EXISTS", stream) else entries
 
 
 def read(db: Database, stream: str, first: int) -> Iterator[Entry]:

@@ -1,0 +1,1 @@
+"""The archive's tables, connections and statements. Only the repositories use this package."""

@@ -1,0 +1,95 @@
+"""The statements that read the archive."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, exists, func, select
+
+from domain.table.views import Summary
+from service.storage.archived_log import ArchivedLog
+from service.storage.game_search import GameSearch, Part, Record, Records
+from service.storage.sql.tables import games, logs, records, seats
+
+_IDS_A_STATEMENT = 500
+
+_LOG = select(logs.c.head, logs.c.audited, logs.c.entries).where(logs.c.id == bindparam("id"))
+_HEAD = select(logs.c.head).where(logs.c.id == bindparam("id"))
+
+
+def log(connection: Connection, game_id: str) -> ArchivedLog | None:
+    row = connection.execute(_LOG, {"id": game_id}).first()
+    return ArchivedLog(*row) if row else None
+
+
+def head(connection: Connection, game_id: str) -> bytes | None:
+    found: bytes | None = connection.scalar(_HEAD, {"id": game_id})
+    return found
+
+
+def newest_id(connection: Connection) -> str | None:
+    found: str | None = connection.scalar(select(func.max(logs.c.id)))
+    return found
+
+
+def ids_after(connection: Connection, last: str, most: int) -> list[str]:
+    statement = select(logs.c.id).where(logs.c.id > last).order_by(logs.c.id).limit(most)
+    return list(connection.scalars(statement))
+
+
+def rematch_id(connection: Connection, game_id: str) -> str | None:
+    statement = select(func.min(games.c.id)).where(games.c.rematch_of == game_id)
+    found: str | None = connection.scalar(statement)
+    return found
+
+
+def matching(
+    connection: Connection, search: GameSearch, before: str | None, most: int
+) -> list[Summary]:
+    """Return the newest matches. This and `GameSearch.matches` must agree."""
+    conditions = search.conditions()
+    source = seats if conditions else games
+    low, high = search.id_range(before)
+    wanted: list[ColumnElement[bool]] = [source.c.id >= low, source.c.id < high]
+    if conditions:
+        wanted += _had_part(seats, *conditions[0])
+    for condition in conditions[1:]:
+        other = seats.alias()
+        wanted.append(exists().where(other.c.id == seats.c.id, *_had_part(other, *condition)))
+    if not search.takes_private:
+        wanted.append(~source.c.private)
+    if len(search.games) == 1 and search.ladder is None:
+        wanted.append(source.c.game == search.games[0])
+    elif search.games:
+        # As an expression, so that SQLite does not choose the index by kind and then sort.
+        wanted.append(source.c.game.concat("").in_(search.games))
+    if search.ladder is not None:
+        wanted.append(source.c.ladder == search.ladder)
+    if search.since is not None:
+        wanted.append(source.c.at >= search.since)
+    if search.until is not None:
+        wanted.append(source.c.at < search.until)
+    page = select(source.c.id).where(*wanted).order_by(source.c.id.desc()).limit(most).subquery()
+    statement = select(games.c.summary).join(page, page.c.id == games.c.id)
+    return list(map(orjson.loads, connection.scalars(statement.order_by(page.c.id.desc()))))
+
+
+def records_of(
+    connection: Connection, player: str, game_ids: Sequence[str]
+) -> tuple[Records, set[str]]:
+    """Return a player's records, and those of `game_ids` that they count."""
+    rows = connection.execute(select(records).where(records.c.player == player))
+    found: Records = {
+        (row.game, row.ladder or None): Record(row.played, row.won, row.shared, row.lost)
+        for row in rows
+    }
+    counted: set[str] = set()
+    for start in range(0, len(game_ids), _IDS_A_STATEMENT):
+        some = game_ids[start : start + _IDS_A_STATEMENT]
+        counted.update(connection.scalars(select(games.c.id).where(games.c.id.in_(some))))
+    return found, counted
+
+
+def _had_part(rows: FromClause, player: str, least: Part) -> list[ColumnElement[Any]]:
+    bounds = [rows.c[name] >= int(value) for name, value in least._asdict().items() if value]
+    return [rows.c.player == player, *bounds]
