@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tests.support.fault_run import fault_run
+from tests.support.fault_run import Outcome, fault_run
 
 
 @click.command()
@@ -21,7 +21,11 @@ def main(seconds: int, seed: int, without: str | None) -> None:
     """Play through killed processes, lost jobs and lost replies, then check the guarantees."""
     folder = Path(tempfile.mkdtemp(prefix="roost-faults-"))
     click.echo(f"The store and the logs are in {folder}")
-    outcome = fault_run(folder, seed, seconds, without=without)
+    finish(fault_run(folder, seed, seconds, without=without))
+
+
+def finish(outcome: Outcome) -> None:
+    """Print what happened, and exit with 1 if a guarantee was broken."""
     for what, times in [*sorted(outcome.faults.items()), *sorted(outcome.setbacks.items())]:
         click.echo(f"{times:7}  {what.replace('_', ' ')}")
     click.echo(f"{outcome.games:7}  games\n{outcome.moves:7}  acknowledged moves")

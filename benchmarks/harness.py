@@ -75,9 +75,9 @@ def running(command: Sequence[str], env: dict[str, str] | None = None) -> Iterat
 
 
 @contextmanager
-def roost_serve(checkout: Checkout = THIS_CHECKOUT) -> Iterator[Running]:
+def roost_serve(checkout: Checkout = THIS_CHECKOUT, flags: Sequence[str] = ()) -> Iterator[Running]:
     """Run the default `roost serve`, logging to a file, with its rate limits off."""
-    flags = "--port", "{port}", "--data-dir", "{dir}/data", "--no-rate-limit"
+    flags = "--port", "{port}", "--data-dir", "{dir}/data", "--no-rate-limit", *flags
     command = [checkout.python, "-P", "-m", "roost", "serve", *flags]
     with running(command, checkout.environment()) as server:
         yield server

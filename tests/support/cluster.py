@@ -7,7 +7,7 @@ from redis.crc import key_slot
 from tests.support.nodes import together
 from tests.support.processes import RedisServer, eventually, free_port
 
-_SHARES = [(0, 5460), (5461, 10922), (10923, 16383)]
+SHARES = [(0, 5460), (5461, 10922), (10923, 16383)]
 
 
 class ClusterNode(RedisServer):
@@ -28,7 +28,7 @@ class ClusterNode(RedisServer):
 @contextmanager
 def three_primaries(folder):
     with together(*(ClusterNode(folder / f"primary{n}") for n in range(3))) as primaries:
-        for epoch, (primary, share) in enumerate(zip(primaries, _SHARES, strict=True), 1):
+        for epoch, (primary, share) in enumerate(zip(primaries, SHARES, strict=True), 1):
             primary.call("CLUSTER", "ADDSLOTSRANGE", *share)
             primary.call("CLUSTER", "SET-CONFIG-EPOCH", epoch)
         for number, primary in enumerate(primaries):

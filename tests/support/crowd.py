@@ -30,24 +30,24 @@ TABLES = [
 class Crowd:
     """One thread plays at each kind of table, game after game, and another listens to it."""
 
-    def __init__(self, urls, seed, keeps_keys=True):
+    def __init__(self, urls, seed, keeps_keys=True, tables=TABLES):
         options = {"timeout": 15, "trust_env": False, "verify": False}
         self.nodes = [httpx.Client(base_url=url, **options) for url in urls]
-        self.seed, self.keeps_keys = seed, keeps_keys
+        self.seed, self.keeps_keys, self.tables = seed, keeps_keys, tables
         self.host = register(self.nodes[0])
         self.games, self.ladders, self.problems = [], [], []
         self.moves = defaultdict(list)  # by game, the `moved` events that were acknowledged
         self.receipts = defaultdict(list)
         self.heard = defaultdict(list)  # by game, (id, hash) of each message of its stream
         self.setbacks = Counter()
-        self._players = [[register(self.nodes[0]) for _ in range(2)] for _ in TABLES]
+        self._players = [[register(self.nodes[0]) for _ in range(2)] for _ in tables]
         self._last_round = threading.Event()
         self._give_up = float("inf")
         self._threads = ThreadPoolExecutor(64)
         self._tasks, self._abandoned = [], set()
 
     def __enter__(self):
-        for number in range(len(TABLES)):
+        for number in range(len(self.tables)):
             self._tasks.append(self._threads.submit(self._play_games, number))
         return self
 
@@ -83,13 +83,13 @@ class Crowd:
 
     def get(self, path, caller=None, **query):
         caller = caller or Caller(None)
-        return ok(self._insist(lambda node: caller.through(node).get(path, **query)))
+        return ok(self.insist(lambda node: caller.through(node).get(path, **query)))
 
     def post(self, caller, path, body, key=None):
         key = (key or uuid.uuid4().hex) if self.keeps_keys else None
-        return self._insist(lambda node: caller.through(node).post(path, body, key=key))
+        return self.insist(lambda node: caller.through(node).post(path, body, key=key))
 
-    def _insist(self, request):
+    def insist(self, request):
         for node in self._nodes_in_turn(time.monotonic() + PATIENCE_SECONDS):
             try:
                 if (response := request(node)).status_code != 503:
@@ -107,7 +107,7 @@ class Crowd:
             yield self.nodes[turn % len(self.nodes)]
 
     def _play_games(self, number):
-        game, movers, idlers, bots, options = TABLES[number]
+        game, movers, idlers, bots, options = self.tables[number]
         players, random = self._players[number][: movers + idlers], Random(f"{self.seed}/{number}")
         table = {
             "game": game,
