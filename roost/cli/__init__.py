@@ -10,7 +10,13 @@ import click
 from roost.bots.name_clashes import INTERNAL_PACKAGES, describe_name_clash
 
 # The internal packages that a subcommand imports, if they are not `domain` and `service`.
-_PACKAGES = {"bot": (), "serve": INTERNAL_PACKAGES, "worker": INTERNAL_PACKAGES}
+_PACKAGES = {
+    "bot": (),
+    "ladder": (),
+    "register": (),
+    "serve": INTERNAL_PACKAGES,
+    "worker": INTERNAL_PACKAGES,
+}
 
 
 class _NameClash(click.ClickException):

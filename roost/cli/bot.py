@@ -1,7 +1,6 @@
 """`roost bot`: an author's bot on a ladder."""
 
 import math
-import re
 import signal
 import time
 from collections.abc import Iterator
@@ -13,15 +12,15 @@ import click
 
 from roost.bots import BotNotLoaded
 from roost.bots.text import escape_controls
-from roost.client import Client, Refused, Unreachable
+from roost.cli import _remote
+from roost.client import Client, Refused
 from roost.client.shapes import Ladder
-from roost.runner import tokens
 from roost.runner.output import count_of, say, standing_of, standings_table
+from roost.runner.practice import practice_ladder
 from roost.runner.session import LadderSession
 from roost.runner.turns import TurnRunner
 from roost.runner.watched_bot import WatchedBot
 
-_PATIENCE_SECONDS = 5
 _GAMES = 300
 _EXIT_MESSAGES = {
     "benched": "the bot was benched for forfeiting two games running; run it again to re-enter",
@@ -31,17 +30,11 @@ _EXIT_MESSAGES = {
 
 @click.command()
 @click.argument("spec", metavar="BOT")
-@click.option(
-    "--url",
-    default="http://127.0.0.1:8000",
-    envvar="ROOST_URL",
-    show_default=True,
-    show_envvar=True,
-    metavar="URL",
-    help="The server.",
-)
+@_remote.url_option
 @click.option("--ladder", "link", metavar="ID", help="Enter this ladder: its id, or a link to it.")
-@click.option("--game", metavar="GAME", help="Or create a ladder of a game, such as piou-piou.")
+@click.option(
+    "--game", metavar="GAME", help="Or create a ladder of a game, such as piou-piou, or resume it."
+)
 @click.option(
     "--players", type=click.IntRange(2), metavar="N", help="With --game: seats.  [default: 2]"
 )
@@ -58,6 +51,16 @@ _EXIT_MESSAGES = {
     help="With --game: a house bot. Repeatable.  [default: random and heuristic]",
 )
 @click.option("--name", metavar="NAME", help="Play under this name.  [default: the file's]")
+@click.option(
+    "--bot-version", metavar="VERSION", help="Such as v2. Each version has its own standing."
+)
+@click.option(
+    "--entry-code",
+    envvar="ROOST_ENTRY_CODE",
+    show_envvar=True,
+    metavar="CODE",
+    help="The ladder's entry code, if it has one.",
+)
 @click.option(
     "--token",
     envvar="ROOST_TOKEN",
@@ -76,6 +79,8 @@ def command(
     url: str,
     link: str | None,
     name: str | None,
+    bot_version: str | None,
+    entry_code: str | None,
     token: str | None,
     receipts: Path | None,
     **settings: Any,
@@ -90,53 +95,39 @@ def command(
         raise click.UsageError("give --ladder ID to enter a ladder, or --game GAME to create one")
     if link is not None and any(settings.values()):
         raise click.UsageError("--players, --games and --against go with --game, not --ladder")
-    with _as_click_errors():
-        try:
-            client = Client(url, token, patience=_PATIENCE_SECONDS)
-        except ValueError as error:
-            raise click.BadParameter(escape_controls(str(error)), param_hint="--url") from None
-        # Moves go through a client that never gives up, so that an outage costs no move.
-        with (
-            client,
-            Client(url, patience=math.inf, receipt_file=receipts) as move_client,
-            WatchedBot(spec) as bot,
-        ):
-            # A mistyped bot, ladder or game is found before a name is taken.
-            found = None if link is None else _find_ladder(client, link)
-            settings = {} if found else _ladder_settings(client, **settings)
-            name = _sign_in(client, name, bot.name)
-            ladder = found or client.create_ladder(f"{name} against the house", **settings)
-            move_client.token = client.token
-            session = LadderSession(client, ladder, name, is_own=not found)
-            bot.begin(session.leaving)
-            _play(client, TurnRunner(move_client, bot, ladder["id"]), session, name)
-    click.echo("\n".join(standings_table(session.ladder, name)))
-    if message := _EXIT_MESSAGES.get(standing_of(session.ladder, name)["status"]):
-        raise click.ClickException(message)
+    # Moves go through a client that never gives up, so that an outage costs no move.
+    with (
+        _remote.connected(url, token) as client,
+        Client(url, patience=math.inf, receipt_file=receipts) as move_client,
+        _loaded(spec) as bot,
+    ):
+        # A mistyped bot, ladder or game is found before a name is taken.
+        found = (
+            None if link is None else client.ladder(_remote.ladder_id_in(client, link, "--ladder"))
+        )
+        settings = {} if found else _ladder_settings(client, **settings)
+        name = _sign_in(client, name, bot.name)
+        ladder = found or practice_ladder(client, name, settings)
+        move_client.token = client.token
+        row = name if bot_version is None else f"{name}@{bot_version.strip()}"
+        session = LadderSession(client, ladder, row, is_own=not found)
+        bot.begin(session.leaving)
+        _leave_on_signals(session)
+        _enter(client, ladder, row, bot_version, entry_code)
+        _play(TurnRunner(move_client, bot, ladder["id"]), session)
+    click.echo("\n".join(standings_table(session.ladder, row)))
+    own = standing_of(session.ladder, row)
+    if own and own["status"] in _EXIT_MESSAGES:
+        raise click.ClickException(_EXIT_MESSAGES[own["status"]])
 
 
 @contextmanager
-def _as_click_errors() -> Iterator[None]:
+def _loaded(spec: str) -> Iterator[WatchedBot]:
     try:
-        yield
+        with WatchedBot(spec) as bot:
+            yield bot
     except BotNotLoaded as error:
         raise click.BadParameter(str(error), param_hint="BOT") from None
-    except Unreachable as error:
-        raise click.ClickException(
-            f"{escape_controls(str(error))}\nCheck --url, or start `roost serve`."
-        ) from None
-    except Refused as error:
-        raise click.ClickException(escape_controls(error.detail)) from None
-    except (OSError, ValueError) as error:
-        raise click.ClickException(escape_controls(str(error))) from None
-
-
-def _find_ladder(client: Client, link: str) -> Ladder:
-    ids = re.findall(r"\b[0-9a-f]{24}\b", link.lower())
-    if not ids:
-        fix = f"an id has 24 hex digits, and {client.url}/#/ladders lists the ladders"
-        raise click.BadParameter(f"{link!r} names no ladder; {fix}", param_hint="--ladder")
-    return client.ladder(ids[-1])
 
 
 def _ladder_settings(
@@ -162,14 +153,8 @@ def _sign_in(client: Client, name: str | None, default_name: str) -> str:
     """Sign in, registering if needed. Return the name as the server spells it."""
     if client.token is None:
         name = default_name if name is None else name
-        try:
-            if tokens.sign_in(client, name):
-                say(f"Registered {name}. Its token is in {tokens.token_file(client.url, name)}")
-        except Refused as error:
-            if error.code != "name_taken":
-                raise
-            fix = "choose another with --name, or give its --token if it is yours"
-            raise click.ClickException(f"the name {name!r} is taken; {fix}") from None
+        rename = "choose another with --name, or give its --token if it is yours"
+        _remote.sign_in(client, name, bot=True, rename=rename)
         return client.me()["name"]
     holder = client.me()["name"]
     if name is not None and name.casefold() != holder.casefold():
@@ -178,22 +163,33 @@ def _sign_in(client: Client, name: str | None, default_name: str) -> str:
     return holder
 
 
-def _play(client: Client, runner: TurnRunner, session: LadderSession, name: str) -> None:
+def _leave_on_signals(session: LadderSession) -> None:
     def leave(number: int, frame: object) -> None:
         if session.leaving.is_set():
             raise KeyboardInterrupt
         session.leaving.set()
 
-    ladder, began = session.ladder, time.monotonic()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, leave)
+
+
+def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: str | None) -> None:
     try:
-        client.enter_ladder(ladder["id"])
-    except Refused:
+        client.enter_ladder(ladder["id"], version=version, code=code)
+    except Refused as error:
+        if error.field == "code":
+            raise click.ClickException(
+                f"{escape_controls(error.detail)}, and give --entry-code"
+            ) from None
         # Games that an earlier run left unfinished are still to be played.
-        if not any(row["name"] == name and row["games_playing"] for row in ladder["standings"]):
+        own = standing_of(ladder, row)
+        if not (own and own["games_playing"]):
             raise
-    say(f"{name} is on the ladder: {client.url}/#/ladder/{ladder['id']} (Ctrl-C leaves it)")
+    say(f"{row} is on the ladder: {_remote.ladder_link(client, ladder['id'])} (Ctrl-C leaves it)")
+
+
+def _play(runner: TurnRunner, session: LadderSession) -> None:
+    began = time.monotonic()
     runner.play_during(session.run)
     totals = [count_of(runner.moves, "move"), count_of(runner.faults.total(), "fault")]
     totals.append(count_of(runner.timeouts, "timeout"))

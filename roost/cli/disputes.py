@@ -9,6 +9,7 @@ from domain.errors import TooNew
 from domain.log.schema import validation_error
 from domain.text import escape_controls
 from roost.cli import _store
+from roost.cli._dispute_text import describe, headline
 from service.bootstrap import Service
 from service.disputes.report import Dispute, Verdict
 from service.errors import CorruptLog
@@ -49,7 +50,7 @@ def command(
     if as_json:
         click.echo(json.dumps({"disputes": found}, indent=2))
         return
-    lines = _describe(found[0]) if dispute_id else [_headline(dispute) for dispute in found]
+    lines = describe(found[0]) if dispute_id else [headline(dispute) for dispute in found]
     for line in lines or [f"There are no {'' if everything else 'open '}disputes."]:
         click.echo(escape_controls(line))
 
@@ -63,27 +64,3 @@ def _list_disputes(service: Service, everything: bool) -> list[Dispute]:
         except (CorruptLog, TooNew) as error:
             _store.say(f"Warning: {error}, and it is disputed.")
     return [dispute for dispute in found if everything or dispute["status"] == "open"]
-
-
-def _headline(dispute: Dispute) -> str:
-    audit = "audit passes" if dispute["report"]["valid"] else "AUDIT FAILS"
-    claim = f"{dispute['name']} on event {dispute['seq']}: {dispute['reason']}"
-    return f"{dispute['id']}  {dispute['status']:8}  {dispute['filed_at']}  {audit}  {claim}"
-
-
-def _describe(dispute: Dispute) -> list[str]:
-    story = dispute["story"]
-    lines = [_headline(dispute)]
-    lines += [f"Event {found['seq']}: {found['detail']}" for found in dispute["report"]["problems"]]
-    if dispute["ruling"]:
-        lines.append(f"It was {dispute['status']} at {dispute['closed_at']}: {dispute['ruling']}")
-    deadline = story["deadline"] or "not set"
-    lines.append(f"The event was logged at {story['arrived']}; the deadline was {deadline}.")
-    lines += [
-        f"Seat {note['seat']}'s own move arrived at {note['arrived']}, after the clock had moved."
-        for note in story["late"]
-    ]
-    for line in story["lines"]:
-        mark = ">" if line["seq"] == dispute["seq"] else " "
-        lines.append(f"{mark} {line['seq']:4}  {line['at']}  {line['text']}")
-    return lines

@@ -3,7 +3,7 @@
 import click
 
 from roost.bots.text import escape_controls
-from roost.client.shapes import Ladder, Standing
+from roost.client.shapes import Ladder, LadderSummary, Standing
 from roost.runner.standings import elo_text, standings_lines
 
 
@@ -16,14 +16,21 @@ def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def standing_of(ladder: Ladder, name: str) -> Standing:
-    return next(row for row in ladder["standings"] if row["name"] == name)
+def games_so_far(ladder: LadderSummary) -> str:
+    if ladder.get("unlimited"):
+        return count_of(ladder["games_played"], "game")
+    return f"{ladder['games_played']:,} of {count_of(ladder['games'], 'game')}"
 
 
-def progress_line(ladder: Ladder, name: str) -> str:
-    own, rows = standing_of(ladder, name), ladder["standings"]
+def standing_of(ladder: Ladder, name: str) -> Standing | None:
+    """Return a row of the standings. A version that was replaced before any game has none."""
+    return next((row for row in ladder["standings"] if row["name"] == name), None)
+
+
+def progress_line(ladder: Ladder, own: Standing) -> str:
+    rows = ladder["standings"]
     return (
-        f"{ladder['games_played']:,} of {count_of(ladder['games'], 'game')}: {name} is ranked "
+        f"{games_so_far(ladder)}: {own['name']} is ranked "
         f"{rows.index(own) + 1} of {len(rows)}, at {elo_text(own)}"
     )
 

@@ -6,8 +6,11 @@ import time
 from roost.client import Client, Refused, Unreachable
 from roost.client.shapes import Ladder
 from roost.runner.output import progress_line, say, standing_of
+from roost.runner.terms import hold_up
 
 _POLL_SECONDS = 0.5
+_ROWS_A_SECOND = 20
+"""A large ladder is polled less often: a whole class may share one address and its limits."""
 _PROGRESS_SECONDS = 5
 _LEAVING = "Leaving, once the games under way are played out. Ctrl-C again quits and forfeits them."
 
@@ -16,7 +19,8 @@ class LadderSession:
     """A bot's stay on one ladder. Set `leaving` to leave it.
 
     Give `client` a short patience, so that an outage is reported soon. The session itself waits
-    for as long as the outage lasts. `is_own` says that this run created the ladder.
+    for as long as the outage lasts. `name` is the bot's row in the standings. `is_own` says that
+    the ladder was created for this bot.
     """
 
     def __init__(self, client: Client, ladder: Ladder, name: str, *, is_own: bool) -> None:
@@ -50,25 +54,33 @@ class LadderSession:
             if self._last_message == _LEAVING:
                 time.sleep(_POLL_SECONDS)
             else:
-                self.leaving.wait(_POLL_SECONDS)
+                self.leaving.wait(
+                    max(_POLL_SECONDS, len(self.ladder["standings"]) / _ROWS_A_SECOND)
+                )
 
     def _poll(self) -> bool:
         """Read the ladder once and act on it. Return True when the session is over."""
         client, ladder_id = self._client, self.ladder["id"]
         if self.leaving.is_set() and not self._has_left:
-            client.leave_ladder(ladder_id)
+            own = standing_of(client.ladder(ladder_id), self._name)
+            if own and own["status"] != "left":  # else it would withdraw another run's version
+                client.leave_ladder(ladder_id)
             self._has_left = True
         ladder = self.ladder = client.ladder(ladder_id)
         own = standing_of(ladder, self._name)
+        if own is None:
+            return True
         entered = [row for row in ladder["standings"] if row["status"] == "entered"]
         if own["status"] == "entered" and ladder["status"] == "running":
             if self.leaving.is_set():
                 return self._has_left  # another run has entered it again
-            if len(entered) < ladder["players"]:
+            if reason := hold_up(ladder):
+                self._say_if_new(reason)
+            elif len(entered) < ladder["players"] and ladder.get("schedule") != "round_robin":
                 self._say_if_new(f"Waiting for entrants: a game needs {ladder['players']}.")
             elif own["games"] and time.monotonic() >= self._progress_at:
                 self._progress_at = time.monotonic() + _PROGRESS_SECONDS
-                self._say_if_new(progress_line(ladder, self._name))
+                self._say_if_new(progress_line(ladder, own))
             return False
         if own["games_playing"]:
             if not self.leaving.is_set():

@@ -1,4 +1,4 @@
-"""A bot's token, kept from run to run in a file that only its owner can read."""
+"""A player's token, kept from run to run in a file that only its owner can read."""
 
 import hashlib
 import os
@@ -19,7 +19,7 @@ def token_file(url: str, name: str) -> Path:
     return Path(click.get_app_dir("roost")) / "tokens" / f"{readable}.{digest}"
 
 
-def sign_in(client: Client, name: str) -> bool:
+def sign_in(client: Client, name: str, *, bot: bool = True) -> bool:
     """Give the client a token for `name`. True if the name had to be registered.
 
     A refused token stays in the file: the server that issued it may return to this address.
@@ -30,17 +30,47 @@ def sign_in(client: Client, name: str) -> bool:
     with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.seek(0)
         saved = file.read()
-        for token in reversed(re.findall(rb"[!-~]+", saved)):
-            client.token = token.decode()
-            try:
-                client.me()
-            except Refused as error:
-                if error.code != "unauthorized":
-                    raise
-            else:
-                return False
+        if _use_valid_token(client, saved):
+            return False
         line_break = "\n" if saved and not saved.endswith(b"\n") else ""
-        file.write(f"{line_break}{client.register(name, bot=True)}\n".encode())
+        file.write(f"{line_break}{client.register(name, bot=bot)}\n".encode())
         file.flush()
         os.fsync(file.fileno())
     return True
+
+
+def use_saved(client: Client, name: str) -> bool:
+    """Give the client the saved token of `name`. False if there is none that the server accepts."""
+    path = token_file(client.url, name)
+    return path.is_file() and _use_valid_token(client, path.read_bytes())
+
+
+def set_usual_name(url: str, name: str) -> None:
+    _usual_name_file(url).write_text(name, encoding="utf-8")
+
+
+def usual_name(url: str) -> str | None:
+    """Return the name to act as on a server: the one that was set, or the only one saved."""
+    path = _usual_name_file(url)
+    if path.is_file():
+        return path.read_text(encoding="utf-8")
+    saved = [each.stem for each in path.parent.glob("*") if token_file(url, each.stem) == each]
+    return saved[0] if len(saved) == 1 else None
+
+
+def _usual_name_file(url: str) -> Path:
+    return token_file(url, "").with_suffix(".name")
+
+
+def _use_valid_token(client: Client, saved: bytes) -> bool:
+    for token in reversed(re.findall(rb"[!-~]+", saved)):
+        client.token = token.decode()
+        try:
+            client.me()
+        except Refused as error:
+            if error.code != "unauthorized":
+                raise
+        else:
+            return True
+    client.token = None
+    return False

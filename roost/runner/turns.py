@@ -7,6 +7,7 @@ bot needs no locks.
 import threading
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
 
 from roost.bots import Answer, Bot, Fault, ask, penalty
@@ -75,6 +76,8 @@ class TurnRunner:
     def _send(self, snapshot: Snapshot, answer: Answer) -> None:
         if answer.fault:
             self._record_fault(answer.fault)
+            with suppress(Refused):  # the move matters more than its report
+                self._client.report_fault(snapshot)
         try:
             self._client.move(snapshot, answer.move)
         except Refused as error:

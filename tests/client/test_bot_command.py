@@ -148,7 +148,19 @@ def test_each_fault_is_shown_with_its_position_and_costs_one_move(host, name):
         assert words in done.stderr
     assert done.stderr.count("legal: [") == done.stderr.count("played instead") == 3
     assert "\x1b" not in done.stderr
+    assert row(host, ladder, name)["faults"] == 3
     assert row(host, ladder, name)["games"] == 1
+
+
+def test_a_version_enters_with_the_code_and_waits_for_the_start(host, name):
+    ladder = ladder_of(host, games=1, entry_code="hens", starts_at="2999-01-01T00:00Z")
+    words = ["bot", "starter:play", "--url", host.url, "--ladder", ladder, "--name", name]
+    flags = ["--entry-code", "hens", "--bot-version", "v2"]
+    with Process([*ROOST, *words, *flags], Path("bot.log")) as bot:
+        eventually(lambda: "Waiting for the start" in bot.log.read_text())
+        host.edit_ladder(ladder, starts_at=None)
+        assert bot.process.wait(60) == 0, bot.log.read_text()
+    assert row(host, ladder, f"{name}@v2")["games"] == 1
 
 
 def test_a_benched_bot_says_so(host, name):
@@ -225,7 +237,7 @@ def test_a_kept_token_is_used_again_and_one_from_another_store_is_not_lost(serve
     ids=lambda value: value if isinstance(value, str) and "127" not in value else "",
 )
 def test_a_mistake_gets_its_cause_and_no_traceback(serve, monkeypatch, flags, status, words):
-    monkeypatch.setattr("roost.cli.bot._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("roost.cli._remote._PATIENCE_SECONDS", 0)
     result = CliRunner().invoke(command, ["starter:play", "--url", serve.url, *flags.split()])
     assert (result.exit_code, type(result.exception)) == (status, SystemExit)
     assert words in result.output

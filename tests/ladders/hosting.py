@@ -4,6 +4,7 @@ from random import Random
 
 from domain.bots import HOUSE_BOTS
 from domain.games.interface import Position
+from domain.log.timestamps import timestamp
 from tests.support.api import ok
 
 TERMS = {"name": "Henhouse", "game": "piou-piou", "players": 2}
@@ -44,4 +45,18 @@ def play_out(world, game, *players):
                 move = HOUSE_BOTS["heuristic"](Position(shown, [], Random(0)))
                 shown = ok(player.send(game, move))
         world.work()
+    world.work()
+
+
+def edit(player, ladder, **terms):
+    return player.http.patch(ladder, json=terms, headers=player.headers())
+
+
+def in_seconds(world, seconds):
+    return timestamp(world.clock.ms() + seconds * 1000)
+
+
+def wait(world, seconds):
+    """Let time pass, and the workers do what has become due."""
+    world.pass_time(seconds)
     world.work()

@@ -6,7 +6,7 @@ What differs between games (`view`, `options`, a move, an event's `data`) is in 
 from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
 from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
 from roost.client.shapes.history import DisputeSummary, Filters, GameRecord, LadderRecord, Profile
-from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Standing, Verdict
+from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Ruling, Standing, Verdict
 from roost.client.shapes.players import Player
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "Report",
     "Result",
     "Rules",
+    "Ruling",
     "Seat",
     "Snapshot",
     "Standing",

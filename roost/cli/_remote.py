@@ -1,0 +1,113 @@
+"""What the commands that call a server over HTTP have in common."""
+
+import functools
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from roost.bots.text import escape_controls
+from roost.client import Client, Refused, Unreachable
+from roost.runner import tokens
+
+Command = Callable[..., None]
+
+_PATIENCE_SECONDS = 5
+
+url_option = click.option(
+    "--url",
+    default="http://127.0.0.1:8000",
+    envvar="ROOST_URL",
+    show_default=True,
+    show_envvar=True,
+    metavar="URL",
+    help="The server.",
+)
+
+
+@contextmanager
+def connected(url: str, token: str | None = None) -> Iterator[Client]:
+    """Give a client of the server, and turn each failure that can be expected into one line."""
+    try:
+        client = Client(url, token, patience=_PATIENCE_SECONDS)
+    except ValueError as error:
+        raise click.BadParameter(escape_controls(str(error)), param_hint="--url") from None
+    try:
+        with client:
+            yield client
+    except Unreachable as error:
+        raise click.ClickException(
+            f"{escape_controls(str(error))}\nCheck --url, or start `roost serve`."
+        ) from None
+    except Refused as error:
+        raise click.ClickException(escape_controls(error.detail)) from None
+    except BrokenPipeError:
+        raise  # click ends quietly on this, as a command in a pipe should
+    except (OSError, ValueError) as error:
+        raise click.ClickException(escape_controls(str(error))) from None
+
+
+def uses_server(command: Command) -> Command:
+    """Add --url, --as and --token to a command, which is given a `client` in their place.
+
+    The client is signed in if there is any token to use. `require_player` insists on one.
+    """
+
+    @url_option
+    @click.option(
+        "--as",
+        "player",
+        metavar="NAME",
+        help="Use this player's saved token.  [default: the last `roost register`]",
+    )
+    @click.option(
+        "--token", envvar="ROOST_TOKEN", show_envvar=True, metavar="TOKEN", help="Or this token."
+    )
+    @functools.wraps(command)
+    def with_client(url: str, player: str | None, token: str | None, **flags: Any) -> None:
+        with connected(url, token) as client:
+            if player is not None:
+                if not tokens.use_saved(client, player):
+                    fix = "`roost register` saves one; or give --token"
+                    raise click.UsageError(
+                        f"no token of {player!r} is saved for {client.url}; {fix}"
+                    )
+            elif token is None and (usual := tokens.usual_name(client.url)):
+                tokens.use_saved(client, usual)
+            command(client, **flags)
+
+    return with_client
+
+
+def require_player(client: Client) -> None:
+    if client.token is None:
+        raise click.UsageError(
+            "say who you are: run `roost register NAME`, or give --as or --token"
+        )
+
+
+def sign_in(client: Client, name: str, *, bot: bool, rename: str) -> None:
+    """Use a name's saved token, or register the name. `rename` says how to choose another."""
+    try:
+        if tokens.sign_in(client, name, bot=bot):
+            path = tokens.token_file(client.url, name)
+            click.echo(escape_controls(f"Registered {name}. Its token is in {path}"), err=True)
+    except Refused as error:
+        if error.code != "name_taken":
+            raise
+        raise click.ClickException(f"the name {name!r} is taken; {rename}") from None
+
+
+def ladder_id_in(client: Client, link: str, param_hint: str = "LADDER") -> str:
+    """Return the id of a ladder that is given by its id or by a link."""
+    ids: list[str] = re.findall(r"\b[0-9a-f]{24}\b", link.lower())
+    if not ids:
+        fix = f"an id has 24 hex digits, and {client.url}/#/ladders lists the ladders"
+        raise click.BadParameter(f"{link!r} names no ladder; {fix}", param_hint=param_hint)
+    return ids[-1]
+
+
+def ladder_link(client: Client, ladder_id: str) -> str:
+    return f"{client.url}/#/ladder/{ladder_id}"
