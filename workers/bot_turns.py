@@ -4,11 +4,12 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any, overload
 
-from domain.bots import HOUSE_BOTS
-from domain.games.interface import Move, Position
+from domain.bots import HOUSE_BOTS, search
+from domain.games.interface import Bot, Move, Position
 from domain.log.chain import Event
 from domain.table.referee import Referee
 from domain.table.state import Table
@@ -21,6 +22,10 @@ from service.storage.games import GameRepository
 
 _SLICE_SECONDS = 0.02
 """One game's share of a job. All the moves that fit in it go into one append."""
+
+_SEARCH_SECONDS = 0.06
+_SEARCH_MARGIN_SECONDS = 0.003  # for the playout that is under way when the time is up
+_QUICK_BOT_SECONDS = 0.0003
 
 _random = Random()  # seeded by the OS, and unrelated to any game's seed
 _log = logging.getLogger("roost")
@@ -41,7 +46,7 @@ class BotTurns:
         while self._is_due(referee.table) and (not referee.events or time.monotonic() < stop):
             seat = _random.choice(referee.table.awaited("bot"))
             events = _LazyEvents(log, stored.seq, referee.events, seat)
-            move = _choose_move(referee.table, seat, events)
+            move = _choose_in_fixed_time(referee.table, seat, events)
             # Thinking takes time, and none of it may come off the next seat's clock.
             referee.set_clock(self.clock.now())
             referee.move(seat, move)
@@ -55,10 +60,33 @@ class BotTurns:
         return at is not None and (not table.options["bot_delay_ms"] or at <= self.clock.ms())
 
 
-def _choose_move(table: Table, seat: int, events: Sequence[Event]) -> Move:
+def _choose_in_fixed_time(table: Table, seat: int, events: Sequence[Event]) -> Move:
+    """Choose a move in a fixed processor time, so that when it is logged tells nothing of the hand.
+
+    Spare time is spent and not slept: on a busy machine, a sleeper would be seen to wake sooner.
+    """
+    began = time.thread_time()
+    if table.seats[seat].name == "search":
+        seconds, thinking = _SEARCH_SECONDS, _SEARCH_SECONDS - _SEARCH_MARGIN_SECONDS
+        bot: Bot = partial(search, used=lambda: (time.thread_time() - began) / thinking)
+    else:
+        has_player = any(other.kind == "player" for other in table.seats)
+        seconds, bot = _QUICK_BOT_SECONDS if has_player else 0, _named_bot
+    move = _choose_move(bot, table, seat, events)
+    while time.thread_time() - began < seconds:
+        pass
+    return move
+
+
+def _named_bot(position: Position) -> Move:
+    own = position.snapshot["seats"][position.snapshot["you"]]
+    return HOUSE_BOTS[own["name"]](position)
+
+
+def _choose_move(bot: Bot, table: Table, seat: int, events: Sequence[Event]) -> Move:
     position = Position(snapshot(table, seat, table.at), events, _random)
     try:
-        return HOUSE_BOTS[table.seats[seat].name or ""](position)
+        return bot(position)
     except Exception:
         # House bots never time out, so a failing one would hold its game up for good.
         _log.exception("a house bot failed in game %s, and plays its default move", table.id)

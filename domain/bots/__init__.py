@@ -1,5 +1,6 @@
 """The house bots. Each is one function from a position to a move, like anyone else's bot."""
 
+from collections.abc import Callable
 from typing import Any
 
 from domain.bots import playouts
@@ -23,11 +24,16 @@ def heuristic(position: Position) -> Move:
     return game.heuristic(position)
 
 
-def search(position: Position) -> Move:
-    """Try each legal move in many playouts, and play the best."""
+def search(position: Position, *, used: Callable[[], float] | None = None) -> Move:
+    """Try each legal move in many playouts, and play the best.
+
+    The number of playouts is fixed, unless `used` is given to tell what share of its time is spent.
+    """
     game = _game_of(position)
     if game.search is None:
         raise ValueError(_no_such_bot(game, "search"))
+    if used:
+        return playouts.best_move_in_time(game, game.search, position, used)
     return playouts.best_move(game, game.search, position)
 
 

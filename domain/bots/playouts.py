@@ -1,6 +1,6 @@
 """The `search` bot: guess the hidden cards, try each move with the real rules, keep the best."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 from math import ceil, exp, log2
 from random import Random
@@ -30,9 +30,37 @@ def best_move(game: Game[Any], support: SearchSupport[Any], position: Position) 
         for state in islice(samples, max(1, budget // rounds // len(totals))):
             for number in totals:
                 totals[number] += playout.win_chance(state, moves[number])
-        ranked = sorted(totals, key=totals.__getitem__, reverse=True)
-        totals = {number: totals[number] for number in sorted(ranked[: ceil(len(ranked) / 2)])}
+        totals = _better_half(totals)
     return moves[next(iter(totals))]
+
+
+def best_move_in_time(
+    game: Game[Any], support: SearchSupport[Any], position: Position, used: Callable[[], float]
+) -> Move:
+    """Choose as `best_move` does, but think until `used`, the share of the time spent, reaches 1.
+
+    It uses all its time even with one legal move, since a quick answer would give its hand away.
+    """
+    snapshot, random = position.snapshot, position.random
+    moves: list[Move] = random.sample(snapshot["legal"], len(snapshot["legal"]))
+    samples = support.sample_states(position)
+    playout = _Playout(game, support, snapshot, random)
+    rounds = max(1, ceil(log2(len(moves))))
+    totals = dict.fromkeys(range(len(moves)), 0.0)
+    for done in range(1, rounds + 1):
+        until = done / rounds
+        while used() < until:
+            state = next(samples)
+            chances = {n: playout.win_chance(state, moves[n]) for n in totals if used() < until}
+            if len(chances) == len(totals):  # a state counts for all moves, or for none
+                totals = {n: totals[n] + chances[n] for n in totals}
+        totals = _better_half(totals)
+    return moves[next(iter(totals))]
+
+
+def _better_half(totals: dict[int, float]) -> dict[int, float]:
+    ranked = sorted(totals, key=totals.__getitem__, reverse=True)
+    return {number: totals[number] for number in sorted(ranked[: ceil(len(ranked) / 2)])}
 
 
 class _Playout:
