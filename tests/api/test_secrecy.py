@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from domain.games.registry import GAMES
+from domain.log.chain import salt_of
 from domain.log.randomness import CommittedRandomness
 from domain.log.schema import by_type
 from tests.support.api import frames, ok
@@ -60,9 +61,9 @@ def everything(world, name, game, viewer):
     """What each route says now, refusals included."""
     shown = viewer.see(game)
     answers = [viewer.get(path) for path in (game, f"{game}/events", "/v1/me", "/v1/games")]
-    answers.append(viewer.get(game, after=0, wait=1))
+    answers += viewer.get(game, after=0, wait=1), viewer.get(f"{game}/commitment")
     if not shown["result"]:
-        answers.append(viewer.get(f"{game}/replay"))
+        answers += viewer.get(f"{game}/replay"), viewer.get(f"{game}/evidence")
         if shown["step"] in (0, 3):
             answers.append(viewer.post(f"{game}/disputes", {"reason": "show me"}))
         answers.append(viewer.get(f"{game}/disputes"))
@@ -70,6 +71,15 @@ def everything(world, name, game, viewer):
             moves = ({"type": kind, **fields} for fields in [{}, *GUESSES[name]])
             answers += [viewer.send(game, move) for move in moves if move not in shown["legal"]]
     return [f"{answer.status_code} {answer.text}" for answer in answers]
+
+
+def check_salts(whole, shown, text):
+    """No salt of a partly hidden event was ever given, as it would let the viewer test guesses."""
+    seed = bytes.fromhex(whole[-1]["data"]["seed"])
+    hidden = {event["seq"] for event, seen in zip(whole, shown, strict=True) if event != seen}
+    given = {event["seq"] for event in whole if salt_of(seed, event["seq"]) in text}
+    assert hidden
+    assert given == set(range(1, max(given) + 1)) - hidden
 
 
 def transcript(world, monkeypatch, name, options, seat, twin):
@@ -84,7 +94,8 @@ def transcript(world, monkeypatch, name, options, seat, twin):
     game, seen = players[0].create(name, **options), []
     for player in players:
         seen += everything(world, name, game, viewer)
-        player.join(game)
+        joined = player.join(game)
+        seen += [json.dumps(joined)] if player is viewer else []
     while not (shown := viewer.see(game))["result"]:
         seen += everything(world, name, game, viewer)
         mover = players[shown["awaiting"][0]]
@@ -93,6 +104,7 @@ def transcript(world, monkeypatch, name, options, seat, twin):
         seen += [json.dumps(ok(answer))] if mover is viewer and not ok(answer)["result"] else []
     replay = viewer.see(f"{game}/replay")
     assert replay["events"][-1]["data"]["seed"] not in "".join(seen)
+    check_salts(replay["events"], viewer.events(game), "".join(seen))
     seen += everything(world, name, game, viewer)
     seen += [viewer.get(game, at=seq).text for seq in range(1, shown["seq"] + 1)]
     seen += [json.dumps(frame) for frame in frames(viewer.get(f"{game}/stream").iter_lines())]
