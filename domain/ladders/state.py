@@ -151,11 +151,12 @@ class Ladder:
         self.seq, self.changed_at = seq, at
 
     def _change(self, changes: TermChanges, at: Timestamp) -> None:
-        self.terms = {**self.terms, **changes}
+        for name in changes.get("bots", []):
+            if name not in self.terms["bots"]:
+                self._admit(name, "bot")
         if changes.get("paused") is False:
             self.resumed_at = at
-        for name in changes.get("bots", []):
-            self._admit(name, "bot")
+        self.terms = {**self.terms, **changes}
 
     def _start(self, record: Started, at: Timestamp) -> None:
         self.started_at, self.roster = at, tuple(record.get("roster", ()))

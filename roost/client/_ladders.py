@@ -6,8 +6,7 @@ from typing import Any, Literal, cast
 from roost.client import shapes
 from roost.client._base import BaseClient
 from roost.client._requests import game_path, ladder_path, without_none
-from roost.client.shapes import Ladder
-from roost.client.shapes.ladders import Ruling
+from roost.client.shapes import Ladder, Ruling
 
 
 class LadderMethods(BaseClient):

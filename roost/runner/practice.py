@@ -1,5 +1,6 @@
 """The ladder of `roost bot --game`, on which a bot meets the house bots."""
 
+import shlex
 from typing import Any
 
 from roost.client import Client, Refused
@@ -22,4 +23,10 @@ def practice_ladder(client: Client, player: str, terms: dict[str, Any]) -> Ladde
     except Refused as error:
         if error.code != "not_found":  # a server of release 1.0 has no such list
             raise
-    return client.create_ladder(name, **terms)
+    try:
+        return client.create_ladder(name, **terms)
+    except Refused as error:
+        if error.code == "rate_limited" and "running ladders" in error.detail:
+            say(f"`roost ladder list --mine --as {shlex.quote(player)}` lists your ladders.")
+            say("`roost ladder stop` stops one.")
+        raise

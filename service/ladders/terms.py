@@ -129,7 +129,10 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         raise invalid("games", "give the number of games to stop at")
     terms = cast(Terms, {**base, **asked})
     if terms["allowed"] is not None and asked.keys() & {"allowed", "needs_code"}:
-        terms["allowed"] = _roster(terms["allowed"], accounts, needs_code=terms["needs_code"])
+        roster = _roster(terms["allowed"], accounts, needs_code=terms["needs_code"])
+        # A name that is listed already keeps its spelling until that player enters.
+        listed = {player_id(name): name for name in base["allowed"] or []}
+        terms["allowed"] = [listed.get(player_id(name), name) for name in roster]
     _check(terms)
     return terms
 

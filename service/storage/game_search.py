@@ -47,11 +47,11 @@ class GameSearch(NamedTuple):
     since: int | None = None
     until: int | None = None
     own: str | None = None
-    in_private_ladder: bool = False  # the caller may see the private games of `ladder`
 
     @property
     def takes_private(self) -> bool:
-        return self.own is not None or (self.in_private_ladder and self.ladder is not None)
+        """Whether private games match. A private ladder is open to whoever has its id."""
+        return self.own is not None or self.ladder is not None
 
     def names(self) -> list[str]:
         """Return the names that must have a seat. House bots, with the most games, come last."""

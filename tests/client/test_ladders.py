@@ -1,7 +1,6 @@
 """The client's methods for ladders."""
 
 from roost.client import shapes
-from roost.client.shapes.ladders import Ruling
 from tests.client.in_process import has_shape, player
 
 
@@ -33,6 +32,6 @@ def test_every_route_has_a_method_and_every_answer_its_type(real_world, transpor
     filed = bob.dispute(snapshot["id"], "My bot was not ready.")
     assert [each["id"] for each in ada.ladder_disputes(final)] == [filed["id"]]
     ruling = ada.rule_on_dispute(final, filed["id"], "rejected", "It had a week.")
-    assert has_shape(ruling, Ruling)
+    assert has_shape(ruling, shapes.Ruling)
     assert bob.rulings(final) == [ruling]
     assert transport.routes_not_called("ladders") == set()

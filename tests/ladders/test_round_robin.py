@@ -148,7 +148,8 @@ def test_a_roster_may_name_those_who_register_later_behind_an_entry_code(real_wo
     world.work()
     refused(world.player("eve").post(f"{ladder}/entries", {"code": "hens"}), 403, "forbidden")
     bob = world.player("BOB")
-    ok(bob.post(f"{ladder}/entries", {"code": "hens"}))
+    ok(edit(teacher, ladder, entry_code="more hens"))
+    ok(bob.post(f"{ladder}/entries", {"code": "more hens"}))
     world.work()
     assert teacher.see(ladder)["allowed"] == sorted(rows(world, ladder)) == ["Ada", "BOB"]
     assert len(games_of(bob)) == 2
