@@ -20,7 +20,7 @@ class Limits:
     games: int = _limit(20_000, "Games created by one player in a day.")
     disputes: int = _limit(50, "Disputes filed by one player in a day.")
     ladders: int = _limit(5, "Running ladders created by one player.")
-    ladder_changes: int = _limit(500, "Ladders created or entered by one player in a day.")
+    ladder_changes: int = _limit(500, "Ladders created, changed or entered by a player in a day.")
     bot_games: int = _limit(12_000, "House-bot games that one player causes in a day.")
     address_bot_games: int = _limit(24_000, "House-bot games that one address causes in a day.")
     all_bot_games: int = _limit(100_000, "House-bot games that all players cause in a day.")
