@@ -20,6 +20,7 @@ from service.ladders.queries import LadderQueries
 from service.ladders.rulings import LadderRulings
 from service.ladders.scheduler import LadderScheduler
 from service.ladders.writer import LadderWriter
+from service.operations.discard import Discard
 from service.operations.heartbeat import Heartbeat
 from service.operations.monitoring import Monitoring
 from service.operations.rebuild import Rebuild
@@ -108,6 +109,9 @@ class Service:
 
         self.heartbeat = Heartbeat(store.heartbeats, store.schedule, store.notifications, clock)
         self.monitoring = Monitoring(store.schedule, store.lateness, store.job_queues, clock)
+        self.discard = Discard(
+            store.rebuilder, store.games, store.ladders, self.ladder_writer, store.heartbeats
+        )
         self.rebuild = Rebuild(
             store.rebuilder,
             store.games,

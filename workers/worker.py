@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterable
@@ -85,11 +86,18 @@ class WorkerProcess:
         jobs.RUN_TASKS.set(self._run_tasks)
         worker = self._create_worker()
         worker.max_connection_wait_time = 1.0  # RQ would wait up to a minute after an outage
+        worker.log.addFilter(self._report_what_rq_caught)
         threading.Thread(target=self._dispatch_forever, daemon=True).start()
         try:
-            worker.work(logging_level="CRITICAL")
+            worker.work(logging_level="ERROR")
         except RedisError as error:
             self._report_loss(error)
+
+    def _report_what_rq_caught(self, _: logging.LogRecord) -> bool:
+        """Replace RQ's messages with ours. It catches Redis's errors, and logs as it does so."""
+        if isinstance(error := sys.exc_info()[1], RedisError):
+            self._report_loss(error)
+        return False
 
     def _report_loss(self, error: Exception) -> None:
         """Log why the queue or the store fails, once for each cause until it works again."""

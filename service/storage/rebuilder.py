@@ -14,7 +14,7 @@ from service.storage.ids import is_id
 from service.storage.ladders import LadderLog
 from service.storage.redis import derived, due_sets, keys, streams
 from service.storage.redis.connection import Command, Database, pages, scan
-from service.storage.tasks import QUEUES, Due
+from service.storage.tasks import QUEUES, Due, Task
 
 _GAMES_A_BATCH = 200
 
@@ -44,6 +44,26 @@ class Rebuilder:
             commands = due_sets.commands(schedule, self._clock.ms())
             self._db.batch([command for command in commands if command[0] != "PUBLISH"])
         self._archive.recount()
+
+    def ids_with_a_clock(self) -> list[str]:
+        """Return the ids of the games with a deadline or an expiry, as each unfinished one has."""
+        names = (
+            name.decode()
+            for part in keys.PARTITIONS
+            for page in pages(self._db, ("ZSCAN", keys.due(part, "clocks")), "COUNT", 2000)
+            for name in page[::2]
+        )
+        return sorted({Task.named("clocks", name).id for name in names})
+
+    def remove_game(self, table: Table) -> bool:
+        """Delete an unfinished game and its entries. Return False if it has moved on since."""
+        stream = keys.stream("game", table.id)
+        commands: list[Command] = [("DEL", stream), ("DEL", keys.faults(table.id))]
+        for name, key, *_ in derived.index_game(None, table):
+            commands.append(("ZREM", key, table.id) if name == "ZADD" else ("DEL", key))
+        unscheduled = [Due(Task(queue, "game", table.id), None) for queue in QUEUES]
+        commands += due_sets.commands(unscheduled, 0)
+        return streams.write(self._db, stream, bytes.fromhex(table.hash), commands)
 
     def partitions(self) -> Iterator["Partition"]:
         """Yield the store in parts, as all the indexes of a large one would not fit in memory."""

@@ -7,6 +7,8 @@ from redis import exceptions as errors
 
 from service.errors import StoreUnavailable
 
+CLOSED = "it closed the connection"
+
 _REFUSES_WRITES = (
     errors.OutOfMemoryError,
     errors.ReadOnlyError,
@@ -114,5 +116,5 @@ def _detail(error: BaseException) -> str | None:
         case FileNotFoundError() | PermissionError() | IsADirectoryError():
             return f"a file that the URL names cannot be opened ({error.strerror})"
         case _ if isinstance(error, ConnectionResetError) or "closed by server" in text:
-            return "it closed the connection; if it has TLS, check rediss:// and your certificate"
+            return CLOSED
     return None

@@ -14,6 +14,7 @@ STORE = (
     *(f"{name} {_KEY} 0 0" for name in ("HSET", "HSETNX", "HINCRBY", "XRANGE", "XREVRANGE")),
     *(f"{name} {_KEY} 0 0" for name in ("ZADD", "ZRANGE", "ZREVRANGEBYLEX", "ZCOUNT")),
     f"ZINCRBY {_KEY} 0 0",
+    f"ZINCRBY {_KEY} 0 0",
     f"XADD {_KEY} 1-0 field value",
     f"COPY {_KEY} {_KEY}",
     f"TYPE {_KEY}",

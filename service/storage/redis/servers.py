@@ -12,7 +12,7 @@ from service.storage.redis.archive_marks import ARCHIVED_FORMAT
 from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import REPLY_SECONDS, Database, Server
 from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
-from service.storage.redis.failures import explain
+from service.storage.redis.failures import CLOSED, explain
 from service.storage.redis.replicas import ReplicaWait
 
 STORE_FORMAT = ARCHIVED_FORMAT
@@ -20,6 +20,7 @@ STORE_FORMAT = ARCHIVED_FORMAT
 _FIRST_FORMAT = 1
 """A store keeps this format until it has an archive, so the first release can open it till then."""
 
+_TLS_CLOSED = "; if it wants a client certificate, give ?ssl_certfile=FILE&ssl_keyfile=FILE"
 _DURABLE = {
     "appendonly": ("yes", "a restart of Redis loses moves"),
     "appendfsync": ("always", "a power cut can lose acknowledged moves"),
@@ -47,8 +48,10 @@ def starting_on(url: str) -> Iterator[None]:
     try:
         yield
     except (StoreUnavailable, errors.RedisError) as error:
-        message = f"cannot use Redis at {without_password(url)}: {explain(error)}"
-        raise StartupError(message) from error
+        if (cause := explain(error)) == CLOSED:
+            is_tls = url.lower().startswith("rediss")
+            cause += _TLS_CLOSED if is_tls else "; if it has TLS, use rediss://"
+        raise StartupError(f"cannot use Redis at {without_password(url)}: {cause}") from error
 
 
 def open_database(url: str, replicas: int = 0) -> Database:
