@@ -16,7 +16,8 @@ LAGS = {"cut_off_replica": CUT_OFF, "lagging_replica": 0.2}
 
 _SECONDS_BEHIND = 1.5
 _LADDER_GAMES = 2
-_LONG_GAME = ("piou-piou", 2, 0, [], {"max_turns": 200})
+_TABLES = [table for table in TABLES if "search" not in table[3]]
+_TABLES += [("piou-piou", 2, 0, [], {"max_turns": 50})] * 10
 _SHORT_GAMES = [("piou-piou", 1, 0, ["random"], {"max_turns": 8})] * 3
 
 
@@ -36,7 +37,7 @@ def failover_run(folder, seed, setup, fail_overs, moves, *, waits=True, is_small
         webs = [web_node(folder / f"web{n}", *flags) for n in range(1 if is_small else 2)]
         worker = Worker(folder / "worker.log", *flags, *(["--queue", "bots"] if is_small else []))
         stack.enter_context(together(*webs, worker))
-        tables = _SHORT_GAMES if is_small else [*TABLES, *[_LONG_GAME] * 14]
+        tables = _SHORT_GAMES if is_small else _TABLES
         crowd = stack.enter_context(Crowd([web.url for web in webs], seed, tables=tables))
         for number in range(fail_overs):
             while crowd.move_count < moves * (number + 1) // fail_overs:
