@@ -1,7 +1,7 @@
 FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/roost && /opt/roost/bin/pip install --no-cache-dir -c constraints.txt .
+RUN python -m venv /opt/roost && /opt/roost/bin/pip install --no-cache-dir -c constraints.txt ".[postgres]"
 
 FROM python:3.11-slim-bookworm
 COPY --from=build /opt/roost /opt/roost

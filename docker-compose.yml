@@ -17,8 +17,11 @@ x-roost: &roost
   tmpfs: [/tmp]
   environment:
     ROOST_REDIS_URL: redis://redis:6379/0
+    ROOST_ARCHIVE_URL: postgresql://roost@postgres:5432/postgres
   depends_on:
     redis:
+      condition: service_healthy
+    postgres:
       condition: service_healthy
 
 services:
@@ -37,6 +40,22 @@ services:
       interval: 5s
       timeout: 5s
       start_period: 10m # a large store takes minutes to load
+
+  postgres:
+    <<: *confined
+    image: postgres:15-bookworm
+    user: postgres
+    # Like Redis, it has no password and publishes no port.
+    environment:
+      POSTGRES_USER: roost
+      POSTGRES_HOST_AUTH_METHOD: trust
+    tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
+    volumes: ["archive:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -p, "5432", -U, roost]
+      interval: 5s
+      timeout: 5s
+      start_period: 2m
 
   web:
     <<: *roost
@@ -68,4 +87,5 @@ services:
 
 volumes:
   store:
+  archive:
   signing-key:

@@ -8,6 +8,7 @@ import pytest
 
 from service.storage.redis.connection import Server
 from service.storage.redis.servers import check_format, server_at
+from tests.support.postgres import Postgres, programs
 from tests.support.processes import RedisServer, Serve
 from tests.support.world import World
 
@@ -23,6 +24,14 @@ def roost_home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     with RedisServer(tmp_path_factory.mktemp("redis"), "--appendonly", "no") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    if programs() is None:
+        pytest.skip("this test needs PostgreSQL's server programs")
+    with Postgres(tmp_path_factory.mktemp("postgres") / "log") as server:
         yield server
 
 

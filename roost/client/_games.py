@@ -1,11 +1,11 @@
 """The methods of `Client` for creating and watching games."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Unpack
 
 from roost.client import _streams, shapes
 from roost.client._base import BaseClient
-from roost.client._requests import game_path
+from roost.client._requests import filter_query, game_path
 from roost.client.shapes import Event, Snapshot
 
 
@@ -31,17 +31,9 @@ class GameMethods(BaseClient):
         body = {"game": game, "seats": list(map(dict, seats)), "options": options}
         return self._call_for_snapshot("POST", "/v1/games", body)
 
-    def games(
-        self,
-        *,
-        game: str | None = None,
-        status: Literal["waiting", "running", "finished"] | None = None,
-        player: str | None = None,
-        ladder: str | None = None,
-    ) -> Iterator[shapes.GameSummary]:
+    def games(self, **filters: Unpack[shapes.Filters]) -> Iterator[shapes.GameSummary]:
         """Games that are not private, newest first."""
-        filters = {"game": game, "status": status, "player": player, "ladder": ladder}
-        return self._pages("/v1/games", "games", "cursor", limit=200, **filters)
+        return self._pages("/v1/games", "games", "cursor", limit=200, **filter_query(filters))
 
     def game(self, game_id: str, *, at: int | None = None) -> Snapshot:
         """The game as you may see it: now, or just after the event of seq `at`."""

@@ -2,16 +2,7 @@ import pytest
 
 from service.storage.archive_address import sqlite_url
 from service.storage.redis.servers import check_format
-from tests.support.postgres import Postgres, programs
 from tests.support.world import World
-
-
-@pytest.fixture(scope="session")
-def postgres(tmp_path_factory):
-    if programs() is None:
-        pytest.skip("this test needs PostgreSQL's server programs")
-    with Postgres(tmp_path_factory.mktemp("postgres") / "log") as server:
-        yield server
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -16,9 +16,9 @@ def test_the_past_can_be_searched(transport):
     filed = ada.dispute(public, "I slipped.")
     day = date.fromisoformat(ada.game(public)["created_at"][:10])
 
-    assert [game["id"] for game in ada.my_games(winner="bob", since=day, until=day)] == [public]
+    assert [game["id"] for game in ada.games(winner="bob", since=day, until=day)] == [public]
     assert [game["id"] for game in ada.my_games(opponent="bob", loser="bob")] == [private]
-    assert list(ada.my_games(until=datetime(2020, 1, 1, tzinfo=UTC))) == []
+    assert list(ada.games(until=datetime(2020, 1, 1, tzinfo=UTC))) == []
     with pytest.raises(Refused, match="with its offset"):
         list(ada.my_games(until=datetime(2020, 1, 1)))
     [dispute] = ada.my_disputes()

@@ -2,10 +2,14 @@
 
 import re
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
+from roost.server.embedded import url_of
 from service.replays import verify
+from service.storage.redis.servers import server_at
 from tests.support.api import ok, play_on, refused, register, seated
+from tests.support.history import resigned
 from tests.support.nodes import Worker, client, web_node
 from tests.support.processes import eventually
 
@@ -19,9 +23,11 @@ def _follow(heading, folder):
 
 def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before_it(tmp_path):
     data = tmp_path / "roost-data"
+    archive_at_once = "--queue", "archive", "--archive-after", 0
     with (
         web_node(data) as node,
         Worker(tmp_path / "worker.log", "--data-dir", data, "--queue", "bots"),
+        Worker(tmp_path / "archiver.log", "--data-dir", data, *archive_at_once) as archiver,
         client(node) as http,
     ):
         game, players = seated(http, players=1, bots=["random"], bot_delay_ms=0, move_seconds=None)
@@ -31,10 +37,13 @@ def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before
             shown = eventually(lambda: (shown := player.see(game))["legal"] and shown)
             return ok(player.send(game, shown["legal"][0]))["receipt"]
 
+        old = player.see(f"{resigned(player, register(http))}/replay")
+        with closing(server_at(url_of(data))) as db:
+            eventually(lambda: not db.call("KEYS", f"*:game:{old['id']}"))
         kept, keys = move(), player.see("/v1/keys")
         _follow("Back up", tmp_path)
         lost, latecomer = [move(), move()][-1], register(http)
-        assert node.stop() == 0
+        assert node.stop() == archiver.stop() == 0
 
         _follow("Restore", tmp_path)
         node.start()
@@ -43,6 +52,7 @@ def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before
         assert kept["seq"] <= player.see(game)["seq"] < lost["seq"]
         refused(latecomer.get("/v1/me"), 401, "unauthorized")
         assert player.see("/v1/keys") == keys
+        assert player.see(f"/v1/games/{old['id']}/replay") == old
         if not play_on(game, players, moves=8)["result"]:
             ok(player.send(game, {"type": "resign"}))
         replay = player.see(f"{game}/replay")

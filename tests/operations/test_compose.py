@@ -10,10 +10,12 @@ from pathlib import Path
 
 import httpx
 import yaml
+from redis import Redis
 
 from roost.server import binaries
 from tests.support.api import play_on, seated
 from tests.support.nodes import QUEUES, scratch, together
+from tests.support.postgres import programs
 from tests.support.processes import ROOST, Process, eventually, free_port
 
 ROOT = Path(__file__).parents[2]
@@ -31,6 +33,7 @@ class Container(Process):
     def __init__(self, name, folder, ports, replica=1):
         service = SERVICES[name]
         self.places = {"0.0.0.0": "127.0.0.1", "//redis:": "//127.0.0.1:", **ports}
+        self.places["@postgres:"] = "@127.0.0.1:"
         for volume, mount in (entry.split(":") for entry in service.get("volumes", [])):
             (folder / volume).mkdir(exist_ok=True)
             self.places[mount] = str(folder / volume)
@@ -44,7 +47,7 @@ class Container(Process):
         assert kind == "CMD"
         self.check = self._command(check)
         env = {key: self._here(value) for key, value in service.get("environment", {}).items()}
-        env |= {"ROOST_WEB_PROCESSES": "1", **scratch(folder)}
+        env |= {"ROOST_WEB_PROCESSES": "1", "ROOST_ARCHIVE_AFTER": "0", **scratch(folder)}
         super().__init__(self._command(service["command"]), folder / f"{name}{replica}.log", env)
 
     def _here(self, word):
@@ -63,8 +66,11 @@ def _stand_in(source):
     return [sys.executable, "-c", source]
 
 
-def test_the_services_play_a_game_and_keep_it_and_their_key_across_a_restart(tmp_path):
-    ports = {"6379": str(free_port()), "8000": str(free_port())}
+def test_the_services_play_a_game_and_keep_it_and_their_key_across_a_restart(tmp_path, postgres):
+    """PostgreSQL's image sets its server up itself, so the tests' own server stands in for it."""
+    ports = {"6379": str(free_port()), "8000": str(free_port()), "5432": str(postgres.port)}
+    _, program, *flags = SERVICES["postgres"]["healthcheck"]["test"]
+    subprocess.run([programs() / program, *(ports.get(it, it) for it in flags)], check=True)
     redis, web, worker = (Container(name, tmp_path, ports) for name in ("redis", "web", "worker"))
     second_worker = Container("worker", tmp_path, ports, replica=2)
     url = f"http://127.0.0.1:{ports['8000']}"
@@ -76,6 +82,8 @@ def test_the_services_play_a_game_and_keep_it_and_their_key_across_a_restart(tmp
             replay, keys = players[0].see(f"{game}/replay"), players[0].see("/v1/keys")
             assert web.children("roost.server.worker") == []
             eventually(lambda: len(second_worker.children()) == len(QUEUES))
+            with Redis("127.0.0.1", int(ports["6379"])) as store:
+                eventually(lambda: not store.keys("roost:{p*}:game:*"))
 
             assert redis.stop() == 0
             assert [it.is_ready() for it in (redis, web, worker)] == [False] * 3

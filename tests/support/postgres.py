@@ -48,9 +48,10 @@ class Postgres(Process):
     def url(self, database="postgres"):
         return f"postgresql://roost@127.0.0.1:{self.port}/{database}"
 
-    def run(self, statement):
+    def run(self, statement, values=None):
+        """The number of rows that it gave."""
         with psycopg.connect(self.url(), autocommit=True, connect_timeout=5) as connection:
-            connection.execute(statement)
+            return connection.execute(statement, values).rowcount
 
     def new_archive(self):
         """The URL of an empty schema, which is much quicker to make than a database."""
