@@ -1,19 +1,19 @@
 """Roost under the manual's ACL, and under ACLs that deny it something."""
 
 import re
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
-from service.errors import StartupError
+from service.errors import StartupError, StoreUnavailable
 from service.settings import Settings
 from service.storage.redis import keys
-from service.storage.redis.servers import server_at
+from service.storage.redis.servers import check_store_rights, open_database, server_at
 from service.storage.store import Store
 from tests.support.api import ok, play_on, refused, register, seated
 from tests.support.nodes import Worker, client, together, web_node
-from tests.support.replication import primary_and_replica
+from tests.support.replication import CUT_OFF, InCluster, primary_and_replica
 from tests.support.world import World
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scaling.md").read_text()
@@ -50,6 +50,26 @@ def test_the_manuals_rights_are_enough(redis, tmp_path):
         assert "roost_store_up 1.0" in http.get("/metrics").text
 
     assert {entry["object"] for entry in redis.call("ACL LOG")} <= {"config|get", "client|setinfo"}
+
+
+def test_with_them_each_primary_of_a_cluster_waits_for_its_own_replica(tmp_path):
+    with ExitStack() as stack:
+        cluster = InCluster(stack, tmp_path)
+        url, *_ = [_allow(node, *RULES) for pair in cluster.pairs for node in pair]
+        db = open_database(url, replicas=1)
+        for server in db.servers():
+            stack.callback(server.close)
+        check_store_rights(db, url, replicas=1)
+        first, second, third = (keys.prefix(part) + "key" for part in (3, 2, 0))
+
+        db.batch([("SET", key, "") for key in (first, second, third)])
+        held = [replica.call("KEYS", "*:key") for _, replica in cluster.pairs]
+        assert held == [[key.encode()] for key in (first, second, third)]
+
+        cluster.pairs[0][0].link.lag = CUT_OFF
+        with pytest.raises(StoreUnavailable, match="0 of the 1 replicas"):
+            db.call("GET", first)
+        assert db.batch([("GET", second), ("GET", third)]) == [b"", b""]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def failover_run(folder, seed, setup, fail_overs, moves, *, waits=True, is_small
             if not is_small:
                 crowd.open_ladder(_LADDER_GAMES)
             fault = list(LAGS)[number % len(LAGS)]
-            _fail_over(store, random.choice(store.pairs), LAGS[fault])
+            _fail_over(crowd, store, random.choice(store.pairs), LAGS[fault])
             struck[fault] += 1
         if problems := _lost_moves(crowd):
             for web in webs:
@@ -62,11 +62,13 @@ def failover_run(folder, seed, setup, fail_overs, moves, *, waits=True, is_small
     return Outcome(problems, struck, crowd.setbacks, games, crowd.move_count)
 
 
-def _fail_over(store, pair, lag):
+def _fail_over(crowd, store, pair, lag):
     """Let the replica fall behind, kill its primary, and bring that back as the replica."""
     primary, replica = eventually(lambda: _in_step(*pair), PATIENCE_SECONDS)
     primary.link.lag = lag
+    enough_moves, refusals = crowd.move_count + len(crowd.tables), crowd.setbacks["503"]
     time.sleep(_SECONDS_BEHIND)
+    eventually(lambda: crowd.move_count > enough_moves or crowd.setbacks["503"] > refusals)
     primary.kill()
     primary.link.lag = 0
     eventually(replica.is_primary, PATIENCE_SECONDS)
