@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 
 from benchmarks.harness import HOST
+from service.signing import Signer
 
 _LENGTH = re.compile(rb"Content-Length: (\d+)", re.I)
 _SEQ = re.compile(rb"id: (\d+)\n")
@@ -18,7 +19,7 @@ _SEQ = re.compile(rb"id: (\d+)\n")
 class Player(asyncio.Protocol):
     """One kept-alive connection, with one request in flight."""
 
-    token = ""
+    name = token = ""
 
     def connection_made(self, transport: Any) -> None:
         self.transport, self._buffer = transport, b""
@@ -77,9 +78,8 @@ async def connect(port: int, protocol: Any) -> Any:
 
 async def new_player(port: int) -> Player:
     player: Player = await connect(port, Player())
-    player.token = (await player.call("POST", "/v1/players", {"name": os.urandom(8).hex()}))[
-        "token"
-    ]
+    player.name = os.urandom(8).hex()
+    player.token = (await player.call("POST", "/v1/players", {"name": player.name}))["token"]
     return player
 
 
@@ -92,15 +92,46 @@ class Match:
     async def open(self, turns: int) -> "Match":
         options = {"max_turns": turns, "first_seat": 0, "move_seconds": 3600}
         table = {"game": "piou-piou", "seats": [{}, {}], "options": options}
-        self.path = f"/v1/games/{(await self.players[0].call('POST', '/v1/games', table))['id']}"
-        for player in self.players:
-            await player.call("POST", f"{self.path}/join", {})
+        self.latest = await self.players[0].call("POST", "/v1/games", table)
+        self.path = f"/v1/games/{self.latest['id']}"
+        for seat, player in enumerate(self.players):
+            await player.call("POST", f"{self.path}/join", self._join_body(seat))
         shown = [await player.call("GET", self.path) for player in self.players]
         self.hands, self.latest = [each["view"]["hand"] for each in shown], shown[0]
         return self
 
     async def move(self) -> None:
         [seat] = self.latest["awaiting"]
-        command = {"type": "discard", "card": self.hands[seat][0], "step": self.latest["step"]}
+        command = self._command_body(seat, {"type": "discard", "card": self.hands[seat][0]})
         self.latest = await self.players[seat].call("POST", f"{self.path}/commands", command)
         self.hands[seat] = self.latest["view"]["hand"]
+
+    def _join_body(self, seat: int) -> dict[str, Any]:
+        return {}
+
+    def _command_body(self, seat: int, move: dict[str, Any]) -> dict[str, Any]:
+        return {**move, "step": self.latest["step"]}
+
+
+class SignedMatch(Match):
+    """The same game, in which each seat binds a key and signs its moves."""
+
+    _signer = Signer(os.urandom(32))
+
+    def _join_body(self, seat: int) -> dict[str, Any]:
+        entropy = f"ed25519:{self._signer.key}:{os.urandom(16).hex()}"
+        signed = self._signed(seat, {"type": "join", "entropy": entropy})
+        return {"seat": seat, "entropy": entropy, "signed": signed}
+
+    def _command_body(self, seat: int, move: dict[str, Any]) -> dict[str, Any]:
+        return {**super()._command_body(seat, move), "signed": self._signed(seat, move)}
+
+    def _signed(self, seat: int, command: dict[str, Any]) -> dict[str, Any]:
+        shown = self.latest
+        facts = {"game": shown["id"], "name": self.players[seat].name, "seat": seat}
+        seen = {"seq": shown["seq"], "hash": shown["hash"]}
+        statement = self._signer.sign(
+            "statement",
+            {**facts, "step": shown["step"], "command": command, "seen": seen, "replaces": None},
+        )
+        return {field: statement[field] for field in ("seen", "key", "signature")}

@@ -2,7 +2,8 @@
 
 Both loads come in rounds: open the games (not timed), then play 60 moves in each, with one move in
 flight a game. A move's latency ends with its response; the next is sent once a listener has it too.
-Roost's moves carry a token, a step and an idempotency key, and are fsynced and signed.
+Roost's moves carry a token, a step and an idempotency key, and are fsynced and get a receipt.
+The first two lines show what it costs for the players to sign them too.
 """
 
 import asyncio
@@ -12,12 +13,22 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import Figures, Running, percentile, report, roost_serve, run_load
-from benchmarks.http_client import Match, Spectator, connect, new_player
+from benchmarks.harness import (
+    Figures,
+    Running,
+    interleave,
+    percentile,
+    report,
+    report_rounds,
+    roost_serve,
+    run_load,
+)
+from benchmarks.http_client import Match, SignedMatch, Spectator, connect, new_player
 
 PEER = Path(__file__).parent / "boardgame_io"
 MOVES_A_GAME = 60
 SECONDS, WARM_UP, RUNS = 3, 2, 5
+SIGNING_SECONDS = 40
 
 
 async def _play(match: Match, listener: Spectator, latencies: list[float]) -> None:
@@ -28,14 +39,14 @@ async def _play(match: Match, listener: Spectator, latencies: list[float]) -> No
         await listener.reach(match.latest["seq"])
 
 
-async def load(server: Running, games: int, seconds: float) -> Figures:
+async def load(server: Running, games: int, seconds: float, kind: type[Match] = Match) -> Figures:
     """Play rounds of `games` games at once, until `seconds` of play have been timed."""
     latencies: list[float] = []
     wall = cpu = 0.0
     while not latencies or wall < seconds:
         tables = []
         for _ in range(games):
-            match = await Match([await new_player(server.port) for _ in "ab"]).open(MOVES_A_GAME)
+            match = await kind([await new_player(server.port) for _ in "ab"]).open(MOVES_A_GAME)
             tables.append((match, await connect(server.port, Spectator(match.path))))
             await tables[-1][1].reach(match.latest["seq"])
         cpu -= server.cpu_seconds()
@@ -76,7 +87,18 @@ def boardgame_io(store: str, games: int) -> Figures:
     return figures
 
 
+def cost_of_signing() -> None:
+    """Compare seats that sign their moves with seats that do not, on one server."""
+    with roost_serve() as server:
+        rounds = interleave(
+            lambda kind: run_load(load(server, 32, 0, kind)), SignedMatch, Match, SIGNING_SECONDS
+        )
+    report_rounds("players sign", rounds, "moves_per_s", "moves/s", "unsigned")
+    report_rounds("players sign", rounds, "server_cpu_ms_per_move", "ms CPU a move", "unsigned")
+
+
 def main() -> None:
+    cost_of_signing()
     for games, shown in (
         (32, {"moves_per_s": "moves/s", "p99_ms": "ms p99", "server_cpu_ms_per_move": "ms CPU"}),
         (1, {"p50_ms": "ms median"}),

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from roost.bots.text import escape_controls
-from roost.client import Client, Refused, Unreachable
+from roost.client import Client, Mismatch, Refused, Unreachable
 from roost.runner import tokens
 
 Command = Callable[..., None]
@@ -45,7 +45,7 @@ def connected(url: str, token: str | None = None) -> Iterator[Client]:
         raise click.ClickException(escape_controls(error.detail)) from None
     except BrokenPipeError:
         raise  # click ends quietly on this, as a command in a pipe should
-    except (OSError, ValueError) as error:
+    except (Mismatch, OSError, ValueError) as error:
         raise click.ClickException(escape_controls(str(error))) from None
 
 

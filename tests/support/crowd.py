@@ -1,6 +1,10 @@
-"""Clients that play and listen through any trouble, and note all that they were told."""
+"""Clients that play and listen through any trouble, and note all that they were told.
+
+Players act through `roost.client`, so they sign each command and check each answer.
+"""
 
 import itertools
+import tempfile
 import threading
 import time
 import uuid
@@ -11,6 +15,7 @@ from random import Random
 
 import httpx
 
+from roost.client import Client, Mismatch, Refused
 from tests.support.api import Caller, frames, ok, register
 from tests.support.processes import eventually
 
@@ -37,10 +42,15 @@ class Crowd:
         self.host = register(self.nodes[0])
         self.games, self.ladders, self.problems = [], [], []
         self.moves = defaultdict(list)  # by game, the `moved` events that were acknowledged
-        self.receipts = defaultdict(list)
         self.heard = defaultdict(list)  # by game, (id, hash) of each message of its stream
         self.setbacks = Counter()
         self._players = [[register(self.nodes[0]) for _ in range(2)] for _ in tables]
+        self._home = tempfile.TemporaryDirectory()
+        through_any_node = httpx.MockTransport(self._forward)
+        self._clients = {
+            player: Client(urls[0], player.token, home=self._home.name, transport=through_any_node)
+            for player in itertools.chain(*self._players)
+        }
         self._last_round = threading.Event()
         self._give_up = float("inf")
         self._threads = ThreadPoolExecutor(64)
@@ -57,6 +67,11 @@ class Crowd:
         self._threads.shutdown()
         for node in self.nodes:
             node.close()
+        self._home.cleanup()
+
+    def record_file(self, game_id):
+        """The file of all that the game's players sent and got."""
+        return next(iter(self._clients.values())).record_file(game_id)
 
     def play_out(self, seconds=PATIENCE_SECONDS):
         """Begin no more games, and wait for the end of those under way."""
@@ -100,6 +115,23 @@ class Crowd:
             time.sleep(0.1)
         raise TimeoutError("no node answered")
 
+    def _forward(self, request):
+        """Send a client's request until a node answers. Repeat one move in ten for good measure."""
+        kept = ("authorization", "idempotency-key") if self.keeps_keys else ("authorization",)
+        headers = {name: value for name, value in request.headers.items() if name in kept}
+        path, content = request.url.path, request.read()
+
+        def send(node):
+            return node.request(request.method, path, content=content, headers=headers)
+
+        response = self.insist(send)
+        is_move = path.endswith("/commands") and response.is_success
+        if is_move and self.keeps_keys and Random(content).random() < 0.1:
+            again = self.insist(send).json()
+            if again.get("events") != response.json()["events"]:
+                self.problems.append(f"{path}: a repeat got another answer: {again}")
+        return httpx.Response(response.status_code, content=response.content)
+
     def _nodes_in_turn(self, until=float("inf")):
         for turn in itertools.count(uuid.uuid4().int):
             if time.monotonic() > min(until, self._give_up):
@@ -120,12 +152,11 @@ class Crowd:
             self._tasks.append(self._threads.submit(self._listen, game_id))
             try:
                 for player in players:
-                    shown = ok(self.post(player, f"/v1/games/{game_id}/join", {}))
-                    self.receipts[game_id].append(shown["receipt"])
+                    shown = self._clients[player].join(game_id)
                 while not shown["result"]:
                     shown = self._take_turn(shown, players[:movers], random)
-            except AssertionError as refusal:
-                self.problems.append(f"game {game_id}: its players were refused: {refusal}")
+            except (AssertionError, Mismatch, Refused) as refusal:
+                self.problems.append(f"game {game_id}: its players had to stop: {refusal}")
                 self._abandoned.add(game_id)
 
     def _take_turn(self, shown, players, random):
@@ -136,17 +167,13 @@ class Crowd:
         player = random.choice(awaited)
         if not (shown := self.get(path, player))["legal"]:
             return shown
-        move = {**random.choice(shown["legal"]), "step": shown["step"]}
-        request = player, f"{path}/commands", move, uuid.uuid4().hex
-        if (response := self.post(*request)).status_code == 409:
+        try:
+            answer = self._clients[player].move(shown, random.choice(shown["legal"]))
+        except Refused as refusal:
+            if refusal.status != 409:
+                raise
             return self.get(path)
-        answer = ok(response)
         self.moves[game_id].append(answer["events"][0])
-        self.receipts[game_id].append(answer["receipt"])
-        if self.keeps_keys and random.random() < 0.1:
-            again = self.post(*request).json()
-            if again.get("events") != answer["events"]:
-                self.problems.append(f"game {game_id}: a repeat got another answer: {again}")
         time.sleep(0.02)
         return answer
 

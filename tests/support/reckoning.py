@@ -3,7 +3,7 @@
 import re
 import time
 
-from service.replays import verify
+from service.replays import read_saved, verify
 from tests.support.crowd import PATIENCE_SECONDS
 from tests.support.processes import roost
 
@@ -50,8 +50,14 @@ def _game_problems(crowd, game, keys):
         return
     replay = crowd.get(f"/v1/games/{game['id']}/replay")
     events = replay["events"]
-    for problem in verify(replay, crowd.receipts[game["id"]], keys)["problems"]:
-        yield problem["detail"]
+    evidence, record = crowd.get(f"/v1/games/{game['id']}/evidence"), crowd.record_file(game["id"])
+    saved = read_saved(record.read_bytes(), 2**30)[game["id"]] if record.exists() else None
+    report = verify(replay, (), keys, evidence=evidence, saved=saved)
+    yield from (problem["detail"] for problem in report["problems"])
+    yield from report["ignored"]
+    players = [seat for seat in game["seats"] if seat["kind"] == "player"]
+    if report["valid"] and report["signed"] < len(players) + len(crowd.moves[game["id"]]):
+        yield "a join or a move is not proved by its signature"
     logged = [_mark(e) for e in events if e["type"] == "moved" and e["data"]["by"] == "player"]
     told = [_mark(event) for event in crowd.moves[game["id"]]]
     for seq, _ in sorted(set(told) - set(logged)):
