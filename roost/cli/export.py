@@ -98,7 +98,7 @@ def _search(kinds: list[str], filters: Mapping[str, Any]) -> GameSearch:
         raise click.UsageError(f"--{error.detail}") from None
     given: dict[str, Any] = {name: value or None for name, value in filters.items()}
     given |= {"since": since, "until": until}
-    return GameSearch(kinds, "finished", in_private_ladder=True, **given)
+    return GameSearch(kinds, "finished", **given)
 
 
 def _check_names(service: Service, search: GameSearch) -> None:
