@@ -32,7 +32,7 @@ def progress(match: Match, faults_shown: int, done: int = 0) -> Iterator[Callabl
                     say(f"{name}: {seat.first_fault}\n")
             if seat.forfeit and seat.entrant not in has_forfeited:
                 has_forfeited.add(seat.entrant)
-                cause = seat.forfeit.partition("\n")[0]
+                cause = seat.forfeit.partition("\n")[0].rstrip(":")
                 say(f"{name} forfeits game {match.game_id(outcome.number)}. It {cause}\n")
 
     with _bar(GAMES[match.game].title, match.games, done) as advance:

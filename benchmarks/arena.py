@@ -1,0 +1,42 @@
+"""`roost arena` with two `heuristic` bots, beside release 1.0.0.
+
+The time is the processor's, for the whole command and its workers, starting included.
+"""
+
+import json
+import resource
+import subprocess
+from functools import partial
+
+from benchmarks.compare import checkout_of
+from benchmarks.harness import THIS_CHECKOUT, Checkout, Figures, interleave, report_rounds
+from domain.games.registry import GAMES
+
+RELEASE = "3db1b33"
+GAME_COUNT, SECONDS = 600, 40
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def one_match(game: str, checkout: Checkout, games: int = GAME_COUNT) -> Figures:
+    words = "arena", game, "heuristic", "heuristic", "--games", str(games), "--seed", "1", "--json"
+    environment = {**checkout.environment(), "PYTHONDONTWRITEBYTECODE": ""}  # as if installed
+    before = _children_seconds()
+    printed = subprocess.check_output([checkout.python, "-Pm", "roost", *words], env=environment)
+    rate = games / (_children_seconds() - before)
+    return {"rate": rate, "wins": json.loads(printed)["bots"][0]["wins"]}
+
+
+def main(other: str = RELEASE) -> None:
+    with checkout_of(other) as release:
+        for game in GAMES:
+            for checkout in (THIS_CHECKOUT, release):
+                one_match(game, checkout, games=2)  # compiles the modules
+            measure = partial(one_match, game)
+            rounds = interleave(measure, THIS_CHECKOUT, release, SECONDS, warm_up=False)
+            if any(ours["wins"] != theirs["wins"] for ours, theirs in rounds):
+                raise SystemExit(f"{game}: the same seed gave different results")
+            report_rounds(game, rounds, "rate", "games/CPU s", "release")
