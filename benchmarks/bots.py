@@ -9,10 +9,11 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from roost.arena.pool import cores, outcomes_in_order
+from roost.arena.pool import outcomes_in_order
 from roost.arena.schedule import Match
 from roost.arena.standings import standings
 from roost.arena.worker import Setup
+from roost.processes import cores
 
 SEED = 1
 TABLES = (("piou-piou", 2), ("cluk-cluk", 2), ("cluk-cluk", 4))

@@ -31,7 +31,7 @@ BOT_GAMES, CLOCKED_GAMES = 50, 100
 
 
 @contextmanager
-def _checkout(path_or_revision: str) -> Iterator[Checkout]:
+def checkout_of(path_or_revision: str) -> Iterator[Checkout]:
     """The checkout in a folder, or a temporary copy of a git revision."""
     folder = Path(path_or_revision).resolve()
     if (folder / "roost" / "__main__.py").is_file():
@@ -58,7 +58,7 @@ def _timeouts(checkout: Checkout) -> Figures:
 
 
 def main(path_or_revision: str) -> None:
-    with _checkout(path_or_revision) as other:
+    with checkout_of(path_or_revision) as other:
         with roost_serve() as ours, roost_serve(other) as theirs:
             rounds = interleave(moves.one_round, ours, theirs, MOVE_SECONDS)
             report_rounds("32 games", rounds, "moves_per_s", "moves/s", "other")

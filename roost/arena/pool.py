@@ -4,7 +4,6 @@ import atexit
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -14,15 +13,12 @@ from itertools import islice
 from roost.arena.game import Outcome
 from roost.arena.worker import Setup, Worker
 from roost.bots.orphans import adopt_orphans, end_descendants
+from roost.processes import tie_to_parent
 
 _HOUSE_DEALS_A_BATCH = 10
 _QUIT_SECONDS = 2
 
 _worker: Worker  # in a worker process
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def outcomes(setup: Setup, numbers: Sequence[int], jobs: int) -> Generator[Outcome, None, None]:
@@ -69,13 +65,11 @@ def outcomes_in_order(setup: Setup, jobs: int) -> Generator[Outcome, None, None]
 def _start_worker(setup: Setup) -> None:
     global _worker
     _worker = Worker(setup)
-    # Not SIG_IGN, which the bots would inherit.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, _quit)
+    signal.signal(signal.SIGTERM, _quit)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # it is ignored under nohup
+        signal.signal(signal.SIGHUP, _quit)
     adopt_orphans()
-    threading.Thread(target=_quit_with_parent, daemon=True).start()
+    tie_to_parent(lambda: os.kill(os.getpid(), signal.SIGTERM))
     atexit.register(end_descendants)
     atexit.register(_worker.close)
 
@@ -91,9 +85,3 @@ def _quit(*_: object) -> None:
     stopping.join(_QUIT_SECONDS)
     end_descendants()
     os._exit(1)
-
-
-def _quit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)

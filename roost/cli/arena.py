@@ -12,7 +12,7 @@ from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.text import join_words
 from roost.arena.game import Outcome, save_replay
-from roost.arena.pool import cores, outcomes_in_order
+from roost.arena.pool import outcomes_in_order
 from roost.arena.progress import progress
 from roost.arena.report import report
 from roost.arena.schedule import Match
@@ -22,6 +22,7 @@ from roost.arena.worker import Setup
 from roost.bots.programs import program_for
 from roost.bots.text import escape_controls
 from roost.cli import _offline
+from roost.processes import cores
 
 _GAMES, _SPRT_GAMES = 600, 60_000
 _SPRT_MARGIN = 10

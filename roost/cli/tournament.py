@@ -10,10 +10,10 @@ import click
 from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.text import join_words
-from roost.arena.pool import cores
 from roost.arena.progress import say
 from roost.arena.worker import Setup
 from roost.cli import _offline
+from roost.processes import cores
 from roost.tournament.entrants import Entrant, bots_in, named_bot, unique_names
 from roost.tournament.results import as_text
 from roost.tournament.running import run

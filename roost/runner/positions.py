@@ -1,12 +1,12 @@
 """Builds the positions that a bot is given. Events are fetched only if the bot reads them."""
 
 import json
-from collections.abc import Callable
-from functools import cached_property
+from functools import partial
 from random import Random
 from typing import Any
 
 from roost.bots import Position
+from roost.bots.position import LazyPosition
 from roost.client import Client
 from roost.client.shapes import Snapshot
 
@@ -21,9 +21,8 @@ class GamePositions:
 
     def position(self, snapshot: Snapshot) -> Position:
         """Build a position from a copy of the snapshot, because the bot may change it."""
-        position = _LazyPosition(json.loads(json.dumps(snapshot)), (), self._random)
-        position.fetch_events_with(lambda: self._events_up_to(snapshot["seq"], snapshot["hash"]))
-        return position
+        fetch = partial(self._events_up_to, snapshot["seq"], snapshot["hash"])
+        return LazyPosition.of(json.loads(json.dumps(snapshot)), fetch, self._random)
 
     def _events_up_to(self, seq: int, digest: str) -> list[dict[str, Any]]:
         """Return the log up to a snapshot. Drop the events that are kept if it has gone back."""
@@ -35,19 +34,3 @@ class GamePositions:
             known = self._client.events(self._game_id)
         self._events = known
         return known[:seq]
-
-
-class _LazyPosition(Position):
-    """A position that fetches `events` on first use. They are a real list, as in the arena."""
-
-    def fetch_events_with(self, fetch: Callable[[], list[dict[str, Any]]]) -> None:
-        vars(self)["_fetch"] = fetch
-        del vars(self)["events"]
-
-    @cached_property
-    def events(self) -> list[dict[str, Any]]:
-        fetched: list[dict[str, Any]] = vars(self)["_fetch"]()
-        return fetched
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Position, (self.snapshot, self.events, self.random)

@@ -7,7 +7,7 @@ from threading import Event
 
 from roost.bots import Move, Position
 from roost.bots.calling import BotFailure
-from roost.bots.isolated import RunOptions, isolated_bot, require_loading
+from roost.bots.isolated import MIN_LOAD_SECONDS, RunOptions, isolated_bot, require_loading
 from roost.bots.programs import Program, program_for
 from roost.runner.output import say
 
@@ -28,6 +28,8 @@ class WatchedBot:
         program = program_for(spec)
         self._bot = isolated_bot(program, options)
         self.name = _default_name(spec, program)[:32]
+        # A function may load its data in its first move. Stopping it then would do so for ever.
+        self._least_seconds = MIN_LOAD_SECONDS if program.is_function else 0
         self._leaving = Event()
         self._slowest = 0.0
         self._has_warned = self._has_given_up = False
@@ -50,7 +52,7 @@ class WatchedBot:
         if self._has_given_up:
             return {"type": "resign"}
         seconds = position.snapshot["options"]["move_seconds"]
-        self._bot.options.move_seconds = seconds or _LOAD_SECONDS
+        self._bot.options.move_seconds = max(seconds or _LOAD_SECONDS, self._least_seconds)
         began = time.monotonic()
         move = self._bot(position)
         self._slowest = max(self._slowest, time.monotonic() - began)

@@ -7,11 +7,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import click
-
 from roost.arena.game import Outcome, SeatOutcome
 from roost.arena.worker import Setup
 from roost.bots.programs import Program
+from roost.client._home import home_folder
 
 
 class Journal:
@@ -80,7 +79,7 @@ def terms_of(setup: Setup) -> dict[str, Any]:
 def default_path(terms: dict[str, Any]) -> Path:
     """Where the journal is kept without --out."""
     name = _digest([str(Path.cwd()), terms["game"], terms["bots"], terms["games"]])
-    return Path(click.get_app_dir("roost")) / "tournaments" / f"{name}.jsonl"
+    return home_folder() / "tournaments" / f"{name}.jsonl"
 
 
 def _code_of(program: Program) -> list[str]:

@@ -5,8 +5,7 @@ import pytest
 def folder(tmp_path, monkeypatch):
     """A user's folder and home. Calling it writes files there."""
     monkeypatch.chdir(tmp_path)
-    for variable in ("HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    monkeypatch.setenv("ROOST_HOME", str(tmp_path / "home"))
 
     def write(files):
         for name, text in files.items():

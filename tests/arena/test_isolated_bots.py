@@ -96,7 +96,7 @@ def test_a_log_that_was_restored_to_an_earlier_point_is_sent_again(start):
         ("read l; echo [1]; read l", "printed [1], which is not a legal move"),
         ("exec yes", "printed more than one line"),
         ("exec cat /dev/zero", "flooded its output"),
-        ("exec cat /dev/zero >&2", "flooded its output"),
+        ("cat /dev/zero >&2 & wait", "flooded its output"),
     ],
 )
 def test_three_failures_in_a_row_forfeit_the_game(start, script, problem):

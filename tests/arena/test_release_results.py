@@ -31,7 +31,7 @@ def digest_of_moves(files):
 @pytest.mark.parametrize(
     ("words", "wins"),
     [
-        ("piou-piou heuristic heuristic --games 60", [30.0, 30.0]),
+        ("piou-piou heuristic heuristic heuristic --games 60", [20.0, 25.0, 15.0]),
         (
             "cluk-cluk heuristic random heuristic --games 30",
             [15.333333333, 1.333333333, 13.333333333],

@@ -165,14 +165,14 @@ def test_a_folder_of_results_is_replaced_only_when_asked(folder):
 
 
 @pytest.mark.slow
-def test_the_documented_bubblewrap_line_keeps_bots_apart(folder, tmp_path):
+def test_the_documented_bubblewrap_line_keeps_bots_apart(folder):
     wrapper = re.search(r"--wrap '(bwrap.*?)'", MANUAL.read_text(), re.DOTALL)[1]
     nosy = (
-        "import os, socket, sys\n"
+        "import os, sys\n"
         "print('rival', os.path.exists('../grace/bot.js'), file=sys.stderr)\n"
         "print('writes', os.access('.', os.W_OK), file=sys.stderr)\n"
-        "print('home', 'XDG_CONFIG_HOME' in os.environ, file=sys.stderr)\n"
-        "print('network', [name for _, name in socket.if_nameindex()], file=sys.stderr)\n"
+        "print('home', 'ROOST_HOME' in os.environ, file=sys.stderr)\n"
+        "print('network', os.readlink('/proc/self/ns/net'), file=sys.stderr)\n"
     )
     folder({"class/nosy/bot.py": nosy + FIRST_MOVE})
     CliRunner().invoke(starter.command, ["javascript", "class/grace"])
@@ -180,7 +180,7 @@ def test_the_documented_bubblewrap_line_keeps_bots_apart(folder, tmp_path):
     assert "nosy | rival True\nnosy | writes True\nnosy | home True" in tournament(*words)[2]
     _, rows, said = tournament(*words, "--wrap", wrapper)
     assert "nosy | rival False\nnosy | writes False\nnosy | home False" in said
-    assert "eth" not in re.search("network.*", said)[0]
+    assert re.search("network (.*)", said)[1] != str(Path("/proc/self/ns/net").readlink())
     assert [row["faults"] for row in rows.values()] == [0, 0], said
 
 
