@@ -9,7 +9,17 @@ import os
 import platform
 import sys
 
-NAMES = ("moves", "lockstep", "spectators", "playouts", "storage", "workers", "growth")
+NAMES = (
+    "moves",
+    "lockstep",
+    "spectators",
+    "playouts",
+    "storage",
+    "workers",
+    "growth",
+    "arena",
+    "sprt",
+)
 
 
 def run(name: str, *arguments: str) -> None:

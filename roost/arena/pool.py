@@ -13,7 +13,6 @@ from itertools import islice
 from roost.arena.game import Outcome
 from roost.arena.worker import Setup, Worker
 from roost.bots.orphans import adopt_orphans, end_descendants
-from roost.processes import tie_to_parent
 
 _HOUSE_DEALS_A_BATCH = 10
 _QUIT_SECONDS = 2
@@ -65,11 +64,12 @@ def outcomes_in_order(setup: Setup, jobs: int) -> Generator[Outcome, None, None]
 def _start_worker(setup: Setup) -> None:
     global _worker
     _worker = Worker(setup)
+    signal.signal(signal.SIGINT, lambda *_: None)  # not SIG_IGN, which the bots would inherit
     signal.signal(signal.SIGTERM, _quit)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # it is ignored under nohup
         signal.signal(signal.SIGHUP, _quit)
     adopt_orphans()
-    tie_to_parent(lambda: os.kill(os.getpid(), signal.SIGTERM))
+    threading.Thread(target=_quit_with_parent, daemon=True).start()
     atexit.register(end_descendants)
     atexit.register(_worker.close)
 
@@ -85,3 +85,9 @@ def _quit(*_: object) -> None:
     stopping.join(_QUIT_SECONDS)
     end_descendants()
     os._exit(1)
+
+
+def _quit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

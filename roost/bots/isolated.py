@@ -25,6 +25,8 @@ from roost.bots.programs import Program
 FAILURES_TO_FORFEIT = 3
 MIN_LOAD_SECONDS = 10
 """A Python bot is imported before its clock starts. It has a move's time for that, or this."""
+START_SECONDS = 5
+"""A program's clock starts when it reads its first line, or after this long."""
 
 
 def copy_to_stderr(data: bytes) -> None:
@@ -115,7 +117,7 @@ class IsolatedBot(ABC):
     def _ask(self, position: Position, clock: _Clock) -> Move | str:
         """Return the move, or a problem after which the process can go on."""
 
-    def _exchange(self, message: object, clock: _Clock) -> Any:
+    def _exchange(self, message: object, clock: Callable[[], None]) -> Any:
         """Send a message, unless it is None, and return the answer."""
         assert self._process
         line = b"" if message is None else orjson.dumps(message) + b"\n"
@@ -142,7 +144,13 @@ class IsolatedBot(ABC):
 class ExecBot(IsolatedBot):
     """A program in any language. docs/bots.md describes its lines."""
 
+    _last_asked: LineProcess | None = None
+    _has_answered = False
+    _was_deaf = False  # it has let `START_SECONDS` pass without reading, so it may never read
+
     def _ask(self, position: Position, clock: _Clock) -> Move:
+        is_starting = self._process is not self._last_asked
+        self._last_asked = self._process
         snapshot, game = position.snapshot, position.snapshot["id"]
         was_known = game in self._sent
         kept, events = self._unseen_events(position, clock)
@@ -154,10 +162,26 @@ class ExecBot(IsolatedBot):
             "seed": position.random.getrandbits(32),
             "finished": self._finished,
         }
-        answer = self._exchange(turn, clock)
+        answer = self._exchange(turn, self._after_start(clock) if is_starting else clock)
+        self._has_answered = True
         if move := as_legal(answer, snapshot):
             return move
         raise BotFailure(f"printed {json.dumps(answer)[:80]}, which is not a legal move")
+
+    def _after_start(self, clock: _Clock) -> Callable[[], None]:
+        """Hold a clock while a new process starts. Otherwise a slow start would fail for ever."""
+        process, limit = self._process, time.monotonic() + START_SECONDS
+        assert process
+
+        def check() -> None:
+            if (self._has_answered or not self._was_deaf) and process.has_unread_input():
+                if time.monotonic() < limit:
+                    clock.began = time.monotonic()
+                else:
+                    self._was_deaf = True
+            clock()
+
+        return check
 
 
 class FunctionBot(IsolatedBot):

@@ -33,23 +33,27 @@ class LineProcess:
         self._watchdog = subprocess.Popen(
             _WATCHDOG, stdin=pipe, stdout=null, stderr=null, process_group=0
         )
+        # We keep the reading end too, in order to see whether the child has read its input.
+        self._unread, writing = os.pipe()
+        own_input = os.fdopen(writing, "wb", buffering=0)
         try:
             self._child = child = subprocess.Popen(
                 command,
                 bufsize=0,
-                stdin=pipe,
+                stdin=self._unread,
                 stdout=pipe,
                 stderr=pipe,
                 cwd=folder,
                 process_group=self._watchdog.pid,
             )
         except OSError as error:
+            os.close(self._unread)
+            own_input.close()
             self._watchdog.communicate()
             raise BotFailure(f"could not be started: {command[0]}: {error.strerror}") from None
-        assert child.stdin
         assert child.stdout
         assert child.stderr
-        self._pipes = child.stdin, child.stdout, child.stderr
+        self._pipes = own_input, child.stdout, child.stderr
         self._input, self._output, self._errors = (pipe.fileno() for pipe in self._pipes)
         for descriptor in (self._input, self._output, self._errors):
             os.set_blocking(descriptor, False)
@@ -89,6 +93,11 @@ class LineProcess:
             raise BotFailure(f"{problem}: {start!r}")
         return answer
 
+    def has_unread_input(self) -> bool:
+        poll = select.poll()
+        poll.register(self._unread, select.POLLIN)
+        return bool(poll.poll(0))
+
     def stop(self, *, gently: bool = False) -> None:
         """End the process and its group. `gently` first gives it a moment to exit by itself."""
         group = self._watchdog.pid
@@ -110,6 +119,7 @@ class LineProcess:
         self._read_errors()
         for pipe in self._pipes:
             pipe.close()
+        os.close(self._unread)
 
     def _write(self, data: bytes) -> bytes:
         """Write as much as the pipe takes, and return the rest."""
@@ -117,8 +127,6 @@ class LineProcess:
             return data[os.write(self._input, data) :] if data else data
         except BlockingIOError:
             return data
-        except BrokenPipeError:
-            return b""  # the caller finds out why when it reads
 
     def _read_errors(self) -> bytes | None:
         if chunk := _read(self._errors):

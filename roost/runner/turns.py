@@ -10,11 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 
-from roost.bots import Answer, Bot, Fault, ask, penalty
+from roost.bots import Answer, Fault, ask, penalty
 from roost.client import Client, Refused
 from roost.client.shapes import Snapshot
 from roost.runner.output import say
 from roost.runner.positions import GamePositions
+from roost.runner.watched_bot import WatchedBot
 
 _SENDERS = 8
 _SHOWN_OF_A_KIND, _KINDS_SHOWN = 3, 10
@@ -25,7 +26,7 @@ _BAD_MOVE = ("invalid", "illegal_move", "too_large", "bad_json")
 class TurnRunner:
     """Answers the turns of one ladder's games, and counts moves, faults and timeouts."""
 
-    def __init__(self, client: Client, bot: Bot, ladder_id: str) -> None:
+    def __init__(self, client: Client, bot: WatchedBot, ladder_id: str) -> None:
         self._client, self._bot, self._ladder_id = client, bot, ladder_id
         self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()
         self._outbox: SimpleQueue[tuple[Snapshot, Answer]] = SimpleQueue()
@@ -46,6 +47,7 @@ class TurnRunner:
             game_id = snapshot["id"]
             if snapshot["result"]:
                 games.pop(game_id, None)
+                self._bot.forget(game_id)
             elif self._newest_seq.get(game_id) != snapshot["seq"]:
                 self._record_if_timeout(snapshot)
             else:

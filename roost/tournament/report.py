@@ -1,15 +1,19 @@
 """report.html: the standings with error bars, and the cross table, in one file with no script."""
 
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from domain.games.registry import GAMES
 from domain.ladders.standings import HeadToHead, Row
 from roost.bots.text import escape_controls
-from roost.tournament.results import COLUMNS, Results, figures, heading
+from roost.runner.standings import elo_text
+from roost.tournament.results import Results, heading
 
 _PAGE = Path(__file__).with_name("report.html")
+_COUNTS = ("games", "wins", "forfeits", "timeouts", "faults")
 
 
 def report_html(results: Results) -> str:
@@ -24,7 +28,9 @@ def report_html(results: Results) -> str:
         verdict=_text(results["verdict"]["sentence"]),
         low=scale[0],
         high=scale[1],
-        columns="".join(f'<th scope="col">{column}</th>' for column in COLUMNS),
+        columns="".join(
+            f'<th scope="col">{column}</th>' for column in ("Elo (95% interval)", *_COUNTS)
+        ),
         standings="\n".join(_standing(rank, row, scale) for rank, row in ranked),
         opponents="".join(
             f'<th scope="col" title="{_text(row["name"])}">{rank}</th>' for rank, row in ranked
@@ -47,7 +53,9 @@ def _name_cells(rank: int, row: Row) -> str:
 
 
 def _standing(rank: int, row: Row, scale: tuple[int, int]) -> str:
-    cells = "".join(f"<td>{figure}</td>" for figure in figures(row))
+    values: Mapping[str, Any] = row
+    figures = elo_text(row), *(f"{round(values[count], 1):,}" for count in _COUNTS)
+    cells = "".join(f"<td>{figure}</td>" for figure in figures)
     return f'<tr>{_name_cells(rank, row)}<td class="bar">{_error_bar(row, scale)}</td>{cells}</tr>'
 
 

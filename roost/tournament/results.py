@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import TypedDict
 
-from rich.cells import cell_len
-
 from domain.games.registry import GAMES
 from domain.ladders.results import GameResult, SeatResult
 from domain.ladders.standings import HeadToHead, Row, Verdict, head_to_head, standings
@@ -13,7 +11,7 @@ from domain.ladders.tally import Tally
 from domain.text import count_of
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
-from roost.bots.text import escape_controls
+from roost.runner.standings import standings_lines
 
 
 class Results(TypedDict):
@@ -67,27 +65,6 @@ def heading(results: Results) -> str:
     return f"{title}, {bots}, {games} at {results['players']} seats, seed {results['seed']}"
 
 
-COLUMNS = ("elo", "95% interval", "games", "wins", "faults", "timeouts", "forfeits")
-
-
-def figures(row: Row) -> tuple[str, ...]:
-    """A row's text in each of `COLUMNS`."""
-    interval = row["elo_interval"]
-    rating = (str(row["elo"]), "{} to {}".format(*interval)) if interval else ("", "")
-    counts = row["games"], round(row["wins"], 1), row["faults"], row["timeouts"], row["forfeits"]
-    return (*rating, *(f"{count:,}" for count in counts))
-
-
 def as_text(results: Results) -> str:
-    table: list[tuple[str, ...]] = [("rank", "name", *COLUMNS)]
-    for rank, row in enumerate(results["standings"], 1):
-        table.append((str(rank), escape_controls(row["name"]), *figures(row)))
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    lines = [heading(results), ""]
-    for cells in table:
-        padded = []
-        for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-            gap = " " * (width - cell_len(cell))
-            padded.append(cell + gap if column == 1 else gap + cell)
-        lines.append("  ".join(padded))
-    return "\n".join([*lines, "", escape_controls(results["verdict"]["sentence"])])
+    table = standings_lines(results["standings"], results["verdict"])
+    return "\n".join([heading(results), "", *table])

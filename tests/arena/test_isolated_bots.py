@@ -106,9 +106,19 @@ def test_three_failures_in_a_row_forfeit_the_game(start, script, problem):
 
 
 def test_a_program_that_hangs_and_ignores_sigterm_forfeits(start):
-    seat = play(start("""exec:sh -c 'trap "" TERM; sleep 60'""", seconds=0.05))
+    seat = play(start("""exec:sh -c 'trap "" TERM; read l; sleep 60'""", seconds=0.05))
     assert (seat.faults, seat.timeouts, seat.forfeited) == (3, 3, True)
     assert "hung: it did not answer within 0.05 s" in seat.first_fault
+
+
+def test_a_programs_start_is_not_part_of_its_first_move(start):
+    script = """sleep 1; read l; echo '{"type": "resign"}'; read l"""
+    assert play(start(f"exec:sh -c {shlex.quote(script)}", seconds=0.8)).faults == 0
+
+
+def test_a_program_that_never_reads_is_timed_out_too(start, monkeypatch):
+    monkeypatch.setattr("roost.bots.isolated.START_SECONDS", 0.2)
+    assert play(start("exec:sleep 60", seconds=0.05)).timeouts == 3
 
 
 def test_a_line_may_be_written_as_on_windows(start):

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from roost.cli import starter
 from roost.cli.tournament import command
+from roost.runner.standings import elo_text
 from roost.tournament.entrants import bots_in, named_bot
 from service.replays import read_replay, verify
 from tests.arena.children import FIRST_MOVE, HANGS_WITH_CHILDREN, assert_ended, recorded
@@ -86,9 +87,7 @@ def test_a_class_is_ranked_whatever_its_bots_do(folder):
 
     page = Page("out/report.html")
     assert page.texts.count("=<img src=x>") == 2
-    assert {results["verdict"]["sentence"], "{} to {}".format(*rows["ada"]["elo_interval"])} <= {
-        *page.texts
-    }
+    assert {results["verdict"]["sentence"], elo_text(rows["ada"])} <= {*page.texts}
     assert (page.tags["svg"], sum(text.endswith("%") for text in page.texts)) == (5, 20)
     assert not {"src", "href"} & page.attributes
 
