@@ -93,7 +93,7 @@ def _items_in(value: Any) -> Iterator[tuple[str, Any]]:
             yield "answer", value
             yield from _items_in(value.get("receipt"))
         case {"problem": _, "sent": _, "answer": answer}:
-            yield from _items_in(answer)
+            yield from _items_in([answer, value.get("record")])  # a saved mismatch
         case {"receipt": item}:
             yield from _items_in(item)
         case {"note": dict(note)}:

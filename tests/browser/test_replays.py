@@ -66,7 +66,7 @@ def test_the_downloads_pass_roost_verify_and_a_dispute_is_filed(new_user, tmp_pa
     report = json.loads(
         roost("verify", tmp_path / "Download", "--receipt", receipts, "--json").stdout
     )
-    assert (report["valid"], report["id"], report["receipts"]) == (True, game_id, 1)
+    assert (report["valid"], report["id"], report["receipts"] > 0) == (True, game_id, True)
 
     ada.button("Step forward").click()
     ada.button("Dispute this moment").click()

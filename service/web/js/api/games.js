@@ -1,9 +1,11 @@
 // Listing, creating and joining tables.
 
+import { joinTable } from "../evidence/signed-requests.js";
 import { currentPlayer } from "../storage/players.js";
-import { get, post, randomHex, requestJson } from "./http.js";
+import { get, post, requestJson } from "./http.js";
+import { gamePath } from "./urls.js";
 
-export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
+export { gamePath, joinTable };
 
 export const listGames = (query) => get(`/v1/games?${new URLSearchParams(query)}`);
 
@@ -19,13 +21,6 @@ export async function myGames() {
     throw error;
   }
 }
-
-/**
- * Take a seat, and send random entropy. The server has already committed to its seed, so it cannot
- * choose the shuffles alone.
- */
-export const joinTable = (id, { seat, invite } = {}) =>
-  post(`${gamePath(id)}/join`, { seat, entropy: randomHex() }, { invite });
 
 /** Create a table and, if `seat` is given, take that seat. */
 export async function createTable(game, seats, options, seat) {

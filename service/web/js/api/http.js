@@ -50,7 +50,9 @@ export async function request(method, path, options = {}) {
     throw new ApiError(problem.code, "this server does not know your player; choose a name again");
   }
   const retryAfter = Number(response.headers.get("Retry-After"));
-  throw new ApiError(problem.code, plainMessage(problem), retryAfter, problem.field);
+  const error = new ApiError(problem.code, plainMessage(problem), retryAfter, problem.field);
+  // A move that came too late is refused with a signed note of when it arrived.
+  throw Object.assign(error, { note: problem.note });
 }
 
 export async function requestJson(method, path, options) {

@@ -5,3 +5,5 @@ export const SERVER_URL = new URL("../../..", import.meta.url).href.replace(/\/$
 
 /** The address of one of the server's paths, such as "/v1/rules". */
 export const urlOf = (path) => SERVER_URL + path;
+
+export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;

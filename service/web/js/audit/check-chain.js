@@ -11,12 +11,14 @@ export function checkSeed(events) {
   return matches ? PASSED : failed(events.length, "the seed is not the one promised at the start");
 }
 
+export const eventHash = ({ at, data, seq, type }, prev, salt) =>
+  hex(sha256(utf8(canonical({ at, data, prev, salt, seq, type }))));
+
 export function checkChain(events, seed) {
   let prev = "0".repeat(64);
-  for (const { seq, type, at, data, hash } of events) {
-    const salt = hex(hmac(seed, `roost/1/salt/${seq}`));
-    prev = hex(sha256(utf8(canonical({ at, data, prev, salt, seq, type }))));
-    if (prev !== hash) return failed(seq, "its hash does not fit, so it was changed");
+  for (const event of events) {
+    prev = eventHash(event, prev, hex(hmac(seed, `roost/1/salt/${event.seq}`)));
+    if (prev !== event.hash) return failed(event.seq, "its hash does not fit, so it was changed");
   }
   return PASSED;
 }

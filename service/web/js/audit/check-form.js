@@ -4,7 +4,10 @@ import { failed, PASSED } from "./findings.js";
 
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
-const hasFields = (value, names) =>
+export const isTimestamp = (value) => typeof value === "string" && TIMESTAMP.test(value);
+
+/** Whether `value` has just these fields. `names` are sorted, and joined by commas. */
+export const hasFields = (value, names) =>
   Object.keys(value ?? {})
     .sort()
     .join() === names;
@@ -21,11 +24,7 @@ export function checkForm(replay) {
       return failed(seq, "it lacks a field of an event, or has one too many");
     }
     if (event.seq !== seq) return failed(seq, "an event is missing or out of order");
-    if (
-      typeof event.at !== "string" ||
-      !TIMESTAMP.test(event.at) ||
-      event.at < events[index - 1]?.at
-    ) {
+    if (!isTimestamp(event.at) || event.at < events[index - 1]?.at) {
       return failed(seq, "its time is malformed, or goes back");
     }
     if ((event.type === "created") !== (seq === 1))

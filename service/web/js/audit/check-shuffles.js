@@ -29,16 +29,25 @@ export function checkShuffles(events, seed) {
         );
         expectedFields = game.createShuffleCheck(randomness, seats.length, options);
       }
-      if (
-        Object.entries(expectedFields(event)).some(
-          ([name, expected]) => canonical(expected) !== canonical(data[name]),
-        )
-      ) {
-        return failed(seq, "it is not what the seed and the players' entropy give");
+      for (const [name, expected] of Object.entries(expectedFields(event))) {
+        if (canonical(expected) !== canonical(data[name])) {
+          const difference = describeDifference(expected, data[name]);
+          return failed(seq, `it is not what the seed and the entropy give: ${difference}`);
+        }
       }
     } catch (error) {
       return failed(seq, error instanceof RangeError ? error.message : "it is malformed");
     }
   }
   return PASSED;
+}
+
+/** Name both values. Of two decks, name only the first card that differs. */
+function describeDifference(expected, found) {
+  const shown = (value) => [value].flat().join(", ").slice(0, 80);
+  const isDeck = Array.isArray(expected) && Array.isArray(found) && expected.length > 6;
+  const place = isDeck ? expected.findIndex((card, index) => card !== found[index]) : -1;
+  return place < 0
+    ? `expected ${shown(expected)}, found ${shown(found)}`
+    : `expected ${expected[place]} as card ${place + 1}, found ${shown(found[place])}`;
 }

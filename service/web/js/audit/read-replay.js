@@ -1,6 +1,6 @@
 // From a file's bytes to a replay: "The file" in docs/replay-format.md.
 
-import { requireKnownReplay } from "../games/versions.js";
+import { requireKnownReplay, TooNewError } from "../games/versions.js";
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_DEPTH = 16;
@@ -9,6 +9,24 @@ const notAReplay = (why) => new Error(`this is not a replay: ${why}`);
 const tooLarge = () => new Error("this file is over 16 MiB; check it with `roost verify`");
 
 export async function readReplay(blob) {
+  return asReplay(await readDocument(blob));
+}
+
+/** Read a replay and, if it is among the files, its evidence file. */
+export async function readReplayFiles(files) {
+  const documents = await Promise.all(files.map(readDocument));
+  const isEvidence = (document) => document?.format === "roost-evidence";
+  if (documents.every(isEvidence))
+    throw notAReplay("it is a game's evidence file; choose it together with the replay");
+  if (documents.filter((document) => !isEvidence(document)).length > 1)
+    throw new Error("open one replay at a time, with its evidence file if you have that");
+  const index = documents.findIndex((document) => !isEvidence(document));
+  const evidence = documents.find(isEvidence);
+  if (evidence?.version > 1) throw new TooNewError(`evidence format ${evidence.version}`);
+  return { replay: asReplay(documents[index]), file: files[index], evidence };
+}
+
+async function readDocument(blob) {
   if (blob.size > MAX_BYTES) throw tooLarge();
   let bytes = new Uint8Array(await blob.arrayBuffer());
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) bytes = await gunzip(blob);
@@ -21,6 +39,10 @@ export async function readReplay(blob) {
   }
   if (replay?.format === "roost-replay") requireKnownReplay(replay);
   checkStructure(text);
+  return replay;
+}
+
+function asReplay(replay) {
   if (replay?.format !== "roost-replay") throw notAReplay('its "format" is not "roost-replay"');
   if (replay.version !== 1 || !Array.isArray(replay.events))
     throw notAReplay("it lacks a version or events");

@@ -4,6 +4,8 @@ import { signInReminder } from "../account/backup.js";
 import { gamePath, myGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
+import { mismatchNotice } from "../evidence/mismatch.js";
+import { createSigningNote } from "../evidence/signing-note.js";
 import { requireKnownGame } from "../games/versions.js";
 import { disputePanel } from "../replay/disputes.js";
 import { banner, tableHeading } from "../table/banner.js";
@@ -28,6 +30,7 @@ export async function gamePage(root, { id, query, signal }) {
   const first = await get(gamePath(id), { invite: query.get("invite") });
   requireKnownGame(first);
   const invite = first.invite ?? query.get("invite");
+  const signingNote = await createSigningNote(first);
   const clock = startClock(root, signal);
   const live = new LiveGame(first, { invite, signal, onChange: draw, onSnapshot: clock.syncWith });
   const moveControls = createMoveControls(live, onChoice);
@@ -82,6 +85,7 @@ export async function gamePage(root, { id, query, signal }) {
         h(
           "div.play-area",
           { tabindex: -1 },
+          mismatchNotice(id),
           banner(
             scene,
             clock.draw(table.deadline),
@@ -94,6 +98,7 @@ export async function gamePage(root, { id, query, signal }) {
         h(
           "aside",
           null,
+          controls && !table.result && signingNote(),
           commentary(live.history.lines, folded?.seq >= first.seq ? folded.lineCount : 0),
           controls && table.view && disputes.draw(table.seq, table.result),
         ),

@@ -1,15 +1,16 @@
 // The replay of a file that the user opened.
 
-import { readReplay } from "../audit/read-replay.js";
+import { readReplayFiles } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { navigate } from "../ui/links.js";
 
 // A file has no URL, so it is kept here for the page #/file.
 let opened = null;
 
-export async function openReplayFile(file) {
-  if (!file) return;
-  opened = { replay: await readReplay(file), file };
+/** `files` are a replay and perhaps its evidence file. */
+export async function openReplayFile(files) {
+  if (!files.length) return;
+  opened = await readReplayFiles([...files]);
   navigate("#/file");
 }
 

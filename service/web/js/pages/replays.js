@@ -19,11 +19,11 @@ export async function replaysPage(root) {
       draw,
     );
   const onchange = actionHandler(({ target }) =>
-    openReplayFile(target.files[0]).finally(() => {
+    openReplayFile(target.files).finally(() => {
       target.value = "";
     }),
   );
-  const ondrop = actionHandler((event) => openReplayFile(event.dataTransfer.files[0]));
+  const ondrop = actionHandler((event) => openReplayFile(event.dataTransfer.files));
 
   function draw() {
     patch(
@@ -37,9 +37,10 @@ export async function replaysPage(root) {
           "span",
           null,
           h("strong", null, "Open a replay file"),
-          "Choose one or drop it here. It is also sent to this server, which checks the moves.",
+          "Choose one or drop it here, with its evidence file if you have that. ",
+          "The replay is also sent to this server, which checks the moves.",
         ),
-        h("input.visually-hidden", { type: "file", onchange }),
+        h("input.visually-hidden", { type: "file", multiple: true, onchange }),
       ),
       mine && section("Yours", mine.draw()),
       section("Everyone's", everyone.draw()),

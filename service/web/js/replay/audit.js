@@ -1,16 +1,47 @@
 // Audits a replay twice: in the browser, and on the server, which checks the rules and the signer.
 
-import { requestJson } from "../api/http.js";
+import { get, requestJson } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
+import { actsIn } from "../audit/acts.js";
+import { failed } from "../audit/findings.js";
+import { verifyPlayers } from "../audit/verify-players.js";
 import { verify } from "../audit/verify.js";
+import { listedKeys } from "../evidence/pins.js";
+import { recordOf } from "../storage/records.js";
 
 /**
- * Call `report` with `{browser}` findings, and again with `{browser, server}` when those arrive.
+ * Call `report` with `{browser}` findings, and again with `{browser, server, players}`
+ * when the rest is known. `evidence` is the evidence file, if the user opened one.
  */
-export async function auditReplay(replay, file, receipts, report) {
+export async function auditReplay({ replay, file, evidence, hosted }, receipts, report) {
   const browser = await verify(replay, receipts);
   report({ browser });
-  report({ browser, server: await askServer(file) });
+  const server = await askServer(file);
+  if (Object.values({ ...browser, ...server }).some(({ state }) => state === "failed")) {
+    report({ browser, server });
+    return;
+  }
+  const players = await judgePlayers(replay, evidence, hosted, server);
+  report({ browser: { ...browser, ...players.checks }, server, players });
 }
+
+async function judgePlayers(replay, opened, hosted, server) {
+  const isOwn = hosted || server.signer?.state === "passed";
+  const keys = [replay.key, ...(isOwn ? await listedKeys().catch(() => []) : [])];
+  try {
+    const isNeeded = isOwn && (hosted || actsIn(replay.events).some(({ key }) => key));
+    const evidence = opened ?? (isNeeded ? await fetchEvidence(replay.id, hosted?.invite) : null);
+    const record = recordOf(replay.id);
+    return { ...(await verifyPlayers(replay, { evidence, keys, record })), evidence };
+  } catch (error) {
+    // If the server was out of reach, nothing has checked that the log keeps the rules.
+    if (!(error instanceof TypeError)) throw error;
+    return { checks: { statements: failed(null, "the log or its evidence makes no sense") } };
+  }
+}
+
+/** Resolves to null if the file cannot be had. The verdict then says what is missing. */
+const fetchEvidence = (id, invite) => get(`${gamePath(id)}/evidence`, { invite }).catch(() => null);
 
 async function askServer(file) {
   try {

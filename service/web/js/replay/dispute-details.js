@@ -1,5 +1,6 @@
 // What is shown of one dispute: its reason, the ruling, the audit, the clock and the events around it.
 
+import { arrivalOf } from "../audit/remarks.js";
 import { h } from "../ui/dom.js";
 import {
   capitalize,
@@ -19,6 +20,11 @@ function describeTiming({ arrived, began, deadline }) {
   const gap = ms ? `${(Math.abs(ms) / 1000).toFixed(3)} s ${ms < 0 ? "before" : "after"}` : "at";
   return `${logged}, ${gap} the deadline. The clock had run since ${formatExactTime(began)}.`;
 }
+
+/** When a player's own move arrived, after the clock had moved for them. */
+const describeLateMove = (note, { deadline }) =>
+  `The server signed a note that a move for seat ${note.seat} arrived on ` +
+  `${formatExactTime(note.arrived)}, ${arrivalOf(note, deadline)}. It was refused.`;
 
 /** `moments` are the app's own sentences for the game's events, and `link` leads to this one. */
 export function disputeDetails(dispute, moments, link) {
@@ -42,6 +48,7 @@ export function disputeDetails(dispute, moments, link) {
         : report.problems.map(({ detail }) => `${capitalize(detail)}. `),
     ),
     h("p", null, describeTiming(story)),
+    story.late.map((note) => h("p.late-note", null, describeLateMove(note, story))),
     h(
       "ol.dispute-events",
       null,

@@ -2,6 +2,7 @@
 
 import { currentPlayer } from "../storage/players.js";
 import { receiptsOf } from "../storage/receipts.js";
+import { recordOf } from "../storage/records.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
@@ -25,7 +26,7 @@ import { replaySteps } from "./replay-steps.js";
 import { scoreChart, scoreSeries } from "./score-chart.js";
 
 /** `hosted` is `{id, invite, isVoided}` for a game of this server, and null for a file that was opened. */
-export async function showReplay(root, { replay, file, hosted, query, signal }) {
+export async function showReplay(root, { replay, file, evidence, hosted, query, signal }) {
   const { history, tables, lines, steps } = replaySteps(replay);
   const receipts = receiptsOf(hosted?.id ?? replay.id);
   const seats = tables.at(-1)?.seats ?? [];
@@ -48,6 +49,8 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
   let findings = null;
   let scores = null;
   let addressTimer;
+
+  const savedText = () => JSON.stringify([...receipts, ...recordOf(hosted.id)]);
 
   const momentLink = () =>
     replayLink(hosted.id, { at: playback.seq, eyes: viewpoint, invite: hosted.invite });
@@ -130,7 +133,7 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
               receipts.length > 0 &&
                 button(
                   "Download my receipts",
-                  () => downloadFile(`roost-${hosted.id}-receipts.json`, JSON.stringify(receipts)),
+                  () => downloadFile(`roost-${hosted.id}-receipts.json`, savedText()),
                   { symbol: "download" },
                 ),
             ),
@@ -164,7 +167,7 @@ export async function showReplay(root, { replay, file, hosted, query, signal }) 
 
   draw();
   await Promise.all([
-    auditReplay(replay, file, receipts, (found) => {
+    auditReplay({ replay, file, evidence, hosted }, receipts, (found) => {
       findings = found;
       draw();
     }),

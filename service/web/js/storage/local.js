@@ -19,3 +19,12 @@ export function saveValue(name, value) {
     unsaved.set(name, value);
   }
 }
+
+export function removeValue(name) {
+  unsaved.delete(name);
+  try {
+    localStorage.removeItem(`roost.${name}`);
+  } catch {
+    // Storage is blocked, so the value was never saved.
+  }
+}

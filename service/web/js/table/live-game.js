@@ -3,10 +3,11 @@
 
 import { ApiError } from "../api/errors.js";
 import { gamePath } from "../api/games.js";
-import { get, post } from "../api/http.js";
+import { get } from "../api/http.js";
 import { sleep } from "../api/polling.js";
 import { followGame } from "../api/stream.js";
 import { toast } from "../ui/toast.js";
+import { sendCommand } from "../evidence/signed-requests.js";
 import { GameHistory } from "./history.js";
 import { snapshotFor } from "./snapshot.js";
 
@@ -72,7 +73,7 @@ export class LiveGame {
     this.isSending = true;
     onChange();
     try {
-      this.#accept(await post(`${gamePath(this.#snapshot.id)}/commands`, command, { invite }));
+      this.#accept(await sendCommand(this.#snapshot, command, invite));
     } catch (error) {
       throw STALE_MOVE_CODES.has(error.code)
         ? new Error("the table changed first; have another look")

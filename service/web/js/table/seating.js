@@ -3,6 +3,7 @@
 import { ensurePlayer } from "../account/sign-in.js";
 import { gamePath, joinTable } from "../api/games.js";
 import { requestJson } from "../api/http.js";
+import { leaveTable } from "../evidence/signed-requests.js";
 import { currentPlayer } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -39,8 +40,9 @@ export function shareTable(table, invite) {
 }
 
 export function invitePanel(table, invite) {
-  const deleteAndLeave = (path) => async () => {
-    await requestJson("DELETE", path, { invite });
+  const cancel = () => requestJson("DELETE", gamePath(table.id), { invite });
+  const thenGoHome = (action) => async () => {
+    await action();
     navigate("#/");
   };
   return section(
@@ -51,10 +53,10 @@ export function invitePanel(table, invite) {
       "div.row",
       null,
       table.you !== null &&
-        button("Give my seat back", deleteAndLeave(`${gamePath(table.id)}/join`)),
+        button("Give my seat back", thenGoHome(() => leaveTable(table, invite))),
       currentPlayer() &&
         table.creator === currentPlayer().name &&
-        button("Cancel the table", deleteAndLeave(gamePath(table.id))),
+        button("Cancel the table", thenGoHome(cancel)),
     ),
   );
 }

@@ -21,6 +21,7 @@ export default {
   score: (view, seat) => view.eggs[seat] + view.chicks[seat],
   progress: (turn) => `Turn ${turn}`,
   rulesVersions: [1],
+  moveDefaults: { hatch: { cluck: "Cluck cluck!" } },
   stylesheet: new URL("style.css", import.meta.url).href,
   state,
   narration,

@@ -1,0 +1,127 @@
+// A player's joins, leaves and commands. Each is signed, recorded, and checked against its answer:
+// "What a client does" in docs/evidence.md.
+
+import { get, post } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
+import { isSameCommand } from "../audit/acts.js";
+import { currentPlayer } from "../storage/players.js";
+import { saveReceipt } from "../storage/receipts.js";
+import { addToRecord, recordOf } from "../storage/records.js";
+import { requireNoMismatch, stopOnMismatch } from "./mismatch.js";
+import { openingError } from "./openings.js";
+import { entropyFor, signerOf } from "./player-key.js";
+
+const RESIGNATION_TRIES = 8;
+
+/** Take a seat. The entropy is sent only once the server has signed its commitment to a seed. */
+export async function joinTable(id, { seat = null, invite } = {}) {
+  const player = currentPlayer();
+  const { events, opened, you } = await openLobby(player, id, invite);
+  if (you !== null) return;
+  const signer = await signerOf(player.name);
+  const entropy = entropyFor(player.name, events[0].hash, signer);
+  const sent = { game: id, name: player.name, seat, step: 0, command: { type: "join", entropy } };
+  const signed = await signedField(sent, opened, signer?.key, signer);
+  const body = { seat: seat ?? undefined, entropy, signed };
+  await exchange(player, sent, "join", body, invite, (answer) => {
+    const { type, data, seq } = answer.events.at(-1);
+    if (answer.events[0].hash !== events[0].hash) return "it changed the seed after your entropy";
+    const isAsSent =
+      type === "joined" &&
+      seq === answer.opened.seq &&
+      data.name === player.name &&
+      data.entropy === entropy &&
+      data.seat === (seat ?? answer.you);
+    return isAsSent ? null : "it did not seat you with the entropy that you sent";
+  });
+}
+
+/** Give a seat back before the start. `table` is the player's snapshot. */
+export async function leaveTable(table, invite) {
+  const player = currentPlayer();
+  const { opened } = await openLobby(player, table.id, invite);
+  const sent = sentAt(table, 0, { type: "leave" });
+  const signed = await signedField(sent, opened, table.seat_key, await signerOf(sent.name));
+  await exchange(player, sent, "leave", { signed }, invite, ({ events: [{ type, data }] }) =>
+    type === "unseated" && data.seat === table.you ? null : "it did not give your seat back",
+  );
+}
+
+/** Send a move with its `step`, or a resignation. Resolves to the new snapshot. */
+export async function sendCommand(table, { step = table.step, ...command }, invite) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await sendOnce(table, step, command, invite);
+    } catch (error) {
+      // A resignation names a wait too, and the others may move on while it is on its way.
+      if (error.code !== "stale" || command.type !== "resign" || tries === RESIGNATION_TRIES)
+        throw error;
+      table = await get(gamePath(table.id), { invite });
+      step = table.step;
+    }
+  }
+}
+
+async function sendOnce(table, step, command, invite) {
+  const needsStep = table.seat_key || command.type !== "resign";
+  const sent = sentAt(table, needsStep ? step : null, command);
+  const signed = await signedField(sent, table, table.seat_key, await signerOf(sent.name));
+  const body = { ...command, step: sent.step ?? undefined, signed };
+  return exchange(currentPlayer(), sent, "commands", body, invite, ({ events: [event] }) => {
+    const { type, data, seq } = event;
+    const isAsSent =
+      command.type === "resign"
+        ? type === "left" && data.reason === "resigned" && data.seats[0] === table.you
+        : type === "moved" &&
+          data.seat === table.you &&
+          data.by === "player" &&
+          isSameCommand(table.game, command, data.move);
+    return isAsSent && seq > table.seq ? null : "it logged another move than the one you sent";
+  });
+}
+
+function sentAt({ id, seats, you }, step, command) {
+  return { game: id, name: seats[you].name, seat: you, step, command };
+}
+
+/** The `signed` of a request. Without the seat's own key it is a stand-in. */
+async function signedField(sent, { seq, hash }, seatKey, signer) {
+  if (!seatKey) return undefined;
+  const seen = { seq, hash };
+  const replaces = signer?.key === seatKey ? null : seatKey;
+  if (!signer) return { seen, replaces };
+  const { key, signature } = await signer.sign("statement", { ...sent, seen, replaces });
+  return { seen, key, replaces, signature };
+}
+
+async function openLobby(player, id, invite) {
+  requireNoMismatch(id);
+  const answer = await get(`${gamePath(id)}/commitment`, { invite });
+  const earlier = recordOf(id).find(({ receipt }) => receipt?.seq === 1)?.receipt;
+  await requireFit(player, id, null, answer, ({ events: [created], receipt }) => {
+    if (created.type !== "created" || created.data.id !== id || receipt.hash !== created.hash)
+      return "it did not sign its commitment to a seed";
+    return earlier && earlier.hash !== created.hash ? "it changed the seed of this table" : null;
+  });
+  saveReceipt(answer.receipt);
+  if (!earlier) addToRecord(id, { receipt: answer.receipt });
+  return answer;
+}
+
+async function exchange(player, sent, route, body, invite, errorIn) {
+  const id = sent.game;
+  requireNoMismatch(id);
+  addToRecord(id, { sent });
+  const answer = await post(`${gamePath(id)}/${route}`, body, { invite }).catch((error) => {
+    if (error.note) addToRecord(id, { note: error.note });
+    throw error;
+  });
+  await requireFit(player, id, { ...sent, ...body.signed }, answer, errorIn);
+  addToRecord(id, { receipt: answer.opened });
+  return answer;
+}
+
+async function requireFit(player, id, sent, answer, errorIn) {
+  const problem = (await openingError(player, id, answer)) ?? errorIn(answer);
+  if (problem) stopOnMismatch(player, id, problem, sent, answer);
+}
