@@ -4,7 +4,7 @@ A view is built from the fields that are allowed, and not by removing secrets fr
 new secret cannot leak by being forgotten.
 """
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from domain.games.interface import Game, Viewer
 from domain.log.chain import Event, fact_of
@@ -26,7 +26,7 @@ class SeatView(TypedDict):
 
 
 class Summary(TypedDict):
-    """What lists show of a game."""
+    """What lists show of a game. `voided` marks a ladder's game whose dispute was upheld."""
 
     id: str
     game: str
@@ -39,6 +39,7 @@ class Summary(TypedDict):
     rematch_of: str | None
     seats: list[SeatView]
     result: Result | None
+    voided: NotRequired[bool]
 
 
 class Snapshot(Summary):

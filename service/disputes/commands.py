@@ -1,7 +1,8 @@
 """Filing, reading and closing disputes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar, cast
 
 from domain.ladders.records import Judge
 from service.common.checks import check_seq
@@ -17,6 +18,8 @@ from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.optimistic import load_decide_append
 from service.storage.tasks import Due, Task
+
+_Game = TypeVar("_Game", bound=Mapping[str, Any])
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,11 @@ class Disputes:
             if dispute["id"] == dispute_id:
                 return dispute
         raise _no_such_dispute()
+
+    def mark_voided(self, games: Sequence[_Game]) -> list[_Game]:
+        """Add `voided` to each summary or snapshot of a finished game that a dispute has voided."""
+        voided = self.disputes.upheld([g["id"] for g in games if g["ladder"] and g["result"]])
+        return [cast(_Game, {**g, "voided": True}) if g["id"] in voided else g for g in games]
 
     def reindex(self, game_id: str) -> None:
         """Write again all that derives from a game's disputes."""

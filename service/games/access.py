@@ -2,6 +2,7 @@
 
 import hmac
 
+from domain.table.state import Table
 from service.errors import RequestError
 from service.players.caller import Caller
 from service.storage.game_log import GameLog
@@ -20,9 +21,13 @@ def no_such_game() -> RequestError:
     return RequestError("not_found", detail)
 
 
+def is_member(table: Table, caller: Caller) -> bool:
+    """Say whether the caller created this table, sits at it or has a seat reserved."""
+    names = [table.created["creator"], *(seat.name for seat in table.seats if seat.kind != "bot")]
+    return caller.player is not None and caller.player.name in names
+
+
 def _is_invited(log: GameLog, caller: Caller) -> bool:
-    table = log.table
-    guests = [table.created["creator"], *(seat.name for seat in table.seats if seat.kind != "bot")]
-    if caller.player and caller.player.name in guests:
+    if is_member(log.table, caller):
         return True
     return hmac.compare_digest((caller.invite or "").encode(), (log.secrets.invite or "").encode())

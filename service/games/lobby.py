@@ -115,7 +115,10 @@ class Lobby:
         return self.queries.snapshot_for(caller, log, table)
 
     def rematch(self, game_id: str, caller: Caller) -> dict[str, Any]:
-        """Create the game that follows a finished one, or find it if another player asked first."""
+        """Return the unfinished game that follows a finished one, and create it if need be.
+
+        A rematch that was played or cancelled is passed over, and gets a rematch of its own.
+        """
         table, name = self.queries.open(game_id, caller).table, caller.require_player().name
         # A seat that was only reserved counts too, or a cancelled rematch would be a dead end.
         if table.seat_of(name, "reserved") is None:
@@ -123,22 +126,44 @@ class Lobby:
         if not table.result:
             detail = "a rematch follows a finished game; play this one out first"
             raise RequestError("not_finished", detail)
+        answer = self.idempotency.recall(caller.request)
+        if answer is None:
+            newest = self._open_rematch(table, caller)
+            answer = self.idempotency.remember(caller.request, f"{newest.id}:{newest.seq}")
+        new_id, _, seq = answer.rpartition(":")
+        # Release 1.0 remembered only the seq.
+        log = self.queries.open(new_id or self.games.rematch_id(game_id) or "", caller)
+        return self.queries.snapshot_for(caller, log, log.table_at(int(seq)))
+
+    def _open_rematch(self, table: Table, caller: Caller) -> Table:
+        """Follow the rematches from a finished game to the first that has not finished."""
+        while table.result:
+            last_id = self._last_rematch_but_one(table.id, caller)
+            table = self._rematch_of(self.queries.open(last_id, caller).table, caller)
+        return table
+
+    def _last_rematch_but_one(self, game_id: str, caller: Caller) -> str:
+        """Skip along the rematches by id alone. A game that has a rematch is known to be over."""
+        following = self.games.rematch_id(game_id)
+        while following and (after_that := self.games.rematch_id(following)):
+            self.quotas.spend("address_requests", caller.address)
+            game_id, following = following, after_that
+        return game_id
+
+    def _rematch_of(self, table: Table, caller: Caller) -> Table:
+        """Create a finished game's one rematch, or find it if another player asked first."""
         places: list[Place] = [
             {"kind": "reserved" if seat.kind == "player" else seat.kind, "name": seat.name}
             for seat in table.seats
         ]
-        new_id = self.games.rematch_id(game_id)
+        new_id = self.games.rematch_id(table.id)
         if new_id is None:
             self._spend_on_game(caller, places)
-            new_id = self.games.claim_rematch_id(game_id, self.clock.new_id())
-        newest_rules = GAMES[table.game.name]
-        log = self.writer.create(
-            new_id, newest_rules, places, table.options, creator=name, rematch_of=game_id
-        )
-        seq = int(self.idempotency.remember(caller.request, str(log.table.seq)))
-        if seq > log.table.seq:
-            log = self.queries.open(new_id, caller)
-        return self.queries.snapshot_for(caller, log, log.table_at(seq))
+            new_id = self.games.claim_rematch_id(table.id, self.clock.new_id())
+        newest_rules, name = GAMES[table.game.name], caller.require_player().name
+        return self.writer.create(
+            new_id, newest_rules, places, table.options, creator=name, rematch_of=table.id
+        ).table
 
     def _join_answer(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
         lobby = lobby_events(log, table.seq)

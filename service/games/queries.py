@@ -13,7 +13,7 @@ from domain.table.views import Summary, snapshot
 from service.common.checks import check_seq
 from service.common.offload import in_background
 from service.errors import ArchiveUnavailable, CorruptLog, RequestError
-from service.games.access import require_access
+from service.games.access import is_member, require_access
 from service.games.openings import lobby_events, opening, redact_with_salts
 from service.players.caller import Caller, Player
 from service.replays import replay_of
@@ -64,11 +64,11 @@ class GameQueries:
         return self.open(game_id, caller).table.game
 
     def snapshot_for(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
-        """Return `table` as the caller may see it. A private game's creator gets its invite too."""
+        """Return `table` as the caller may see it. A private game's members get its invite too."""
         seat = caller.seat_in(table)
         shown: dict[str, Any] = {**snapshot(table, seat, self.clock.now())}
         shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)
-        if log.secrets.invite and caller.player and caller.player.name == table.created["creator"]:
+        if log.secrets.invite and is_member(table, caller):
             shown["invite"] = log.secrets.invite
         return shown
 

@@ -4,9 +4,12 @@ The notes of a game's late moves are records of that log too.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
+from service.errors import CorruptLog
 from service.storage.clock import Clock
 from service.storage.ids import is_id
 from service.storage.redis import due_sets, indexes, journal, keys
@@ -71,6 +74,18 @@ class DisputeRepository:
         commands += due_sets.commands(schedule, self._clock.ms())
         stream, now = keys.stream("disputes", log.game_id), self._clock.now()
         return journal.append(self._db, stream, log.version, log.unsaved, now, commands)
+
+    def upheld(self, game_ids: Sequence[str]) -> set[str]:
+        """Return those of `game_ids` that have an upheld dispute."""
+        if not game_ids:
+            return set()
+        found = self._db.batch([("EXISTS", keys.stream("disputes", each)) for each in game_ids])
+        upheld = set()
+        for game_id in compress(game_ids, found):
+            with suppress(CorruptLog):  # one damaged log must not break a whole list
+                if self.load(game_id).any_upheld:
+                    upheld.add(game_id)
+        return upheld
 
     def disputed_games(self, *, only_open: bool) -> list[str]:
         """Return the ids of the games that have disputes, newest first."""

@@ -170,12 +170,35 @@ def test_a_private_game_is_unlisted_and_like_no_game_at_all_without_its_invite(w
 
     for hidden, absent in zip(answers(game), answers(nowhere), strict=True):
         assert refused(hidden, 404, "not_found") == absent.json()
-    assert "invite" not in bo.join(game)
+    assert bo.see(game)["invite"] == bo.join(game)["invite"] == invite
+    assert "invite" not in ok(stranger.get(game, invite=invite))
     ok(cy.post(f"{game}/join", invite=invite))
     assert ok(world.spectator.get(game, invite=invite))["status"] == "running"
     ok(cy.send(game, {"type": "resign"}))
     assert invite not in cy.get(f"{game}/replay").text + cy.get(f"{game}/events").text
     assert ada.see(game)["invite"] == invite
+
+
+def test_a_rematch_that_was_cancelled_or_played_is_followed_by_a_new_one(world):
+    game, (ada, bo) = world.seated(private=True)
+    ok(bo.send(game, {"type": "resign"}))
+
+    def rematch(player, **key):
+        return f"/v1/games/{ok(player.post(f'{game}/rematch', **key), 201)['id']}"
+
+    cancelled = rematch(bo, key="first")
+    ok(bo.delete(cancelled))
+    played = rematch(ada)
+    assert rematch(bo) == played != cancelled
+    ada.join(played)
+    bo.join(played)
+    assert rematch(bo) == played
+    ok(ada.send(played, {"type": "resign"}))
+
+    newest = bo.see(rematch(bo))
+    assert (newest["status"], f"/v1/games/{newest['rematch_of']}") == ("waiting", played)
+    assert rematch(ada).endswith(newest["id"])
+    assert rematch(bo, key="first") == cancelled
 
 
 def test_a_cancelled_rematch_can_have_a_rematch(world):

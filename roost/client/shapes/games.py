@@ -38,6 +38,7 @@ class GameSummary(TypedDict):
     rematch_of: str | None
     seats: list[Seat]
     result: Result | None
+    voided: NotRequired[bool]
 
 
 class Event(TypedDict):

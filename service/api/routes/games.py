@@ -13,6 +13,7 @@ from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, Signed, compose
 from service.common.choices import BotName, GameName
+from service.disputes.commands import Disputes
 from service.games.lobby import Lobby
 from service.games.queries import GameQueries
 
@@ -86,10 +87,10 @@ def create_game(call: Call, lobby: Lobby) -> dict[str, Any]:
 
 
 @blueprint.add("GET /v1/games", GameList, query=GameFilter, cost=5)
-def list_games(call: Call, queries: GameQueries) -> GameList:
+def list_games(call: Call, queries: GameQueries, disputes: Disputes) -> GameList:
     """Games that are not private, newest first."""
     games, following = queries.search(filters.search_of(call.query), *list_span(call.query))
-    return {"games": games, "next": following}
+    return {"games": disputes.mark_voided(games), "next": following}
 
 
 @blueprint.add(
@@ -130,5 +131,8 @@ def cancel(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
     "POST /v1/games/{id}/rematch", AnySnapshot, status=201, player=True, errors=(403, 409)
 )
 def rematch(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
-    """The one follow-up game, however many ask. Seats are reserved, and each player joins again."""
+    """The one follow-up game, however many ask. Seats are reserved, and each player joins again.
+
+    Once that game has been played or cancelled, the answer is the next one.
+    """
     return lobby.rematch(id, call.caller)

@@ -10,6 +10,7 @@ from service.api.routes.games import GameFilter, GameList
 from service.api.routes.paging import ListPage, list_limit, list_span
 from service.api.routing import ApiBlueprint
 from service.api.streaming import OpenStreams
+from service.disputes.commands import Disputes
 from service.disputes.own import OwnDisputes
 from service.disputes.report import DisputeSummary
 from service.games.history import History, PublicProfile
@@ -36,11 +37,11 @@ class ReplayFilter(filters.Filters, total=False):
 
 
 @blueprint.add("GET /v1/me/games", GameList, player=True, query=GameFilter, cost=5)
-def my_games(call: Call, queries: GameQueries) -> GameList:
+def my_games(call: Call, queries: GameQueries, disputes: Disputes) -> GameList:
     """The games in which you have a seat, or one reserved, private ones too, newest first."""
     search = filters.search_of(call.query)._replace(own=call.caller.require_player().name)
     games, following = queries.search(search, *list_span(call.query))
-    return {"games": games, "next": following}
+    return {"games": disputes.mark_voided(games), "next": following}
 
 
 @blueprint.add("GET /v1/me/disputes", OwnDisputeList, player=True, query=ListPage, cost=5)

@@ -24,6 +24,7 @@ from service.api.shapes import (
 )
 from service.api.streaming import OpenStreams
 from service.common.checks import check_seq
+from service.disputes.commands import Disputes
 from service.errors import invalid
 from service.games.commands import GameCommands
 from service.games.game_stream import GameStreams
@@ -71,6 +72,7 @@ def snapshot(
     streams: GameStreams,
     open_streams: OpenStreams,
     quotas: Quotas,
+    disputes: Disputes,
 ) -> dict[str, Any]:
     """The game as you may see it.
 
@@ -87,7 +89,7 @@ def snapshot(
         check_seq("at", at or 0, log.table.seq)
         quotas.spend_on_fold(call.caller.address, at or 0)
         table = log.table_at(at) if at else log.table
-        return queries.snapshot_for(call.caller, log, table)
+        return disputes.mark_voided([queries.snapshot_for(call.caller, log, table)])[0]
     if at is not None:
         raise invalid("at", "give either `at` or `after`, not both")
     log = streams.resume(id, call.caller, after, digest)

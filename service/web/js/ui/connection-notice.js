@@ -8,9 +8,12 @@ import { sentence } from "./text.js";
 export function drawConnectionNotice() {
   const { error, isSlow } = connectionState();
   const text = error ? `${sentence(error.message)} Trying again…` : "Waiting for the server…";
-  patch(
-    document.getElementById("connection"),
-    (error || isSlow) &&
-      h("div.notice", null, h("span", null, text), error && button("Try now", retryNow)),
-  );
+  // An open dialog covers the page's notice, so it has a place for one of its own.
+  for (const holder of document.querySelectorAll("#connection, dialog .connection")) {
+    patch(
+      holder,
+      (error || isSlow) &&
+        h("div.notice", null, h("span", null, text), error && button("Try now", retryNow)),
+    );
+  }
 }

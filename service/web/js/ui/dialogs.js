@@ -25,6 +25,7 @@ export function dialog(title, content) {
         iconButton("Close", "no", () => close()),
       ),
       content(close),
+      h("div.stack.connection", { role: "alert" }),
     );
     document.body.append(box);
     box.showModal();
