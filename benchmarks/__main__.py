@@ -12,6 +12,7 @@ import sys
 NAMES = (
     "moves",
     "lockstep",
+    "replicas",
     "spectators",
     "playouts",
     "storage",

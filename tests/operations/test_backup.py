@@ -1,7 +1,9 @@
 """The manual's own commands for a backup and a restore."""
 
+import os
 import re
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -16,9 +18,11 @@ from tests.support.processes import eventually
 MANUAL = (Path(__file__).parents[2] / "docs" / "backup.md").read_text()
 
 
-def _follow(heading, folder):
+def _follow(heading, folder, leaving_out=""):
     commands = re.search(rf"## {heading}\n.*?```sh\n(.*?)```", MANUAL, re.DOTALL)[1]
-    subprocess.run(["sh", "-e", "-c", commands], cwd=folder, check=True, timeout=60)
+    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    script = commands.replace(leaving_out, "")
+    subprocess.run(["sh", "-e", "-c", script], cwd=folder, env=env, check=True, timeout=60)
 
 
 def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before_it(tmp_path):
@@ -45,7 +49,7 @@ def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before
         lost, latecomer = [move(), move()][-1], register(http)
         assert node.stop() == archiver.stop() == 0
 
-        _follow("Restore", tmp_path)
+        _follow("Restore", tmp_path, leaving_out=" &&\nroost discard --yes")
         node.start()
 
         # The worker ran on, and still holds a future of this game that the store has forgotten.
@@ -59,3 +63,18 @@ def test_a_backup_of_a_running_service_restores_all_that_was_acknowledged_before
     assert verify(replay, [kept], [key["key"] for key in keys["keys"]])["problems"] == []
     [problem] = verify(replay, [lost])["problems"]
     assert re.search("rewritten|cut short", problem["detail"])
+
+
+def test_a_restore_revives_no_game_whose_seed_was_published(tmp_path):
+    with web_node(tmp_path / "roost-data") as node, client(node) as http:
+        game, (ada, bob) = seated(http)
+        earlier = resigned(ada, bob)
+        _follow("Back up", tmp_path)
+        assert ok(ada.send(game, {"type": "resign"}))["events"][-1]["data"]["seed"]
+        assert node.stop() == 0
+
+        _follow("Restore", tmp_path)
+        node.start()
+
+        refused(ada.get(game), 404, "not_found")
+        assert ada.see(earlier)["result"]

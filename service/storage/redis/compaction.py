@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from redis.exceptions import ResponseError
 
+from service.errors import StoreUnavailable
 from service.storage.redis import servers
 from service.storage.redis.connection import Database
 
@@ -21,5 +22,5 @@ def compact_if_bloated(db: Database) -> None:
         about = servers.info(server)
         enough = max(_LEAST_BYTES, _TIMES_MEMORY * int(about.get("used_memory", 0)))
         if int(about.get("aof_current_size", 0)) > enough:
-            with suppress(ResponseError):  # one is under way, or the command is not allowed
+            with suppress(ResponseError, StoreUnavailable):  # one is under way, or it is denied
                 server.call("BGREWRITEAOF")

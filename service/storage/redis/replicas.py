@@ -13,7 +13,7 @@ Command = tuple[Any, ...]
 Exchange = Callable[[Sequence[Command]], list[Any]]
 
 _WAIT_MS = 1000
-_SHOW_NO_DATA = frozenset({"INFO", "CONFIG", "CLUSTER", "SCAN", "ASKING"})
+_SHOW_NO_DATA = frozenset({"INFO", "CONFIG", "CLUSTER", "SCAN"})
 _TOUCH = """#!lua flags=allow-oom
 redis.call('SET', KEYS[1], '')
 redis.call('DEL', KEYS[1])"""
@@ -94,7 +94,7 @@ class Unconfirmed(StoreUnavailable):
 
 def _shows_data(command: Command) -> bool:
     is_keyless_script = command[0] in ("EVAL", "EVALSHA") and not command[2]
-    return command[0] not in _SHOW_NO_DATA and not is_keyless_script
+    return len(command) > 1 and command[0] not in _SHOW_NO_DATA and not is_keyless_script
 
 
 def _touch(key: str) -> list[Command]:
