@@ -4,6 +4,7 @@ import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
 from roost.client import Client, Mismatch, Refused
@@ -161,3 +162,28 @@ def test_a_late_move_leaves_its_note_in_the_record(real_world, ada, bob):
     last = ada.record_file(snapshot["id"]).read_text().splitlines()[-1]
     assert json.loads(last) == {"note": caught.value.note}
     assert caught.value.note["step"] == 1
+
+
+class FirstRelease(InProcessTransport):
+    """Hides all that release 1.0 lacks, and fails the test if it is sent a signature."""
+
+    def handle_request(self, request):
+        assert b'"signed"' not in request.read()
+        if request.url.path.endswith(("/commitment", "/leave")):
+            return httpx.Response(404, json={"code": "not_found", "detail": "No such route."})
+        response = super().handle_request(request)
+        answer = json.loads(response.read())
+        for field in ("seat_key", "prev", "salts", "opened"):
+            answer.pop(field, None)
+        return httpx.Response(response.status_code, json=answer)
+
+
+def test_a_server_of_the_first_release_is_played_unsigned(real_world, caplog):
+    ada, bob = (player(FirstRelease(real_world), name) for name in ("ada", "bob"))
+    spare = ada.create_game("piou-piou", [{}, {}])["id"]
+    ada.join(spare)
+    assert ada.leave(spare)["you"] is None
+    game = started_game(ada, bob)
+    assert discard(ada, game)["receipt"] == ada.receipts[game]
+    assert bob.resign(game)["result"]["winners"] == [0]
+    assert "takes no signatures" in caplog.text
