@@ -3,12 +3,11 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 
+from roost.machine import cores
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+__all__ = ["cores", "tie_to_parent"]
 
 
 def tie_to_parent() -> None:

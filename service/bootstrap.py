@@ -42,7 +42,7 @@ class Service:
 
         signer = load_signer(Path(settings.key_file)) if settings.key_file else None
         self.keyring = Keyring(signer, store.public_keys, clock)
-        self.quotas = Quotas(store.counters, clock, settings.limits)
+        self.quotas = Quotas(store.counters, store.capacity, clock, settings.limits)
         self.accounts = Accounts(store.players, self.quotas)
 
         self.endings = GameEndings()
@@ -108,7 +108,14 @@ class Service:
         )
 
         self.heartbeat = Heartbeat(store.heartbeats, store.schedule, store.notifications, clock)
-        self.monitoring = Monitoring(store.schedule, store.lateness, store.job_queues, clock)
+        self.monitoring = Monitoring(
+            store.schedule,
+            store.lateness,
+            store.job_queues,
+            store.heartbeats,
+            store.capacity,
+            clock,
+        )
         self.discard = Discard(
             store.rebuilder, store.games, store.ladders, self.ladder_writer, store.heartbeats
         )

@@ -69,6 +69,13 @@ class ArchiveUnavailable(StoreUnavailable):
         return f"the archive of finished games is unavailable ({self.cause}); try again later"
 
 
+class StoreFull(StoreUnavailable):
+    """The store has reached its memory limit. It can be read, but takes no writes."""
+
+    def __init__(self, cause: str = "it is out of memory") -> None:
+        super().__init__(cause)
+
+
 class CorruptLog(Exception):
     """What is stored for a game, a ladder or a game's disputes cannot be read."""
 

@@ -2,9 +2,7 @@
 
 import dataclasses
 import ipaddress
-import os
 import re
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,13 +12,33 @@ import click
 
 from roost.cli import _store
 from roost.cli._store import say, setting
+from roost.machine import cores
 from roost.server import embedded, launching, supervisor
+from roost.server.metrics_folder import metrics_folder
 from service.settings import Limits, Settings
 from service.telemetry import logs
 
+_SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]+)?) *(?:([kmgt])i?)?b?", re.IGNORECASE)
+_LEAST_MEMORY = 16 * 2**20
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+class _PortOption(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        """Ignore the `ROOST_PORT=tcp://…` that Kubernetes sets beside a service named roost."""
+        value = super().resolve_envvar_value(ctx)
+        return None if value and value.startswith("tcp://") else value
+
+
+def _memory_size(_: click.Context, __: click.Parameter, given: str | None) -> int | None:
+    if given is None:
+        return None
+    found = _SIZE.fullmatch(given.strip())
+    if not found:
+        raise click.BadParameter("give a size such as 500mb or 2gb")
+    size = int(float(found[1]) * 1024 ** " kmgt".index((found[2] or " ").lower()))
+    if size < _LEAST_MEMORY:
+        raise click.BadParameter("the store needs at least 16mb")
+    return size
 
 
 def _limit_flags(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -41,10 +59,22 @@ def _networks(_: click.Context, __: click.Parameter, given: str | None) -> tuple
 
 @click.command("serve")
 @setting("--host", default="127.0.0.1", help="The address to listen on; 0.0.0.0 for all.")
-@setting("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
+@setting(
+    "--port",
+    cls=_PortOption,
+    type=click.IntRange(0, 65535),
+    default=8000,
+    help="0 picks a free one.",
+)
 @setting("--workers", type=click.IntRange(0), default=1, help="RQ workers for each queue.")
 @setting("--web-processes", type=click.IntRange(1), help="Web processes.  [default: one a core]")
 @_store.uses_store
+@setting(
+    "--store-memory",
+    metavar="SIZE",
+    callback=_memory_size,
+    help="The embedded store's memory limit.  [default: three quarters of the machine's]",
+)
 @_store.archive_after
 @_store.queue_url
 @_store.key_file
@@ -69,6 +99,7 @@ def command(
     web_processes: int | None,
     data_dir: Path,
     redis_url: str | None,
+    store_memory: int | None,
     archive_after: int,
     queue_url: str | None,
     key_file: Path | None,
@@ -78,10 +109,14 @@ def command(
     **limits: int,
 ) -> None:
     """Run the whole service: HTTP, workers and the store."""
+    if store_memory and redis_url:
+        raise click.UsageError("--store-memory is for the embedded store; in yours, set maxmemory.")
     logs.log_to_stderr()
     with ExitStack() as stack:
         listener = stack.enter_context(launching.listen(host, port))
-        store = [] if redis_url else [stack.enter_context(embedded.embedded_store(data_dir, say))]
+        store = []
+        if not redis_url:
+            store.append(stack.enter_context(embedded.embedded_store(data_dir, say, store_memory)))
         stop = supervisor.stop_signal()
         settings = Settings(
             redis_url or embedded.url_of(data_dir),
@@ -96,8 +131,8 @@ def command(
         )
         settings = launching.check_store(settings, workers > 0, say)
         settings = launching.with_room_for_streams(settings, say)
-        metrics = stack.enter_context(tempfile.TemporaryDirectory(prefix="roost-metrics-"))
-        running = [launching.start_web(settings, listener, web_processes or _cores(), metrics)]
+        metrics = stack.enter_context(metrics_folder())
+        running = [launching.start_web(settings, listener, web_processes or cores(), metrics)]
         stack.callback(supervisor.stop_all, running, 5)
         running += launching.start_workers(settings, launching.queues_of(settings) * workers)
         launching.wait_until_serving(listener, running[0], stop)

@@ -10,10 +10,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
+from roost import machine
 from roost.server import binaries
 from roost.server.supervisor import Child, Process, stop_all
 from service.errors import StartupError, StoreUnavailable
@@ -53,25 +55,50 @@ def is_running(data_dir: Path) -> bool:
 
 
 @contextmanager
-def embedded_store(data_dir: Path, say: Callable[[str], None]) -> Iterator[Child]:
-    """Run the folder's store, which no other process may be running."""
+def embedded_store(
+    data_dir: Path, say: Callable[[str], None], memory: int | None = None
+) -> Iterator[Child]:
+    """Run the folder's store, with so many bytes of `memory`. No other may be running."""
     prepare(data_dir)
     with (data_dir / "lock").open("rb") as lock, (data_dir / "store.lock").open("rb") as held:
         if not _take(lock):
             message = f"another roost is using {data_dir}; stop it, or give another --data-dir"
             raise StartupError(message)
         _stop_orphan(data_dir, held, say)
-        binary = binaries.choose(data_dir, say)
-        child = Child("the store", lambda: _spawn(binary.path, data_dir, held))
+        child = _start(data_dir, held, memory or default_memory(), say)
         try:
-            while _ping(data_dir) != "ready":
-                if child.has_exited:
-                    raise StartupError(f"the store in {data_dir} did not start: {_why(data_dir)}")
-                time.sleep(0.02)
-            binaries.remember(data_dir, binary)
             yield child
         finally:
             stop_all([child], 3)
+
+
+def default_memory() -> int:
+    """Return the store's memory limit if none is given. The rest is for Roost's own processes."""
+    return machine.memory_bytes() * 3 // 4
+
+
+def _start(data_dir: Path, held: BinaryIO, memory: int, say: Callable[[str], None]) -> Child:
+    """Start the first server program that knows every command in the folder's files."""
+    failure = binaries.NONE_FOUND
+    for binary in binaries.in_order_of_preference(data_dir):
+        binaries.announce(data_dir, binary, say)
+        child = Child("the store", partial(_spawn, binary.path, data_dir, held, memory))
+        try:
+            while _ping(data_dir) != "ready" and not child.has_exited:
+                time.sleep(0.02)
+            if not child.has_exited:
+                binaries.remember(data_dir, binary)
+                return child
+        except BaseException:
+            stop_all([child], 3)
+            raise
+        child.kill()
+        cause = _why(data_dir)
+        failure = f"the store in {data_dir} did not start: {cause}"
+        if "Unknown command" not in cause:
+            break
+        say(f"{binary} lacks a command that is in {data_dir}; looking for another server.")
+    raise StartupError(failure)
 
 
 def _take(lock: BinaryIO) -> bool:
@@ -94,9 +121,10 @@ def _socket_of(data_dir: Path) -> Path:
     return private / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.sock"
 
 
-def _spawn(program: str, data_dir: Path, held: BinaryIO) -> Process:
+def _spawn(program: str, data_dir: Path, held: BinaryIO, memory: int) -> Process:
     """Start the server. It inherits `held`, so the lock lasts for as long as it could write."""
     config = _CONFIG | {"dir": str(data_dir.resolve()), "unixsocket": str(_socket_of(data_dir))}
+    config["maxmemory"] = str(memory)
     prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
     return subprocess.Popen(
         [program, *(word for name, value in config.items() for word in (f"--{name}", value))],
@@ -104,6 +132,7 @@ def _spawn(program: str, data_dir: Path, held: BinaryIO) -> Process:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         process_group=0,  # Ctrl-C must stop it last, not first
+        env={**os.environ, "LC_ALL": "C"},  # Redis 8 exits if its locale is not installed
         umask=0o077,
         pass_fds=[held.fileno()],
         preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,

@@ -8,6 +8,7 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from prometheus_client import multiprocess
 
+from roost.server import metrics_folder
 from roost.server.supervisor import adopt
 from service.settings import Settings
 
@@ -31,6 +32,7 @@ class _WebServer(BaseApplication):  # type: ignore[misc]
             "sendfile": False,  # it would bypass the worker's time limit on writes
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
+            "pre_fork": lambda server, worker: metrics_folder.restore(),
             "child_exit": _forget_gauges,
         }
         super().__init__()

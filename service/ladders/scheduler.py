@@ -22,6 +22,7 @@ from service.storage.ladders import LadderRepository
 from service.storage.tasks import Due
 
 _RECORDS_A_JOB = 32
+_RETRY_WHEN_FULL_MS = 10_000
 _random = Random()
 
 
@@ -51,6 +52,10 @@ class LadderScheduler:
 
         Games with house bots are charged to the ladder's creator here, as they start.
         """
+        if not self.quotas.has_room_for_games():
+            later = Due(pairing_task(ladder_id), self.clock.ms() + _RETRY_WHEN_FULL_MS)
+            self.ladders.reindex(require_ladder(self.ladders, ladder_id), [later])
+            return
         budget = self.ladders.secrets(ladder_id).get("budget", [])
 
         def decide(ladder: Ladder) -> list[Record]:

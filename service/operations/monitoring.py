@@ -12,7 +12,9 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from service.errors import StoreUnavailable
+from service.storage.capacity import Capacity
 from service.storage.clock import Clock
+from service.storage.heartbeats import HeartbeatRepository
 from service.storage.job_queues import JobQueues
 from service.storage.lateness import BOUNDS_MS, LatenessRepository
 from service.storage.schedule import ScheduleRepository
@@ -26,6 +28,8 @@ class Monitoring(Collector):
     schedule: ScheduleRepository
     lateness: LatenessRepository
     job_queues: JobQueues
+    heartbeats: HeartbeatRepository
+    capacity: Capacity
     clock: Clock
 
     def page(self) -> bytes:
@@ -44,9 +48,11 @@ class Monitoring(Collector):
         with suppress(StoreUnavailable):
             yield self._overdue()
             yield self._lateness()
+            yield from self._memory()
+            self.heartbeats.is_fully_writable()  # it raises if the store refuses writes
             is_up = True
             yield self._queue_depth()
-        yield GaugeMetricFamily("roost_store_up", "Whether the store answers.", is_up)
+        yield GaugeMetricFamily("roost_store_up", "Whether the store takes writes.", is_up)
 
     def _overdue(self) -> Metric:
         meaning = "Games and ladders that have been due for over a second."
@@ -55,6 +61,11 @@ class Monitoring(Collector):
         for queue in QUEUES:
             gauge.add_metric([queue], self.schedule.count_due(queue, before))
         return gauge
+
+    def _memory(self) -> Iterator[Metric]:
+        used, limit = self.capacity.memory()
+        yield GaugeMetricFamily("roost_store_memory_bytes", "The fullest primary's memory.", used)
+        yield GaugeMetricFamily("roost_store_memory_limit_bytes", "Its maxmemory, or 0.", limit)
 
     def _lateness(self) -> Metric:
         counts, total_ms = self.lateness.histogram()

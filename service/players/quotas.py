@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import Literal
 
 from service.common.cache import Cache
-from service.errors import RequestError
+from service.errors import RequestError, StoreFull
 from service.settings import Limits
+from service.storage.capacity import Capacity
 from service.storage.clock import Clock
 from service.storage.counters import Budget, CounterRepository, Window
 
 _HOUR, _DAY = 3600, 24 * 3600
 _DISPUTES_A_GAME = 10
+_FULLEST_FOR_NEW_GAMES = 0.9
+"""The rest of the store's memory is kept for the games that are running."""
 
 _RATES: dict[str, tuple[int, str]] = {
     "token_requests": (10, "requests by one player in 10 seconds"),
@@ -31,13 +34,17 @@ _HOLDINGS = {
 
 
 class Quotas:
-    """With `limits` None, everything is allowed."""
+    """With `limits` None, only the store's memory limits a caller."""
 
-    def __init__(self, counters: CounterRepository, clock: Clock, limits: Limits | None) -> None:
+    def __init__(
+        self, counters: CounterRepository, capacity: Capacity, clock: Clock, limits: Limits | None
+    ) -> None:
         self._counters = counters
+        self._capacity = capacity
         self._clock = clock
         self._limits = limits
         self._prepaid = Cache[Window, int](10_000)
+        self._spent_here = Cache[Window, int](10_000)
 
     def spend(self, rate: str, who: str, cost: int = 1) -> None:
         """Count `cost` against the field of `Limits` named `rate`, or refuse the request."""
@@ -50,7 +57,7 @@ class Quotas:
             batch = max(cost, limit // 200)
         window, taken = self._window(rate, who), 0
         if (self._prepaid.get(window) or 0) < cost:
-            taken = self._counters.take(window, limit, cost, batch)
+            taken = self._take(window, limit, cost, batch)
             if not taken:
                 raise self._refusal(rate, limit)
         self._prepaid.put(window, (self._prepaid.get(window) or 0) + taken - cost, 1)
@@ -103,13 +110,32 @@ class Quotas:
     def check_room(
         self, holding: Literal["hosted", "seated", "ladders"], count: Callable[[], int]
     ) -> None:
-        """Refuse one more open game or ladder to a player who has the most that is allowed."""
+        """Refuse one more open game or ladder to a player who has the most that is allowed.
+
+        Refuse a new game or ladder to anyone while the store is nearly full.
+        """
+        if holding != "seated" and not self.has_room_for_games():
+            detail = "the store is nearly full, so no new game starts; running games can finish"
+            raise RequestError("unavailable", detail, retry_after=60)
         if self._limits is None:
             return
         limit = self._limits.ladders if holding == "ladders" else self._limits.open_games
         if count() >= limit:
             detail = f"the limit is {limit} {_HOLDINGS[holding]} first"
             raise RequestError("rate_limited", detail, retry_after=60)
+
+    def has_room_for_games(self) -> bool:
+        return self._capacity.memory().share_used < _FULLEST_FOR_NEW_GAMES
+
+    def _take(self, window: Window, limit: int, least: int, most: int) -> int:
+        """Take from a shared count. While the store is full, each process counts for itself."""
+        try:
+            return self._counters.take(window, limit, least, most)
+        except StoreFull:
+            spent = self._spent_here.get(window) or 0
+            taken = least if spent + least <= limit else 0
+            self._spent_here.put(window, spent + taken, 1)
+            return taken
 
     def _window(self, rate: str, who: str) -> Window:
         seconds = _RATES[rate][0]

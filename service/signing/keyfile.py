@@ -1,4 +1,4 @@
-"""The private signing key. It lives in a file that only its owner can read, never in the store."""
+"""The private signing key. It lives in a protected file, never in the store."""
 
 import os
 import secrets
@@ -15,8 +15,8 @@ def load_signer(path: Path) -> Signer:
     try:
         if not path.exists():
             _create(path)
-        if path.stat().st_mode & 0o077:
-            raise StartupError(f"others can read the signing key {path}; run chmod 600 on it")
+        if path.stat().st_mode & 0o007:  # Kubernetes opens a mounted key to a group
+            raise StartupError(f"every user can read the signing key {path}; run chmod 600 on it")
         private_key = bytes.fromhex(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise StartupError(f"cannot use the signing key {path}: {error.strerror}") from error

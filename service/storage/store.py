@@ -8,6 +8,7 @@ from service.errors import StoreUnavailable
 from service.settings import Settings
 from service.storage.archive import Archive
 from service.storage.audits import AuditRepository
+from service.storage.capacity import Capacity
 from service.storage.clock import Clock
 from service.storage.counters import CounterRepository
 from service.storage.disputes import DisputeRepository
@@ -39,6 +40,7 @@ class Store:
         self.clock = clock or Clock(db)
         self.archive = Archive(db, settings.archive_url)
         self.audits = AuditRepository(db)
+        self.capacity = Capacity(db)
         self.counters = CounterRepository(db)
         self.disputes = DisputeRepository(db, self.clock)
         self.faults = FaultRepository(db)

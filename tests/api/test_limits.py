@@ -54,6 +54,9 @@ def test_a_forwarded_address_is_believed_only_when_configured(world, proxies, st
         ("192.0.2.9", "10.0.0.5", "192.0.2.9"),
         ("10.0.0.1", "{not an address}", "10.0.0.1"),
         ("::ffff:10.0.0.1", "2001:db8::1:2:3:4", "2001:db8::"),
+        ("10.0.0.1", "203.0.113.7:5678, 10.0.0.2:443", "203.0.113.7"),
+        ("10.0.0.1", "[2001:db8::7]:5678", "2001:db8::"),
+        ("10.0.0.1", "[2001:db8::7]", "2001:db8::"),
     ],
 )
 def test_the_caller_is_the_nearest_hop_that_is_not_a_trusted_proxy(peer, forwarded, address):

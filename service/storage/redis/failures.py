@@ -5,7 +5,7 @@ import ssl
 
 from redis import exceptions as errors
 
-from service.errors import StoreUnavailable
+from service.errors import StoreFull, StoreUnavailable
 
 CLOSED = "it closed the connection"
 
@@ -50,7 +50,7 @@ def translate(error: Exception) -> Exception:
     if isinstance(error, errors.BusyLoadingError):
         return StoreUnavailable("it is loading its data")
     if isinstance(error, errors.OutOfMemoryError) or "'maxmemory'" in text:
-        return StoreUnavailable("it is out of memory")
+        return StoreFull()
     if isinstance(error, errors.TryAgainError):
         return SlotMigrating()
     if "MISCONF" in text:
