@@ -48,7 +48,7 @@ def _loading(data_dir: Path) -> None:
     server = server_at(url_of(data_dir))  # each load gets a new repository, with an empty cache
     rates = [
         (
-            _rate(table.seq, lambda: GameRepository(server).load(table.id)),
+            _rate(table.seq, lambda: GameRepository(server, service.store.archive).load(table.id)),
             _rate(table.seq, lambda: peer.repository.get(hand.id)),
         )
         for _ in range(9)

@@ -16,6 +16,7 @@ from domain.table.views import snapshot
 from roost.server.embedded import embedded_store, url_of
 from service.bootstrap import Service, connect
 from service.settings import Settings
+from service.storage.archive_address import sqlite_url
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog
 from service.storage.games import GameChange
@@ -26,7 +27,8 @@ _OPEN: Place = {"kind": "open", "name": None}
 def service_of(data_dir: Path) -> Service:
     """Connect to the store in a data folder."""
     key_file = str(data_dir / "signing.key")
-    return connect(Settings(url_of(data_dir), key_file=key_file, limits=None))
+    archive = {"archive_url": sqlite_url(data_dir / "archive.db"), "archive_after": 0}
+    return connect(Settings(url_of(data_dir), key_file=key_file, limits=None, **archive))
 
 
 @contextmanager
