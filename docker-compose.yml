@@ -15,9 +15,7 @@ x-roost: &roost
   <<: *confined
   build: .
   tmpfs: [/tmp]
-  environment:
-    ROOST_REDIS_URL: redis://redis:6379/0
-    ROOST_ARCHIVE_URL: postgresql://roost@postgres:5432/postgres
+  env_file: [compose.env]
   depends_on:
     redis:
       condition: service_healthy
@@ -33,6 +31,7 @@ services:
     command: [
       redis-server, --bind, 0.0.0.0, --port, "6379", --protected-mode, "no", --dir, /data,
       --appendonly, "yes", --appendfsync, always, --save, "", --maxmemory-policy, noeviction,
+      --maxmemory, "${ROOST_STORE_MEMORY:-2gb}",
     ]
     volumes: ["store:/data"]
     healthcheck:

@@ -46,11 +46,12 @@ class Container(Process):
         kind, *check = service["healthcheck"]["test"]
         assert kind == "CMD"
         self.check = self._command(check)
-        env = {key: self._here(value) for key, value in service.get("environment", {}).items()}
+        env = {key: self._here(value) for key, value in _environment(service).items()}
         env |= {"ROOST_WEB_PROCESSES": "1", "ROOST_ARCHIVE_AFTER": "0", **scratch(folder)}
         super().__init__(self._command(service["command"]), folder / f"{name}{replica}.log", env)
 
     def _here(self, word):
+        word = re.sub(r"\$\{\w+:-(.*?)\}", r"\1", word)
         pattern = "|".join(map(re.escape, self.places))
         return re.sub(pattern, lambda found: self.places[found[0]], word)
 
@@ -60,6 +61,12 @@ class Container(Process):
     def is_ready(self):
         env = {**os.environ, **self.env}
         return subprocess.run(self.check, env=env, capture_output=True, timeout=60).returncode == 0
+
+
+def _environment(service):
+    """As Compose makes it: the service's `env_file`, and then its `environment`."""
+    text = "".join((ROOT / name).read_text() for name in service.get("env_file", []))
+    return dict(re.findall(r"(?m)^(\w+)=(.*)", text)) | service.get("environment", {})
 
 
 def _stand_in(source):
@@ -76,6 +83,8 @@ def test_the_services_play_a_game_and_keep_it_and_their_key_across_a_restart(tmp
     url = f"http://127.0.0.1:{ports['8000']}"
     with httpx.Client(base_url=url, timeout=30, trust_env=False, verify=False) as http, redis:
         assert not worker.is_ready()
+        with Redis("127.0.0.1", port=int(ports["6379"])) as store:
+            assert store.config_get("maxmemory") == {"maxmemory": str(2 * 2**30)}
         with together(web, worker, second_worker):
             game, players = seated(http, players=1, bots=["random"], bot_delay_ms=0, max_turns=6)
             assert play_on(game, players)["result"]
@@ -98,6 +107,21 @@ def test_the_services_play_a_game_and_keep_it_and_their_key_across_a_restart(tmp
     assert "Warning: Redis" not in web.log.read_text()
 
 
+def test_a_setting_added_under_a_service_does_not_take_its_store_away():
+    text = (ROOT / "docker-compose.yml").read_text()
+    for name in ("web", "worker"):
+        added = f"\n  {name}:\n    environment: {{ROOST_MAX_STREAMS: '9'}}\n"
+        service = yaml.safe_load(text.replace(f"\n  {name}:\n", added))["services"][name]
+        assert {*_environment(service)} == {"ROOST_MAX_STREAMS", *_environment(SERVICES[name])}
+        assert _environment(service)["ROOST_REDIS_URL"] == "redis://redis:6379/0"
+
+
+def test_the_image_keeps_its_data_folder_in_a_volume():
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    [folder] = re.findall(r'"--data-dir", "(.+?)"', dockerfile)
+    assert f"\nVOLUME {folder}\n" in dockerfile
+
+
 def test_no_service_runs_as_root_and_only_the_web_is_published():
     last_user = re.findall(r"^USER (.+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[-1]
     for service in SERVICES.values():
@@ -110,6 +134,7 @@ def test_the_image_is_given_all_that_the_package_is_built_from():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
     needed = {"pyproject.toml", "constraints.txt", project["project"]["readme"], *packages}
+    needed.add("hatch_build.py")
     given = re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
 
     assert needed <= set(given)

@@ -86,9 +86,9 @@ def test_a_stream_is_not_held_back(site):
     assert event["type"] == "moved"
 
 
-def test_the_python_client_plays_and_follows_its_turns(site, node, monkeypatch):
-    monkeypatch.setenv("SSL_CERT_FILE", str(node.data_dir.parent / "fullchain.pem"))
-    with Client(str(site.base_url)) as client:
+def test_the_python_client_plays_and_follows_its_turns(site, node):
+    trust = ssl.create_default_context(cafile=node.data_dir.parent / "fullchain.pem")
+    with Client(str(site.base_url), transport=httpx.HTTPTransport(verify=trust)) as client:
         client.register(f"ada-{site.base_url.port}")
         game = client.create_game("piou-piou", [{}, {"bot": "random"}], first_seat=0)
         client.join(game["id"])
