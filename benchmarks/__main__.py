@@ -18,6 +18,7 @@ NAMES = (
     "storage",
     "workers",
     "growth",
+    "archive",
     "arena",
     "sprt",
 )

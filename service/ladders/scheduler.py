@@ -84,6 +84,8 @@ class LadderScheduler:
             places: list[Place] = [
                 {"kind": "reserved" if name in players else "bot", "name": name} for name in names
             ]
-            self.game_writer.create(
+            log = self.game_writer.create(
                 game_id, game, places, options, seated=players, ladder=ladder.id
             )
+            if log.table.result:  # it existed: a restore can bring back a pairing but not its task
+                self.record_game(log.table)

@@ -5,6 +5,8 @@ import re
 from itertools import combinations
 from pathlib import Path
 
+import pytest
+
 from service.storage.redis import keys
 from service.storage.redis.backfill import backfill_once
 from tests.archive.moving import archive_all, in_redis, restarted, sql
@@ -105,7 +107,8 @@ def test_every_route_and_repeated_request_of_a_game_is_the_same(world):
     ok(bo.post(f"{game}/disputes", {"reason": "It is in the archive."}), 201)
 
 
-def test_a_ladder_counts_a_game_that_moved_first_and_does_not_create_it_again(world):
+@pytest.mark.parametrize("repair", ["pairing", "rebuild"])
+def test_a_ladder_counts_a_game_that_moved_first_and_does_not_create_it_again(world, repair):
     ada = world.player("ada")
     terms = {"name": "L", "game": "piou-piou", "players": 2, "games": 1, "bots": ["random"]}
     ladder = (
@@ -117,12 +120,16 @@ def test_a_ladder_counts_a_game_that_moved_first_and_does_not_create_it_again(wo
     game = f"/v1/games/{playing['id']}"
     end = ok(ada.send(game, {"type": "resign"}))
     archive_all(world)
+    world.db.call("DEL", *world.db.call("KEYS", "*:due:ladders"))  # the news of its ending is lost
 
-    world.service.ladder_scheduler.start_games(ladder.rpartition("/")[2])
+    if repair == "pairing":
+        world.service.ladder_scheduler.start_games(ladder.rpartition("/")[2])
+    else:
+        assert world.service.rebuild.run().problems == []
+        assert playing["id"] in [task.id for task in world.scheduled("ladders")]
+        world.work()
 
     assert in_redis(world) == set()
-    assert world.service.rebuild.run().problems == []
-    world.work()
     assert ada.see(ladder)["games_played"] == 1
     assert ada.see(game)["hash"] == end["hash"]
 
