@@ -65,6 +65,8 @@ def _describe_other_file(document: object) -> str:
             return f"the file is a snapshot of a game; {hint}"
         case {"events": _, "next": _}:
             return f"the file is a page of events, with their secrets blanked; {hint}"
+        case [{"format": _}, *_]:
+            return "the file is a list; put one replay on each line, as `jq -c '.[]'` does"
         case {"statements": _}:
             return f"the file is the evidence that goes beside a replay; {hint}"
         case {"signature": _, "hash": _}:

@@ -36,3 +36,8 @@ def test_several_processes_give_what_one_gives_in_the_same_order():
     code, output = verify("--json", "--jobs", "2", stdin=lines)
     assert (code, output) == verify("--json", "--jobs", "1", stdin=lines)
     assert [json.loads(line)["line"] for line in output.splitlines()] == list(range(1, 181))
+
+
+def test_a_list_of_replays_is_refused_with_the_way_to_mend_it():
+    code, output = verify(stdin=json.dumps([REPLAY, OTHER]))
+    assert (code, "put one replay on each line" in output) == (2, True)
