@@ -61,7 +61,7 @@ def test_a_ladder_shows_the_servers_standings_with_its_chart_csv_and_replays(new
     names = [row["name"] for row in ladder["standings"]]
     expect(host.page.locator(".standings tbody th bdi")).to_have_text(names)
     figures = [
-        "{:+} {:+} to {:+}".format(row["elo"], *row["elo_interval"]).replace("+0", "0")
+        "{:+} ({:+} to {:+})".format(row["elo"], *row["elo_interval"]).replace("+0", "0")
         for row in ladder["standings"]
     ]
     expect(host.page.locator(".elo")).to_have_text(figures, use_inner_text=True)

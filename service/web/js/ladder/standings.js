@@ -5,7 +5,7 @@ import { icon } from "../ui/art.js";
 import { iconButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
-import { countOf } from "../ui/text.js";
+import { countOf, roughDuration } from "../ui/text.js";
 import { column, percent, signed } from "./format.js";
 
 function nameCell(row, isReplaced) {
@@ -26,7 +26,7 @@ function eloCells({ elo, elo_interval: interval }, position) {
   if (!interval) return [h("td.elo", null, "–"), h("td.interval")];
   const range = interval.map(signed).join(" to ");
   return [
-    h("td.elo", null, h("b", null, signed(elo)), " ", h("small", null, range)),
+    h("td.elo", null, h("b", null, signed(elo)), " ", h("small", null, `(${range})`)),
     h(
       "td.interval",
       null,
@@ -44,7 +44,7 @@ const recordCell = ({ games, wins, thinking_seconds: seconds }) =>
     "td.record",
     null,
     games ? `won ${percent(wins / games)}% of ${games.toLocaleString("en")}` : "no games",
-    seconds > 0 && h("small", null, `thought for ${seconds.toLocaleString("en")} s`),
+    seconds > 0 && h("small", null, `thought for ${roughDuration(seconds)}`),
   );
 
 /** `remove`, if given, is called with the name of a player whom the host wants to remove. */

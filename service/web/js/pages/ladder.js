@@ -96,7 +96,7 @@ export async function ladderPage(root, { id, signal }) {
         ),
       ),
       section("Head to head", headToHead(ladder)),
-      section("Running rating", ratingChart(ladder)),
+      h("div.pairs", null, section("Running rating", ratingChart(ladder))),
       isRunning && enteringPanel(ladder),
       isActive(ladder) && section("Live now", gameList(live, "No game is being played.")),
       section("Replays", finished.draw()),
