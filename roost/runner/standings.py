@@ -49,7 +49,7 @@ def standings_lines(
 
 
 def _score_text(pair: Row) -> str:
-    return f"{_percent(pair['score']):>4} ({_percent(pair['low'])} to {_percent(pair['high'])})"
+    return f"{_percent(pair['score']):>4} ({pair['low']:.0%} to {pair['high']:.0%})"
 
 
 def _percent(share: float) -> str:

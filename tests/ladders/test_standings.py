@@ -175,4 +175,4 @@ def test_totals_include_games_that_were_not_counted_and_both_files_agree():
 def test_the_terminal_keeps_100_percent_for_always():
     tally = Tally(duel(599, 1))
     lines = standings_lines(*standings(tally), head_to_head(tally)[:1])
-    assert lines[2].endswith(" 99% (99% to 99%)")
+    assert lines[2].endswith(" 99% (99% to 100%)")

@@ -25,7 +25,7 @@ export function headToHead({ standings, head_to_head: pairs }) {
       "td",
       { class: { ahead, behind } },
       h("b", null, ahead && "▲ ", behind && "▼ ", `${percent(pair.score)}%`),
-      h("small", null, `${percent(pair.low)}–${percent(pair.high)}%`),
+      h("small", null, `${Math.round(100 * pair.low)}–${Math.round(100 * pair.high)}%`),
       h("small", null, countOf(pair.games, "game")),
     );
   };
