@@ -36,7 +36,7 @@ from service.storage.sql.writes import Row
 from workers.bootstrap import task_runner
 from workers.dispatcher import Dispatcher
 
-PLAYED, SMALL, LARGE = 400, 20_000, 200_000
+PLAYED, SMALL, LARGE = 200, 20_000, 200_000
 PLAYERS, GAMES_A_LADDER, MS_APART = 20, 1000, 30_000
 ROOST = [sys.executable, "-m", "roost"]
 
@@ -176,7 +176,7 @@ def _growth(played: Path, folder: Path) -> None:
             stack.callback(service.store.close)
             service.store.archive.recount()
         _compare_lists(*services, now_ms)
-    starts = list(zip(*([_start_up(it) for it in folders] for _ in range(3)), strict=True))
+    starts = list(zip(*([_start_up(it) for it in folders] for _ in range(5)), strict=True))
     report("start-up", median(starts[0]), "CPU s", f"{SMALL:,}", round(median(starts[1]), 2))
 
 

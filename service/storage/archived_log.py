@@ -1,17 +1,21 @@
 """A finished game's stream as one compressed value. The layout is part of the stored format.
 
-Every field of every entry is kept as it is, so the archive need not know what the fields mean.
+Every field of every entry comes back as it was, also one that this module does not know.
 """
 
 import struct
 import zlib
 from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import orjson
+
+from domain.log.chain import NO_HASH, event_hash
+from service.storage.redis.game_codec import secrets_of
 from service.storage.redis.streams import Entry
 
-_NUMBER = struct.Struct(">I")
+_HASH, _EVENT = 1, 3  # places among an entry's fields
 
 
 class ArchivedLog(NamedTuple):
@@ -21,36 +25,42 @@ class ArchivedLog(NamedTuple):
 
 
 def pack(entries: Sequence[Entry]) -> bytes:
-    """Return zlib of the count of 32-bit numbers, those numbers, and then the fields' bytes.
+    """Return zlib of: two counts, each entry's seq and number of fields, their lengths, the fields.
 
-    An entry's numbers are its seq, its count of fields, and their lengths. The fields' bytes are
-    ordered by position in the entry and then by seq: like next to like compresses better.
+    Numbers have 32 bits. Hashes would be half of the size, so one that can be computed again is
+    left empty. The last is always kept, and it vouches for all before it.
     """
-    numbers = [n for seq, fields in entries for n in (seq, len(fields), *map(len, fields))]
-    widest = max(len(entry.fields) for entry in entries)
-    packer = zlib.compressobj(9)
-    parts = [packer.compress(struct.pack(f">{len(numbers) + 1}I", len(numbers), *numbers))]
-    for place in range(widest):
-        column = b"".join(fields[place] for _, fields in entries if place < len(fields))
-        parts.append(packer.compress(column))
-        if len(column) > 1000:
-            parts.append(packer.flush(zlib.Z_BLOCK))  # hashes and text each get their own codes
-    return b"".join(parts) + packer.flush()
+    seed, previous = secrets_of(entries[0]).seed, NO_HASH
+    fields: list[bytes] = []
+    for entry in entries:
+        kept = list(entry.fields)
+        if entry is not entries[-1] and kept[_HASH] == _hash_of(entry, seed, previous):
+            kept[_HASH] = b""
+        previous = entry.fields[_HASH].hex()
+        fields += kept
+    numbers = [len(entries), len(fields)]
+    numbers += (entry.seq for entry in entries)
+    numbers += (len(entry.fields) for entry in entries)
+    numbers += map(len, fields)
+    return zlib.compress(struct.pack(f">{len(numbers)}I", *numbers) + b"".join(fields), 9)
 
 
 def unpack(packed: bytes) -> list[Entry]:
-    """Undo `pack`. Raise `ValueError` if the value is damaged: zlib has a checksum."""
-    try:
-        raw = zlib.decompress(packed)
-        (count,) = _NUMBER.unpack_from(raw)
-        numbers = iter(struct.unpack_from(f">{count}I", raw, _NUMBER.size))
-    except (zlib.error, struct.error) as error:
-        raise ValueError("the packed log is damaged") from error
-    shapes = [(seq, list(islice(numbers, next(numbers)))) for seq in numbers]
-    entries, at = [Entry(seq, []) for seq, _ in shapes], (count + 1) * _NUMBER.size
-    for place in range(max(len(lengths) for _, lengths in shapes)):
-        for entry, (_, lengths) in zip(entries, shapes, strict=True):
-            if place < len(lengths):
-                entry.fields.append(raw[at : at + lengths[place]])
-                at += lengths[place]
+    """Undo `pack`. This fails if the value is damaged: zlib has a checksum."""
+    raw = zlib.decompress(packed)
+    count, field_count = struct.unpack_from(">2I", raw)
+    numbers = struct.unpack_from(f">{2 * count + field_count}I", raw, 8)
+    ends = accumulate(numbers[2 * count :], initial=8 + 4 * len(numbers))
+    fields = [raw[start:end] for start, end in pairwise(ends)]
+    spans = pairwise(accumulate(numbers[count : 2 * count], initial=0))
+    entries = [Entry(seq, fields[a:b]) for seq, (a, b) in zip(numbers[:count], spans, strict=True)]
+    seed, previous = secrets_of(entries[0]).seed, NO_HASH
+    for entry in entries:
+        entry.fields[_HASH] = entry.fields[_HASH] or _hash_of(entry, seed, previous)
+        previous = entry.fields[_HASH].hex()
     return entries
+
+
+def _hash_of(entry: Entry, seed: bytes, previous: str) -> bytes:
+    kind, at, data = orjson.loads(entry.fields[_EVENT])
+    return bytes.fromhex(event_hash(seed, previous, entry.seq, kind, at, data))

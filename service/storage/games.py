@@ -162,7 +162,7 @@ def _head(table: Table) -> bytes:
 
 
 def _unpacked(packed: bytes) -> GameLog:
-    about_events = len(packed) // 50
+    about_events = len(packed) // 25
     return in_background(about_events // 10, lambda: game_codec.log_of(archived_log.unpack(packed)))
 
 

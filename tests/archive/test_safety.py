@@ -160,6 +160,15 @@ def test_a_replay_is_audited_once_and_again_only_if_it_changes(world, players, m
     assert "damaged" in refused(download(), 500, "internal")["detail"]
 
 
+def test_a_packed_stream_comes_back_whole_with_fields_that_are_unknown(real_world):
+    game = resigned(real_world.player(), real_world.player())
+    entries = list(streams.read(real_world.db, keys.stream("game", game[-24:]), 1))
+    entries[1].fields.extend([b"future", b"", b"bytes", bytes(range(256))])
+    entries[2].fields[1] = bytes(32)
+
+    assert archived_log.unpack(archived_log.pack(entries)) == entries
+
+
 def test_the_migrations_make_the_tables_that_the_code_uses(world, players):
     resigned(*players)
     archive_all(world)

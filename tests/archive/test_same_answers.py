@@ -100,7 +100,9 @@ def test_every_route_and_repeated_request_of_a_game_is_the_same(world):
     archive_all(world)
 
     assert answers(restarted(world)) == answers(stale) == before
-    assert in_redis(world) == set()
+    [second_rematch] = in_redis(world)  # bo asked for it, as the first was cancelled
+    ok(bo.delete(second_rematch))
+    archive_all(world)
     left = {key.decode().split(":")[2] for key in world.db.call("KEYS", "roost:{p*")}
     assert left == {"archived", "disputes", "index"}
     assert all(b":disputed:" in key for key in world.db.call("KEYS", keys.everywhere("index")))

@@ -15,6 +15,9 @@ _IDS_A_STATEMENT = 500
 
 _LOG = select(logs.c.head, logs.c.audited, logs.c.entries).where(logs.c.id == bindparam("id"))
 _HEAD = select(logs.c.head).where(logs.c.id == bindparam("id"))
+_FEW_GAMES = select(func.count()).select_from(
+    select(seats.c.id).where(seats.c.player == bindparam("player")).limit(1000).subquery()
+)
 
 
 def log(connection: Connection, game_id: str) -> ArchivedLog | None:
@@ -48,6 +51,9 @@ def matching(
 ) -> list[Summary]:
     """Return the newest matches. This and `GameSearch.matches` must agree."""
     conditions = search.conditions()
+    if len(conditions) > 1 and search.ladder is None:
+        # Walk through the games of the player who has the fewest.
+        conditions.sort(key=lambda it: connection.scalar(_FEW_GAMES, {"player": it.player}) or 0)
     source = seats if conditions else games
     low, high = search.id_range(before)
     wanted: list[ColumnElement[bool]] = [source.c.id >= low, source.c.id < high]

@@ -59,6 +59,7 @@ games = Table(
 )
 
 # One row for each name in a game. It repeats the game's columns, so a search needs no join.
+# It keeps SQLite's rowid: without one, SQLite prefers the primary key to the better indexes.
 seats = Table(
     "seats",
     metadata,
@@ -73,8 +74,8 @@ seats = Table(
     Column("shared", Integer, nullable=False),
     Column("lost", Integer, nullable=False),
     Column("played", Integer, nullable=False),
+    Index("seats_by_kind", "player", "game", "id"),
     Index("seats_by_ladder", "player", "ladder", "id"),
-    sqlite_with_rowid=False,
 )
 
 # The sums of `seats` over public games.

@@ -50,8 +50,8 @@ def upgrade() -> None:
         sa.Column("private", sa.Boolean, nullable=False),
         sa.Column("at", sa.BigInteger, nullable=False),
         *(sa.Column(name, sa.Integer, nullable=False) for name in ("seats", *_COUNTS)),
-        sqlite_with_rowid=False,
     )
+    op.create_index("seats_by_kind", "seats", ["player", "game", "id"])
     op.create_index("seats_by_ladder", "seats", ["player", "ladder", "id"])
     op.create_table(
         "records",
