@@ -84,7 +84,9 @@ def is_house_bot(game: str, bot: str) -> bool:
 @contextmanager
 def as_click_errors() -> Iterator[None]:
     """Turn failures into messages, and SIGTERM into an orderly stop like that of Ctrl-C."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # SIGINT is set too, because a shell starts its background jobs with it ignored.
+    numbers = signal.SIGINT, signal.SIGTERM
+    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
     try:
         yield
     except BotNotLoaded as error:
@@ -94,4 +96,5 @@ def as_click_errors() -> Iterator[None]:
     except OSError as error:
         raise click.ClickException(f"the games cannot go on: {error}") from None
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
