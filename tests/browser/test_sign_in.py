@@ -1,0 +1,86 @@
+"""Names and tokens: none is lost, and a mistake is explained beside its field."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.users import unique_name
+
+
+def saved_tokens(user):
+    return [
+        player["token"]
+        for player in json.loads(user.page.evaluate("localStorage['roost.players']"))
+    ]
+
+
+def test_a_token_that_one_server_refuses_is_kept_and_works_when_its_own_is_back(new_user):
+    ada = new_user("#/new", name=unique_name("ada"))
+    ada.expected_errors.append("401")
+    [token] = saved_tokens(ada)
+    # This is all that the browser sees of a server that was started with other data.
+    ada.page.route(
+        "**/v1/me", lambda route: route.fulfill(status=401, json={"code": "unauthorized"})
+    )
+    ada.page.route(
+        "**/v1/players", lambda route: route.fulfill(json={"name": ada.name, "token": "other"})
+    )
+    ada.open("#/")
+    expect(ada.page.locator(".reminder")).to_contain_text(f"does not know {ada.name}")
+    expect(ada.button("Player: Guest")).to_be_visible()
+
+    ada.page.get_by_label("Your name").fill(ada.name)
+    ada.button("With friends").first.click()
+    expect(ada.button(f"Player: {ada.name}")).to_be_visible()
+    assert saved_tokens(ada) == ["other", token]
+
+    ada.page.unroute_all()
+    ada.button(f"Player: {ada.name}").click()
+    ada.button(f"Switch to {ada.name} (older sign-in)").click()
+    ada.page.get_by_role("dialog").wait_for(state="detached")
+    ada.button("Lay the table").click()
+    expect(ada.page.locator(".seat.you")).to_contain_text(ada.name)
+
+
+def test_a_typed_name_is_kept_and_its_saved_token_signs_in_on_a_second_device(new_user):
+    tablet, name = new_user(), unique_name("Zoë")
+    tablet.page.get_by_label("Your name").fill(name)
+    tablet.button("With friends").first.click()
+    expect(tablet.page.locator("h1")).to_have_text("Lay a table")
+    expect(tablet.button(f"Player: {name}")).to_be_visible()
+
+    tablet.open("#/")
+    tablet.button("Save your sign-in").click()
+    with tablet.page.expect_download() as download:
+        tablet.button("Download it").click()
+    tablet.button("Close").click()
+    expect(tablet.page.locator(".reminder")).to_have_count(0)
+
+    phone = new_user()
+    phone.expected_errors += ["409", "401"]
+    phone.page.get_by_label("Your name").fill(name)
+    phone.button("Play Piou Piou").click()
+    phone.button("It is mine: sign in").click()
+    token = phone.page.get_by_label("A token from another device")
+    token.fill("wrong")
+    token.press("Enter")
+    expect(phone.page.locator("dialog .failure")).to_have_text(
+        "This server does not know that sign-in."
+    )
+    token.fill(download.value.path().read_text().strip())
+    token.press("Enter")
+    expect(phone.page.locator("h1")).to_have_text(f"Hello, {name}!")
+
+
+def test_forgetting_a_player_signs_out_every_tab(new_user):
+    ada = new_user(name=unique_name("ada"))
+    other_tab = ada.context.new_page()
+    other_tab.goto(ada.url)
+    expect(other_tab.locator("h1")).to_contain_text(ada.name)
+
+    ada.button(f"Player: {ada.name}").click()
+    ada.page.get_by_text("Sign out").click()
+    ada.button("Forget this player").click()
+
+    expect(other_tab.get_by_label("Your name")).to_be_visible()
+    expect(other_tab.get_by_role("button", name="Player: Guest")).to_be_visible()
