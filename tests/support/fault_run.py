@@ -1,5 +1,6 @@
 """A crowd plays through two web nodes and two workers, on loopback, while things are broken.
 
+Each game moves to an archive in PostgreSQL as soon as it ends.
 The seed fixes the order and the targets of the faults, and the players' dice. Deals and the
 interleaving of processes differ from run to run.
 """
@@ -16,14 +17,18 @@ import redis
 import rq
 from rq.serializers import JSONSerializer
 
+from service.storage.redis import keys
 from tests.support.crowd import PATIENCE_SECONDS, Crowd
 from tests.support.lossy_proxy import LossyProxy
 from tests.support.nodes import Worker, together, web_node
+from tests.support.postgres import Postgres
 from tests.support.processes import RedisServer, eventually
 from tests.support.reckoning import reckon
 
 _AN_APPEND = rb'"(moved|joined|created|paired|rated)"'
 _AN_ENQUEUE = rb"RPUSH"
+_AN_ARCHIVE_STEP = rb"roost:format"
+_A_DELETION = rb"archived:last"
 _LADDER_GAMES = 6
 
 
@@ -45,10 +50,12 @@ class Rig:
         self.direct = stack.enter_context(redis.Redis.from_url(self.redis.url, protocol=2))
         self.web_proxy = stack.enter_context(LossyProxy(self.redis.port))
         self.worker_proxy = stack.enter_context(LossyProxy(self.redis.port))
-        self.webs = [web_node(folder / f"web{n}", "--redis-url", self.web_proxy.url) for n in "12"]
-        self.workers = [
-            Worker(folder / f"worker{n}.log", "--redis-url", self.worker_proxy.url) for n in "12"
-        ]
+        self.postgres = stack.enter_context(Postgres(folder / "postgres.log"))
+        archive = "--archive-url", self.postgres.url(), "--archive-after", 0
+        web_flags = "--redis-url", self.web_proxy.url, *archive
+        worker_flags = "--redis-url", self.worker_proxy.url, *archive
+        self.webs = [web_node(folder / f"web{n}", *web_flags) for n in "12"]
+        self.workers = [Worker(folder / f"worker{n}.log", *worker_flags) for n in "12"]
         stack.enter_context(together(*self.webs, *self.workers))
 
     def kill_web_process(self):
@@ -79,6 +86,32 @@ class Rig:
         self.redis.start()
         return 1
 
+    def kill_archivers_before_a_deletion(self):
+        """While a game is in both stores."""
+
+        def kill():
+            return self._kill(self._archivers()) if self._is_a_game_in_both() else None
+
+        return self.worker_proxy.intercept(_AN_ARCHIVE_STEP, kill, seconds=PATIENCE_SECONDS)
+
+    def kill_archivers_after_a_deletion(self):
+        def kill():
+            return self._kill(self._archivers())
+
+        return self.worker_proxy.intercept(_A_DELETION, kill, seconds=PATIENCE_SECONDS)
+
+    def crash_postgresql(self):
+        """Just after a deletion, so the game is lost unless its commit had been written."""
+
+        def crash():
+            self.postgres.stop(signal.SIGQUIT)
+            return "deliver"
+
+        struck = self.worker_proxy.intercept(_A_DELETION, crash, seconds=PATIENCE_SECONDS)
+        if struck:
+            self.postgres.start()
+        return struck
+
     def empty_queues(self):
         def empty():
             emptied = sum(queue.empty() for queue in self._queues())
@@ -103,6 +136,16 @@ class Rig:
 
     def drop_replies_to_workers(self):
         return self.worker_proxy.intercept(_AN_APPEND, lambda: "lose", 4)
+
+    def _archivers(self):
+        return [pid for it in self.workers for pid in it.children("roost.server.worker archive")]
+
+    def _is_a_game_in_both(self):
+        live = [key[-24:].decode() for key in self.direct.keys(keys.everywhere("game"))]
+        return bool(self.postgres.run("SELECT FROM logs WHERE id = ANY(%s)", [live]))
+
+    def _awaiting_archive(self):
+        return sum(self.direct.zcard(keys.due(part, "archive")) for part in keys.PARTITIONS)
 
     def _queues(self):
         return rq.Queue.all(self.direct, serializer=JSONSerializer)
@@ -136,7 +179,8 @@ def fault_run(folder, seed, seconds, faults=FAULTS, without=None):
                 crowd.open_ladder(_LADDER_GAMES)
                 struck[fault] += getattr(rig, fault)()
         crowd.play_out()
-        problems = reckon(crowd, rig.redis.url)
+        eventually(lambda: not rig._awaiting_archive(), PATIENCE_SECONDS)
+        problems = reckon(crowd, rig.redis.url, "--archive-url", rig.postgres.url())
     for process in (*rig.webs, *rig.workers):
         if "Traceback" in process.log.read_text():
             problems.append(f"{process.log} has a traceback")

@@ -8,7 +8,7 @@ from tests.support.crowd import PATIENCE_SECONDS
 from tests.support.processes import roost
 
 
-def reckon(crowd, redis_url):
+def reckon(crowd, redis_url, *flags):
     """Every broken promise, in words."""
     _let_ladders_finish(crowd)
     listed = all_games(crowd)
@@ -20,7 +20,7 @@ def reckon(crowd, redis_url):
         problems.append(f"the games listed are not those acknowledged: {odd}")
     for game in listed:
         problems += (f"game {game['id']}: {it}" for it in _game_problems(crowd, game, keys))
-    problems += _ladder_problems(crowd, listed, redis_url)
+    problems += _ladder_problems(crowd, listed, redis_url, flags)
     if all_games(crowd) != listed:
         problems.append("a rebuild changed the list of games")
     return problems + crowd.problems
@@ -74,12 +74,12 @@ def _mark(event):
     return event["seq"], event["hash"]
 
 
-def _ladder_problems(crowd, listed, redis_url):
+def _ladder_problems(crowd, listed, redis_url, flags):
     known = {ladder["id"] for ladder in crowd.get("/v1/ladders", limit=200)["ladders"]}
     if known != set(crowd.ladders):
         yield "the ladders listed are not those acknowledged"
     live = [crowd.get(f"/v1/ladders/{ladder_id}") for ladder_id in sorted(known)]
-    rebuilt = roost("rebuild", "--redis-url", redis_url)
+    rebuilt = roost("rebuild", "--redis-url", redis_url, *flags)
     if rebuilt.returncode:
         yield f"the rebuild failed: {rebuilt.stderr}"
     for ladder in live:
