@@ -7,6 +7,7 @@ from dataclasses import replace
 from service.errors import StoreUnavailable
 from service.settings import Settings
 from service.storage.archive import Archive
+from service.storage.attendance import AttendanceRepository
 from service.storage.audits import AuditRepository
 from service.storage.capacity import Capacity
 from service.storage.clock import Clock
@@ -21,6 +22,7 @@ from service.storage.idempotency import IdempotencyRepository
 from service.storage.job_queues import JobQueues
 from service.storage.ladders import LadderRepository
 from service.storage.lateness import LatenessRepository
+from service.storage.matches import MatchRepository
 from service.storage.notifications import Notifications
 from service.storage.players import PlayerRepository
 from service.storage.public_keys import PublicKeyRepository
@@ -39,6 +41,7 @@ class Store:
         self._db = db
         self.clock = clock or Clock(db)
         self.archive = Archive(db, settings.archive_url)
+        self.attendance = AttendanceRepository(db)
         self.audits = AuditRepository(db)
         self.capacity = Capacity(db)
         self.counters = CounterRepository(db)
@@ -52,6 +55,7 @@ class Store:
         self.job_queues = JobQueues(db, settings.queue_url)
         self.ladders = LadderRepository(db, self.clock)
         self.lateness = LatenessRepository(db)
+        self.matches = MatchRepository(db)
         self.notifications = Notifications(db)
         self.players = PlayerRepository(db)
         self.public_keys = PublicKeyRepository(db)

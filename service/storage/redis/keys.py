@@ -13,6 +13,7 @@ PUBLIC_KEYS = "roost:public-keys"
 HEARTBEAT = "roost:{service}:pulse"
 OUTAGES = "roost:{service}:outages"
 LATENESS = "roost:{service}:lateness"
+ATTENDED = "roost:attended"
 
 HEARTBEAT_CHANNEL = "roost:pulse"
 MARKER_CHANNEL = "roost:marker"
@@ -79,6 +80,11 @@ def faults(game_id: str) -> str:
 
 def rematch(game_id: str) -> str:
     return f"{prefix(partition(game_id))}rematch:{game_id}"
+
+
+def quick_match(game: str) -> list[str]:
+    """Name one kind of game's waiting player, its pairings, and the times of those."""
+    return [f"roost:{{match}}:{part}:{game}" for part in ("waiter", "pairings", "ages")]
 
 
 def audited(game_id: str) -> str:

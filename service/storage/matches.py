@@ -1,0 +1,82 @@
+"""Quick match: who waits for each kind of game, and who has been paired at which table."""
+
+from typing import NamedTuple
+
+from service.storage.redis import keys
+from service.storage.redis.connection import Database, Script
+
+PRESENT_MS = 10_000
+"""A waiting player who has not asked again for this long has gone."""
+
+_KEPT_MS = 24 * 3600 * 1000
+
+# A pairing is four lines: its table's id, a player, and then a second player or a house bot.
+_ASK = Script("""
+local waiter, pairings, ages = unpack(KEYS)
+local name, now, present_since, kept_since, new_id, bot, spent = unpack(ARGV)
+for _, old in ipairs(redis.call('ZRANGE', ages, 0, kept_since, 'BYSCORE', 'LIMIT', 0, 10)) do
+  redis.call('HDEL', pairings, old)
+  redis.call('ZREM', ages, old)
+end
+local own = redis.call('HGET', pairings, name)
+if own and own:sub(1, 24) ~= spent then return own end
+
+local waiting = redis.call('HMGET', waiter, 'name', 'since', 'seen')
+local other = waiting[1] and tonumber(waiting[3]) > tonumber(present_since) and waiting[1]
+local players = other and other ~= name and {other, name} or bot ~= '' and {name}
+if not players then
+  local since = other and waiting[2] or now
+  redis.call('HSET', waiter, 'name', name, 'since', since, 'seen', now)
+  redis.call('HDEL', pairings, name)
+  return tonumber(now) - tonumber(since)
+end
+local pairing = table.concat({new_id, players[1], players[2] or '', players[2] and '' or bot}, '\\n')
+for _, player in ipairs(players) do
+  redis.call('HSET', pairings, player, pairing)
+  redis.call('ZADD', ages, now, player)
+end
+redis.call('DEL', waiter)
+return pairing
+""")
+
+_WITHDRAW = Script("""
+if redis.call('HGET', KEYS[1], 'name') == ARGV[1] then redis.call('DEL', KEYS[1]) end
+return redis.call('HGET', KEYS[2], ARGV[1])
+""")
+
+
+class Pairing(NamedTuple):
+    """Two players, or one and a house bot, and the id that their table has or will have."""
+
+    game_id: str
+    players: list[str]
+    bot: str | None
+
+
+class MatchRepository:
+    """Each method is one script, so nobody is paired twice, whichever nodes they ask."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def ask(
+        self, game: str, name: str, now: int, new_id: str, bot: str | None, spent: str | None
+    ) -> Pairing | int:
+        """Return the player's pairing, or else for how many milliseconds they have waited.
+
+        A pairing stands until its table's id is given as `spent`. A new one gets `new_id`, and is
+        with whoever waits, or else with `bot`.
+        """
+        args = name, now, now - PRESENT_MS, now - _KEPT_MS, new_id, bot or "", spent or ""
+        reply = self._db.run(_ASK, keys.quick_match(game), args)
+        return reply if isinstance(reply, int) else _pairing(reply)
+
+    def withdraw(self, game: str, name: str) -> Pairing | None:
+        """Stop the player's wait. Return their pairing, if they have one."""
+        reply = self._db.run(_WITHDRAW, keys.quick_match(game), [name])
+        return _pairing(reply) if reply else None
+
+
+def _pairing(stored: bytes) -> Pairing:
+    game_id, *players, bot = stored.decode().split("\n")
+    return Pairing(game_id, list(filter(None, players)), bot or None)
