@@ -87,6 +87,7 @@ class WorkerProcess:
         worker = self._create_worker()
         worker.max_connection_wait_time = 1.0  # RQ would wait up to a minute after an outage
         worker.log.addFilter(self._report_what_rq_caught)
+        threading.excepthook = self._report_ended_thread
         threading.Thread(target=self._dispatch_forever, daemon=True).start()
         try:
             worker.work(logging_level="ERROR")
@@ -98,6 +99,13 @@ class WorkerProcess:
         if isinstance(error := sys.exc_info()[1], RedisError):
             self._report_loss(error)
         return False
+
+    def _report_ended_thread(self, ended: threading.ExceptHookArgs) -> None:
+        """Log why RQ's listener for commands has ended. Roost sends it none, so work goes on."""
+        if isinstance(ended.exc_value, RedisError):
+            self._report_loss(ended.exc_value)
+        else:
+            _log.error("a thread of the %s worker failed", self._queue, exc_info=ended.exc_value)
 
     def _report_loss(self, error: Exception) -> None:
         """Log why the queue or the store fails, once for each cause until it works again."""

@@ -3,6 +3,7 @@
 import re
 import ssl
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -74,7 +75,26 @@ class Endpoint:
     def _finding(self) -> dict[str, Any]:
         if not issubclass(self._kind, _Tcp):
             return {}
-        return {"finds_primary": True, "sentinels": self._sentinels}
+        return {"find_primary": self._candidates}
+
+    def _candidates(self) -> list[Address]:
+        """Return the addresses at which to look for the primary, in order."""
+        if self._sentinels:
+            return [self._sentinels.primary()]
+        given = self._traits.get("host", "localhost"), self._traits.get("port", 6379)
+        # After a FAILOVER command the URL names a replica. It can still serve reads, so it is last.
+        # The question needs a connection of its own, as a subscriber's takes no INFO.
+        probe = self.connection(host=given[0], port=given[1])
+        try:
+            probe.send_command("INFO", "replication")
+            about = parse_info(probe.read_response())
+        except errors.ResponseError:
+            return [given]
+        finally:
+            probe.disconnect()
+        if about.get("master_link_status") == "up":
+            return [(about["master_host"], int(about["master_port"])), given]
+        return [given]
 
 
 def _options(url: str) -> dict[str, Any]:
@@ -142,28 +162,22 @@ class _Tcp(Connection):
     def __init__(
         self,
         *,
-        finds_primary: bool = False,
-        sentinels: _Sentinels | None = None,
+        find_primary: Callable[[], list[Address]] | None = None,
         leaves: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
-        self._finds_primary, self._sentinels, self._leaves = finds_primary, sentinels, leaves
-        self._given = self.host, self.port
+        self._find_primary, self._leaves = find_primary, leaves
 
     def connect(self) -> None:
-        if self.is_connected or not self._finds_primary:
-            self._connect_to((self.host, self.port))
-        elif self._sentinels:
-            self._connect_to(self._sentinels.primary())
-        else:
-            self._connect_to(self._given)
-            if primary := self._primary_of_replica():
-                self.disconnect()  # type: ignore[no-untyped-call]
-                try:
-                    self._connect_to(primary)
-                except errors.RedisError:
-                    self._connect_to(self._given)  # it can still serve reads
+        addresses = [(self.host, self.port)]
+        if self._find_primary and not self.is_connected:
+            addresses = self._find_primary()
+        for address in addresses[:-1]:
+            with suppress(errors.RedisError):
+                self._connect_to(address)
+                return
+        self._connect_to(addresses[-1])
 
     def read_response(self, *args: Any, **options: Any) -> Any:
         try:
@@ -177,15 +191,6 @@ class _Tcp(Connection):
     def _connect_to(self, address: Address) -> None:
         self.host, self.port = address
         super().connect()  # type: ignore[no-untyped-call]
-
-    def _primary_of_replica(self) -> Address | None:
-        """Return the primary that this server copies, as it does after a FAILOVER command."""
-        with suppress(errors.ResponseError):
-            self.send_command("INFO", "replication")  # type: ignore[no-untyped-call]
-            about = parse_info(self.read_response())
-            if about.get("master_link_status") == "up":
-                return about["master_host"], int(about["master_port"])
-        return None
 
 
 class _Tls(_Tcp, SSLConnection):
