@@ -123,4 +123,4 @@ def test_a_game_with_no_event_for_thirty_days_expires(world):
     world.pass_time(1)
     world.work()
     assert [ada.see(game)["result"]["reason"] for game in (waiting, running)] == ["expired"] * 2
-    assert world.db.call("KEYS", "*:due:*") == []
+    assert {key.rpartition(b":")[2] for key in world.db.call("KEYS", "*:due:*")} == {b"archive"}
