@@ -26,6 +26,8 @@ from service.operations.monitoring import Monitoring
 from service.operations.rebuild import Rebuild
 from service.players.accounts import Accounts
 from service.players.quotas import Quotas
+from service.players.stored_bytes import StoredBytes
+from service.players.time_shares import TimeShares
 from service.settings import Settings
 from service.signing.keyfile import load_signer
 from service.signing.keyring import Keyring
@@ -43,6 +45,11 @@ class Service:
         signer = load_signer(Path(settings.key_file)) if settings.key_file else None
         self.keyring = Keyring(signer, store.public_keys, clock)
         self.quotas = Quotas(store.counters, store.capacity, clock, settings.limits)
+        limits = settings.limits
+        self.time_shares = TimeShares(limits.costly_percent if limits else None)
+        self.stored_bytes = StoredBytes(
+            store.counters, clock, limits.address_megabytes if limits else None
+        )
         self.accounts = Accounts(store.players, self.quotas)
 
         self.endings = GameEndings()

@@ -1,23 +1,28 @@
 """Turning due tasks into jobs. The schedule stays the truth: a task not done falls due again."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from service.storage.clock import Clock
 from service.storage.schedule import ScheduleRepository
-from service.storage.tasks import POLL_MS, Queue
+from service.storage.tasks import POLL_MS, Queue, Task
+from workers.sharing import JobSize, Sharing
 
 LEASE_MS = 5000
 """How long a dispatched task is left alone. If its job is lost, it is dispatched again then."""
 
-_TASKS_A_JOB: dict[Queue, int] = {
-    "clocks": 64,
-    "bots": 32,
-    "search": 8,
-    "ladders": 16,
-    "archive": 16,
+_JOB_SIZES: dict[Queue, JobSize] = {
+    "clocks": JobSize(64, 64),
+    "bots": JobSize(32, 4),
+    "search": JobSize(2, 1),
+    "ladders": JobSize(16, 16),
+    "archive": JobSize(16, 16),
 }
-"""An RQ job costs some 60 Redis commands, so tasks share one. It must end within the lease."""
+"""An RQ job costs some 60 Redis commands, so tasks share one. A person may wait for its end."""
+
+_SHARED: tuple[Queue, ...] = ("bots", "search", "ladders")
+"""The queues that are shared by creator. The others go by time alone."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,22 @@ class Dispatcher:
     schedule: ScheduleRepository
     clock: Clock
     enqueue: Callable[[Queue, list[str]], None]
+    _sharing: dict[Queue, Sharing] = field(default_factory=lambda: defaultdict(Sharing))
 
     def dispatch(self, queue: Queue) -> float:
         """Enqueue one job if anything is due, and return 0. Else return the seconds to wait."""
-        upcoming = self.schedule.earliest(queue, _TASKS_A_JOB[queue])
+        upcoming = self.schedule.earliest(queue, _JOB_SIZES[queue].tasks)
         now = self.clock.ms()
         due = [task for at, task in upcoming if at <= now]
         if not due:
             return min([POLL_MS, *(at - now for at, _ in upcoming)]) / 1000
+        if queue in _SHARED:
+            due = self._fair_share(queue, due, now)
         if leased := self.schedule.lease(due, now, now + LEASE_MS):
             self.enqueue(queue, [task.name for task in leased])
         return 0
+
+    def _fair_share(self, queue: Queue, earliest: list[Task], now: int) -> list[Task]:
+        size = _JOB_SIZES[queue]
+        due = self.schedule.due(queue, now) if len(earliest) == size.tasks else earliest
+        return self._sharing[queue].choose(due, self.schedule.owners(due), size)

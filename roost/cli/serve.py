@@ -141,3 +141,4 @@ def command(
             url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
             click.echo(f"Roost is serving at {url} (Ctrl-C stops it)")
         supervisor.supervise(store + running, stop)
+        listener.close()  # or the port would take connections that nobody is left to serve

@@ -6,6 +6,7 @@ tests/live/test_guards.py and tests/operations/test_supervision.py when you rais
 """
 
 import socket
+import time
 from typing import Any
 
 import gevent
@@ -16,6 +17,13 @@ from gunicorn.workers.ggevent import GeventWorker
 _WRITE_TIMEOUT_SECONDS = 10
 _SLOWEST_BYTES_PER_SECOND = 50_000
 
+_LARGEST_READ = 64 * 1024  # gunicorn copies the rest of a read again for each kB that it discards
+_FREE_READS = 3
+_SHARE_FOR_LONG_BODIES = 0.1
+_LONGEST_PARSE_SECONDS = 0.01  # a longer time between two reads was spent on other requests
+_BYTES_BETWEEN_YIELDS = 256 * 1024
+_ONE_LOOP_SECONDS = 1e-6  # unlike a sleep of 0, this lets gevent poll the other sockets
+
 _TOO_LONG = (errors.LimitRequestLine, errors.LimitRequestHeaders)
 _SERVER_BUGS = (
     errors.ConfigurationProblem,
@@ -25,17 +33,28 @@ _SERVER_BUGS = (
 
 
 class RoostWorker(GeventWorker):  # type: ignore[misc]
-    """gunicorn's gevent worker, with four changes.
+    """gunicorn's gevent worker, with five changes.
 
     1. A client that does not read its response is dropped (`_ClientSocket.sendall`).
     2. A connection is closed without a TCP reset (`_ClientSocket.close`).
     3. A request that cannot be parsed gets a problem document (`handle_error`).
     4. SIGTERM ends the open streams (`handle_exit`).
+    5. A connection that always has data ready does not hold up the others (`handle_request`,
+       `_ClientSocket.recv` and `sendall`). gevent switches only when a socket would block.
     """
 
     def handle(self, listener: socket.socket, client: socket.socket, addr: Any) -> None:
         """Serve one connection."""
         super().handle(listener, _ClientSocket(client), addr)
+
+    def handle_request(
+        self, listener_name: Any, req: Any, sock: "_ClientSocket", addr: Any
+    ) -> None:
+        """Serve one request. One that was pipelined behind another lets other clients go first."""
+        if not sock.reads:
+            gevent.sleep(_ONE_LOOP_SECONDS)
+        super().handle_request(listener_name, req, sock, addr)
+        sock.reads = 0
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """Send a problem document. gunicorn would send an HTML page that quotes the request."""
@@ -53,17 +72,49 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
 class _ClientSocket:
     """A client's socket, with a time limit on each write and a graceful close."""
 
+    _next_long_read = 0.0  # for all connections together
+
     def __init__(self, client: socket.socket) -> None:
         self._socket = client
+        self.reads = 0  # since the last response
+        self._read_at = 0.0  # in processor time
+        self._sent = 0
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._socket, name)
+
+    def recv(self, size: int) -> bytes:
+        """Read. All long bodies together get a small share of the time, even refused ones."""
+        self.reads += 1
+        if self.reads > _FREE_READS:
+            now = time.monotonic()
+            parsing = min(time.thread_time() - self._read_at, _LONGEST_PARSE_SECONDS)
+            due = max(_ClientSocket._next_long_read, now) + parsing / _SHARE_FOR_LONG_BODIES
+            _ClientSocket._next_long_read = due
+            gevent.sleep(max(due - now, _ONE_LOOP_SECONDS))
+        data = self._socket.recv(min(size, _LARGEST_READ))
+        self._read_at = time.thread_time()
+        return data
+
+    def has_left(self) -> bool:
+        """Return whether the client has closed the connection. A long poll asks this."""
+        self._socket.settimeout(0)
+        try:
+            return not self._socket.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+        finally:
+            self._socket.settimeout(None)
 
     def sendall(self, data: bytes) -> None:
         """Write, or raise `TimeoutError` if the client reads too slowly. gunicorn then drops it."""
         self._socket.settimeout(_WRITE_TIMEOUT_SECONDS + len(data) / _SLOWEST_BYTES_PER_SECOND)
         self._socket.sendall(data)
         self._socket.settimeout(None)
+        self._sent += len(data)
+        if self._sent > _BYTES_BETWEEN_YIELDS:
+            self._sent = 0
+            gevent.sleep(_ONE_LOOP_SECONDS)
 
     def close(self) -> None:
         """Read what is left of the request, then close, as gunicorn's other workers do.

@@ -4,6 +4,7 @@ from flask import Flask
 
 from service.api import hooks
 from service.api.dependencies import provide
+from service.api.metering import Meter
 from service.api.pages import pages
 from service.api.problems import handle_error
 from service.api.routes import BLUEPRINTS
@@ -11,6 +12,8 @@ from service.api.routing import TextConverter
 from service.api.streaming import OpenStreams
 from service.api.uploads import Uploads
 from service.players.quotas import Quotas
+from service.players.stored_bytes import StoredBytes
+from service.players.time_shares import TimeShares
 from service.settings import Settings
 
 
@@ -22,6 +25,7 @@ def create_app(service: object) -> Flask:
     parts = {type(part): part for part in vars(service).values()}
     parts[OpenStreams] = OpenStreams(parts[Settings])
     parts[Uploads] = Uploads(parts[Quotas])
+    parts[Meter] = Meter(parts[Quotas], parts[StoredBytes], parts[TimeShares])
     provide(app, parts)
     for blueprint in (*BLUEPRINTS, pages):
         app.register_blueprint(blueprint)

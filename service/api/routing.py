@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypedDict, TypeVar, get_type_hints
 
 import orjson
@@ -15,6 +16,7 @@ from service.api.callers import Call, identify
 from service.api.dependencies import provided
 from service.api.hooks import current_trace
 from service.api.lockstep import lockstep
+from service.api.metering import Kind, Meter
 from service.errors import invalid
 from service.players.caller import Caller
 from service.storage.fingerprint import RequestFingerprint
@@ -23,6 +25,8 @@ from service.storage.ids import is_id
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 _PATH_PARAMETER = re.compile(r"{(\w+)}")
+_LEAST_COSTLY = 5
+_NEEDED_FOR_PLAY = ("/v1/me", "/v1/me/stream")
 _KEY = re.compile(r".{1,255}")
 
 
@@ -67,6 +71,22 @@ class Route:
         return self.method == "POST" and self.player and self.repeatable
 
     @property
+    def kind(self) -> Kind:
+        """How the limit on stored bytes treats it. Ending things, and a new token, are free."""
+        if self.path.endswith("/commands"):
+            return "move"
+        is_leaving = self.path.endswith("/leave")
+        return (
+            "addition" if self.method == "PATCH" or (self.takes_key and not is_leaving) else "other"
+        )
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether its handler waits for the caller's turn. No turn is held while a body arrives."""
+        is_exempt = self.reads_body or self.path in _NEEDED_FOR_PLAY
+        return self.cost >= _LEAST_COSTLY and not is_exempt
+
+    @property
     def path_parameters(self) -> list[str]:
         return _PATH_PARAMETER.findall(self.path)
 
@@ -106,6 +126,16 @@ def _view(route: Route) -> Callable[..., Response]:
     wanted = get_type_hints(route.handler)
     for given in ("return", *route.path_parameters):
         del wanted[given]
+    route_kind, is_costly = route.kind, route.is_costly
+
+    def respond(arguments: Mapping[str, Any]) -> Response:
+        answer = route.handler(**arguments)
+        lockstep.next_stage()
+        if isinstance(answer, Response):
+            return answer
+        content = orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
+        headers = [("Cache-Control", "no-store")]
+        return Response(content, route.status, headers, content_type="application/json")
 
     def view(**path: str) -> Response:
         trace, parts = current_trace(), provided()
@@ -116,13 +146,11 @@ def _view(route: Route) -> Callable[..., Response]:
         call = _read_call(route, identify(parts, route.cost, needs_player=route.player))
         lockstep.next_stage()
         arguments = {key: call if kind is Call else parts[kind] for key, kind in wanted.items()}
-        answer = route.handler(**path, **arguments)
-        lockstep.next_stage()
-        if isinstance(answer, Response):
-            return answer
-        content = orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
-        headers = [("Cache-Control", "no-store")]
-        return Response(content, route.status, headers, content_type="application/json")
+        answer = partial(respond, path | arguments)
+        if not route.cost:
+            return answer()
+        meter: Meter = parts[Meter]
+        return meter.run(call.caller.address, answer, route_kind, is_costly=is_costly)
 
     return view
 

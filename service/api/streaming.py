@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from flask import Response
+from flask import Response, request
 
 from domain.errors import TooNew
 from service.errors import CorruptLog, RequestError, StoreUnavailable
@@ -48,6 +48,12 @@ class OpenStreams:
         response = Response(_until_error(chunks), headers=_HEADERS, mimetype=MEDIA_TYPE)
         response.call_on_close(self.reserve(address))
         return response
+
+
+def has_client_left() -> bool:
+    """Return whether the current request's connection has been closed, if the server can tell."""
+    has_left = getattr(request.environ.get("gunicorn.socket"), "has_left", None)
+    return bool(has_left and has_left())
 
 
 def _until_error(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -1,13 +1,16 @@
 """Replays sent to be audited. One can take 16 MiB to hold, and many times that to parse."""
 
 import threading
+import traceback
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 
 from flask import Request
 
 from service.api import bodies
 from service.common.offload import in_background
+from service.common.usage import costly
 from service.errors import RequestError
 from service.players.quotas import Quotas
 from service.replays import NotAReplay, Report, read_replay, verify
@@ -16,12 +19,14 @@ from service.replays.saved_json import unpacked
 _MOST_HELD = 8 * bodies.REPLAY_LIMIT
 _MOST_HELD_FOR_ONE = 2 * bodies.REPLAY_LIMIT
 _BYTES_AN_EVENT = 200
+_MOST_EVENTS = bodies.REPLAY_LIMIT // _BYTES_AN_EVENT
 
 
 class Uploads:
     """Bounds the memory that uploads take in a process.
 
-    Only bytes that have arrived count, so a slow sender holds up nobody.
+    Only bytes that have arrived count, so a slow sender holds up nobody. A replay waits as it was
+    sent, and only one at a time is unpacked and parsed.
     """
 
     def __init__(self, quotas: Quotas) -> None:
@@ -43,14 +48,22 @@ class Uploads:
 
         try:
             sent = bodies.read_bytes(request, bodies.REPLAY_LIMIT, hold)
-            raw = unpacked(sent, bodies.REPLAY_LIMIT)
-            self._quotas.spend_on_audit(address, events := len(raw) // _BYTES_AN_EVENT)
-            hold(max(len(raw) - len(sent), 0))
-            with self._auditing:
-                return in_background(
-                    events, lambda: verify(read_replay(raw, bodies.REPLAY_LIMIT), (), trusted)
-                )
-        except NotAReplay as error:
-            raise RequestError(error.kind, str(error)) from None
+            with costly(_MOST_EVENTS), self._auditing:
+                return self._audit(address, sent, trusted)
         finally:
             self._held -= Counter({address: mine})
+
+    def _audit(self, address: str, sent: bytes, trusted: Collection[str]) -> Report:
+        limit = bodies.REPLAY_LIMIT
+        try:
+            raw = in_background(_MOST_EVENTS, partial(unpacked, sent, limit))
+            self._quotas.spend_on_audit(address, events := len(raw) // _BYTES_AN_EVENT)
+            return in_background(events, lambda: verify(read_replay(raw, limit), (), trusted))
+        except Exception as error:
+            # An error keeps its frames' variables alive, and it outlasts the lock.
+            raw = b""
+            traceback.clear_frames(error.__traceback__)
+            error.__context__ = None
+            if isinstance(error, NotAReplay):
+                raise RequestError(error.kind, str(error)) from None
+            raise

@@ -5,7 +5,7 @@ A listener holds only a seq. All that it sends is read from the log, so a slow o
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,6 +14,7 @@ import orjson
 
 from domain.games.interface import Viewer
 from service.common.listener import RECHECK
+from service.common.usage import costly
 from service.errors import RequestError
 from service.games.access import require_access
 from service.games.queries import GameQueries
@@ -102,13 +103,18 @@ class GameStreams:
             )
         return log
 
-    def long_poll(self, log: GameLog, caller: Caller, after: int, seconds: float) -> dict[str, Any]:
-        """Return a snapshot as soon as the game is no longer at `after`, or after `seconds`."""
+    def long_poll(
+        self, log: GameLog, caller: Caller, after: int, seconds: float, has_left: Callable[[], bool]
+    ) -> dict[str, Any]:
+        """Return a snapshot as soon as the game is no longer at `after`, or after `seconds`.
+
+        Every few seconds it asks whether the caller `has_left`, and then it stops waiting too.
+        """
         until, seen = time.monotonic() + seconds, log.hash_at(after)
         for feed in self._changes(log, until):
             self.accounts.check_again(caller)
             log = require_access(feed.log, caller)
-            if log.table.hash != seen or time.monotonic() >= until:
+            if log.table.hash != seen or time.monotonic() >= until or has_left():
                 break
         return self.queries.snapshot_for(caller, log, log.table)
 
@@ -129,7 +135,9 @@ class GameStreams:
             table = log.table
             while after < table.seq:
                 through = min(after + _EVENTS_A_CHUNK, table.seq)
-                yield feed.chunk(log, caller.seat_in(table), after, through)
+                with costly(table.seq - after):
+                    chunk = feed.chunk(log, caller.seat_in(table), after, through)
+                yield chunk
                 after, wrote_at = through, time.monotonic()
             if table.result:
                 return

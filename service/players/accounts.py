@@ -32,9 +32,10 @@ class Accounts:
         if player.id in map(player_id, HOUSE_BOTS):
             detail = "that name is a house bot's; choose another"
             raise RequestError("name_taken", detail, field="name")
-        self._quotas.spend("address_players", address)
-        token = _new_token(player)
-        if not self._players.add(player.id, name, bot, _hash(token)):
+        is_taken, token = self._players.find(player.id) is not None, _new_token(player)
+        if not is_taken:
+            self._quotas.spend("address_players", address)
+        if is_taken or not self._players.add(player.id, name, bot, _hash(token)):
             detail = "another player has that name, or one that reads the same; choose another"
             raise RequestError("name_taken", detail, field="name")
         return player, token

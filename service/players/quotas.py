@@ -1,10 +1,11 @@
 """The limits on what an address or a player may do. All nodes share the counts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal
 
 from service.common.cache import Cache
-from service.errors import RequestError, StoreFull
+from service.errors import RequestError, StoreFull, StoreUnavailable
 from service.settings import Limits
 from service.storage.capacity import Capacity
 from service.storage.clock import Clock
@@ -12,6 +13,7 @@ from service.storage.counters import Budget, CounterRepository, Window
 
 _HOUR, _DAY = 3600, 24 * 3600
 _DISPUTES_A_GAME = 10
+_BYTES_A_REQUEST = 10_000
 _FULLEST_FOR_NEW_GAMES = 0.9
 """The rest of the store's memory is kept for the games that are running."""
 
@@ -99,8 +101,21 @@ class Quotas:
         self.spend("address_requests", address, events // 10)
 
     def spend_on_fold(self, address: str, events: int) -> None:
-        """Charge for folding so many events, as the requests that would take as long."""
-        self.spend("address_requests", address, events // 300)
+        """Charge for folding or sending so many events, as the requests that would take as long."""
+        self.spend("address_requests", address, events // 30)
+
+    def charge_for_answer(self, address: str, size: int) -> None:
+        """Charge for an answer of so many bytes. It is made already, so it is never refused."""
+        cost = size // _BYTES_A_REQUEST
+        if self._limits is None or not cost:
+            return
+        with suppress(StoreUnavailable):
+            try:
+                self.spend("address_requests", address, cost)
+            except RequestError:
+                window = self._window("address_requests", address)
+                self._take(window, self._limits.address_requests, 1, cost)
+                self._prepaid.drop(window)
 
     def check_disputes(self, filed_in_game: int) -> None:
         if self._limits and filed_in_game >= _DISPUTES_A_GAME:

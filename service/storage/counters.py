@@ -15,6 +15,13 @@ redis.call('EXPIRE', KEYS[1], ARGV[4])
 return taken
 """)
 
+_ADD = Script("""
+require_right('EXPIRE', KEYS[1], ARGV[2])
+local total = redis.call('INCRBY', KEYS[1], ARGV[1])
+redis.call('EXPIRE', KEYS[1], ARGV[2])
+return total
+""")
+
 
 Budget = list[tuple[str, str, int]]
 """Limits that are spent together. Each is a rate, who pays, and the limit."""
@@ -38,6 +45,12 @@ class CounterRepository:
         key = keys.counter(window.rate, window.who, window.number)
         taken: int = self._db.run(_TAKE, [key], [limit, least, most, window.seconds])
         return taken
+
+    def add(self, window: Window, amount: int) -> int:
+        """Add to a count, whatever its limit. Return the new count."""
+        key = keys.counter(window.rate, window.who, window.number)
+        total: int = self._db.run(_ADD, [key], [amount, window.seconds])
+        return total
 
     def spent(self, window: Window) -> int:
         return int(self._db.call("GET", keys.counter(window.rate, window.who, window.number)) or 0)

@@ -130,7 +130,7 @@ class GameRepository:
             return None
         if log := log or self._cache.get(game_id):
             log.extend(map(game_codec.event_of, entries))
-        return log or game_codec.log_of(entries)
+        return log or in_background(len(entries) // 10, lambda: game_codec.log_of(entries))
 
     def _from_archive(self, game_id: str) -> GameLog | None:
         """Call this after Redis: a game is in the archive before it leaves Redis."""

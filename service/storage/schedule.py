@@ -5,12 +5,16 @@ Tasks are put on it by the other repositories, in the same write as the change t
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from service.storage.redis import due_sets, keys
+from service.common.cache import Cache
+from service.storage.redis import due_sets, indexes, keys
 from service.storage.redis.connection import Database, Script, pages
 from service.storage.tasks import Queue, Task
 
 _NEVER_MS = 10**15
+_MOST_DUE_A_PARTITION = 2000
+_CACHED_OWNERS = 50_000
 
 _LEASE = Script("""
 local leased = {}
@@ -25,22 +29,54 @@ return leased
 """)
 
 
+class Owner(NamedTuple):
+    """Whose work a task is: the creator of its game, or of the ladder that it is for."""
+
+    creator: str
+    has_person: bool  # a player sits at its table, which is not a ladder's
+
+
 class ScheduleRepository:
     def __init__(self, db: Database, archive_after_ms: int | None) -> None:
         """The `archive` queue stores when games ended. Without an archive, none is ever due."""
         self._db = db
+        self._owners = Cache[str, Owner](_CACHED_OWNERS)
         self._delays: defaultdict[Queue, int] = defaultdict(int)
         self._delays["archive"] = _NEVER_MS if archive_after_ms is None else archive_after_ms
 
     def earliest(self, queue: Queue, most: int) -> list[tuple[int, Task]]:
         """Return the queue's next tasks with their due times, soonest first."""
-        commands = [("ZRANGE", key, 0, most - 1, "WITHSCORES") for key in _keys_of(queue)]
+        return self._read(queue, 0, most - 1)[:most]
+
+    def due(self, queue: Queue, now: int) -> list[Task]:
+        """Return the queue's tasks that are due, the longest overdue first."""
+        span = "-inf", now - self._delays[queue], "BYSCORE", "LIMIT", 0, _MOST_DUE_A_PARTITION
+        return [task for _, task in self._read(queue, *span)]
+
+    def owners(self, tasks: Sequence[Task]) -> dict[Task, Owner]:
+        """Return the owner of each task, from the summaries. One that has none is nobody's."""
+        known = {task.id: self._owners.get(task.id) for task in tasks}
+        shown = self._summaries([some_id for some_id, owner in known.items() if not owner])
+        ladders = self._summaries(list({it["ladder"] for it in shown.values() if it.get("ladder")}))
+        for some_id, summary in shown.items():
+            ladder, seats = summary.get("ladder"), summary.get("seats", ())
+            creator = ladders.get(ladder or "", summary)["creator"] or ""
+            has_person = not ladder and any(seat["kind"] != "bot" for seat in seats)
+            known[some_id] = owner = Owner(creator, has_person)
+            self._owners.put(some_id, owner, 1)
+        return {task: known[task.id] or Owner("", False) for task in tasks}
+
+    def _summaries(self, ids: Sequence[str]) -> dict[str, Any]:
+        return {summary["id"]: summary for summary in indexes.summaries(self._db, ids)}
+
+    def _read(self, queue: Queue, *span: str | int) -> list[tuple[int, Task]]:
+        commands = [("ZRANGE", key, *span, "WITHSCORES") for key in _keys_of(queue)]
         found = [
             (int(float(score)) + self._delays[queue], name.decode())
             for reply in self._db.batch(commands)
             for name, score in zip(reply[::2], reply[1::2], strict=True)
         ]
-        return [(at, Task.named(queue, name)) for at, name in sorted(found)[:most]]
+        return [(at, Task.named(queue, name)) for at, name in sorted(found)]
 
     def lease(self, tasks: Sequence[Task], now: int, until: int) -> list[Task]:
         """Postpone those of `tasks` that are still due, and return them.

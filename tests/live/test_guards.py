@@ -152,3 +152,15 @@ def test_replays_that_arrive_slowly_hold_up_no_other(serve, http):
             head = "POST /v1/replays/verify HTTP/1.1\r\nContent-Length: 16000000"
             stack.enter_context(raw_request(serve, head)).sendall(b"{")
         assert ok(http.post("/v1/replays/verify", content=padded))["valid"]
+
+
+def test_a_long_poll_whose_client_has_left_gives_up_its_place(serve, http):
+    game, (ada, _) = seated(http, move_seconds=None)
+    with raw_request(serve, f"GET {game}?after={ada.see(game)['seq']}&wait=60 HTTP/1.1"):
+        eventually(lambda: open_streams(http) == 1)
+    eventually(lambda: open_streams(http) == 0)
+
+
+def test_a_long_body_is_refused_and_the_connection_goes_on(http):
+    refused(http.post("/v1/games", content=bytes(4 << 20)), 401, "unauthorized")
+    assert http.get("/healthz").is_success

@@ -24,6 +24,7 @@ from service.api.shapes import (
 )
 from service.api.streaming import OpenStreams
 from service.common.checks import check_seq
+from service.common.usage import costly
 from service.disputes.commands import Disputes
 from service.errors import invalid
 from service.games.commands import GameCommands
@@ -97,7 +98,7 @@ def snapshot(
         return queries.snapshot_for(call.caller, log, log.table)
     release = open_streams.reserve(call.caller.address)
     try:
-        return streams.long_poll(log, call.caller, after, wait)
+        return streams.long_poll(log, call.caller, after, wait, streaming.has_client_left)
     finally:
         release()
 
@@ -124,13 +125,19 @@ def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -
 @blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
 def events(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
     """The log as you may see it: every seq is there, with its secrets blanked."""
-    return queries.events_page(id, call.caller, *log_span(call.query))
+    after, limit = log_span(call.query)
+    log = queries.games.cached(id)
+    # An event is opened with its salt, which takes about as long as folding ten.
+    with costly(10 * min(limit, log.table.seq - after) if log else 0):
+        return queries.events_page(id, call.caller, after, limit)
 
 
 @blueprint.add(
     "GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2, errors=(409,)
 )
-def stream(call: Call, id: str, streams: GameStreams, open_streams: OpenStreams) -> Response:
+def stream(
+    call: Call, id: str, streams: GameStreams, open_streams: OpenStreams, quotas: Quotas
+) -> Response:
     """Follow a game. Each `id` is a seq, and its `data` the event as you may see it.
 
     It resumes after `Last-Event-ID`, or else `after`. It ends with the game's last event, and
@@ -148,6 +155,7 @@ def stream(call: Call, id: str, streams: GameStreams, open_streams: OpenStreams)
     log = streams.resume(id, call.caller, after, digest)
     if log.table.result and after == log.table.seq:
         return Response(status=204)
+    quotas.spend_on_fold(call.caller.address, log.table.seq - after)
     return open_streams.respond(call.caller.address, streams.stream(log, call.caller, after))
 
 

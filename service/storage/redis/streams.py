@@ -7,9 +7,12 @@ stand for two different events, so the head is compared by hash.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from service.common.usage import note_stored
 from service.storage.redis.connection import Arg, Command, Database, Script
 
 _PAGE = 2000
+_BYTES_BESIDE_VALUES = 50
+"""About what Redis needs to keep an entry or an index's member, beside its values."""
 
 # Redis does not undo a script that fails, so all that could fail is checked before the first write.
 # A message is only a hint, and the write stands without it.
@@ -59,12 +62,17 @@ def write(db: Database, stream: str, head: bytes, commands: Sequence[Command]) -
     """
     touched = {stream: None}
     args: list[Arg] = [head]
+    size = 0
     for command in commands:
         args.append(len(command))
         args += command
         if command[0] != "PUBLISH":
             touched[str(command[1])] = None
-    return bool(db.run(_WRITE, list(touched), args))
+            size += _BYTES_BESIDE_VALUES
+    if not db.run(_WRITE, list(touched), args):
+        return False
+    note_stored(size + sum([len(arg) for arg in args if type(arg) is bytes]))
+    return True
 
 
 def at_most(key: str, member: str, score: int) -> Command:
