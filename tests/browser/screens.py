@@ -1,0 +1,68 @@
+"""A walk through every screen of the web app."""
+
+from playwright.sync_api import expect
+
+from tests.browser.users import unique_name
+from tests.support.api import ok, register
+from tests.support.processes import eventually
+
+RANDOM = {"bot": "random"}
+
+
+def every_screen(user):
+    """Show each screen in turn, and yield its name. `user` has a name."""
+    page = user.page
+    user.expected_errors += ["404", "409", "net::ERR_"]
+    finished = user.create_table("cluk-cluk", [RANDOM])
+    user.post(f"/v1/games/{finished}/commands", type="resign")
+    user.post(f"/v1/games/{finished}/disputes", reason="I never get a nest.")
+    terms = {"game": "piou-piou", "players": 2, "bots": ["random", "heuristic"]}
+    ladder = user.post("/v1/ladders", name="Cup", games=2, wait_for_player=False, **terms)["id"]
+    waiting = user.post("/v1/ladders", name="Open", games=2, wait_for_player=True, **terms)["id"]
+    eventually(lambda: user.get(f"/v1/ladders/{ladder}")["status"] == "finished")
+    other = register(user.api, unique_name("bob"))
+    watched = other.create(seats=[{}, RANDOM], first_seat=0)
+    other.join(watched)
+    piou_piou = user.create_table("piou-piou", [RANDOM], first_seat=0)
+    cluk_cluk = user.create_table("cluk-cluk", [RANDOM] * 5, scramble="ordered")
+
+    for name, fragment, landmark in [
+        ("lobby", "#/", ".list-link"),
+        ("new table", "#/new", ".seat-row"),
+        ("waiting table", f"#/game/{user.create_table('piou-piou', [{}])}", ".copy"),
+        ("piou piou", f"#/game/{piou_piou}", ".commentary li"),
+        ("cluk cluk", f"#/game/{cluk_cluk}", ".banner.yours"),
+        ("watching", f"#/game/{watched[-24:]}", ".commentary li"),
+        ("game over", f"#/game/{finished}", ".dispute"),
+        ("replays", "#/replays", ".list-link"),
+        ("ladders", "#/ladders", ".list-link"),
+        ("new ladder", "#/new-ladder", "textarea"),
+        ("running ladder", f"#/ladder/{waiting}", ".copy"),
+        ("finished ladder", f"#/ladder/{ladder}", ".list-link"),
+        ("not found", "#/nowhere", ".error-page"),
+        ("replay", f"#/replay/{finished}", "[data-check=rules]"),
+    ]:
+        page.evaluate("document.querySelector('main')?.replaceChildren()")
+        user.open(fragment)
+        expect(page.locator(landmark).first).to_be_attached()
+        page.locator("details").evaluate_all("all => all.forEach((one) => { one.open = true; })")
+        yield name
+
+    for label in ("Rules", "Link to this moment", "Dispute this moment", f"Player: {user.name}"):
+        user.button(label).click()
+        page.locator("dialog details").evaluate_all("all => all.map((one) => (one.open = true))")
+        yield f"dialog {label.partition(':')[0]}"
+        user.button("Close").click()
+
+    user.button(f"Player: {user.name}").click()
+    page.get_by_text("Sign out").click()
+    user.button("Forget this player").click()
+    user.open("#/")
+    page.get_by_label("Your name").fill(other.name)
+    user.button("Play Piou Piou").click()
+    expect(page.locator(".failure")).to_be_visible()
+    page.route("**/v1/**", lambda route: route.abort())
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.locator("#connection .notice")).to_be_visible()
+    yield "a guest's lobby in trouble"
+    ok(user.api.delete(f"/v1/ladders/{waiting}"))

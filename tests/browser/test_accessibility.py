@@ -1,0 +1,31 @@
+"""axe-core finds nothing serious on any screen."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.screens import every_screen
+from tests.browser.users import DESKTOP, PHONE, unique_name
+
+
+def serious_findings(page):
+    return [
+        (violation["id"], node["html"][:200], node["failureSummary"])
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+
+
+def test_no_screen_has_a_serious_finding_on_a_light_phone_or_a_dark_desktop(new_user):
+    ada = new_user("#/new", name=unique_name("ada"))
+    found = []
+    for screen in every_screen(ada):
+        for viewport, scheme in ((PHONE, "light"), (DESKTOP, "dark")):
+            ada.page.set_viewport_size(viewport)
+            ada.page.emulate_media(color_scheme=scheme)
+            found += [(screen, scheme, *finding) for finding in serious_findings(ada.page)]
+            if ada.overflow() > 0:
+                found.append((screen, scheme, "wider than the screen"))
+    assert found == []
+
+    ada.page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    assert [rule for rule, *_ in serious_findings(ada.page) if rule == "button-name"]
