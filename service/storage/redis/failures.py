@@ -15,6 +15,10 @@ _REFUSES_WRITES = (
     errors.ClusterDownError,
 )
 _DEMOTED = ("READONLY", "UNBLOCKED", "WAIT cannot be used", "WAITAOF cannot be used")
+_CLOSED = (
+    "it closed the connection; if it has TLS, use rediss://, and if it wants a "
+    "client certificate, give ?ssl_certfile=FILE&ssl_keyfile=FILE"
+)
 _DENIED_IN_SCRIPT = ("The user executing the script", "ACL failure in script")
 
 
@@ -107,6 +111,8 @@ def _detail(error: BaseException) -> str | None:
             return "it does not speak TLS; use redis://, or its TLS port"
         case ssl.SSLError() if "PEM" in text or "X509" in text:
             return f"a TLS file that the URL names is not a valid certificate or key: {text}"
+        case ssl.SSLEOFError():
+            return _CLOSED
         case ssl.SSLError():
             return f"TLS failed: {error.reason or text}"
         case TimeoutError() if "handshake" in text:
