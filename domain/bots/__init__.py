@@ -6,7 +6,7 @@ from typing import Any
 from domain.bots import playouts
 from domain.errors import invalid
 from domain.games.interface import Bot, Game, Move, Position
-from domain.games.registry import VERSIONS
+from domain.table.simulation import game_of
 from domain.text import join_words
 
 
@@ -18,7 +18,7 @@ def random(position: Position) -> Move:
 
 def heuristic(position: Position) -> Move:
     """Play by the game's own rules of thumb."""
-    game = _game_of(position)
+    game = game_of(position.snapshot)
     if game.heuristic is None:
         raise ValueError(_no_such_bot(game, "heuristic"))
     return game.heuristic(position)
@@ -29,12 +29,12 @@ def search(position: Position, *, used: Callable[[], float] | None = None) -> Mo
 
     The number of playouts is fixed, unless `used` is given to tell what share of its time is spent.
     """
-    game = _game_of(position)
+    game = game_of(position.snapshot)
     if game.search is None:
         raise ValueError(_no_such_bot(game, "search"))
     if used:
-        return playouts.best_move_in_time(game, game.search, position, used)
-    return playouts.best_move(game, game.search, position)
+        return playouts.best_move_in_time(game.search, position, used)
+    return playouts.best_move(game.search, position)
 
 
 HOUSE_BOTS: dict[str, Bot] = {"random": random, "heuristic": heuristic, "search": search}
@@ -57,8 +57,3 @@ def require_house_bot(game: Game[Any], name: str, field: str) -> None:
 
 def _no_such_bot(game: Game[Any], name: str) -> str:
     return f"{game.title} has no {name} bot; choose {join_words(house_bots_for(game), 'or')}"
-
-
-def _game_of(position: Position) -> Game[Any]:
-    # Servers of release 1.0 send no `rules`; they have only version 1.
-    return VERSIONS[position.snapshot["game"], position.snapshot.get("rules", 1)]

@@ -1,5 +1,9 @@
 """Whether a game is over, and how its seats rank."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from domain.games.interface import Game
 from domain.log.events import Result
 from domain.table.state import Table
 
@@ -20,16 +24,21 @@ def desertion(table: Table) -> str | None:
 
 
 def result(table: Table, reason: str) -> Result:
-    """Rank the seats of a game that has ended.
+    """Return the result of a table whose game has ended."""
+    return rank(table.game, table.state, [seat.left_at for seat in table.seats], reason)
+
+
+def rank(game: Game[Any], state: Any, left_at: Sequence[int | None], reason: str) -> Result:
+    """Rank the seats of a game that has ended. `left_at` says when each seat left, if it did.
 
     Seats that stayed rank by score, or equally if nobody wins. Seats that left rank below them, and
     one that left later ranks above one that left earlier.
     """
-    scores = [()] * len(table.seats) if reason in NO_WINNER else table.game.scores(table.state)
+    scores = [()] * len(left_at) if reason in NO_WINNER else game.scores(state)
     standings = [
-        (1, *score) if seat.left_at is None else (0, seat.left_at)
-        for seat, score in zip(table.seats, scores, strict=True)
+        (1, *score) if left is None else (0, left)
+        for left, score in zip(left_at, scores, strict=True)
     ]
     ranks = [1 + sum(other > standing for other in standings) for standing in standings]
-    winners = [] if reason in NO_WINNER else [seat for seat, rank in enumerate(ranks) if rank == 1]
+    winners = [] if reason in NO_WINNER else [seat for seat, n in enumerate(ranks) if n == 1]
     return {"winners": winners, "ranks": ranks, "reason": reason}

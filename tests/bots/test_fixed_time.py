@@ -12,14 +12,14 @@ from workers import bot_turns
 @pytest.mark.parametrize("bot", ["search", "heuristic", "random"])
 def test_a_move_takes_the_same_time_with_one_legal_move_as_with_several(monkeypatch, bot):
     """The clock here advances by 0.1 ms at each reading, and by 1 ms in each playout."""
-    ticks, play_out = [0], playouts._Playout.win_chance
+    ticks, play_out = [0], playouts._win_chance
 
     def tick(amount=1):
         ticks[0] += amount
         return ticks[0] / 10_000
 
     monkeypatch.setattr(bot_turns.time, "thread_time", tick)
-    monkeypatch.setattr(playouts._Playout, "win_chance", lambda *a: tick(10) and play_out(*a))
+    monkeypatch.setattr(playouts, "_win_chance", lambda *a: tick(10) and play_out(*a))
     taken = {}
     for referee, seat in islice(moments("piou-piou", 2, None), 120):
         table, shown = referee.table, position(referee, seat)

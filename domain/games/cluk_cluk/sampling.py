@@ -1,8 +1,9 @@
-"""Random full states of Cluk Cluk that fit what one seat knows, for the `search` bot."""
+"""Random full states of Cluk Cluk that fit what one seat knows."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
+from operator import not_
 from typing import TypeVar
 
 from domain.games.cluk_cluk.state import Action, Day, Feed, State, Yard, setup
@@ -15,7 +16,7 @@ C = TypeVar("C")
 
 @dataclass
 class _SeenCards:
-    """The cards whose faces a seat has seen, and the action cards played this round."""
+    """The cards whose faces everyone has seen, and the action cards played this round."""
 
     feed: list[Feed] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
@@ -27,9 +28,9 @@ def sample_states(position: Position) -> Iterator[State]:
     """Yield states in which unseen cards are spread at random over decks, hands and stashes."""
     snapshot, randomness = position.snapshot, PlayoutRandomness(position.random)
     view, you, seats = snapshot["view"], snapshot["you"], len(snapshot["seats"])
-    seen, fresh = _seen_cards(position.events, you), setup(seats, snapshot["options"]).yard
-    unseen_feed = without(fresh.feed_deck, *seen.feed)
-    unseen_actions = without(fresh.action_deck, *seen.actions)
+    seen, fresh = _seen_cards(position.events), setup(seats, snapshot["options"]).yard
+    unseen_feed = without(fresh.feed_deck, *seen.feed, *view["stash"])
+    unseen_actions = without(fresh.action_deck, *seen.actions, *view["hand"])
     unseen_days = without(fresh.day_deck, *seen.days)
     while True:
         feed = iter(randomness.shuffle("feed", unseen_feed))
@@ -58,7 +59,7 @@ def sample_states(position: Position) -> Iterator[State]:
         )
 
 
-def _seen_cards(events: Iterable[Event], you: int) -> _SeenCards:
+def _seen_cards(events: Iterable[Event]) -> _SeenCards:
     seen = _SeenCards()
     for event in events:
         data = event["data"]
@@ -69,16 +70,12 @@ def _seen_cards(events: Iterable[Event], you: int) -> _SeenCards:
                 seen.days.append(data["event"])
                 seen.played.clear()
             case "fed":
-                seen.feed += filter(None, data["cards"])
-            case "dealt":
-                seen.actions.append(data["cards"][you])
+                seen.feed += compress(data["cards"], map(not_, data["stashed"]))
             case "moved" if data["move"]["type"] == "eat":
-                if data["seat"] != you:
-                    seen.feed.append(data["move"]["card"])
+                seen.feed.append(data["move"]["card"])
             case "moved" if data["move"]["type"] != "pass":
                 seen.played[data["seat"]] = data["move"]["type"]
-                if data["seat"] != you:
-                    seen.actions.append(data["move"]["type"])
+                seen.actions.append(data["move"]["type"])
     return seen
 
 

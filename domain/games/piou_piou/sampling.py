@@ -1,4 +1,4 @@
-"""Random full states of Piou Piou that fit what one seat knows, for the `search` bot."""
+"""Random full states of Piou Piou that fit what one seat knows."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -29,7 +29,7 @@ def sample_states(position: Position) -> Iterator[State]:
             shuffles=1,
             drawing=(),
             turn=snapshot["turn"],
-            active=fox["thief"] if fox else you,
+            active=fox["thief"] if fox else snapshot["awaiting"][0],
             target=fox["target"] if fox else None,
             ending=None,
             options=snapshot["options"],

@@ -1,0 +1,126 @@
+"""A finished game's positions, the moves that were made in them, and its true states."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from functools import partial
+from itertools import accumulate
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from domain.log.chain import Event
+from domain.table.state import Table, begin, evolve
+from domain.table.views import redact_event, snapshot
+from roost.bots.name_clashes import describe_name_clash
+from roost.bots.position import LazyPosition, Move, Position
+from roost.sim._states import State, seeded, state_of
+
+
+class Decision(NamedTuple):
+    """A move, and the position in which it was made. `seq` is that position's.
+
+    `move` is as `legal` lists it. `by` is `player`, `bot`, or `timeout` if the clock played it.
+    """
+
+    seq: int
+    seat: int
+    position: Position
+    move: Move
+    by: str
+
+
+class Replay:
+    """A finished game, from `open_replay`. `names` are its seats', and `last_seq` ends its log."""
+
+    def __init__(self, events: Sequence[Event]) -> None:
+        self._events = events
+        self._tables = list(accumulate(events[1:], evolve, initial=begin(events[0])))
+        last = self._tables[-1]
+        self.id, self.game, self.result, self.last_seq = (
+            last.id,
+            last.game.name,
+            last.result,
+            last.seq,
+        )
+        self.names = [seat.name for seat in last.seats]
+
+    def decisions(self, seat: int | None = None, *, seed: int | None = None) -> Iterator[Decision]:
+        """Yield the moves of one seat, or of all. Those made for a seat that left are skipped."""
+        self._check_seat(seat)
+        for table, event in zip(self._tables, self._events[1:], strict=False):
+            data = event["data"]
+            if (
+                event["type"] == "moved"
+                and data["by"] != "absence"
+                and seat in (None, data["seat"])
+            ):
+                optional = table.game.move_defaults.get(data["move"]["type"], {})
+                move = {name: value for name, value in data["move"].items() if name not in optional}
+                position = self.position(table.seq, data["seat"], seed=seed)
+                yield Decision(table.seq, data["seat"], position, move, data["by"])
+
+    def position(self, seq: int, seat: int, *, seed: int | None = None) -> Position:
+        """What a seat knew just after event `seq`. `seed` fixes the position's `random`."""
+        self._check_seat(seat)
+        table = self._table(seq)
+        seen = deepcopy(dict(snapshot(table, seat, table.at)))
+        return LazyPosition.of(seen, partial(self._events_seen, table, seat), seeded(seed))
+
+    def state(self, seq: int, *, seed: int | None = None) -> State:
+        """The true state after event `seq`, or if cards were still to be dealt, after those.
+
+        Its piles are in their true order. `seed` fixes any later shuffle.
+        """
+        table = self._table(seq)
+        while not (table.result or _awaits_a_choice(table)):
+            table = self._table(table.seq + 1)
+        if table.state is None:
+            raise ValueError("this game never started, so it has no state")
+        return state_of(table, self._events[: table.seq], seeded(seed))
+
+    def _table(self, seq: int) -> Table:
+        if seq not in range(1, self.last_seq + 1):
+            raise ValueError(f"the log's events are 1 to {self.last_seq}, not {seq!r}")
+        return self._tables[seq - 1]
+
+    def _check_seat(self, seat: int | None) -> None:
+        if seat is not None and seat not in range(len(self.names)):
+            raise ValueError(f"this table's seats are 0 to {len(self.names) - 1}, not {seat!r}")
+
+    def _events_seen(self, table: Table, seat: int) -> list[Any]:
+        return deepcopy([redact_event(table.game, e, seat) for e in self._events[: table.seq]])
+
+
+def open_replay(source: str | PathLike[str] | bytes | Mapping[str, Any]) -> Replay:
+    """Read a replay from a path, from its bytes or from its parsed JSON.
+
+    Raise `ValueError` if it is not a replay, or not sound.
+    """
+    if clash := describe_name_clash("service"):
+        raise ImportError(f"roost.sim cannot read replays: {clash}")
+    # Imported late, so that a bot that reads no replay starts sooner and may have a service.py.
+    from roost.audit.files import MAX_BYTES
+    from service.replays import NotAReplay, read_replay, verify
+
+    name = "the replay"
+    if isinstance(source, Mapping):
+        source = json.dumps(dict(source)).encode()
+    elif not isinstance(source, bytes):
+        name = str(source)
+        with Path(source).open("rb") as file:
+            source = file.read(MAX_BYTES + 1)
+    try:
+        document = read_replay(source, MAX_BYTES)
+    except NotAReplay as error:
+        raise ValueError(f"{name} cannot be read: {error}") from None
+    if problems := verify(document)["problems"]:
+        seq, detail = problems[0]["seq"], problems[0]["detail"]
+        raise ValueError(f"{name} is not sound{f' at event {seq}' if seq else ''}: {detail}")
+    return Replay(document["events"])
+
+
+def _awaits_a_choice(table: Table) -> bool:
+    """Whether seats are awaited, and the table is not about to move for one that has left."""
+    awaited = table.wait.seats
+    return bool(awaited) and all(table.seats[seat].left_at is None for seat in awaited)
