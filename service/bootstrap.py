@@ -10,8 +10,10 @@ from service.games.evidence import GameEvidence
 from service.games.game_stream import GameStreams
 from service.games.history import History
 from service.games.lobby import Lobby
+from service.games.open_tables import OpenTables
 from service.games.planner import TaskPlanner
 from service.games.queries import GameQueries
+from service.games.quick_match import QuickMatch
 from service.games.turn_stream import TurnStreams
 from service.games.writer import GameWriter
 from service.ladders.commands import LadderCommands
@@ -72,8 +74,19 @@ class Service:
             store.idempotency,
             clock,
         )
+        self.open_tables = OpenTables(store.attendance, store.game_index, clock)
+        self.quick_match = QuickMatch(
+            store.matches,
+            self.game_writer,
+            self.game_queries,
+            self.quotas,
+            store.games,
+            store.game_index,
+            store.idempotency,
+            clock,
+        )
         self.game_streams = GameStreams(
-            store.games, store.notifications, self.game_queries, self.accounts
+            store.games, store.notifications, self.game_queries, self.accounts, self.open_tables
         )
         self.turn_streams = TurnStreams(store.notifications, self.game_queries, self.accounts)
 

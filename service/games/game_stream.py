@@ -17,6 +17,7 @@ from service.common.listener import RECHECK
 from service.common.usage import costly
 from service.errors import RequestError
 from service.games.access import require_access
+from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
 from service.players.accounts import Accounts
 from service.players.caller import Caller
@@ -88,6 +89,7 @@ class GameStreams:
     notifications: Notifications
     queries: GameQueries
     accounts: Accounts
+    open_tables: OpenTables
     _feeds: WeakValueDictionary[str, Feed] = field(default_factory=WeakValueDictionary)
 
     def resume(self, game_id: str, caller: Caller, after: int, digest: str | None) -> GameLog:
@@ -114,6 +116,7 @@ class GameStreams:
         for feed in self._changes(log, until):
             self.accounts.check_again(caller)
             log = require_access(feed.log, caller)
+            self.open_tables.note_visit(log.table, caller)
             if log.table.hash != seen or time.monotonic() >= until or has_left():
                 break
         return self.queries.snapshot_for(caller, log, log.table)
@@ -133,6 +136,7 @@ class GameStreams:
                 yield RESET
                 return
             table = log.table
+            self.open_tables.note_visit(table, caller)
             while after < table.seq:
                 through = min(after + _EVENTS_A_CHUNK, table.seq)
                 with costly(table.seq - after):

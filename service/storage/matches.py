@@ -30,7 +30,8 @@ if not players then
   redis.call('HDEL', pairings, name)
   return tonumber(now) - tonumber(since)
 end
-local pairing = table.concat({new_id, players[1], players[2] or '', players[2] and '' or bot}, '\\n')
+local lines = {new_id, players[1], players[2] or '', players[2] and '' or bot}
+local pairing = table.concat(lines, '\\n')
 for _, player in ipairs(players) do
   redis.call('HSET', pairings, player, pairing)
   redis.call('ZADD', ages, now, player)

@@ -15,6 +15,7 @@ from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, 
 from service.common.choices import BotName, GameName
 from service.disputes.commands import Disputes
 from service.games.lobby import Lobby
+from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
 
 blueprint = ApiBlueprint("Games", __name__)
@@ -101,10 +102,15 @@ def list_games(call: Call, queries: GameQueries, disputes: Disputes) -> GameList
     errors=(403, 409),
     examples={"with entropy": {"entropy": "three brown hens"}},
 )
-def join(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
+def join(
+    call: Call, id: str, lobby: Lobby, queries: GameQueries, open_tables: OpenTables
+) -> dict[str, Any]:
     """Take a seat. Joining again changes nothing."""
     seat, entropy = call.body.get("seat"), call.body.get("entropy")
-    return lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
+    answer = lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
+    if any(place["kind"] == "open" for place in answer["seats"]):
+        open_tables.note_visit(queries.open(id, call.caller).table, call.caller)
+    return answer
 
 
 @blueprint.add("DELETE /v1/games/{id}/join", AnySnapshot, player=True, errors=(403, 409))

@@ -29,6 +29,7 @@ from service.disputes.commands import Disputes
 from service.errors import invalid
 from service.games.commands import GameCommands
 from service.games.game_stream import GameStreams
+from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
 from service.players.quotas import Quotas
 
@@ -74,6 +75,7 @@ def snapshot(
     open_streams: OpenStreams,
     quotas: Quotas,
     disputes: Disputes,
+    open_tables: OpenTables,
 ) -> dict[str, Any]:
     """The game as you may see it.
 
@@ -87,6 +89,7 @@ def snapshot(
         if wait is not None:
             raise invalid("wait", "also give `after`, the seq that you have seen")
         log = queries.open(id, call.caller)
+        open_tables.note_visit(log.table, call.caller)
         check_seq("at", at or 0, log.table.seq)
         quotas.spend_on_fold(call.caller.address, at or 0)
         table = log.table_at(at) if at else log.table
