@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from domain.ladders.tables import join_deadline
 from domain.log.timestamps import to_millis
 from domain.table.referee import Referee, expiry
 from service.games.planner import TaskPlanner
@@ -32,13 +33,17 @@ class Timeouts:
         self._uptime = self.heartbeat.current_uptime()
 
     def handle(self, task: Task, log: GameLog) -> None:
-        """Play the timeout or the expiry that is due. If a move comes first, nothing is stored."""
+        """Play the timeout or the expiry that is due. If a move comes first, nothing is stored.
+
+        A ladder's game that an entrant has not joined in time is cancelled.
+        """
         uptime = self._uptime or self.heartbeat.current_uptime()
         table, now = log.table, self.clock.now()
         referee = Referee(table, log.secrets.seed, now)
         for since, until in uptime.outages:
             referee.excuse_outage(since, until)
-        deadline, late_ms = referee.table.deadline, None
+        join_by = join_deadline(table, uptime.outages)
+        deadline, late_ms = join_by or referee.table.deadline, None
         if deadline and deadline <= now:
             # Only a heartbeat after the deadline shows that no outage covers it. Wait for one.
             if uptime.last_heartbeat < to_millis(deadline):
@@ -46,8 +51,14 @@ class Timeouts:
                 again = to_millis(now) + (_RETRY_IN_OUTAGE_MS if is_down else 0)
                 self.games.reschedule(table, [Due(task, again)])
                 return
-            referee.time_out()
+            if join_by:
+                referee.cancel()
+            else:
+                referee.time_out()
             late_ms = to_millis(now) - to_millis(deadline)
+        elif join_by:
+            self.games.reschedule(table, [Due(task, to_millis(join_by))])
+            return
         elif not table.result and now >= expiry(referee.table):
             referee.expire()
         if not referee.events:

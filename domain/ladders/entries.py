@@ -23,6 +23,7 @@ class Entrant:
     kind: Kind
     status: Literal["entered"] | Absence = "entered"
     version: str | None = None
+    joins: bool = False  # it joins its games itself, and is not seated
     has_entered: bool = True  # false for one on a round robin's roster who has not come yet
     entered_at: int = 0  # a seq; games paired before it do not count towards benching
     absent_since: Timestamp = ""
@@ -71,6 +72,7 @@ class LadderGame:
     paired_at: Timestamp
     absent: int = 0
     fixture: tuple[str, ...] = ()  # a round robin's table, by entrant
+    joining: tuple[str, ...] = ()  # the entrants who must join it
     is_played: bool = True  # false for a forfeit with no game
     ranks: list[int] | None = None
     left: tuple[int, ...] = ()

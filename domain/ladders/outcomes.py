@@ -1,36 +1,70 @@
 """What a ladder records when one of its games ends or is voided."""
 
-from domain.ladders.records import Record, SeatFigures
+from domain.ladders.records import Rated, Record, SeatFigures, Voided
 from domain.ladders.state import Ladder
+from domain.log.events import Result
 from domain.table.state import Table
 
 FORFEITS_TO_BENCH = 2
 
 
+def ending_record(table: Table, result: Result, figures: list[SeatFigures]) -> Rated | Voided:
+    """Return the record that counts a finished game, or says why it does not count.
+
+    To miss a game is to lose it. If it were dealt again instead, an operator could pick deals by
+    ignoring the joins that it did not like.
+    """
+    seats, ranks, reason = range(len(table.seats)), result["ranks"], result["reason"]
+    counts, is_unplayed = bool(result["winners"]), reason == "cancelled"
+    if is_unplayed:
+        left = [seat for seat in seats if table.seats[seat].kind == "reserved"]
+        present = len(seats) - len(left)
+        ranks = [present + 1 if seat in left else 1 for seat in seats]
+        counts, reason = present > 0, "abandoned"
+    else:
+        # The last seat at an abandoned table never moved either: it merely was not asked first.
+        left = [n for n in seats if reason == "abandoned" or table.seats[n].left_at is not None]
+    record: Rated | Voided
+    if counts:
+        record = {"type": "rated", "game": table.id, "ranks": ranks, "left": left}
+    else:
+        record = {"type": "voided", "game": table.id, "reason": reason, "left": left}
+    record["figures"], record["hash"] = figures, table.hash
+    if is_unplayed:
+        record["unplayed"] = True
+    return record
+
+
 def records_for_ending(ladder: Ladder, table: Table, figures: list[SeatFigures]) -> list[Record]:
     """Count a finished game, and bench entrants who keep forfeiting. A repeat gives no records."""
-    result = table.result
-    if not result or table.id not in ladder.playing:
+    if not table.result or table.id not in ladder.playing:
         return []
-    # The last seat at an abandoned table never moved either: it merely was not asked first.
-    abandoned = result["reason"] == "abandoned"
-    left = [n for n, seat in enumerate(table.seats) if abandoned or seat.left_at is not None]
-    game, ranks, reason = table.id, result["ranks"], result["reason"]
-    records: list[Record] = [
-        {"type": "rated", "game": game, "ranks": ranks, "left": left, "figures": figures}
-        if result["winners"]
-        else {"type": "voided", "game": game, "reason": reason, "left": left, "figures": figures}
-    ]
+    ending = ending_record(table, table.result, figures)
+    records: list[Record] = [ending]
     names, paired_at = ladder.playing[table.id]
-    for entrant in (ladder.entrants[names[seat]] for seat in left):
+    for entrant in (ladder.entrants[names[seat]] for seat in ending["left"]):
         is_current = entrant.status == "entered" and paired_at > entrant.entered_at
         if is_current and entrant.forfeits + 1 >= FORFEITS_TO_BENCH:
             records.append({"type": "withdrew", "name": entrant.name, "reason": "benched"})
     return records
 
 
-def records_for_upheld_dispute(ladder: Ladder, game_id: str) -> list[Record]:
+def records_for_upheld_dispute(ladder: Ladder, table: Table) -> list[Record]:
     """Void a game, whether or not it has been counted yet. A repeat gives no records."""
-    if game_id not in ladder.playing and game_id not in ladder.results:
+    if table.id not in ladder.playing and table.id not in ladder.results:
         return []
-    return [{"type": "voided", "game": game_id, "reason": "dispute_upheld", "left": []}]
+    return [_voided(table, "dispute_upheld")]
+
+
+def records_for_discard(ladder: Ladder, table: Table) -> list[Record]:
+    """Void a game that is being removed, if its entrants bring entropy.
+
+    They would refuse a second seed under its id. Any other game is dealt again.
+    """
+    if table.id not in ladder.playing or not ladder.games[table.id].joining:
+        return []
+    return [_voided(table, "discarded")]
+
+
+def _voided(table: Table, reason: str) -> Voided:
+    return {"type": "voided", "game": table.id, "reason": reason, "left": [], "hash": table.hash}

@@ -70,12 +70,16 @@ class Started(TypedDict):
 
 
 class Entered(TypedDict):
-    """A player entered, or entered again. `listed_as` is how `allowed` had spelled the name."""
+    """A player entered, or entered again. `listed_as` is how `allowed` had spelled the name.
+
+    With `joins`, the player joins each game with entropy. Otherwise the ladder seats them.
+    """
 
     type: Literal["entered"]
     name: str
     version: NotRequired[str]
     listed_as: NotRequired[str]
+    joins: NotRequired[bool]
 
 
 class Withdrew(TypedDict):
@@ -121,19 +125,25 @@ class SeatFigures(TypedDict):
 
 
 class Rated(TypedDict):
-    """A game was counted. `left` lists the seats that forfeited it."""
+    """A game was counted. `left` lists the seats that forfeited it, and `hash` is its last event's.
+
+    An `unplayed` game was cancelled, because the seats in `left` did not join it.
+    """
 
     type: Literal["rated"]
     game: str
     ranks: list[int]
     left: list[int]
     figures: NotRequired[list[SeatFigures]]
+    hash: NotRequired[str]
+    unplayed: NotRequired[bool]
 
 
 class Voided(TypedDict):
-    """A game does not count, or counts no longer: `abandoned`, `expired` or `dispute_upheld`.
+    """A game does not count: `abandoned`, `expired`, `dispute_upheld` or `discarded`.
 
-    `left` lists the seats that forfeited it: all those of an abandoned game.
+    `left` lists the seats that forfeited it: all those of an abandoned game, which is `unplayed`
+    if nobody joined it. `hash` is that of the game's newest event.
     """
 
     type: Literal["voided"]
@@ -141,6 +151,8 @@ class Voided(TypedDict):
     reason: str
     left: list[int]
     figures: NotRequired[list[SeatFigures]]
+    hash: NotRequired[str]
+    unplayed: NotRequired[bool]
 
 
 class Ruled(TypedDict):

@@ -175,7 +175,7 @@ class Ladder:
             allowed = [name if each == listed else each for each in self.terms["allowed"] or []]
             self.terms = {**self.terms, "allowed": allowed}
         entrant = self._admit(name, "player", record.get("version"))
-        entrant.entered_at, entrant.forfeits = seq, 0
+        entrant.entered_at, entrant.forfeits, entrant.joins = seq, 0, record.get("joins", False)
 
     def _admit(self, name: str, kind: Kind, version: str | None = None) -> Entrant:
         """Enter an entrant with this version. An earlier version that had no game loses its row."""
@@ -201,7 +201,9 @@ class Ladder:
 
     def _pair(self, record: Paired, seq: int, at: Timestamp) -> None:
         names = record["seats"]
-        self.playing[self._add_game(record, at).id] = Playing(names, seq)
+        game = self._add_game(record, at)
+        game.joining = tuple(name for name in names if self.entrants[name].joins)
+        self.playing[game.id] = Playing(names, seq)
         for seat, name in enumerate(names):
             self.entrants[name].seats[seat] += 1
         for (seat, name), (_, other) in permutations(enumerate(names), 2):

@@ -7,12 +7,15 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
+from typing import TypeVar
 
 import click
 
 from roost.audit.findings import Audit, Finding, audit_pair
 from roost.audit.pairing import Pair
 from roost.processes import tie_to_parent
+
+T = TypeVar("T")
 
 _BATCH_BYTES = 1 << 19
 _BATCH_REPLAYS = 32
@@ -41,7 +44,7 @@ def audit_all(audit: Audit, pairs: Iterable[Pair], jobs: int) -> Iterator[Findin
             yield from future.result()
 
 
-def with_progress(findings: Iterable[Finding]) -> Iterator[Finding]:
+def with_progress(findings: Iterable[T]) -> Iterator[T]:
     """Count the findings on standard error: in place on a terminal, or else in a rare line."""
     on_terminal = sys.stderr.isatty()
     interval = 0.5 if on_terminal else 10

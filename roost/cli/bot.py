@@ -113,8 +113,9 @@ def command(
         session = LadderSession(client, ladder, row, is_own=not found)
         bot.begin(session.leaving)
         _leave_on_signals(session)
-        _enter(client, ladder, row, bot_version, entry_code)
+        _enter(move_client, ladder, row, bot_version, entry_code)
         _play(TurnRunner(move_client, bot, ladder["id"]), session)
+        move_client.check_ladder(ladder["id"])
     click.echo("\n".join(standings_table(session.ladder, row)))
     own = standing_of(session.ladder, row)
     if own and own["status"] in _EXIT_MESSAGES:

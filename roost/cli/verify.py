@@ -49,6 +49,16 @@ _COLOURS = {0: "green", 1: "red", 2: "yellow"}
     metavar="KEY",
     help="Trust only this signer: a key in hex, or a saved /v1/keys. Repeatable.",
 )
+@click.option(
+    "--ladder", metavar="DIR", help="Audit a whole ladder, as `roost ladder download` saved it."
+)
+@click.option(
+    "--checkpoint",
+    "checkpoint_files",
+    multiple=True,
+    metavar="FILE",
+    help="With --ladder: a saved checkpoint, or a client's file for the ladder. Repeatable.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each replay.")
 @click.option(
     "--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use; one a core if unset."
@@ -57,10 +67,12 @@ def command(
     files: Sequence[str],
     receipt_files: Sequence[str],
     public_keys: Sequence[str],
+    ladder: str | None,
+    checkpoint_files: Sequence[str],
     as_json: bool,
     jobs: int | None,
 ) -> None:
-    """Audit replays offline.
+    """Audit replays, or a ladder, offline.
 
     FILE is a replay, JSON Lines of them, a folder of such files, or - for standard input.
     A game's evidence file may be named too; NAME.evidence.json is found beside NAME.json.
@@ -68,6 +80,17 @@ def command(
     Exit 0: all are sound; 1: one is not sound, or a folder lacks a game that has receipts;
     otherwise 2: one is not a replay, or is too new for this Roost.
     """
+    if ladder is not None:
+        if files:
+            raise click.UsageError("Give either replay files or --ladder, not both.")
+        # Imported here: ratings and the client would slow every audit of one game.
+        from roost.audit.ladder import verify_ladder
+
+        trusted = frozenset(key for given in public_keys for key in _keys(given)) or None
+        audit = Audit(_saved_by_game(receipt_files)[0], trusted, False, as_json)
+        sys.exit(verify_ladder(ladder, checkpoint_files, audit, jobs or cores()))
+    if checkpoint_files:
+        raise click.UsageError("--checkpoint goes with --ladder.")
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a replay file, or pipe one in.")
     names = list(expand_folders(files or [STANDARD_INPUT]))

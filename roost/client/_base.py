@@ -11,6 +11,7 @@ import httpx
 from roost.client import shapes
 from roost.client._connection import Connection
 from roost.client._home import Home, append_lines, home_folder
+from roost.client._ladder_watch import LadderWatch
 from roost.client._streams import AnsweredSteps
 from roost.client._witness import Witness
 
@@ -37,6 +38,7 @@ class BaseClient:
             self._receipt_file.open("ab").close()  # fail now, and not once a move has been made
         self._connection = Connection(url, self._headers, patience, timeout, transport)
         self._answered = AnsweredSteps()
+        self._watches: dict[str, LadderWatch] = {}  # by ladder
         folder = home_folder() if home is None else Path(home).expanduser().absolute()
         self._witness = Witness(self._connection, Home(folder), lambda: self.token)
 

@@ -5,10 +5,9 @@ from roost.client._games import GameMethods
 from roost.client._history import HistoryMethods
 from roost.client._ladders import LadderMethods
 from roost.client._players import PlayerMethods
-from roost.client._seats import SeatMethods
 
 
-class Client(PlayerMethods, GameMethods, SeatMethods, AuditMethods, HistoryMethods, LadderMethods):
+class Client(PlayerMethods, GameMethods, AuditMethods, HistoryMethods, LadderMethods):
     """A player or, with no token, a spectator. Threads may share one.
 
     A call is tried again for `patience` seconds (`math.inf` for ever), and a connection counts as

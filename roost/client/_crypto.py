@@ -65,9 +65,14 @@ def is_signed(purpose: str, document: Mapping[str, Any]) -> bool:
     return (key.hex(), signature.hex()) == (document["key"], document["signature"])
 
 
+def canonical(value: object) -> bytes:
+    """Encode a value by RFC 8785. It must have only ASCII keys and whole numbers."""
+    return _encode(value).encode()
+
+
 def event_hash(event: Mapping[str, Any], previous: str, salt: str) -> str:
     body = {name: event[name] for name in ("at", "data", "seq", "type")}
-    return hashlib.sha256(_encode({**body, "prev": previous, "salt": salt}).encode()).hexdigest()
+    return hashlib.sha256(canonical({**body, "prev": previous, "salt": salt})).hexdigest()
 
 
 def _message(purpose: str, body: Mapping[str, Any]) -> bytes:

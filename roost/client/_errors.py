@@ -35,6 +35,7 @@ class Mismatch(Exception):
     """The server's answer contradicts what was sent, or what it signed before. Do not play on.
 
     `evidence` holds the request and the answer. `path` is where it is saved, if it could be.
+    On a ladder it holds `ladder` and `checkpoints`, and `game_id` is empty if no one game is meant.
     """
 
     def __init__(
@@ -48,10 +49,9 @@ class Mismatch(Exception):
 
     def __str__(self) -> str:
         saved = f"is in {self.path}" if self.path else "could not be saved"
-        return (
-            f"the server cannot be trusted in game {self.game_id}: {self.problem}. "
-            f"The evidence {saved}"
-        )
+        ladder = self.evidence.get("ladder")
+        where = f"on ladder {ladder}" if ladder else f"in game {self.game_id}"
+        return f"the server cannot be trusted {where}: {self.problem}. The evidence {saved}"
 
 
 class Unreachable(ConnectionError):

@@ -4,18 +4,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Unpack
 
 from roost.client import _streams, shapes
-from roost.client._base import BaseClient
+from roost.client._entrant import EntrantMethods
 from roost.client._requests import filter_query, game_path
 from roost.client.shapes import Event, Snapshot
 
 
-class GameMethods(BaseClient):
-    def turns(self) -> Iterator[Snapshot]:
+class GameMethods(EntrantMethods):
+    def turns(self, *, join: bool = True) -> Iterator[Snapshot]:
         """Yield a snapshot whenever one of your games awaits you or ends. It never stops.
 
         A turn comes again if the server has lost your move, in a fail-over or a restore.
+        A ladder's games are joined for you. With `join=False` they are yielded instead, with
+        `join_by`, so that another thread can give them to `join_ladder_game`.
         """
-        return _streams.turns(self._connection, self.game, self._answered)
+        for snapshot in _streams.turns(self._connection, self._fetch_game, self._answered):
+            if "join_by" not in snapshot:
+                yield self._attend(snapshot)
+            elif join:
+                self.join_ladder_game(snapshot)
+            else:
+                yield snapshot
 
     def rules(self) -> dict[str, shapes.Rules]:
         """The games that are played here, by name."""
@@ -37,11 +45,13 @@ class GameMethods(BaseClient):
 
     def game(self, game_id: str, *, at: int | None = None) -> Snapshot:
         """The game as you may see it: now, or just after the event of seq `at`."""
-        return self._call_for_snapshot("GET", game_path(game_id), at=at)
+        snapshot = self._fetch_game(game_id, at=at)
+        return self._attend(snapshot) if at is None else snapshot
 
     def wait(self, game_id: str, after: int, *, seconds: float = 30) -> Snapshot:
         """Wait up to `seconds` for an event newer than `after`, and return the snapshot."""
-        return self._call_for_snapshot("GET", game_path(game_id), after=after, wait=seconds)
+        path = game_path(game_id)
+        return self._attend(self._call_for_snapshot("GET", path, after=after, wait=seconds))
 
     def cancel(self, game_id: str) -> Snapshot:
         """Cancel a waiting game that you created."""

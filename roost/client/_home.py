@@ -48,20 +48,19 @@ class Home:
     def record_file(self, game_id: str) -> Path:
         return self.folder / "games" / f"{_file_name(game_id)}.jsonl"
 
+    def ladder_file(self, ladder_id: str) -> Path:
+        return self.folder / "ladders" / f"{_file_name(ladder_id)}.jsonl"
+
     def add_to_record(self, game_id: str, *lines: dict[str, Any]) -> None:
-        path = self.record_file(game_id)
+        self.add_lines(self.record_file(game_id), *lines)
+
+    def add_lines(self, path: Path, *lines: dict[str, Any]) -> None:
         with self._warning_on_failure():
             self._make_folder_for(path)
             append_lines(path, *lines)
 
     def read_record(self, game_id: str) -> list[dict[str, Any]]:
-        """Return the lines of a game's record, less any that a crash cut short."""
-        lines = []
-        with suppress(OSError):
-            for line in self.record_file(game_id).read_bytes().splitlines():
-                with suppress(ValueError):
-                    lines.append(json.loads(line))
-        return [line for line in lines if isinstance(line, dict)]
+        return list(read_lines(self.record_file(game_id)))
 
     def save_mismatch(self, game_id: str, evidence: dict[str, Any]) -> Path | None:
         path = self.folder / "mismatches" / f"{_file_name(game_id)}.{secrets.token_hex(4)}.json"
@@ -125,6 +124,15 @@ def append_lines(path: Path, *values: object) -> None:
     """Append JSON lines in one write, so that the lines of threads and processes do not mix."""
     with path.open("ab", buffering=0) as file:
         file.write("".join(f"{json.dumps(value)}\n" for value in values).encode())
+
+
+def read_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """Yield the JSON lines of a file that may be missing, less any that a crash cut short."""
+    with suppress(OSError), path.open("rb") as file:
+        for line in file:
+            with suppress(ValueError):
+                if isinstance(value := json.loads(line), dict):
+                    yield value
 
 
 def _file_name(game_id: str) -> str:

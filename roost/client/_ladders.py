@@ -5,7 +5,7 @@ from typing import Any, Literal, cast
 
 from roost.client import shapes
 from roost.client._base import BaseClient
-from roost.client._requests import game_path, ladder_path, without_none
+from roost.client._requests import game_path, ladder_path
 from roost.client.shapes import Ladder, Ruling
 
 
@@ -44,15 +44,13 @@ class LadderMethods(BaseClient):
         """A ladder's games as a CSV file, with a row for each seat."""
         return self._connection.send("GET", ladder_path(ladder_id, "/games.csv")).content
 
-    def enter_ladder(
-        self, ladder_id: str, *, version: str | None = None, code: str | None = None
-    ) -> None:
-        """Enter a ladder. It seats you in its games, which then appear in `turns`.
+    def checkpoint(self, ladder_id: str) -> str:
+        """A ladder's checkpoint, unchecked. `check_ladder` checks it, and keeps it."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/checkpoint")).text
 
-        Each `version` has its own row in the standings. `code` is the ladder's entry code.
-        """
-        body = without_none(version=version, code=code)
-        self._connection.call("POST", ladder_path(ladder_id, "/entries"), body or None)
+    def checkpoint_keys(self, ladder_id: str) -> list[str]:
+        """The server's keys, as other tools for signed notes need them for this ladder."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/checkpoint/keys")).text.split()
 
     def report_fault(self, snapshot: shapes.Snapshot) -> None:
         """Tell a game's ladder that your bot failed on this snapshot. Do so before you move."""

@@ -1,13 +1,12 @@
 """The methods of `Client` for registering and tokens."""
 
 from collections.abc import Mapping
-from typing import cast
 
 from roost.client import shapes
-from roost.client._base import BaseClient
+from roost.client._entrant import EntrantMethods
 
 
-class PlayerMethods(BaseClient):
+class PlayerMethods(EntrantMethods):
     def register(self, name: str, *, bot: bool = False) -> str:
         """Become a new player. Save the token that this returns: it is given only once."""
         self.token = None
@@ -21,7 +20,9 @@ class PlayerMethods(BaseClient):
 
     def me(self) -> shapes.Player:
         """Who you are, and your unfinished games."""
-        return cast(shapes.Player, self._connection.call("GET", "/v1/me"))
+        player: shapes.Player = self._connection.call("GET", "/v1/me")
+        player["games"] = list(map(self._attend, player["games"]))
+        return player
 
     def _use_token(self, credentials: Mapping[str, str]) -> str:
         self.token = credentials["token"]

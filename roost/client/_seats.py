@@ -55,8 +55,17 @@ class SeatMethods(BaseClient):
         return _again_if_stale(attempt)
 
     def _join(self, game_id: str, seat: int | None, entropy: str | None, signs: bool) -> Snapshot:
+        return self._join_table(game_id, self._witness.commitment(game_id), seat, entropy, signs)
+
+    def _join_table(
+        self,
+        game_id: str,
+        commitment: _checks.Answer | None,
+        seat: int | None = None,
+        entropy: str | None = None,
+        signs: bool = True,
+    ) -> Snapshot:
         witness = self._witness
-        commitment = witness.commitment(game_id)
         if commitment is None or commitment["name"] is None:
             entropy = secrets.token_hex(16) if entropy is None else entropy
             body = without_none(seat=seat, entropy=entropy)

@@ -77,7 +77,7 @@ def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> 
     """
     given: dict[str, _Turn] = {}  # by unfinished game
     caught_up: set[str] = set()
-    for snapshot in connection.stream("/v1/me/stream"):
+    for snapshot in _own_stream(connection):
         if snapshot is CONNECTED:
             caught_up = set()
             for game_id in list(given):
@@ -89,6 +89,8 @@ def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> 
                     yield game
         elif (game_id := snapshot["id"]) in caught_up:
             continue
+        elif "join_by" in snapshot:
+            yield snapshot
         elif snapshot["result"]:
             given.pop(game_id, None)
             yield snapshot
@@ -96,6 +98,15 @@ def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> 
             given[game_id] = _Turn(snapshot["step"], snapshot.get("seq"), snapshot.get("hash"))
             answered.forget(game_id)
             yield snapshot
+
+
+def _own_stream(connection: Connection) -> Iterator[Any]:
+    try:
+        yield from connection.stream("/v1/me/stream", lambda: {"joins": True})
+    except Refused as error:
+        if error.field != "joins":
+            raise
+        yield from connection.stream("/v1/me/stream")  # the server is older than this parameter
 
 
 class _Turn(NamedTuple):

@@ -31,7 +31,7 @@ class Witness:
     def pins(self) -> Pins:
         token = self._token()
         if token not in self._pins:
-            pins = Pins(self.home, self._connection.url, token and token.strip(), self._fetch_keys)
+            pins = Pins(self.home, self._connection.url, token and token.strip(), self.fetch_keys)
             self._pins.setdefault(token, pins)
         return self._pins[token]
 
@@ -124,7 +124,15 @@ class Witness:
             self._warned.add(message)
             _log.warning("%s", message)
 
-    def _fetch_keys(self) -> list[str]:
+    def ladder_mismatch(
+        self, ladder_id: str, game_id: str, problem: str, checkpoints: list[str]
+    ) -> Mismatch:
+        server = {"url": self._connection.url, "keys": self.pins.keys}
+        evidence = {"problem": problem, **server, "ladder": ladder_id, "checkpoints": checkpoints}
+        path = self.home.save_mismatch(ladder_id, evidence)
+        return Mismatch(game_id, problem, evidence, path)
+
+    def fetch_keys(self) -> list[str]:
         return [entry["key"] for entry in self._connection.call("GET", "/v1/keys")["keys"]]
 
     @contextmanager

@@ -1,13 +1,14 @@
 """Plays a bot's turns in many games at once.
 
-One thread listens for turns and several send moves. Only the calling thread runs the bot, so a
-bot needs no locks.
+One thread listens for turns and several send joins and moves. Only the calling thread runs the
+bot, so a bot needs no locks.
 """
 
 import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 
 from roost.bots import Answer, Fault, ask, penalty
@@ -29,7 +30,7 @@ class TurnRunner:
     def __init__(self, client: Client, bot: WatchedBot, ladder_id: str) -> None:
         self._client, self._bot, self._ladder_id = client, bot, ladder_id
         self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()
-        self._outbox: SimpleQueue[tuple[Snapshot, Answer]] = SimpleQueue()
+        self._outbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._newest_seq: dict[str, int] = {}  # by unfinished game, the newest seq received
         self._counts_lock = threading.Lock()
         self.moves = 0
@@ -53,7 +54,8 @@ class TurnRunner:
             else:
                 if game_id not in games:
                     games[game_id] = GamePositions(self._client, game_id)
-                self._outbox.put((snapshot, ask(self._bot, games[game_id].position(snapshot))))
+                answer = ask(self._bot, games[game_id].position(snapshot))
+                self._outbox.put(partial(self._send, snapshot, answer))
 
     def _run_thread(self, work: Callable[[], None]) -> None:
         try:
@@ -64,8 +66,12 @@ class TurnRunner:
             self._inbox.put(None)
 
     def _listen(self) -> None:
-        for snapshot in self._client.turns():
-            if snapshot["ladder"] == self._ladder_id:
+        for snapshot in self._client.turns(join=False):
+            if snapshot["ladder"] != self._ladder_id:
+                continue
+            if "join_by" in snapshot:
+                self._outbox.put(partial(self._client.join_ladder_game, snapshot))
+            else:
                 self._newest_seq[snapshot["id"]] = snapshot["seq"]
                 if snapshot["result"]:
                     del self._newest_seq[snapshot["id"]]
@@ -73,7 +79,7 @@ class TurnRunner:
 
     def _send_all(self) -> None:
         while True:
-            self._send(*self._outbox.get())
+            self._outbox.get()()
 
     def _send(self, snapshot: Snapshot, answer: Answer) -> None:
         if answer.fault:

@@ -120,6 +120,7 @@ def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
         default_move=game.shapes.move | None,
         view=game.shapes.view | None,
         seat_key=_optional[str | None],
+        join_by=_optional[str],
         invite=_optional[str],
         **added,
     )

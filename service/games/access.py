@@ -2,6 +2,8 @@
 
 import hmac
 
+from domain.ladders.tables import join_deadline
+from domain.log.timestamps import Timestamp
 from domain.table.state import Table
 from service.errors import RequestError
 from service.players.caller import Caller
@@ -25,6 +27,13 @@ def is_member(table: Table, caller: Caller) -> bool:
     """Say whether the caller created this table, sits at it or has a seat reserved."""
     names = [table.created["creator"], *(seat.name for seat in table.seats if seat.kind != "bot")]
     return caller.player is not None and caller.player.name in names
+
+
+def must_join_by(table: Table, caller: Caller) -> Timestamp | None:
+    """Return the deadline of a ladder's game that waits for the caller to join, or else None."""
+    if caller.player and table.seat_of(caller.player.name, "reserved") is not None:
+        return join_deadline(table)
+    return None
 
 
 def _is_invited(log: GameLog, caller: Caller) -> bool:

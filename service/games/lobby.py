@@ -72,7 +72,10 @@ class Lobby:
 
         def act(referee: Referee) -> None:
             referee.join(name, seat, entropy)
-            if referee.events:
+            if referee.events and referee.table.created["ladder"]:
+                if entropy is None:
+                    raise invalid("entropy", "a ladder's game needs it; give some random text")
+            elif referee.events:
                 self.quotas.check_room(
                     "seated", lambda: self.index.count_unfinished("seated", name)
                 )
@@ -94,6 +97,9 @@ class Lobby:
 
         def act(referee: Referee) -> None:
             referee.unseat(caller.require_seat(referee.table))
+            if referee.table.created["ladder"]:
+                detail = "a ladder's seat cannot be given back; resign once the game has started"
+                raise RequestError("forbidden", detail)
 
         request = SignedRequest(caller.require_player().name, {"type": "leave"}, signed)
         log, table, events = self.writer.update(game_id, caller, act, request.check)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from domain.bots import SLOW_BOTS
+from domain.ladders.tables import join_deadline
 from domain.log.timestamps import to_millis
 from domain.table.referee import expiry
 from domain.table.state import Table
@@ -20,7 +21,8 @@ class TaskPlanner:
 
     def clock_task(self, table: Table) -> list[Due]:
         """Plan the look at the game's clock: at its deadline, or else when it would expire."""
-        at = None if table.result else to_millis(table.deadline or expiry(table))
+        deadline = table.deadline or join_deadline(table)
+        at = None if table.result else to_millis(deadline or expiry(table))
         return [Due(Task("clocks", "game", table.id), at)]
 
     def bots_or_ending_task(self, table: Table) -> list[Due]:

@@ -13,7 +13,7 @@ from domain.table.views import Summary, snapshot
 from service.common.checks import check_seq
 from service.common.offload import in_background
 from service.errors import ArchiveUnavailable, CorruptLog, RequestError
-from service.games.access import is_member, require_access
+from service.games.access import is_member, must_join_by, require_access
 from service.games.openings import lobby_events, opening, redact_with_salts
 from service.players.caller import Caller, Player
 from service.replays import replay_of
@@ -68,6 +68,8 @@ class GameQueries:
         seat = caller.seat_in(table)
         shown: dict[str, Any] = {**snapshot(table, seat, self.clock.now())}
         shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)
+        if seat is None and table.seq == log.table.seq and (join_by := must_join_by(table, caller)):
+            shown["join_by"] = join_by
         if log.secrets.invite and is_member(table, caller):
             shown["invite"] = log.secrets.invite
         return shown

@@ -8,6 +8,7 @@ import orjson
 
 from domain.table.state import Table
 from service.common.listener import RECHECK
+from service.games.access import must_join_by
 from service.games.game_stream import KEEP_ALIVE, KEEP_ALIVE_SECONDS, RESET
 from service.games.queries import GameQueries
 from service.players.accounts import Accounts
@@ -24,6 +25,13 @@ class _SentTurns:
     def __init__(self) -> None:
         self.steps: dict[str, int] = {}  # by unfinished game
         self._ended: dict[str, None] = {}
+        self._to_join: set[str] = set()
+
+    def is_new_table(self, game_id: str, must_join: bool) -> bool:
+        """Return whether the listener must be told to join a game, and note that it has been."""
+        is_new = must_join and game_id not in self._to_join
+        (self._to_join.add if must_join else self._to_join.discard)(game_id)
+        return is_new
 
     def is_new(self, table: Table, seat: int | None) -> bool:
         """Return whether the table must be sent, and note that it has been."""
@@ -45,11 +53,12 @@ class TurnStreams:
     queries: GameQueries
     accounts: Accounts
 
-    def stream(self, caller: Caller) -> Iterator[bytes]:
+    def stream(self, caller: Caller, joins: bool = False) -> Iterator[bytes]:
         """Yield server-sent events for the caller's games, until the process stops.
 
         It also ends when the store is reached anew. A move may then have been lost, which leaves no
-        trace in the log, and a new stream begins with every open turn.
+        trace in the log, and a new stream begins with every open turn. With `joins`, it also has
+        the ladder games that the caller must join.
         """
         player, sent = caller.require_player(), _SentTurns()
         hints, keep_alive_at, recheck_at = {RECHECK}, 0.0, 0.0
@@ -69,7 +78,9 @@ class TurnStreams:
                     ids |= {*sent.steps, *self.queries.seated_ids(player)}
                 for log in filter(None, map(self.queries.load_if_readable, sorted(ids))):
                     table = log.table
-                    if sent.is_new(table, caller.seat_in(table)):
+                    must_join = joins and must_join_by(table, caller) is not None
+                    is_new_table = sent.is_new_table(table.id, must_join)
+                    if sent.is_new(table, caller.seat_in(table)) or is_new_table:
                         shown = self.queries.snapshot_for(caller, log, table)
                         yield b"data: %b\n\n" % orjson.dumps(shown)
                 hints = listener.wait(keep_alive_at - time.monotonic())

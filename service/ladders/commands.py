@@ -81,7 +81,7 @@ class LadderCommands:
         me, version = caller.require_player(), entries.clean_version(asked.get("version"))
 
         def decide(ladder: Ladder) -> list[Record]:
-            record = entries.entry_record(ladder, me.name, version)
+            record = entries.entry_record(ladder, me.name, version, asked.get("joins", False))
             if record is None:
                 return []
             self.quotas.spend("ladder_changes", me.id)  # first, so that it limits guesses too

@@ -17,10 +17,14 @@ _MOST_EARLIER_VERSIONS = 200
 
 
 class NewEntry(TypedDict, total=False):
-    """Each `version` of your bot has its own row. `code` is the ladder's entry code, if any."""
+    """Each `version` of your bot has its own row. `code` is the ladder's entry code, if any.
+
+    With `joins`, you must join each game with entropy, or forfeit it. Otherwise you are seated.
+    """
 
     version: Annotated[str, Between(1, 32)] | None
     code: Annotated[str, Between(1, 128)] | None
+    joins: bool
 
 
 def code_digest(ladder_id: str, code: str) -> str:
@@ -52,7 +56,7 @@ def clean_version(version: str | None) -> str | None:
     return version and version.strip()
 
 
-def entry_record(ladder: Ladder, name: str, version: str | None) -> Entered | None:
+def entry_record(ladder: Ladder, name: str, version: str | None, joins: bool) -> Entered | None:
     """Return the record that enters a player, or None if they are entered already."""
     entrant, listed = ladder.entrants.get(name), _listed_name(ladder, name)
     if entrant and entrant.status == "removed":
@@ -63,7 +67,7 @@ def entry_record(ladder: Ladder, name: str, version: str | None) -> Entered | No
         )
     if ladder.status != "running":
         raise RequestError("not_running", f"this ladder has {ladder.status}; enter another")
-    if entrant and entrant.status == "entered" and entrant.version == version:
+    if entrant and (entrant.status, entrant.version, entrant.joins) == ("entered", version, joins):
         return None
     if ladder.roster:
         _check_round_robin(ladder, name, listed, version)
@@ -75,6 +79,8 @@ def entry_record(ladder: Ladder, name: str, version: str | None) -> Entered | No
         record["version"] = version
     if listed != name:
         record["listed_as"] = listed
+    if joins:
+        record["joins"] = True
     return record
 
 

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass, field
 from typing import Any
 
+from domain.ladders.merkle import MerkleTree
 from domain.ladders.spreadsheets import games_csv
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
@@ -28,6 +29,9 @@ class LadderQueries:
 
     def load(self, ladder_id: str) -> Ladder:
         return require_ladder(self.ladders, ladder_id).ladder
+
+    def tree(self, ladder_id: str) -> MerkleTree:
+        return require_ladder(self.ladders, ladder_id).tree
 
     def detail(self, ladder: Ladder) -> LadderDetail:
         """Return a ladder with its standings. Only the results since the last call are rated."""

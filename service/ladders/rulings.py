@@ -90,7 +90,7 @@ class LadderRulings:
         """Copy a game's rulings to its ladder, if it has one. An upheld dispute voids the game."""
         disputes = self.dispute_logs.load(table.id)
         if ladder_id := table.created["ladder"]:
-            self.writer.update(ladder_id, lambda ladder: _new_records(ladder, disputes))
+            self.writer.update(ladder_id, lambda ladder: _new_records(ladder, table, disputes))
         # If another ruling has come meanwhile, this writes nothing and the task stays due.
         self.dispute_logs.save(disputes, [Due(rulings_task(table.id), None)])
 
@@ -100,7 +100,7 @@ class LadderRulings:
         return ladder
 
 
-def _new_records(ladder: Ladder, disputes: DisputeLog) -> list[Record]:
+def _new_records(ladder: Ladder, table: Table, disputes: DisputeLog) -> list[Record]:
     # A ruling with no `by` dates from release 1.0, and was written for the game's players alone.
     records: list[Record] = [
         {
@@ -116,5 +116,5 @@ def _new_records(ladder: Ladder, disputes: DisputeLog) -> list[Record]:
         if "by" in closed and dispute_id not in ladder.rulings
     ]
     if disputes.any_upheld:
-        records += records_for_upheld_dispute(ladder, disputes.game_id)
+        records += records_for_upheld_dispute(ladder, table)
     return records

@@ -9,7 +9,7 @@ from domain.ladders.outcomes import records_for_ending
 from domain.ladders.progress import Allowance, has_house_bot, next_look, next_records
 from domain.ladders.records import Record
 from domain.ladders.state import Ladder
-from domain.log.events import Place
+from domain.ladders.tables import table_options, table_places
 from domain.log.timestamps import timestamp, to_millis
 from domain.table.state import Table
 from service.games.writer import GameWriter
@@ -76,13 +76,14 @@ class LadderScheduler:
     def _create_missing_games(self, ladder: Ladder) -> None:
         terms, playing = ladder.terms, dict(ladder.playing)
         game = GAMES[terms["game"]]
-        options = {**game.fair_options, "move_seconds": terms["move_seconds"], "bot_delay_ms": 0}
-        options["private"] = terms["private"]
+        options = table_options(game, terms)
         for game_id in self.games.missing(list(playing)):
-            names = playing[game_id].seats
-            players = [name for name in names if ladder.entrants[name].kind == "player"]
-            places: list[Place] = [
-                {"kind": "reserved" if name in players else "bot", "name": name} for name in names
+            names, joining = playing[game_id].seats, ladder.games[game_id].joining
+            places = table_places(ladder, names)
+            players = [
+                name
+                for name in names
+                if ladder.entrants[name].kind == "player" and name not in joining
             ]
             log = self.game_writer.create(
                 game_id, game, places, options, seated=players, ladder=ladder.id

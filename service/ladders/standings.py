@@ -46,8 +46,12 @@ class Uncounted(TypedDict):
 
 
 class LadderDetail(LadderSummary):
-    """Standings are in order of `elo`. `uncounted` has the latest 100, the log all."""
+    """Standings are in order of `elo`. `uncounted` has the latest 100, the log all.
 
+    `seq` is that of the newest record that is counted here.
+    """
+
+    seq: int
     standings: list[Standing]
     verdict: Verdict
     head_to_head: list[HeadToHead]
@@ -61,6 +65,7 @@ def detail(ladder: Ladder, known: Scores | None = None) -> LadderDetail:
     scores = known or Scores()
     # All is copied first: the ladder may move on while its scores are worked out.
     shown, new, playing = summary(ladder), scores.take_new_results(ladder), list(ladder.playing)
+    seq = ladder.seq
     rows = {name: (row, ladder.status_of(row)) for name, row in list(ladder.rows.items())}
     busy = Counter(name for game in playing for name in ladder.games[game].seated_rows)
     uncounted = list(islice(reversed(ladder.uncounted.items()), _MOST_UNCOUNTED))[::-1]
@@ -83,6 +88,7 @@ def detail(ladder: Ladder, known: Scores | None = None) -> LadderDetail:
     history = dict([*ratings.history, (ratings.counted, ratings.now())])
     return {
         **shown,
+        "seq": seq,
         "standings": list(map(standing, scores.standings.rows)),
         "verdict": scores.standings.verdict,
         "head_to_head": scores.head_to_head,

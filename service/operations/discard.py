@@ -8,6 +8,7 @@ have the server sign a second history for a game whose true replay may be public
 import time
 from dataclasses import dataclass
 
+from domain.ladders.outcomes import records_for_discard
 from domain.table.state import Table
 from service.errors import StartupError
 from service.ladders.writer import LadderWriter
@@ -33,7 +34,7 @@ class Discard:
         return [table for table in tables if table]
 
     def run(self) -> list[Table]:
-        """Remove every unfinished game, and return them. A ladder deals its games again."""
+        """Remove every unfinished game, and return them. A ladder plays others in their place."""
         self._require_no_web_node()
         removed = [table for game in self.unfinished_games() if (table := self._remove(game.id))]
         for ladder_id in {ladder for table in removed if (ladder := table.created["ladder"])}:
@@ -45,9 +46,14 @@ class Discard:
         return load_decide_append(
             lambda: self._if_unfinished(game_id),
             lambda table: table,
-            lambda table: table is None or self.rebuilder.remove_game(table),
+            lambda table: table is None or self._void_and_remove(table),
             f"game {game_id}",
         )
+
+    def _void_and_remove(self, table: Table) -> bool:
+        if (ladder_id := table.created["ladder"]) and self.ladders.load(ladder_id):
+            self.ladder_writer.update(ladder_id, lambda ladder: records_for_discard(ladder, table))
+        return self.rebuilder.remove_game(table)
 
     def _if_unfinished(self, game_id: str) -> Table | None:
         log = self.games.load(game_id)

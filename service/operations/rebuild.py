@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from domain.errors import TooNew
+from domain.ladders.outcomes import ending_record
 from domain.ladders.state import Ladder, Result
 from domain.table.state import Table
 from service.disputes.commands import Disputes
@@ -111,7 +112,8 @@ class Rebuild:
 
 def _count(table: Table, report: RebuildReport) -> None:
     report.games += 1
-    logged = [seat.name for seat in table.seats], table.result and table.result["ranks"]
+    ending = table.result and ending_record(table, table.result, [])
+    logged = [seat.name for seat in table.seats], ending and ending.get("ranks")
     if (counted := _counted_result(table, report)) and (counted.seats, counted.ranks) != logged:
         report.problems.append(f"game {table.id} was rated otherwise than its own log says")
 

@@ -30,9 +30,12 @@ class Signer:
     def sign(self, purpose: Purpose, document: Mapping[str, Any]) -> Any:
         """Return the document with `key` and `signature` added."""
         signed = {**document, "key": self.key}
-        signature = crypto_sign(_message(purpose, signed), self._secret)[:crypto_sign_BYTES]
-        signed["signature"] = signature.hex()
+        signed["signature"] = self.sign_bytes(_message(purpose, signed)).hex()
         return signed
+
+    def sign_bytes(self, message: bytes) -> bytes:
+        """Sign a message. It must begin with a prefix that no other kind of message has."""
+        return crypto_sign(message, self._secret)[:crypto_sign_BYTES]
 
     def receipt(self, game_id: str, seq: int, head: str) -> Receipt:
         receipt: Receipt = self.sign("receipt", {"game": game_id, "seq": seq, "hash": head})

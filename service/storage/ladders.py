@@ -1,15 +1,17 @@
 """Ladders' logs, and the list of ladders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict, cast
 
 import orjson
 
+from domain.ladders.merkle import MerkleTree
 from domain.ladders.records import Opened, Record
 from domain.ladders.state import Ladder
 from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
+from domain.log.chain import canonical
 from service.common.cache import Cache
 from service.storage.clock import Clock
 from service.storage.counters import Budget
@@ -34,10 +36,11 @@ class LadderSecrets(TypedDict, total=False):
 
 @dataclass
 class LadderLog:
-    """A ladder and the version of its log. Threads share it, and each load brings it up to date."""
+    """A ladder, with its log's version and tree. Threads share it, and each load updates it."""
 
     ladder: Ladder
     version: Version
+    tree: MerkleTree = field(default_factory=MerkleTree)
 
 
 class LadderChange(NamedTuple):
@@ -76,6 +79,8 @@ class LadderRepository:
                 if version.seq > log.version.seq:
                     log.ladder.apply(record, record["at"])
                     log.version = version
+                if version.seq > log.tree.size:
+                    log.tree.append(canonical(_as_served(version, record)))
         self._cache.put(ladder_id, log, min(log.version.seq, _HEAVIEST_LADDER))
         return log
 
@@ -102,7 +107,7 @@ class LadderRepository:
     def records(self, ladder_id: str, after: int, most: int) -> list[dict[str, Any]]:
         """Return the records after seq `after`, each with its `seq` and `at`."""
         found = journal.read(self._db, keys.stream("ladder", ladder_id), after + 1, most)
-        return [{"seq": version.seq, **record} for version, record in found]
+        return [_as_served(version, record) for version, record in found]
 
     def secrets(self, ladder_id: str) -> LadderSecrets:
         found = self._db.call("HGETALL", keys.ladder_secrets(ladder_id))
@@ -122,6 +127,11 @@ class LadderRepository:
 
     def count_running(self, creator: str) -> int:
         return indexes.count(self._db, keys.player_index("ladders", creator))
+
+
+def _as_served(version: Version, record: dict[str, Any]) -> dict[str, Any]:
+    """Checkpoints sign exactly this, so it must never change for a record that is stored."""
+    return {"seq": version.seq, **record}
 
 
 def _store_secrets(ladder_id: str, secrets: LadderSecrets | None) -> list[Command]:

@@ -34,4 +34,9 @@ def test_every_route_has_a_method_and_every_answer_its_type(real_world, transpor
     ruling = ada.rule_on_dispute(final, filed["id"], "rejected", "It had a week.")
     assert has_shape(ruling, shapes.Ruling)
     assert bob.rulings(final) == [ruling]
+    bob.check_ladder(final)
+    ada.check_ladder(final)
+    assert ada.checkpoint(final).startswith(ada.checkpoint_keys(final)[0].partition("+")[0])
+    ada.stop_ladder(final)
+    ada.check_ladder(final)
     assert transport.routes_not_called("ladders") == set()

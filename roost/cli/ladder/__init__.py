@@ -2,7 +2,7 @@
 
 import click
 
-from roost.cli.ladder import disputes, hosting, viewing
+from roost.cli.ladder import disputes, downloading, hosting, viewing
 
 
 @click.group(
@@ -10,6 +10,7 @@ from roost.cli.ladder import disputes, hosting, viewing
         hosting.create,
         viewing.list_ladders,
         viewing.show,
+        downloading.download,
         hosting.edit,
         hosting.pause,
         hosting.resume,

@@ -79,6 +79,7 @@ class Snapshot(GameSummary):
     default_move: NotRequired[dict[str, Any] | None]
     view: dict[str, Any] | None
     seat_key: NotRequired[str | None]
+    join_by: NotRequired[str]
     invite: NotRequired[str]
     receipt: NotRequired[Receipt]
     events: NotRequired[list[Event]]

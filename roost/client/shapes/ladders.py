@@ -66,6 +66,7 @@ class LadderSummary(TypedDict):
 
 
 class Ladder(LadderSummary):
+    seq: int
     standings: list[Standing]
     verdict: Verdict
     head_to_head: list[HeadToHead]

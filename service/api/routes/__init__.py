@@ -1,6 +1,7 @@
 """Every route of the API, in one blueprint for each subject."""
 
 from service.api.routes import (
+    checkpoints,
     contests,
     disputes,
     evidence,
@@ -27,6 +28,7 @@ BLUEPRINTS = [
         history,
         ladders,
         contests,
+        checkpoints,
         operations,
     )
 ]

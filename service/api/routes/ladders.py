@@ -111,7 +111,7 @@ def stop_ladder(
     examples={"a second version": {"version": "v2"}},
 )
 def enter(call: Call, id: str, commands: LadderCommands) -> Entry:
-    """Enter a ladder, or enter again after leaving or being benched. It seats you itself."""
+    """Enter a ladder, or enter again after leaving or being benched."""
     return commands.enter(id, call.caller, call.body)
 
 

@@ -1,6 +1,6 @@
 """Players and their tokens."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from flask import Response
 
@@ -16,6 +16,12 @@ from service.games.turn_stream import TurnStreams
 from service.players.accounts import Accounts
 
 blueprint = ApiBlueprint("Players", __name__)
+
+
+class TurnKinds(TypedDict, total=False):
+    """With `joins`, you also get each ladder game that you must join. It has `join_by`."""
+
+    joins: Literal["true", "false"]
 
 
 class NewPlayer(TypedDict):
@@ -66,13 +72,14 @@ def me(call: Call, queries: GameQueries) -> dict[str, Any]:
     return {**player._asdict(), "games": games, "hosted": queries.hosted(player)}
 
 
-@blueprint.add("GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, cost=5)
+@blueprint.add("GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, query=TurnKinds, cost=5)
 def my_stream(call: Call, turns: TurnStreams, open_streams: OpenStreams) -> Response:
     """Follow all your games.
 
     Each `data` is a snapshot: of a game that awaits you (also on connecting), or that has ended.
     """
-    return open_streams.respond(call.caller.address, turns.stream(call.caller))
+    stream = turns.stream(call.caller, call.query.get("joins") == "true")
+    return open_streams.respond(call.caller.address, stream)
 
 
 @blueprint.add("POST /v1/me/token", Credentials, player=True, repeatable=False)

@@ -45,7 +45,9 @@ def announce_game(table: Table) -> list[Command]:
     """Return the commands that wake a game's spectators, and the players whom it concerns."""
     commands: list[Command] = [("PUBLISH", keys.game_channel(table.id), table.seq)]
     for number, seat in enumerate(table.seats):
-        if seat.kind == "player" and seat.name and (table.result or number in table.wait.seats):
+        has_news = seat.kind == "player" and (table.result or number in table.wait.seats)
+        must_join = seat.kind == "reserved" and table.created["ladder"]
+        if seat.name and (has_news or must_join):
             commands.append(("PUBLISH", keys.player_channel(player_id(seat.name)), table.id))
     return commands
 
@@ -79,7 +81,7 @@ def _indexes_of(game: Summary) -> set[str]:
             names.add(keys.player_index("hosted", game["creator"]))
         for seat in game["seats"]:
             if seat["name"] and seat["kind"] != "bot":
-                role = "seated" if seat["kind"] == "player" else "invited"
+                role = "seated" if seat["kind"] == "player" or game["ladder"] else "invited"
                 names.add(keys.player_index(role, seat["name"]))
     return names
 

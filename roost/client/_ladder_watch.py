@@ -1,0 +1,142 @@
+"""Checks that a ladder's signed log has each of a player's games, as the player saw it end."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from roost.client._ladder_log import Record, SignedLog
+from roost.client.shapes import Snapshot
+
+_CHECK_SECONDS = 5
+_COUNTED_WITHIN_SECONDS = 60
+_VOIDED_BY_DECISION = ("dispute_upheld", "discarded")
+_NO_ENTROPY = (
+    "you were seated in game {game} without your entropy, so its deal may have been picked. "
+    "Either the server lies, or another program plays on this ladder under your name"
+)
+
+
+@dataclass
+class _Game:
+    """A game that the player has seen, and that the log has yet to settle."""
+
+    has_joined: bool | None = None  # with the player's own entropy; None until that is known
+    is_joining: bool = False
+    ending: Snapshot | None = None
+    ended_at: float = 0
+
+
+class LadderWatch:
+    """One player's stay on a ladder. Threads may share it."""
+
+    def __init__(
+        self, log: SignedLog, fetch: Callable[[str], Snapshot], warn: Callable[[str], None]
+    ) -> None:
+        self._log, self._fetch, self._warn = log, fetch, warn
+        self._name: str | None = None
+        self._joins_after: int | None = None  # a seq; games paired later need the player's entropy
+        self._games: dict[str, _Game] = {}
+        self._paired: dict[str, Record] = {}
+        self._endings: dict[str, Record] = {}
+        self._settled: set[str] = set()
+        self._has_whole_log = False
+        self._checked_at = time.monotonic()
+        self._lock = threading.Lock()
+
+    def note_entry(self, name: str, joins: bool) -> None:
+        """Call this when the player has entered. Earlier games may have been seated for them."""
+        with self._lock:
+            self._name = name
+            records = self._log.new_records(self._is_own)
+            entries = [record["seq"] for record in records if record["type"] == "entered"]
+            self._joins_after = min([*entries, self._log.checkpoint.size]) if joins else None
+            self._keep(records)
+
+    def note_game(self, game_id: str) -> bool:
+        """Note a game that is under way. Return whether the player's seat is still unchecked."""
+        if game_id in self._settled:
+            return False
+        game = self._games.setdefault(game_id, _Game())
+        return game.has_joined is None and not game.is_joining
+
+    @contextmanager
+    def joining(self, game_id: str) -> Iterator[None]:
+        """Note a game while it is being joined. It must be in the log even if the join fails."""
+        self.note_game(game_id)
+        game = self._games.get(game_id, _Game())
+        game.is_joining = True
+        try:
+            yield
+        finally:
+            game.is_joining = False
+
+    def note_seat(self, game_id: str, has_joined: bool) -> None:
+        self._games.get(game_id, _Game()).has_joined = has_joined
+        if not has_joined and self._joins_after is not None:
+            self.check()
+
+    def note_ending(self, snapshot: Snapshot) -> None:
+        if (game := self._games.get(snapshot["id"])) and not game.ending:
+            game.ended_at, game.ending = time.monotonic(), snapshot
+
+    def check_if_due(self) -> None:
+        if time.monotonic() >= self._checked_at + _CHECK_SECONDS:
+            self.check()
+
+    def check(self) -> None:
+        """Read the log's new records, and compare them with the games that the player has seen."""
+        with self._lock:
+            # A game is paired before it exists, so a checkpoint that is fetched later has it.
+            games, self._checked_at = self._games.copy(), time.monotonic()
+            self._keep(self._log.new_records(self._is_own))
+            if games.keys() - self._paired.keys() and not self._has_whole_log:
+                self._keep(self._log.all_records(self._is_own))
+                self._has_whole_log = True
+            for game_id, game in games.items():
+                self._check_game(game_id, game)
+
+    def _is_own(self, record: Record) -> bool:
+        if record["type"] == "entered":
+            return bool(record["name"] == self._name)
+        if record["type"] == "paired" and self._name in record["seats"]:
+            self._paired.setdefault(record["game"], record)
+        return record["type"] in ("rated", "voided") and record["game"] in self._paired
+
+    def _keep(self, records: list[Record]) -> None:
+        for record in records:
+            if record.get("reason") in _VOIDED_BY_DECISION:
+                self._warn(f"The ladder has voided your game {record['game']}: {record['reason']}.")
+            if "game" in record and record["game"] not in self._settled:
+                self._endings.setdefault(record["game"], record)
+
+    def _check_game(self, game_id: str, game: _Game) -> None:
+        if not (paired := self._paired.get(game_id)):
+            raise self._log.mismatch(f"its log leaves out your game {game_id}", game_id)
+        if game.has_joined is False and self._joins_after is not None:
+            if paired["seq"] > self._joins_after:
+                raise self._log.mismatch(_NO_ENTROPY.format(game=game_id), game_id)
+            self._warn(f"Game {game_id} was dealt before you entered, without your entropy.")
+        if record := self._endings.get(game_id):
+            if not self._fits(record, game, paired["seats"].index(self._name)):
+                problem = f"record {record['seq']} is not how your game {game_id} ended"
+                raise self._log.mismatch(problem, game_id)
+            self._settled.add(game_id)
+            del self._games[game_id], self._endings[game_id]
+        elif game.ending and self._checked_at > game.ended_at + _COUNTED_WITHIN_SECONDS:
+            self._warn(f"Your game {game_id} has ended, but the ladder has not counted it.")
+
+    def _fits(self, record: Record, game: _Game, seat: int) -> bool:
+        if record.get("reason") in _VOIDED_BY_DECISION:
+            return True
+        if record.get("unplayed") and game.has_joined and seat in record["left"]:
+            return False
+        ending = game.ending or self._fetch(record["game"])
+        result = ending["result"]
+        if not result or record.get("hash", ending["hash"]) != ending["hash"]:
+            return False
+        if result["reason"] == "cancelled":
+            absent = [each["seat"] for each in ending["seats"] if each["kind"] == "reserved"]
+            return bool(record.get("unplayed")) and record["left"] == absent
+        return record.get("ranks") == (result["ranks"] if result["winners"] else None)
