@@ -88,7 +88,9 @@ class Service:
         self.game_streams = GameStreams(
             store.games, store.notifications, self.game_queries, self.accounts, self.open_tables
         )
-        self.turn_streams = TurnStreams(store.notifications, self.game_queries, self.accounts)
+        self.turn_streams = TurnStreams(
+            store.notifications, self.game_queries, self.accounts, self.open_tables
+        )
 
         self.ladder_writer = LadderWriter(store.ladders, clock)
         self.ladder_queries = LadderQueries(store.ladders)

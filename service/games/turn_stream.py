@@ -10,6 +10,7 @@ from domain.table.state import Table
 from service.common.listener import RECHECK
 from service.games.access import must_join_by
 from service.games.game_stream import KEEP_ALIVE, KEEP_ALIVE_SECONDS, RESET
+from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
 from service.players.accounts import Accounts
 from service.players.caller import Caller
@@ -52,6 +53,7 @@ class TurnStreams:
     notifications: Notifications
     queries: GameQueries
     accounts: Accounts
+    open_tables: OpenTables
 
     def stream(self, caller: Caller, joins: bool = False) -> Iterator[bytes]:
         """Yield server-sent events for the caller's games, until the process stops.
@@ -78,6 +80,7 @@ class TurnStreams:
                     ids |= {*sent.steps, *self.queries.seated_ids(player)}
                 for log in filter(None, map(self.queries.load_if_readable, sorted(ids))):
                     table = log.table
+                    self.open_tables.note_visit(table, caller)
                     must_join = joins and must_join_by(table, caller) is not None
                     is_new_table = sent.is_new_table(table.id, must_join)
                     if sent.is_new(table, caller.seat_in(table)) or is_new_table:

@@ -64,6 +64,8 @@ def everything(world, name, game, viewer):
     answers += viewer.get(game, after=0, wait=1), viewer.get(f"{game}/commitment")
     if not shown["result"]:
         answers += viewer.get(f"{game}/replay"), viewer.get(f"{game}/evidence")
+        answers += viewer.get(f"{game}/hands"), viewer.get(f"{game}/hands", at=shown["seq"])
+        answers.append(viewer.get("/v1/open-tables"))
         if shown["step"] in (0, 3):
             answers.append(viewer.post(f"{game}/disputes", {"reason": "show me"}))
         answers.append(viewer.get(f"{game}/disputes"))

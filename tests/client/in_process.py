@@ -11,6 +11,7 @@ from service.api.app import create_app
 SUBJECTS = {
     "players": {"Players"},
     "games": {"Games", "Play"},
+    "lobby": {"Lobby"},
     "past_games": {"History"},
     "audits": {"Audits"},
     "ladders": {"Ladders"},

@@ -1,0 +1,87 @@
+"""Finding something to play or to watch: open tables, quick match and open hands."""
+
+from typing import Any, NotRequired, TypedDict
+
+from domain.games.registry import GAMES, VERSIONS
+from domain.table.views import Summary
+from service.api.callers import Call
+from service.api.routing import ApiBlueprint
+from service.api.shapes import AnySnapshot, Positive, any_of, compose, list_of
+from service.common.checks import check_seq
+from service.common.choices import BotName, GameName
+from service.games.open_hands import open_hands
+from service.games.open_tables import OpenTables
+from service.games.queries import GameQueries
+from service.games.quick_match import QuickMatch
+from service.players.quotas import Quotas
+
+blueprint = ApiBlueprint("Lobby", __name__)
+
+
+class OpenTableList(TypedDict):
+    games: list[Summary]
+
+
+class MatchedGame(TypedDict):
+    game: GameName
+
+
+class MatchWanted(MatchedGame):
+    """With `house`, you play that house bot if no player is waiting."""
+
+    house: NotRequired[BotName]
+
+
+class HandsMoment(TypedDict, total=False):
+    at: Positive
+
+
+Match = compose(
+    "Match",
+    doc="`table` is null while you wait. `house_offered` says that you have waited for 15 seconds.",
+    table=AnySnapshot | None,
+    house_offered=bool,
+)
+OpenHands = compose(
+    "OpenHands",
+    doc="`views` has each seat's own view just after the event `seq`. It is empty before the deal.",
+    seq=int,
+    views=list_of(any_of(game.shapes.view for game in VERSIONS.values())),
+)
+
+
+@blueprint.add("GET /v1/open-tables", OpenTableList, cost=5)
+def list_open_tables(tables: OpenTables) -> OpenTableList:
+    """The newest 50 public tables with an open seat, and with people in the last 5 minutes."""
+    return {"games": tables.offered()}
+
+
+@blueprint.add(
+    "POST /v1/quick-match",
+    Match,
+    player=True,
+    body=MatchWanted,
+    examples={"wait for a player": {"game": "piou-piou"}},
+)
+def quick_match(call: Call, matches: QuickMatch) -> dict[str, Any]:
+    """Ask for a table for two. Ask again every second or two until its game has started.
+
+    You get the same table until it ends. Your seat is reserved: call `join`. If your partner has
+    not joined after 20 seconds, the table is cancelled and you wait for another.
+    """
+    return matches.ask(call.caller, GAMES[call.body["game"]], call.body.get("house"))
+
+
+@blueprint.add("DELETE /v1/quick-match", Match, player=True, query=MatchedGame)
+def cancel_quick_match(call: Call, matches: QuickMatch) -> dict[str, Any]:
+    """Stop waiting, and cancel your table. If its game has started, you get that table instead."""
+    return matches.withdraw(call.caller, GAMES[call.query["game"]])
+
+
+@blueprint.add("GET /v1/games/{id}/hands", OpenHands, query=HandsMoment, errors=(403,))
+def hands(call: Call, id: str, queries: GameQueries, quotas: Quotas) -> dict[str, Any]:
+    """Every seat's cards, in a finished game or at a table of house bots alone."""
+    log, at = queries.open(id, call.caller), call.query.get("at")
+    check_seq("at", at or 0, log.table.seq)
+    quotas.spend_on_fold(call.caller.address, at or 0)
+    return open_hands(log, at)
