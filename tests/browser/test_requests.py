@@ -91,7 +91,7 @@ def test_back_returns_to_the_same_row_and_cancelled_tables_are_no_replays(new_us
     ada.open("#/replays")
     yours = ada.page.get_by_role("region", name="Yours")
     yours.get_by_role("button", name="Show more").click()
-    expect(yours.get_by_role("link")).to_have_count(14)
+    expect(yours.get_by_role("listitem")).to_have_count(14)
     title = yours.locator("strong").first
     assert title.evaluate("title => title.scrollWidth <= title.clientWidth")
 

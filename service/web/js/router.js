@@ -1,6 +1,7 @@
 // Shows the page that the URL's fragment names.
 
 import { ApiError } from "./api/errors.js";
+import { channelPage } from "./pages/channel.js";
 import { showError } from "./pages/error.js";
 import { gamePage } from "./pages/game.js";
 import { ladderPage } from "./pages/ladder.js";
@@ -8,6 +9,9 @@ import { laddersPage } from "./pages/ladders.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { newLadderPage } from "./pages/new-ladder.js";
 import { newTablePage } from "./pages/new-table.js";
+import { passAndPlayPage } from "./pages/pass-and-play.js";
+import { playerPage } from "./pages/player.js";
+import { quickMatchPage } from "./pages/quick-match.js";
 import { replayFilePage } from "./pages/replay-file.js";
 import { replayPage } from "./pages/replay.js";
 import { replaysPage } from "./pages/replays.js";
@@ -18,12 +22,16 @@ import { beginVisit, restoreScroll } from "./ui/visits.js";
 const PAGES = new Map([
   ["", [lobbyPage, "#/"]],
   ["new", [newTablePage, "#/"]],
+  ["quick-match", [quickMatchPage, "#/"]],
+  ["pass-and-play", [passAndPlayPage, "#/"]],
   ["game", [gamePage, "#/"]],
   ["ladders", [laddersPage, "#/ladders"]],
   ["ladder", [ladderPage, "#/ladders"]],
+  ["channel", [channelPage, "#/ladders"]],
   ["new-ladder", [newLadderPage, "#/ladders"]],
   ["replays", [replaysPage, "#/replays"]],
   ["replay", [replayPage, "#/replays"]],
+  ["player", [playerPage, "#/replays"]],
   ["file", [replayFilePage, "#/replays"]],
 ]);
 
@@ -53,7 +61,7 @@ export async function route() {
   main.replaceChildren(root);
   restoreScroll(root, signal);
   try {
-    if (!page || (!id && ["game", "replay", "ladder"].includes(name)))
+    if (!page || (!id && ["game", "replay", "ladder", "channel"].includes(name)))
       throw new ApiError("not_found", "there is no such page");
     await page(root, { id, query: new URLSearchParams(search), signal });
   } catch (error) {

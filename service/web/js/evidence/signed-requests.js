@@ -13,9 +13,12 @@ import { entropyFor, signerOf } from "./player-key.js";
 
 const RESIGNATION_TRIES = 8;
 
+/** A request's options. In pass-and-play, `player` need not be the tab's own. */
+const sentAs = (player, invite) =>
+  player?.token === currentPlayer()?.token ? { invite } : { invite, token: player.token };
+
 /** Take a seat. The entropy is sent only once the server has signed its commitment to a seed. */
-export async function joinTable(id, { seat = null, invite } = {}) {
-  const player = currentPlayer();
+export async function joinTable(id, { seat = null, invite, player = currentPlayer() } = {}) {
   const { events, opened, you } = await openLobby(player, id, invite);
   if (you !== null) return;
   const signer = await signerOf(player.name);
@@ -48,26 +51,31 @@ export async function leaveTable(table, invite) {
 }
 
 /** Send a move with its `step`, or a resignation. Resolves to the new snapshot. */
-export async function sendCommand(table, { step = table.step, ...command }, invite) {
+export async function sendCommand(
+  table,
+  { step = table.step, ...command },
+  invite,
+  player = currentPlayer(),
+) {
   for (let tries = 1; ; tries++) {
     try {
-      return await sendOnce(table, step, command, invite);
+      return await sendOnce(player, table, step, command, invite);
     } catch (error) {
       // A resignation names a wait too, and the others may move on while it is on its way.
       if (error.code !== "stale" || command.type !== "resign" || tries === RESIGNATION_TRIES)
         throw error;
-      table = await get(gamePath(table.id), { invite });
+      table = await get(gamePath(table.id), sentAs(player, invite));
       step = table.step;
     }
   }
 }
 
-async function sendOnce(table, step, command, invite) {
+async function sendOnce(player, table, step, command, invite) {
   const needsStep = table.seat_key || command.type !== "resign";
   const sent = sentAt(table, needsStep ? step : null, command);
   const signed = await signedField(sent, table, table.seat_key, await signerOf(sent.name));
   const body = { ...command, step: sent.step ?? undefined, signed };
-  return exchange(currentPlayer(), sent, "commands", body, invite, ({ events: [event] }) => {
+  return exchange(player, sent, "commands", body, invite, ({ events: [event] }) => {
     const { type, data, seq } = event;
     const isAsSent =
       command.type === "resign"
@@ -96,7 +104,7 @@ async function signedField(sent, { seq, hash }, seatKey, signer) {
 
 async function openLobby(player, id, invite) {
   requireNoMismatch(id);
-  const answer = await get(`${gamePath(id)}/commitment`, { invite });
+  const answer = await get(`${gamePath(id)}/commitment`, sentAs(player, invite));
   const earlier = recordOf(id).find(({ receipt }) => receipt?.seq === 1)?.receipt;
   await requireFit(player, id, null, answer, ({ events: [created], receipt }) => {
     if (created.type !== "created" || created.data.id !== id || receipt.hash !== created.hash)
@@ -112,7 +120,8 @@ async function exchange(player, sent, route, body, invite, errorIn) {
   const id = sent.game;
   requireNoMismatch(id);
   addToRecord(id, { sent });
-  const answer = await post(`${gamePath(id)}/${route}`, body, { invite }).catch((error) => {
+  const options = sentAs(player, invite);
+  const answer = await post(`${gamePath(id)}/${route}`, body, options).catch((error) => {
     if (error.note) addToRecord(id, { note: error.note });
     throw error;
   });

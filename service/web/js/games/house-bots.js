@@ -12,3 +12,7 @@ const BOT_LEVELS = new Map([
 export const botLevel = (bot) => BOT_LEVELS.get(bot) ?? capitalize(String(bot));
 
 export const botName = (bot) => `${botLevel(bot)} bot`;
+
+/** The API's name for the house bot that a user calls `text`, such as "clever bot", if any. */
+export const botCalled = (text) =>
+  [...BOT_LEVELS.keys()].find((bot) => botName(bot).toLowerCase() === text.toLowerCase());

@@ -1,5 +1,6 @@
 // How each entrant of a ladder did against each other one.
 
+import { searchLink } from "../search/filters.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { countOf } from "../ui/text.js";
@@ -10,23 +11,28 @@ const MAX_COMPARED = 20;
 const scrolling = (label, table) =>
   h("div.scroll", { tabindex: 0, role: "group", "aria-label": label }, table);
 
-export function headToHead({ standings, head_to_head: pairs }) {
+export function headToHead({ id, standings, head_to_head: pairs }) {
   if (!pairs.length) return emptyNote("rooster", "No two entrants have met yet.");
   const names = standings
     .filter(({ games }) => games > 0)
     .slice(0, MAX_COMPARED)
     .map(({ name }) => name);
   const byPair = new Map(pairs.map((pair) => [`${pair.name}\n${pair.opponent}`, pair]));
+  const players = new Map(standings.map(({ name, player }) => [name, player]));
   const cell = (name, opponent) => {
     const pair = byPair.get(`${name}\n${opponent}`);
     if (!pair) return h("td", null, "–");
+    const filters = { ladder: id, player: players.get(name), opponent: players.get(opponent) };
+    const link = (text, outcome) =>
+      h("small", null, h("a", { href: searchLink({ ...filters, outcome }) }, text));
     const [ahead, behind] = [pair.low > 0.5, pair.high < 0.5];
     return h(
       "td",
       { class: { ahead, behind } },
       h("b", null, ahead && "▲ ", behind && "▼ ", `${percent(pair.score)}%`),
       h("small", null, `${Math.round(100 * pair.low)}–${Math.round(100 * pair.high)}%`),
-      h("small", null, countOf(pair.games, "game")),
+      link(countOf(pair.games, "game")),
+      pair.score < 1 && link("losses", "lost"),
     );
   };
   return [

@@ -1,10 +1,12 @@
 // A ladder's verdict and standings, with an error bar for each Elo rating.
 
 import { botName } from "../games/house-bots.js";
+import { searchLink } from "../search/filters.js";
 import { icon } from "../ui/art.js";
 import { iconButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
+import { playerLink } from "../ui/links.js";
 import { countOf, roughDuration } from "../ui/text.js";
 import { column, percent, signed } from "./format.js";
 
@@ -14,7 +16,7 @@ function nameCell(row, isReplaced) {
   return h(
     "th",
     { scope: "row" },
-    h("bdi", null, row.name),
+    h("a.player-link", { href: playerLink(row.player) }, h("bdi", null, row.name)),
     row.kind === "bot" && h("span.tag", null, icon("bot"), botName(row.name)),
     row.status !== "entered" && h("span.tag", null, status),
     troubles.length > 0 &&
@@ -39,16 +41,26 @@ function eloCells({ elo, elo_interval: interval }, position) {
   ];
 }
 
-const recordCell = ({ games, wins, thinking_seconds: seconds }) =>
+const recordCell = ({ player, games, wins, thinking_seconds: seconds }, ladder) =>
   h(
     "td.record",
     null,
-    games ? `won ${percent(wins / games)}% of ${games.toLocaleString("en")}` : "no games",
+    games
+      ? h(
+          "a",
+          { href: searchLink({ ladder, player }) },
+          `won ${percent(wins / games)}% of ${games.toLocaleString("en")}`,
+        )
+      : "no games",
+    wins < games && [
+      " · ",
+      h("a", { href: searchLink({ ladder, player, outcome: "lost" }) }, "losses"),
+    ],
     seconds > 0 && h("small", null, `thought for ${roughDuration(seconds)}`),
   );
 
 /** `remove`, if given, is called with the name of a player whom the host wants to remove. */
-export function standingsTable({ standings, verdict }, remove) {
+export function standingsTable({ id, standings, verdict }, remove) {
   if (!standings.length) return emptyNote("nest", "Nobody has entered yet.");
   const ends = standings.flatMap((row) => row.elo_interval ?? []);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
@@ -63,7 +75,7 @@ export function standingsTable({ standings, verdict }, remove) {
       h("td.rank", null, row.games ? index + 1 : "–"),
       nameCell(row, isReplaced),
       eloCells(row, position),
-      recordCell(row),
+      recordCell(row, id),
       remove &&
         h(
           "td.removal",

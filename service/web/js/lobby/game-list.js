@@ -1,13 +1,15 @@
 // Games in a list, each a link to its table or its replay.
 
-import { listGames } from "../api/games.js";
+import { get } from "../api/http.js";
 import { gameLabel } from "../games/registry.js";
 import { describeResult, seatNames, VOIDED } from "../table/narration.js";
+import { playerLinks } from "../table/player-links.js";
+import { art, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { gameLink, replayLink } from "../ui/links.js";
 import { listRow, pagedList } from "../ui/lists.js";
-import { countOf, timeAgo } from "../ui/text.js";
+import { countOf, formatDate, timeAgo } from "../ui/text.js";
 
 function statusAndAction(
   { game, status, result, seats, legal, you, left, voided, isOnlyHosted, rematch_of: rematchOf },
@@ -42,18 +44,54 @@ function row(summary) {
   );
 }
 
+/** A row of a search's results. It has the date, and its names lead to profiles. */
+function foundRow(summary) {
+  const { id, seats, result, options, hasNewRuling } = summary;
+  const game = gameLabel(summary.game);
+  const names = seatNames(seats);
+  const [state, actionLabel] = statusAndAction(summary, names);
+  const parts = [state, game.title, formatDate(summary.created_at), options.private && "private"];
+  const href = result ? replayLink(id) : gameLink(id);
+  return h(
+    "li.list-link.linked-row",
+    { key: id, class: { urgent: hasNewRuling } },
+    art(game.mascot),
+    h(
+      "span",
+      null,
+      h("strong", null, playerLinks(seats)),
+      h(
+        "small",
+        null,
+        hasNewRuling && [h("b.tag", null, "New ruling"), " "],
+        parts.filter(Boolean).join(" · "),
+      ),
+    ),
+    h(
+      "a",
+      { href, "aria-label": `${actionLabel}: ${names.join(", ")}` },
+      actionLabel,
+      icon("forward"),
+    ),
+  );
+}
+
 /** False for a table that was cancelled, or expired, with a seat still empty. */
 export const wasPlayed = ({ seats }) =>
   seats.every(({ kind }) => kind === "player" || kind === "bot");
 
-export const gameList = (games, emptyText) =>
-  games.length ? h("ul.list", null, games.map(row)) : emptyNote("nest", emptyText);
+export const gameList = (games, emptyText, drawRow = row) =>
+  games.length ? h("ul.list", null, games.map(drawRow)) : emptyNote("nest", emptyText);
 
-export function pagedGames(query, emptyText, redraw) {
+export const foundGames = (games, emptyText) => gameList(games, emptyText, foundRow);
+
+/** With `isOwn`, the player's own games, private ones too. `mark` may add to each summary. */
+export function pagedGames(query, emptyText, redraw, { isOwn, mark = (game) => game } = {}) {
+  const path = isOwn ? "/v1/me/games" : "/v1/games";
   const fetchPage = (page) =>
-    listGames({ ...query, ...page }).then(({ games, next }) => [
+    get(`${path}?${new URLSearchParams({ ...query, ...page })}`).then(({ games, next }) => [
       games.filter((game) => !game.result || wasPlayed(game)),
       next,
     ]);
-  return pagedList(fetchPage, (games) => gameList(games, emptyText), redraw);
+  return pagedList(fetchPage, (games) => foundGames(games.map(mark), emptyText), redraw);
 }

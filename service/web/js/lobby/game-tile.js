@@ -32,6 +32,10 @@ export function gameTile(offered, signIn, leaveFor) {
     navigate(gameLink(table.id));
   }
 
+  async function quickMatch() {
+    if (await signIn()) navigate(`#/quick-match/${game.name}`);
+  }
+
   async function watchBots() {
     if (!(await signIn())) return;
     const { bots } = offered;
@@ -54,7 +58,11 @@ export function gameTile(offered, signIn, leaveFor) {
     h(
       "div.row",
       null,
+      button("Quick match", quickMatch, { title: "Play whoever else wants this game" }),
       button("With friends", () => leaveFor(`#/new?game=${game.name}`)),
+      button("Pass and play", () => leaveFor(`#/pass-and-play?game=${game.name}`), {
+        title: "Several players on this device",
+      }),
       button("Exhibition", watchBots, { title: "Watch the house bots play each other" }),
       button("Rules", () => showRules(game)),
     ),

@@ -15,18 +15,23 @@ import { createCommentary } from "../table/commentary.js";
 import { gameOverButtons, isRematchOf, resign } from "../table/game-over.js";
 import { LiveGame } from "../table/live-game.js";
 import { createMoveControls } from "../table/move-controls.js";
+import { createOpenHands } from "../table/open-hands.js";
 import { showRules } from "../table/rules-dialog.js";
 import { invitePanel, shareTable, sitActions } from "../table/seating.js";
 import { sceneOf } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
 import { guardTaps } from "../table/tap-guard.js";
+import { sharedTable } from "../tablet/tables.js";
 import { iconButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { setTitle } from "../ui/links.js";
+import { sharedTablePage } from "./shared-table.js";
 
 const REMATCH_POLL_MS = 2000;
 
 export async function gamePage(root, { id, query, signal }) {
+  const shared = sharedTable(id);
+  if (shared) return sharedTablePage(root, shared, signal);
   const first = await get(gamePath(id), { invite: query.get("invite") });
   requireKnownGame(first);
   const invite = first.invite ?? query.get("invite");
@@ -34,6 +39,7 @@ export async function gamePage(root, { id, query, signal }) {
   const clock = startClock(root, signal);
   const live = new LiveGame(first, { invite, signal, onChange: draw, onSnapshot: clock.syncWith });
   const moveControls = createMoveControls(live, onChoice);
+  const openHands = createOpenHands(live, { invite, signal, redraw: draw });
   const commentary = createCommentary(draw);
   const disputes = disputePanel({ id, invite }, live.history, draw);
   const redraw = guardTaps(root);
@@ -57,10 +63,11 @@ export async function gamePage(root, { id, query, signal }) {
   }
 
   function drawTable(newLines = []) {
-    const { table, folded } = live;
+    const { table, folded, openViews } = openHands.moment() ?? live;
     const controls = table.you === null ? null : moveControls();
     const scene = sceneOf(table, folded, {
       controls,
+      openViews,
       isLive: true,
       isVoided: first.voided,
       sitAction: sitActions(table, invite),
@@ -92,6 +99,7 @@ export async function gamePage(root, { id, query, signal }) {
             table.result && gameOverButtons(table, invite, rematch),
           ),
           tableBoard(scene),
+          openHands.toggle(),
           table.status === "waiting" && invitePanel(table, invite),
           controls && table.result && signInReminder(() => draw()),
         ),

@@ -14,11 +14,12 @@ import { hostDisputes, rulingsPanel, uncountedPanel } from "../ladder/rulings.js
 import { standingsTable } from "../ladder/standings.js";
 import { termTags, waitingReason } from "../ladder/terms.js";
 import { gameList, pagedGames } from "../lobby/game-list.js";
+import { searchLink } from "../search/filters.js";
 import { currentPlayer } from "../storage/players.js";
 import { linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { pageHeading, section } from "../ui/layout.js";
-import { setTitle } from "../ui/links.js";
+import { channelLink, setTitle } from "../ui/links.js";
 import { remote } from "../ui/remote.js";
 import { formatDuration } from "../ui/text.js";
 
@@ -81,6 +82,7 @@ export async function ladderPage(root, { id, signal }) {
       pageHeading(
         h("bdi", null, name),
         `${gameLabel(game).title} for ${players} · ${formatDuration(ladder.move_seconds)} a move · by ${creator}`,
+        linkButton("Watch", channelLink(id), { variant: "primary", symbol: "eye" }),
         ...(canChange ? host.buttons(ladder) : []),
       ),
       section(
@@ -98,8 +100,13 @@ export async function ladderPage(root, { id, signal }) {
       section("Head to head", headToHead(ladder)),
       h("div.pairs", null, section("Running rating", ratingChart(ladder))),
       isRunning && enteringPanel(ladder),
-      isActive(ladder) && section("Live now", gameList(live, "No game is being played.")),
-      section("Replays", finished.draw()),
+      isActive(ladder) &&
+        section(
+          "Live now",
+          gameList(live, "No game is being played."),
+          linkButton("All live games", searchLink({ ladder: id, status: "running" })),
+        ),
+      section("Replays", finished.draw(), linkButton("Search them", searchLink({ ladder: id }))),
       isHost() && disputes.draw(),
       rulings.draw((answer) => rulingsPanel(answer.rulings)),
       uncountedPanel(ladder),

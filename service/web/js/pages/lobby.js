@@ -3,10 +3,12 @@
 import { signInReminder } from "../account/backup.js";
 import { ensurePlayer, nameInput, register } from "../account/sign-in.js";
 import { listGames, myGames } from "../api/games.js";
+import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
 import { botLevel, playableGames } from "../lobby/choices.js";
 import { gameList, wasPlayed } from "../lobby/game-list.js";
 import { gameTile, preferredBot, setPreferredBot } from "../lobby/game-tile.js";
+import { searchLink } from "../search/filters.js";
 import { currentPlayer } from "../storage/players.js";
 import { art, henOf } from "../ui/art.js";
 import { button, linkButton } from "../ui/buttons.js";
@@ -45,15 +47,14 @@ export async function lobbyPage(root, { signal }) {
   const refresh = async () => {
     const [mine, ...pages] = await Promise.all([
       myGames(),
-      ...["waiting", "running", "finished"].map((status) =>
-        listGames({ status, limit: status === "running" ? 2 * ROWS : 50 }),
-      ),
+      get("/v1/open-tables"),
+      listGames({ status: "running", limit: 2 * ROWS }),
+      listGames({ status: "finished", limit: 50 }),
     ]);
     const isSeatedAt = (id) => mine.some((own) => own.id === id && !own.isOnlyHosted);
-    const [waiting, running, finished] = pages.map(({ games }) =>
+    const [open, running, finished] = pages.map(({ games }) =>
       games.filter(({ id }) => !isSeatedAt(id)),
     );
-    const open = waiting.filter(({ seats }) => seats.some(({ kind }) => kind === "open"));
     patch(
       lists,
       mine.length > 0 && h("div.wide", null, section("Your games", gameList(mine))),
@@ -62,7 +63,11 @@ export async function lobbyPage(root, { signal }) {
         gameList(open, "Nobody is waiting."),
         button("Lay a table", () => leaveFor("#/new"), { symbol: "plus" }),
       ),
-      section("Live now", gameList(running.slice(0, ROWS), "All is quiet. Try an exhibition!")),
+      section(
+        "Live now",
+        gameList(running.slice(0, ROWS), "All is quiet. Try an exhibition!"),
+        linkButton("All live games", searchLink({ status: "running" })),
+      ),
       section(
         "Finished",
         gameList(finished.filter(wasPlayed).slice(0, ROWS), "No game has finished yet."),

@@ -1,6 +1,12 @@
-// The lists of finished games, and the place to drop a replay file.
+// The search for games, and the place to drop a replay file.
 
-import { pagedGames } from "../lobby/game-list.js";
+import { gamePath } from "../api/games.js";
+import { get } from "../api/http.js";
+import { poll } from "../api/polling.js";
+import { foundGames, pagedGames } from "../lobby/game-list.js";
+import { apiQuery, readFilters } from "../search/filters.js";
+import { searchForm } from "../search/form.js";
+import { gamesWithNewRulings } from "../search/new-rulings.js";
 import { currentPlayer } from "../storage/players.js";
 import { art } from "../ui/art.js";
 import { actionHandler } from "../ui/buttons.js";
@@ -9,15 +15,28 @@ import { pageHeading, section } from "../ui/layout.js";
 import { setTitle } from "../ui/links.js";
 import { openReplayFile } from "./replay-file.js";
 
-export async function replaysPage(root) {
-  const everyone = pagedGames({ status: "finished" }, "No game has finished yet.", draw);
-  const mine =
-    currentPlayer() &&
-    pagedGames(
-      { status: "finished", player: currentPlayer().name },
-      "You have finished no public game yet.",
-      draw,
-    );
+const LIVE_POLL_MS = 4000;
+const MOST_RULINGS_SHOWN = 5;
+
+/** The summaries of the games that have a new ruling. They may be far down the player's list. */
+async function loadRuled() {
+  const ids = await gamesWithNewRulings();
+  const newest = [...ids].slice(0, MOST_RULINGS_SHOWN);
+  const games = await Promise.all(newest.map((id) => get(gamePath(id))));
+  return { ids, games: games.map((game) => ({ ...game, hasNewRuling: true })) };
+}
+
+export async function replaysPage(root, { query, signal }) {
+  const filters = readFilters(query);
+  const isFiltered = Object.keys(filters).length > 0;
+  const isLive = filters.status === "running";
+  const form = searchForm(filters, draw);
+  const listOf = (emptyText, options) =>
+    pagedGames(apiQuery(filters), isFiltered ? "No game matches." : emptyText, draw, options);
+  let ruled = { ids: new Set(), games: [] };
+  const mark = (game) => ({ ...game, hasNewRuling: ruled.ids.has(game.id) });
+  const everyone = listOf("No game has finished yet.");
+  const mine = currentPlayer() && listOf("You have finished no game yet.", { isOwn: true, mark });
   const onchange = actionHandler(({ target }) =>
     openReplayFile(target.files).finally(() => {
       target.value = "";
@@ -25,24 +44,36 @@ export async function replaysPage(root) {
   );
   const ondrop = actionHandler((event) => openReplayFile(event.dataTransfer.files));
 
+  async function findRulings() {
+    // The lists say when the server is out of reach, and a ruling stays new until it is seen.
+    ruled = await loadRuled().catch(() => ruled);
+    draw();
+  }
+
   function draw() {
     patch(
       root,
-      pageHeading("Replays", "Every card of every game, checked in your browser."),
-      h(
-        "label.drop",
-        { ondrop, ondragover: (event) => event.preventDefault() },
-        art("nest"),
-        h(
-          "span",
-          null,
-          h("strong", null, "Open a replay file"),
-          "Choose one or drop it here, with its evidence file if you have that. ",
-          "The replay is also sent to this server, which checks the moves.",
-        ),
-        h("input.visually-hidden", { type: "file", multiple: true, onchange }),
+      pageHeading(
+        isLive ? "Live now" : "Replays",
+        !isLive && "Every card of every game, checked in your browser.",
       ),
-      mine && section("Yours", mine.draw()),
+      !isFiltered &&
+        h(
+          "label.drop",
+          { ondrop, ondragover: (event) => event.preventDefault() },
+          art("nest"),
+          h(
+            "span",
+            null,
+            h("strong", null, "Open a replay file"),
+            "Choose one or drop it here, with its evidence file if you have that. ",
+            "The replay is also sent to this server, which checks the moves.",
+          ),
+          h("input.visually-hidden", { type: "file", multiple: true, onchange }),
+        ),
+      form.draw(),
+      !isFiltered && ruled.games.length > 0 && section("New rulings", foundGames(ruled.games)),
+      mine && !(isFiltered && mine.isEmpty()) && section("Yours", mine.draw()),
       section("Everyone's", everyone.draw()),
     );
   }
@@ -50,5 +81,7 @@ export async function replaysPage(root) {
   setTitle("Replays");
   // A file can be opened and checked even while the server is unreachable.
   draw();
-  await Promise.all([everyone.start(), mine?.start()]);
+  await Promise.all([everyone.start(), mine?.start(), form.start(), mine && findRulings()]);
+  if (isLive)
+    await poll(() => Promise.all([everyone.refresh(), mine?.refresh()]), LIVE_POLL_MS, signal);
 }

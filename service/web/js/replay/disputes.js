@@ -3,6 +3,7 @@
 import { gamePath } from "../api/games.js";
 import { get, post } from "../api/http.js";
 import { GAMES } from "../games/registry.js";
+import { noteRulingsSeen } from "../search/new-rulings.js";
 import { seatNames } from "../table/narration.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
@@ -55,7 +56,11 @@ function askAndFile(moments, shownSeq, file) {
 /** `history` is the game's GameHistory. A replay gives `goTo`, which shows the table at a seq. */
 export function disputePanel({ id, invite }, history, redraw, goTo) {
   const path = `${gamePath(id)}/disputes`;
-  const listed = remote(async () => (await get(path, { invite })).disputes, redraw);
+  const listed = remote(async () => {
+    const { disputes } = await get(path, { invite });
+    noteRulingsSeen(disputes);
+    return disputes;
+  }, redraw);
   const filedHere = [];
 
   async function file(body) {

@@ -7,6 +7,7 @@ import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
 import { seatNames } from "../table/narration.js";
+import { playerLinks } from "../table/player-links.js";
 import { showRules } from "../table/rules-dialog.js";
 import { sceneOf, snapshotFor } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
@@ -125,6 +126,7 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
           "aside",
           null,
           auditBadge(findings, goTo),
+          hosted && section("Players", h("p", null, playerLinks(seats))),
           commentary(lines, folded.lineCount, goTo),
           disputes &&
             disputes.draw(

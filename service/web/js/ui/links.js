@@ -8,6 +8,8 @@ function link(page, id, query) {
 export const gameLink = (id, invite) => link("game", id, { invite });
 export const replayLink = (id, query = {}) => link("replay", id, query);
 export const ladderLink = (id) => link("ladder", id, {});
+export const channelLink = (id) => link("channel", id, {});
+export const playerLink = (name) => `#/player?${new URLSearchParams({ name })}`;
 
 /** Show the page at `fragment`. If it is already shown, load it again. */
 export function navigate(fragment = location.hash) {

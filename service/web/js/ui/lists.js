@@ -55,6 +55,7 @@ export function pagedList(fetchPage, draw, redraw) {
   };
   return {
     ...list,
+    isEmpty: () => list.value()?.items.length === 0,
     draw: () =>
       list.draw(({ items, hasMore }) => [
         draw(items),

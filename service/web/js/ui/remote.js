@@ -41,5 +41,5 @@ export function remote(load, redraw) {
     );
   }
 
-  return { refresh, start, draw };
+  return { refresh, start, draw, value: () => loaded?.value };
 }

@@ -11,6 +11,7 @@ const EXACT_TIME = new Intl.DateTimeFormat("en-GB", {
   second: "2-digit",
   fractionalSecondDigits: 3,
 });
+const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 const UNITS = [
   ["day", 86400],
   ["hour", 3600],
@@ -62,6 +63,9 @@ export function timeAgo(timestamp, now = Date.now()) {
     unit,
   );
 }
+
+/** Such as "25 Mar 2026, 14:50". */
+export const formatDate = (timestamp) => DATE.format(new Date(timestamp));
 
 export const formatTimestamp = (timestamp) => new Date(timestamp).toLocaleString();
 

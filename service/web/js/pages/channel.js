@@ -1,0 +1,116 @@
+// A ladder's channel: its newest games one after another, hands open, beside the standings.
+
+import { get } from "../api/http.js";
+import { poll } from "../api/polling.js";
+import { progressText, signed } from "../ladder/format.js";
+import { createProgramme } from "../ladder/programme.js";
+import { botName } from "../games/house-bots.js";
+import { banner } from "../table/banner.js";
+import { tableBoard } from "../table/board.js";
+import { createCommentary } from "../table/commentary.js";
+import { sceneOf, snapshotFor } from "../table/snapshot.js";
+import { button, iconButton, linkButton } from "../ui/buttons.js";
+import { h, patch } from "../ui/dom.js";
+import { emptyNote, pageHeading, section } from "../ui/layout.js";
+import { ladderLink, replayLink, setTitle } from "../ui/links.js";
+import { timeAgo } from "../ui/text.js";
+
+const STEP_MS = 1500;
+const STEPS_ON_THE_RESULT = 3;
+const STANDINGS_POLL_MS = 3000;
+const ROWS = 10;
+
+function standings(ladder, seats) {
+  const row = ({ name, player, kind, elo }) =>
+    h(
+      "li",
+      { key: name, class: { playing: seats.some((seat) => seat.name === player) } },
+      h("bdi", null, kind === "bot" ? botName(name) : name),
+      h("b", null, elo === null ? "–" : signed(elo)),
+    );
+  return section(
+    "Standings",
+    h("small", null, `${progressText(ladder)}. Elo ratings:`),
+    h("ol.short-standings", null, ladder.standings.slice(0, ROWS).map(row)),
+    linkButton("The whole ladder", ladderLink(ladder.id)),
+  );
+}
+
+export async function channelPage(root, { id, signal }) {
+  const path = `/v1/ladders/${encodeURIComponent(id)}`;
+  const nextInProgramme = createProgramme(id);
+  const commentary = createCommentary(draw);
+  let ladder = await get(path);
+  let game = null;
+  let position = 0;
+  let isPaused = false;
+
+  async function nextGame() {
+    game = await nextInProgramme();
+    position = game ? game.steps.findIndex((seq) => game.tables[seq - 1].step) : 0;
+    draw();
+  }
+
+  async function advance() {
+    if (isPaused) return;
+    if (!game || ++position >= game.steps.length + STEPS_ON_THE_RESULT) await nextGame();
+    else draw();
+  }
+
+  async function refreshStandings() {
+    ladder = await get(path);
+    draw();
+  }
+
+  function togglePause() {
+    isPaused = !isPaused;
+    draw();
+  }
+
+  function draw() {
+    if (signal.aborted) return;
+    const folded = game?.tables[(game.steps[position] ?? game.steps.at(-1)) - 1];
+    const scene =
+      folded &&
+      sceneOf(snapshotFor(folded, null), folded, {
+        openViews: folded.seats.map(({ seat }) => snapshotFor(folded, seat).view),
+        latest: game.lines[folded.lineCount - 1].text,
+      });
+    patch(
+      root,
+      pageHeading(
+        h("bdi", null, ladder.name),
+        scene
+          ? `Played ${timeAgo(game.summary.created_at)} · ${scene.game.progress(folded.turn)}`
+          : "Channel",
+        iconButton(isPaused ? "Play" : "Pause", isPaused ? "play" : "pause", togglePause),
+        button("Next game", scene && nextGame),
+        scene && linkButton("Replay", replayLink(folded.id, { at: folded.seq })),
+      ),
+      h(
+        "div.table-layout",
+        null,
+        h(
+          "div.play-area",
+          { key: folded?.id, "data-game": folded?.id },
+          scene
+            ? [banner(scene), tableBoard(scene)]
+            : emptyNote("nest", "No game has finished yet. The first will be shown here."),
+        ),
+        h(
+          "aside",
+          null,
+          standings(ladder, folded?.seats ?? []),
+          scene && commentary(game.lines, folded.lineCount),
+        ),
+      ),
+    );
+  }
+
+  setTitle(ladder.name);
+  await nextGame();
+  await Promise.all([
+    poll(advance, STEP_MS, signal),
+    poll(refreshStandings, STANDINGS_POLL_MS, signal),
+  ]);
+}

@@ -1,0 +1,110 @@
+// A table whose players pass one device around, with a cover between their hands.
+
+import { gamePath } from "../api/games.js";
+import { post } from "../api/http.js";
+import { mismatchNotice } from "../evidence/mismatch.js";
+import { banner, tableHeading } from "../table/banner.js";
+import { tableBoard } from "../table/board.js";
+import { createCommentary } from "../table/commentary.js";
+import { resign } from "../table/game-over.js";
+import { createMoveControls } from "../table/move-controls.js";
+import { showRules } from "../table/rules-dialog.js";
+import { sceneOf } from "../table/snapshot.js";
+import { muteButton, playCluck } from "../table/sound.js";
+import { guardTaps } from "../table/tap-guard.js";
+import { SharedGame } from "../tablet/shared-game.js";
+import { saveSharedTable } from "../tablet/tables.js";
+import { henOf } from "../ui/art.js";
+import { button, iconButton, linkButton } from "../ui/buttons.js";
+import { h, patch } from "../ui/dom.js";
+import { gameLink, navigate, replayLink, setTitle } from "../ui/links.js";
+
+/** `shared` comes from `sharedTable`. */
+export async function sharedTablePage(root, shared, signal) {
+  const { id, invite, players } = shared;
+  const onLines = (lines) => lines.some((line) => line.playsCluck) && playCluck();
+  const game = new SharedGame(shared, { signal, onChange: draw, onLines });
+  const moveControls = createMoveControls(game, draw);
+  const commentary = createCommentary(draw);
+  const redraw = guardTaps(root);
+
+  async function playAgain() {
+    const next = await post(`${gamePath(id)}/rematch`, undefined, { token: players[0].token });
+    saveSharedTable(next, players);
+    navigate(gameLink(next.id));
+  }
+
+  function uncover(seat) {
+    moveControls().choose({}); // what the last player had picked is not this one's choice
+    return game.uncover(seat);
+  }
+
+  function cover({ table, names }) {
+    const [seat] = table.awaiting;
+    const name = () => h("bdi", null, names[seat]);
+    return h(
+      "section.hand-controls.cover",
+      { tabindex: -1, "aria-label": "Cover" },
+      henOf(seat),
+      h("div", null, h("h2", null, "Pass it to ", name()), h("p", null, "Everyone else, look away!")),
+      h(
+        "div.moves",
+        null,
+        button(["I am ", name(), ": show my cards"], () => uncover(seat), {
+          key: seat,
+          variant: "primary",
+        }),
+      ),
+    );
+  }
+
+  function drawTable() {
+    const { table, folded } = game;
+    const controls = table.you === null ? null : moveControls();
+    const scene = sceneOf(table, folded, { controls, isLive: true });
+    setTitle(scene.game.title);
+    patch(
+      root,
+      tableHeading(
+        scene,
+        controls ? scene.names[table.you] : "Pass and play",
+        controls && iconButton("Hide my cards", "eye", () => game.cover()),
+        iconButton("Rules", "book", () => showRules(scene.game)),
+        muteButton(draw),
+        controls && iconButton("Resign", "flag", () => resign(game)),
+      ),
+      h(
+        "div.table-layout",
+        null,
+        h(
+          "div.play-area",
+          { tabindex: -1 },
+          mismatchNotice(id),
+          banner(
+            scene,
+            table.result &&
+              h(
+                "div.row",
+                null,
+                button("Rematch", playAgain, { variant: "primary" }),
+                linkButton("Watch the replay", replayLink(id, { invite })),
+              ),
+          ),
+          tableBoard(scene),
+          !controls && !table.result && cover(scene),
+        ),
+        h("aside", null, commentary(game.history.lines, folded.lineCount)),
+      ),
+    );
+    for (const part of table.result ? [".banner"] : [".board", ".hand-controls"])
+      root.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  }
+
+  function draw() {
+    if (!signal.aborted) redraw(`${game.table.step}/${game.table.you}`, drawTable);
+  }
+
+  await game.start();
+  document.addEventListener("visibilitychange", () => game.cover(), { signal });
+  draw();
+}
