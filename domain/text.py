@@ -16,4 +16,4 @@ def count_of(number: int, noun: str) -> str:
 
 def escape_controls(text: str) -> str:
     """Escape control and direction characters, so that users' text cannot control a terminal."""
-    return "".join(c if c.isprintable() or c == "\u200d" else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)

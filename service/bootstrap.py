@@ -22,12 +22,15 @@ from service.ladders.queries import LadderQueries
 from service.ladders.rulings import LadderRulings
 from service.ladders.scheduler import LadderScheduler
 from service.ladders.writer import LadderWriter
+from service.moderation.admin import Admin
+from service.moderation.visibility import Visibility
 from service.operations.discard import Discard
 from service.operations.heartbeat import Heartbeat
 from service.operations.monitoring import Monitoring
 from service.operations.rebuild import Rebuild
 from service.players.accounts import Accounts
 from service.players.quotas import Quotas
+from service.players.sign_up import SignUps
 from service.players.stored_bytes import StoredBytes
 from service.players.time_shares import TimeShares
 from service.settings import Settings
@@ -52,7 +55,11 @@ class Service:
         self.stored_bytes = StoredBytes(
             store.counters, clock, limits.address_megabytes if limits else None
         )
-        self.accounts = Accounts(store.players, self.quotas)
+        self.accounts = Accounts(store.players, store.admin_log)
+        self.sign_ups = SignUps(
+            store.players, store.lookalikes, self.quotas, settings.registration_code
+        )
+        self.visibility = Visibility(store.admin_log, store.games, store.ladders)
 
         self.endings = GameEndings()
         self.planner = TaskPlanner(self.endings)
@@ -89,7 +96,11 @@ class Service:
             store.games, store.notifications, self.game_queries, self.accounts, self.open_tables
         )
         self.turn_streams = TurnStreams(
-            store.notifications, self.game_queries, self.accounts, self.open_tables
+            store.notifications,
+            self.game_queries,
+            self.accounts,
+            self.visibility.mask,
+            self.open_tables,
         )
 
         self.ladder_writer = LadderWriter(store.ladders, clock)
@@ -137,6 +148,15 @@ class Service:
             store.heartbeats,
             store.capacity,
             clock,
+        )
+        self.admin = Admin(
+            store.admin_log,
+            self.accounts,
+            self.ladder_commands,
+            store.players,
+            store.games,
+            store.ladders,
+            store.rebuilder,
         )
         self.discard = Discard(
             store.rebuilder, store.games, store.ladders, self.ladder_writer, store.heartbeats

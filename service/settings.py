@@ -39,4 +39,5 @@ class Settings:
     wait_for_replicas: int = 0
     archive_url: str | None = None
     archive_after: int = 3600
+    registration_code: str | None = field(default=None, repr=False)
     primaries: tuple[tuple[str, int], ...] = ()  # not a flag: a cluster's, as found at start-up

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from domain.ladders.results import GameResult, SeatResult
 
@@ -33,15 +33,15 @@ def standings_csv(rows: Iterable[Mapping[str, object]], *, ladder: bool = False)
     return _as_csv(columns, lines)
 
 
-def games_csv(results: Iterable[GameResult]) -> str:
-    """Return CSV with a row for each seat of each game."""
-    return _as_csv(_GAMES, (line for result in results for line in _seat_lines(result)))
+def games_csv(results: Iterable[GameResult], shown: Callable[[str], str] = str) -> str:
+    """Return CSV with a row for each seat of each game. `shown` gives what to write for a name."""
+    return _as_csv(_GAMES, (line for result in results for line in _seat_lines(result, shown)))
 
 
-def _seat_lines(result: GameResult) -> Iterator[Sequence[object]]:
+def _seat_lines(result: GameResult, shown: Callable[[str], str]) -> Iterator[Sequence[object]]:
     for number, seat in enumerate(result.seats):
         yield (
-            *(result.game, None if seat.absent else number, seat.name),
+            *(result.game, None if seat.absent else number, shown(seat.name)),
             *(_outcome(seat, result), seat.rank, int(seat.forfeited)),
             *(seat.timeouts, seat.thinking_ms / 1000, seat.faults, result.not_counted),
         )

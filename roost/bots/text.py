@@ -10,7 +10,7 @@ _NOT_THE_AUTHORS = (f"{Path(__file__).parent}{os.sep}", importlib.__file__, "<fr
 
 def escape_controls(text: str) -> str:
     """Spell out control characters, so that other people's text cannot control the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
 
 
 def author_traceback(error: BaseException) -> str:

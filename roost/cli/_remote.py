@@ -25,6 +25,13 @@ url_option = click.option(
     metavar="URL",
     help="The server.",
 )
+code_option = click.option(
+    "--registration-code",
+    envvar="ROOST_REGISTRATION_CODE",
+    show_envvar=True,
+    metavar="CODE",
+    help="The server's registration code, if it has one.",
+)
 
 
 @contextmanager
@@ -88,15 +95,22 @@ def require_player(client: Client) -> None:
         )
 
 
-def sign_in(client: Client, name: str, *, bot: bool, rename: str) -> None:
+def sign_in(client: Client, name: str, *, bot: bool, code: str | None, rename: str) -> None:
     """Use a name's saved token, or register the name. `rename` says how to choose another."""
     try:
-        if tokens.sign_in(client, name, bot=bot):
+        if tokens.sign_in(client, name, bot=bot, code=code):
             path = tokens.token_file(client.url, name)
             click.echo(escape_controls(f"Registered {name}. Its token is in {path}"), err=True)
     except Refused as error:
+        if error.field == "code":
+            message = f"{escape_controls(error.detail)}, and give --registration-code"
+            raise click.ClickException(message) from None
         if error.code != "name_taken":
             raise
+        if "looks like" in error.detail:
+            raise click.ClickException(
+                f"the name {name!r} looks like a taken one; {rename}"
+            ) from None
         raise click.ClickException(f"the name {name!r} is taken; {rename}") from None
 
 

@@ -15,6 +15,7 @@ from roost.bots.text import escape_controls
 from roost.cli import _remote
 from roost.client import Client, Refused
 from roost.client.shapes import Ladder
+from roost.runner import tokens
 from roost.runner.output import count_of, say, standing_of, standings_table
 from roost.runner.practice import practice_ladder
 from roost.runner.session import LadderSession
@@ -61,6 +62,7 @@ _EXIT_MESSAGES = {
     metavar="CODE",
     help="The ladder's entry code, if it has one.",
 )
+@_remote.code_option
 @click.option(
     "--token",
     envvar="ROOST_TOKEN",
@@ -81,6 +83,7 @@ def command(
     name: str | None,
     bot_version: str | None,
     entry_code: str | None,
+    registration_code: str | None,
     token: str | None,
     receipts: Path | None,
     **settings: Any,
@@ -101,12 +104,15 @@ def command(
         Client(url, patience=math.inf, receipt_file=receipts) as move_client,
         _loaded(spec) as bot,
     ):
+        if token is None and link is not None:
+            tokens.use_saved(client, name or bot.name)  # only its entrants see a hidden ladder
         # A mistyped bot, ladder or game is found before a name is taken.
         found = (
             None if link is None else client.ladder(_remote.ladder_id_in(client, link, "--ladder"))
         )
+        client.token = token
         settings = {} if found else _ladder_settings(client, **settings)
-        name = _sign_in(client, name, bot.name)
+        name = _sign_in(client, name, bot.name, registration_code)
         ladder = found or practice_ladder(client, name, settings)
         move_client.token = client.token
         row = name if bot_version is None else f"{name}@{bot_version.strip()}"
@@ -150,12 +156,12 @@ def _ladder_settings(
     }
 
 
-def _sign_in(client: Client, name: str | None, default_name: str) -> str:
+def _sign_in(client: Client, name: str | None, default_name: str, code: str | None) -> str:
     """Sign in, registering if needed. Return the name as the server spells it."""
     if client.token is None:
         name = default_name if name is None else name
         rename = "choose another with --name, or give its --token if it is yours"
-        _remote.sign_in(client, name, bot=True, rename=rename)
+        _remote.sign_in(client, name, bot=True, code=code, rename=rename)
         return client.me()["name"]
     holder = client.me()["name"]
     if name is not None and name.casefold() != holder.casefold():

@@ -21,6 +21,7 @@ def command(data_dir: Path, redis_url: str | None) -> None:
         rebuilt = service.rebuild.run(
             lambda ids: track(ids, "Rebuilding", console=console, disable=not console.is_terminal),
         )
+        service.sign_ups.index_names()
     for ladder in map(detail, rebuilt.ladders.values()):
         played = count_of(ladder["games_played"], "game")
         click.echo(escape_controls(f"{ladder['name']} ({ladder['id']}), after {played}:"))

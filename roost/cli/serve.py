@@ -16,6 +16,7 @@ from roost.machine import cores
 from roost.server import embedded, launching, supervisor
 from roost.server.metrics_folder import metrics_folder
 from service.settings import Limits, Settings
+from service.storage.ids import normalize_name
 from service.telemetry import logs
 
 _SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]+)?) *(?:([kmgt])i?)?b?", re.IGNORECASE)
@@ -57,6 +58,12 @@ def _networks(_: click.Context, __: click.Parameter, given: str | None) -> tuple
         raise click.BadParameter(str(error)) from None
 
 
+def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given is not None and not (normalize_name(given) and len(given) <= 128):
+        raise click.BadParameter("give 1 to 128 characters, and not just spaces")
+    return given
+
+
 @click.command("serve")
 @setting("--host", default="127.0.0.1", help="The address to listen on; 0.0.0.0 for all.")
 @setting(
@@ -90,6 +97,12 @@ def _networks(_: click.Context, __: click.Parameter, given: str | None) -> tuple
     default=Settings.max_streams,
     help="Streams and long polls in each web process.",
 )
+@setting(
+    "--registration-code",
+    metavar="CODE",
+    callback=_code,
+    help="Let only those who give this code register.",
+)
 @setting("--no-rate-limit", is_flag=True, help="Lift all the limits below.")
 @_limit_flags
 def command(
@@ -105,6 +118,7 @@ def command(
     key_file: Path | None,
     trusted_proxies: tuple[str, ...],
     max_streams: int,
+    registration_code: str | None,
     no_rate_limit: bool,
     **limits: int,
 ) -> None:
@@ -128,6 +142,7 @@ def command(
             wait_for_replicas=_store.replicas_to_wait_for(),
             archive_url=_store.archive_url(data_dir, redis_url),
             archive_after=archive_after,
+            registration_code=registration_code,
         )
         settings = launching.check_store(settings, workers > 0, say)
         settings = launching.with_room_for_streams(settings, say)

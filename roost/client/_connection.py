@@ -56,15 +56,17 @@ class Connection:
     def call(self, method: str, path: str, body: object = None, **query: Any) -> Any:
         return self._json(self.send(method, path, body, **query).content)
 
-    def send(self, method: str, path: str, body: object = None, **query: Any) -> httpx.Response:
+    def send(
+        self, method: str, path: str, body: object = None, *, key: str | None = None, **query: Any
+    ) -> httpx.Response:
         """Send a request, with retries. They share an idempotency key, so a POST acts once."""
-        key = {"Idempotency-Key": secrets.token_urlsafe(16)} if method == "POST" else {}
+        once = {"Idempotency-Key": key or secrets.token_urlsafe(16)} if method == "POST" else {}
         params = {name: value for name, value in query.items() if value is not None}
         timeout = self._timeout + params.get("wait", 0)
         back_off = self._new_backoff()
         while True:
             try:
-                headers = self._headers(path) | key
+                headers = self._headers(path) | once
                 response = self._http.request(
                     method, path, params=params, json=body, headers=headers, timeout=timeout
                 )

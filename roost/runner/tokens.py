@@ -3,40 +3,65 @@
 import hashlib
 import os
 import re
+import secrets
 import unicodedata
 from pathlib import Path
 
 import click
 
 from roost.client import Client, Refused
+from roost.client._home import home_folder
 
 
 def token_file(url: str, name: str) -> Path:
-    """The token file of a server and name. One server is never sent another's token."""
+    """The token file of a server and name. One server is never sent another's token.
+
+    It is in `$ROOST_HOME`, unless it was saved in the usual folder before that was set.
+    """
     folded = unicodedata.normalize("NFKC", name).casefold()
     digest = hashlib.sha256(f"{url} {folded}".encode(errors="replace")).hexdigest()[:12]
     readable = re.sub(r"[^a-z0-9_]+", "-", folded)[:32]
-    return Path(click.get_app_dir("roost")) / "tokens" / f"{readable}.{digest}"
+    file = Path("tokens", f"{readable}.{digest}")
+    chosen, usual = home_folder() / file, click.get_app_dir("roost") / file
+    return usual if usual.exists() and not chosen.exists() else chosen
 
 
-def sign_in(client: Client, name: str, *, bot: bool = True) -> bool:
+def sign_in(client: Client, name: str, *, bot: bool = True, code: str | None = None) -> bool:
     """Give the client a token for `name`. True if the name had to be registered.
 
     A refused token stays in the file: the server that issued it may return to this address.
     """
     path = token_file(client.url, name)
+    key_file = path.with_name(f"{path.name}.sign-up")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Opened first: a name whose token cannot be saved would be lost for good.
-    with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(path, "a+b", opener=_private) as file:
         file.seek(0)
         saved = file.read()
         if _use_valid_token(client, saved):
             return False
         line_break = "\n" if saved and not saved.endswith(b"\n") else ""
-        file.write(f"{line_break}{client.register(name, bot=bot)}\n".encode())
+        token = client.register(name, bot=bot, code=code, key=_sign_up_key(key_file))
+        file.write(f"{line_break}{token}\n".encode())
         file.flush()
         os.fsync(file.fileno())
+    key_file.unlink(missing_ok=True)
     return True
+
+
+def _sign_up_key(path: Path) -> str:
+    """Return the key of a sign-up. It is saved first, so that a later run can repeat it."""
+    with open(path, "a+", encoding="ascii", errors="ignore", opener=_private) as file:
+        file.seek(0)
+        if not (key := file.read().strip()):
+            file.write(key := secrets.token_urlsafe(32))
+            file.flush()
+            os.fsync(file.fileno())
+    return key
+
+
+def _private(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
 
 
 def use_saved(client: Client, name: str) -> bool:
@@ -68,7 +93,7 @@ def _use_valid_token(client: Client, saved: bytes) -> bool:
         try:
             client.me()
         except Refused as error:
-            if error.code != "unauthorized":
+            if error.code != "unauthorized" or error.field == "player":  # banned
                 raise
         else:
             return True

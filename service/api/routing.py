@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypedDict, TypeVar, get_type_hints
 
-import orjson
 from flask import Blueprint, Response, request
 from werkzeug.routing import BaseConverter
 
@@ -18,7 +17,9 @@ from service.api.hooks import current_trace
 from service.api.lockstep import lockstep
 from service.api.metering import Kind, Meter
 from service.errors import invalid
+from service.moderation.visibility import Visibility
 from service.players.caller import Caller
+from service.players.mask import NameMask
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.ids import is_id
 
@@ -27,6 +28,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 _PATH_PARAMETER = re.compile(r"{(\w+)}")
 _LEAST_COSTLY = 5
 _NEEDED_FOR_PLAY = ("/v1/me", "/v1/me/stream")
+_NO_MASK = NameMask({})
 _KEY = re.compile(r".{1,255}")
 
 
@@ -59,6 +61,10 @@ class Route:
     """The handler reads the body itself."""
     repeatable: bool = True
     """False for a player's POST that ignores an Idempotency-Key."""
+    signs_up: bool = False
+    """The route honours an Idempotency-Key though it needs no token."""
+    masked: bool = True
+    """False for an answer that must not have aliases in place of banned players' names."""
     cost: int = 1
     """How many requests it counts as. With 0, the route works without the store."""
     errors: tuple[int, ...] = ()
@@ -68,7 +74,7 @@ class Route:
     @property
     def takes_key(self) -> bool:
         """Whether the route honours an Idempotency-Key."""
-        return self.method == "POST" and self.player and self.repeatable
+        return self.signs_up or (self.method == "POST" and self.player and self.repeatable)
 
     @property
     def kind(self) -> Kind:
@@ -128,12 +134,12 @@ def _view(route: Route) -> Callable[..., Response]:
         del wanted[given]
     route_kind, is_costly = route.kind, route.is_costly
 
-    def respond(arguments: Mapping[str, Any]) -> Response:
+    def respond(arguments: Mapping[str, Any], mask: NameMask) -> Response:
         answer = route.handler(**arguments)
         lockstep.next_stage()
         if isinstance(answer, Response):
             return answer
-        content = orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
+        content = mask.as_json(answer) + b"\n"
         headers = [("Cache-Control", "no-store")]
         return Response(content, route.status, headers, content_type="application/json")
 
@@ -145,14 +151,26 @@ def _view(route: Route) -> Callable[..., Response]:
         lockstep.next_stage()
         call = _read_call(route, identify(parts, route.cost, needs_player=route.player))
         lockstep.next_stage()
+        mask = _apply_restrictions(route, path, call.caller, parts[Visibility])
         arguments = {key: call if kind is Call else parts[kind] for key, kind in wanted.items()}
-        answer = partial(respond, path | arguments)
+        answer = partial(respond, path | arguments, mask)
         if not route.cost:
             return answer()
         meter: Meter = parts[Meter]
         return meter.run(call.caller.address, answer, route_kind, is_costly=is_costly)
 
     return view
+
+
+def _apply_restrictions(
+    route: Route, path: Mapping[str, str], caller: Caller, visibility: Visibility
+) -> NameMask:
+    """Refuse a game or a ladder that is hidden from the caller. Return the answer's mask."""
+    if route.path.startswith("/v1/games/{id}"):
+        visibility.check_game(path["id"], caller)
+    elif route.path.startswith("/v1/ladders/{id}"):
+        visibility.check_ladder(path["id"], caller)
+    return visibility.mask() if route.cost and route.masked else _NO_MASK
 
 
 def _read_call(route: Route, caller: Caller) -> Call:
@@ -166,7 +184,8 @@ def _read_call(route: Route, caller: Caller) -> Call:
     if route.takes_key and (key := request.headers.get("Idempotency-Key")) is not None:
         if not _KEY.fullmatch(key):
             raise invalid("Idempotency-Key", "must have 1 to 255 characters")
-        fingerprint = RequestFingerprint.of(caller.require_player().id, request.path, key, body)
+        owner = "" if route.signs_up else caller.require_player().id
+        fingerprint = RequestFingerprint.of(owner, request.path, key, body)
         caller = caller._replace(request=fingerprint)
     if not route.checks_body:
         body = schemas.load(route.body or Nothing, body)

@@ -17,6 +17,7 @@ from service.games.queries import GameQueries
 from service.players.quotas import Quotas
 from service.replays import as_text
 from service.signing.statements import EvidenceFile
+from service.storage.admin_log import Restrictions
 from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
 from service.storage.game_search import GameSearch, Record
@@ -67,13 +68,13 @@ class History:
     players: PlayerRepository
     ladders: LadderRepository
 
-    def profile(self, name: str) -> dict[str, Any]:
+    def profile(self, name: str, restrictions: Restrictions) -> dict[str, Any]:
         """Return the `PublicProfile` of a player or a house bot, from any spelling of the name."""
         some_id = player_id(name)
         house = next((bot for bot in HOUSE_BOTS if player_id(bot) == some_id), None)
         if house:
             who = {"name": house, "bot": True, "house": True}
-        elif account := self.players.find(some_id):
+        elif (account := self.players.find(some_id)) and account.name not in restrictions.banned:
             who = {"name": account.name, "bot": account.bot, "house": False}
         else:
             raise RequestError("not_found", "no player has that name; check its spelling")
@@ -81,7 +82,7 @@ class History:
         by_ladder = {}
         for (game, ladder), record in self.index.records(name).items():
             by_game[game].add(record)
-            if ladder:
+            if ladder and ladder not in restrictions.hidden:
                 by_ladder[ladder] = record
         newest = self.ladders.summaries(sorted(by_ladder, reverse=True)[:_MOST_LADDERS])
         return {

@@ -38,13 +38,16 @@ class OpenTables:
             with suppress(StoreFull):  # reading a game must still work
                 self.attendance.note(table.id, now, now - _OFFERED_MS)
 
-    def offered(self) -> list[Summary]:
+    def offered(self, hidden: frozenset[str]) -> list[Summary]:
         """Return the open tables that were created or visited in the last minutes, newest first."""
         since = self.clock.ms() - _OFFERED_MS
         new = islice(self.index.matching(GameSearch(status="waiting", since=since)), _MOST_READ)
         visited = self.index.summaries(self.attendance.visited_after(since, _MOST_READ))
         found = {game["id"]: game for game in (*new, *visited) if _is_open(game)}
-        return [found[game_id] for game_id in sorted(found, reverse=True)[:_MOST_OFFERED]]
+        return [
+            found[game_id]
+            for game_id in sorted(found.keys() - hidden, reverse=True)[:_MOST_OFFERED]
+        ]
 
 
 def _is_open(game: Summary) -> bool:

@@ -1,10 +1,8 @@
 """A player's stream: a snapshot whenever one of their games awaits them or ends."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-
-import orjson
 
 from domain.table.state import Table
 from service.common.listener import RECHECK
@@ -14,6 +12,7 @@ from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
 from service.players.accounts import Accounts
 from service.players.caller import Caller
+from service.players.mask import NameMask
 from service.storage.notifications import Notifications
 
 _RECHECK_SECONDS = 60
@@ -53,6 +52,7 @@ class TurnStreams:
     notifications: Notifications
     queries: GameQueries
     accounts: Accounts
+    mask: Callable[[], NameMask]
     open_tables: OpenTables
 
     def stream(self, caller: Caller, joins: bool = False) -> Iterator[bytes]:
@@ -85,5 +85,5 @@ class TurnStreams:
                     is_new_table = sent.is_new_table(table.id, must_join)
                     if sent.is_new(table, caller.seat_in(table)) or is_new_table:
                         shown = self.queries.snapshot_for(caller, log, table)
-                        yield b"data: %b\n\n" % orjson.dumps(shown)
+                        yield b"data: %b\n\n" % self.mask().as_json(shown)
                 hints = listener.wait(keep_alive_at - time.monotonic())

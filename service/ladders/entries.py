@@ -10,6 +10,7 @@ from domain.ladders.state import Ladder
 from domain.log.schema import Between
 from service.errors import RequestError, invalid
 from service.ladders.terms import MOST_ENTRANTS
+from service.players.names import clean_name
 from service.storage.ids import normalize_name, player_id
 
 _MOST_VERSIONS = 20
@@ -51,9 +52,7 @@ def check_code(ladder: Ladder, given: str | None, stored_digest: str | None) -> 
 
 
 def clean_version(version: str | None) -> str | None:
-    if version is not None and not (version.isprintable() and normalize_name(version)):
-        raise invalid("version", "use printable characters only, and not just spaces")
-    return version and version.strip()
+    return None if version is None else clean_name(version, "version").strip()
 
 
 def entry_record(ladder: Ladder, name: str, version: str | None, joins: bool) -> Entered | None:

@@ -14,6 +14,7 @@ from service.common.offload import in_background
 from service.ladders.scores import Scores, game_results
 from service.ladders.standings import LadderDetail, detail
 from service.ladders.writer import require_ladder
+from service.players.mask import NameMask
 from service.storage.ladders import LadderRepository
 from service.storage.paging import Page
 
@@ -40,9 +41,10 @@ class LadderQueries:
         with in_use:
             return detail(ladder, scores)
 
-    def games_csv(self, ladder: Ladder) -> str:
+    def games_csv(self, ladder: Ladder, mask: NameMask) -> str:
         ended = game_results(ladder)
-        return in_background(len(ended), lambda: games_csv(ended))
+        shown = mask.with_rows((name, row.player) for name, row in list(ladder.rows.items()))
+        return in_background(len(ended), lambda: games_csv(ended, shown.name))
 
     def records_page(
         self, ladder_id: str, after: int, limit: int

@@ -14,7 +14,7 @@ from domain.log.timestamps import Timestamp, timestamp
 from service.common.choices import BotName, GameName
 from service.errors import RequestError, invalid
 from service.players.accounts import Accounts
-from service.players.names import check_name
+from service.players.names import clean_name
 from service.storage.ids import normalize_name, player_id
 
 MOST_ENTRANTS = 100
@@ -111,6 +111,8 @@ def require_future_end(terms: Terms, now: Timestamp) -> None:
 
 def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
     """Return `base` with the terms that were asked for, once they have been checked together."""
+    if "name" in asked:
+        asked["name"] = clean_name(asked["name"])
     if "entry_code" in asked:
         code = asked.pop("entry_code")
         if code is not None and not normalize_name(code):
@@ -159,7 +161,9 @@ def _roster(names: list[str], accounts: Accounts, *, needs_code: bool) -> list[s
         try:
             name = accounts.registered_name(name, "allowed")
         except RequestError:
-            if not name.isprintable() or not normalize_name(name):
+            try:
+                name = clean_name(name)
+            except RequestError:
                 raise invalid("allowed", f"{name!r} cannot be a player's name") from None
             if not needs_code:
                 fix = "they must register first, unless the ladder has an entry code"
@@ -170,7 +174,6 @@ def _roster(names: list[str], accounts: Accounts, *, needs_code: bool) -> list[s
 
 def _check(terms: Terms) -> None:
     bots, allowed = terms["bots"], terms["allowed"]
-    check_name(terms["name"])
     for bot in bots:
         require_house_bot(GAMES[terms["game"]], bot, "bots")
     if len(set(bots)) < len(bots):

@@ -23,8 +23,12 @@ def pairing_task(ladder_id: str) -> Task:
 def require_ladder(ladders: LadderRepository, ladder_id: str) -> LadderLog:
     log = ladders.load(ladder_id)
     if log is None:
-        raise RequestError("not_found", "no such ladder; GET /v1/ladders lists them")
+        raise no_such_ladder()
     return log
+
+
+def no_such_ladder() -> RequestError:
+    return RequestError("not_found", "no such ladder; GET /v1/ladders lists them")
 
 
 @dataclass(frozen=True)

@@ -43,10 +43,11 @@ class GameIndex:
             archived = self._archive.matching(search, before, at_once, oldest)
             found = {game["id"]: game for game in (*archived, *live)}
             newest = sorted(found, reverse=True)[:at_once]
-            yield from (found[game_id] for game_id in newest)
+            games = (found[game_id] for game_id in newest)
+            yield from (it for it in games if search.hidden.isdisjoint((it["id"], it["ladder"])))
             if len(newest) < at_once:
                 return
-            before = newest[-1]
+            before, at_once = newest[-1], max(at_once, _IDS_A_READ)
 
     def records(self, name: str) -> Records:
         """Count a player's public games, by kind and ladder."""

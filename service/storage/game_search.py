@@ -47,6 +47,7 @@ class GameSearch(NamedTuple):
     since: int | None = None
     until: int | None = None
     own: str | None = None
+    hidden: frozenset[str] = frozenset()  # ids of games and ladders, which `GameIndex` leaves out
 
     @property
     def takes_private(self) -> bool:

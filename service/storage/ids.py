@@ -8,11 +8,14 @@ from functools import lru_cache
 
 _ID = re.compile(r"[0-9a-f]{24}")
 
-# Characters that count as printable but show as nothing: the rest of Unicode's
-# Default_Ignorable_Code_Point, and the empty braille cell.
+PASTED_BY_ACCIDENT = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u2060\ufeff]")
+"""Soft hyphens, direction marks and spaces of no width, which come along with copied text."""
+
+# Characters that a name may have, but that show as nothing by themselves: joiners, tags, the
+# printable part of Unicode's Default_Ignorable_Code_Point, and the empty braille cell.
 _INVISIBLE = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
-    "\U000e0100-\U000e01ef]"
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
+    f"\U000e0020-\U000e007f\U000e0100-\U000e01ef]|{PASTED_BY_ACCIDENT.pattern}"
 )
 
 

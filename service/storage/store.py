@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from service.errors import StoreUnavailable
 from service.settings import Settings
+from service.storage.admin_log import AdminLog
 from service.storage.archive import Archive
 from service.storage.attendance import AttendanceRepository
 from service.storage.audits import AuditRepository
@@ -22,6 +23,7 @@ from service.storage.idempotency import IdempotencyRepository
 from service.storage.job_queues import JobQueues
 from service.storage.ladders import LadderRepository
 from service.storage.lateness import LatenessRepository
+from service.storage.lookalikes import LookalikeIndex
 from service.storage.matches import MatchRepository
 from service.storage.notifications import Notifications
 from service.storage.players import PlayerRepository
@@ -40,6 +42,7 @@ class Store:
     def __init__(self, db: Database, settings: Settings, clock: Clock | None = None) -> None:
         self._db = db
         self.clock = clock or Clock(db)
+        self.admin_log = AdminLog(db, self.clock)
         self.archive = Archive(db, settings.archive_url)
         self.attendance = AttendanceRepository(db)
         self.audits = AuditRepository(db)
@@ -56,6 +59,7 @@ class Store:
         self.ladders = LadderRepository(db, self.clock)
         self.lateness = LatenessRepository(db)
         self.matches = MatchRepository(db)
+        self.lookalikes = LookalikeIndex(db)
         self.notifications = Notifications(db)
         self.players = PlayerRepository(db)
         self.public_keys = PublicKeyRepository(db)

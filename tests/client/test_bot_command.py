@@ -61,6 +61,7 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(BOTS)
     (tmp_path / "domain.py").write_text("OURS = True")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ROOST_HOME")
     for variable in ("HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     for variable in ("ROOST_TOKEN", "ROOST_URL"):

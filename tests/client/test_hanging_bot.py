@@ -26,6 +26,7 @@ def play(position):
 @pytest.fixture
 def flags(serve, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ROOST_HOME")
     for variable in ("HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     return ["--url", serve.url, "--game", "piou-piou", "--games", 2, "--against", "heuristic"]

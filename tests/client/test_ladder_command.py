@@ -14,6 +14,7 @@ from tests.support.processes import eventually
 
 @pytest.fixture
 def run(serve, tmp_path, monkeypatch):
+    monkeypatch.delenv("ROOST_HOME")
     for variable in ("HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     monkeypatch.setenv("ROOST_URL", serve.url)

@@ -10,4 +10,5 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     game = started_game(ada, bob)
     assert next(ada.turns())["id"] == game
     assert has_shape(ada.me(), shapes.Player)
+    assert ada.aliases() == {}
     assert transport.routes_not_called("players") == set()

@@ -8,6 +8,7 @@ from domain.ladders.audit import record_error, shape_error
 from domain.ladders.merkle import MerkleTree
 from domain.ladders.state import Ladder
 from domain.log.chain import canonical
+from roost.audit.ladder.aliases import as_shown
 from roost.audit.ladder.findings import Findings
 from roost.audit.ladder.folder import Download, Kept
 from roost.client.checkpoints import Checkpoint
@@ -32,7 +33,9 @@ def fold_records(download: Download, found: Findings) -> Ladder | None:
                 ladder.apply(record, record["at"])
             if ladder and not reason and not is_compared and _is_shown(ladder, shown):
                 is_compared = True
-                differences = list(_differences(detail(ladder), shown, "ladder", 0))
+                differences = list(
+                    _differences(as_shown(detail(ladder), shown), shown, "ladder", 0)
+                )
                 for difference in differences[:_MOST_DIFFERENCES]:
                     found.problem(8, f"the standings are not the log's: {difference}")
         except (ArithmeticError, LookupError, ValueError):

@@ -9,6 +9,7 @@ from service.api.routes import (
     history,
     ladders,
     lobby,
+    moderation,
     operations,
     play,
     players,
@@ -20,6 +21,7 @@ BLUEPRINTS = [
     module.blueprint
     for module in (
         players,
+        moderation,
         rules,
         games,
         lobby,

@@ -31,7 +31,7 @@ def commitment(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
     return queries.commitment(id, call.caller)
 
 
-@blueprint.add("GET /v1/games/{id}/evidence", EvidenceFile, errors=(409,), cost=5)
+@blueprint.add("GET /v1/games/{id}/evidence", EvidenceFile, masked=False, errors=(409,), cost=5)
 def evidence(
     call: Call, id: str, queries: GameQueries, evidence: GameEvidence, quotas: Quotas
 ) -> EvidenceFile:

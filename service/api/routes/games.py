@@ -17,6 +17,7 @@ from service.disputes.commands import Disputes
 from service.games.lobby import Lobby
 from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
+from service.moderation.visibility import Visibility
 
 blueprint = ApiBlueprint("Games", __name__)
 
@@ -88,9 +89,12 @@ def create_game(call: Call, lobby: Lobby) -> dict[str, Any]:
 
 
 @blueprint.add("GET /v1/games", GameList, query=GameFilter, cost=5)
-def list_games(call: Call, queries: GameQueries, disputes: Disputes) -> GameList:
+def list_games(
+    call: Call, queries: GameQueries, disputes: Disputes, visibility: Visibility
+) -> GameList:
     """Games that are not private, newest first."""
-    games, following = queries.search(filters.search_of(call.query), *list_span(call.query))
+    search = visibility.narrow(filters.search_of(call.query), call.caller)
+    games, following = queries.search(search, *list_span(call.query))
     return {"games": disputes.mark_voided(games), "next": following}
 
 

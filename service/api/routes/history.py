@@ -15,6 +15,7 @@ from service.disputes.own import OwnDisputes
 from service.disputes.report import DisputeSummary
 from service.games.history import History, PublicProfile
 from service.games.queries import GameQueries
+from service.moderation.visibility import Visibility
 
 blueprint = ApiBlueprint("History", __name__)
 
@@ -53,13 +54,15 @@ def my_disputes(call: Call, own: OwnDisputes) -> OwnDisputeList:
 
 
 @blueprint.add("GET /v1/players/{name}", PublicProfile, cost=20)
-def profile(name: str, history: History) -> dict[str, Any]:
+def profile(name: str, history: History, visibility: Visibility) -> dict[str, Any]:
     """A player's or a house bot's record in public games, and their newest 100 ladders."""
-    return history.profile(name)
+    return history.profile(name, visibility.restrictions())
 
 
 @blueprint.add("GET /v1/replays", _JSON_LINES, query=ReplayFilter, cost=5)
-def replays(call: Call, history: History, open_streams: OpenStreams) -> Response:
+def replays(
+    call: Call, history: History, open_streams: OpenStreams, visibility: Visibility
+) -> Response:
     """The replays of the public, finished games that match, one on each line, newest first.
 
     `roost verify` reads this. A game that has players' statements or late notes has its evidence
@@ -68,7 +71,8 @@ def replays(call: Call, history: History, open_streams: OpenStreams) -> Response
     """
     address, (_, cursor) = call.caller.address, list_span(call.query)
     with_evidence = call.query.get("evidence") != "false"
-    lines = history.replay_lines(filters.search_of(call.query), cursor, address, with_evidence)
+    search = visibility.narrow(filters.search_of(call.query), call.caller)
+    lines = history.replay_lines(search, cursor, address, with_evidence)
     headers = {
         "Content-Disposition": 'attachment; filename="roost-replays.jsonl"',
         "Cache-Control": "no-store",

@@ -17,6 +17,7 @@ from service.ladders.entries import NewEntry
 from service.ladders.queries import LadderQueries
 from service.ladders.standings import LadderDetail, detail
 from service.ladders.terms import NewLadder
+from service.moderation.visibility import Visibility
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -57,9 +58,9 @@ def create_ladder(call: Call, commands: LadderCommands) -> LadderDetail:
 
 
 @blueprint.add("GET /v1/ladders", LadderList, query=ListPage, cost=5)
-def list_ladders(call: Call, queries: LadderQueries) -> LadderList:
+def list_ladders(call: Call, visibility: Visibility) -> LadderList:
     """The public ladders, newest first."""
-    page, following = queries.page(*list_span(call.query))
+    page, following = visibility.public_ladders(*list_span(call.query))
     return {"ladders": page, "next": following}
 
 
@@ -70,16 +71,17 @@ def ladder(id: str, queries: LadderQueries) -> LadderDetail:
 
 
 @blueprint.add("GET /v1/ladders/{id}/standings.csv", "text/csv", cost=5)
-def standings_csv(id: str, queries: LadderQueries) -> Response:
+def standings_csv(id: str, queries: LadderQueries, visibility: Visibility) -> Response:
     """The standings, for a spreadsheet. A name that could pass for a formula gets a leading '."""
-    rows = ladder(id, queries)["standings"]
+    rows = visibility.mask().apply(ladder(id, queries))["standings"]
     return _download(f"ladder-{id}.csv", spreadsheets.standings_csv(rows, ladder=True))
 
 
 @blueprint.add("GET /v1/ladders/{id}/games.csv", "text/csv", cost=20)
-def games_csv(id: str, queries: LadderQueries) -> Response:
+def games_csv(id: str, queries: LadderQueries, visibility: Visibility) -> Response:
     """A row for each seat of each game that has ended, with the reason if it was not counted."""
-    return _download(f"ladder-{id}-games.csv", queries.games_csv(queries.load(id)))
+    content = queries.games_csv(queries.load(id), visibility.mask())
+    return _download(f"ladder-{id}-games.csv", content)
 
 
 def _download(filename: str, content: str) -> Response:

@@ -13,6 +13,7 @@ from service.games.open_hands import open_hands
 from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
 from service.games.quick_match import QuickMatch
+from service.moderation.visibility import Visibility
 from service.players.quotas import Quotas
 
 blueprint = ApiBlueprint("Lobby", __name__)
@@ -51,9 +52,9 @@ OpenHands = compose(
 
 
 @blueprint.add("GET /v1/open-tables", OpenTableList, cost=5)
-def list_open_tables(tables: OpenTables) -> OpenTableList:
+def list_open_tables(tables: OpenTables, visibility: Visibility) -> OpenTableList:
     """The newest 50 public tables with an open seat, and with people in the last 5 minutes."""
-    return {"games": tables.offered()}
+    return {"games": tables.offered(visibility.restrictions().hidden)}
 
 
 @blueprint.add(

@@ -1,10 +1,10 @@
 """Players and their tokens."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from flask import Response
 
-from domain.log.schema import Name
+from domain.log.schema import Between, Name
 from domain.table.views import Summary
 from service.api import streaming
 from service.api.callers import Call
@@ -14,6 +14,7 @@ from service.api.streaming import OpenStreams
 from service.games.queries import GameQueries
 from service.games.turn_stream import TurnStreams
 from service.players.accounts import Accounts
+from service.players.sign_up import SignUps
 
 blueprint = ApiBlueprint("Players", __name__)
 
@@ -25,10 +26,14 @@ class TurnKinds(TypedDict, total=False):
 
 
 class NewPlayer(TypedDict):
-    """A name is printable and not blank. `bot` says that a program plays under it."""
+    """A name is printable and not blank. `bot` says that a program plays under it.
+
+    `code` is the server's registration code, if it has one.
+    """
 
     name: Name
     bot: NotRequired[bool]
+    code: NotRequired[Annotated[str, Between(1, 128)] | None]
 
 
 class Profile(TypedDict):
@@ -51,13 +56,17 @@ Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot), hoste
     Credentials,
     status=201,
     body=NewPlayer,
-    errors=(409,),
+    signs_up=True,
+    errors=(403, 409),
     examples={"person": {"name": "ada"}, "program": {"name": "eggbeater", "bot": True}},
 )
-def register(call: Call, accounts: Accounts) -> dict[str, Any]:
-    """Become a player."""
+def register(call: Call, sign_ups: SignUps) -> dict[str, Any]:
+    """Become a player.
+
+    Send a random Idempotency-Key: a repeat then gets the same token, until that is first used.
+    """
     name, bot = call.body["name"], call.body.get("bot", False)
-    player, token = accounts.register(name, bot, call.caller.address)
+    player, token = sign_ups.register(call.caller, name, bot, call.body.get("code"))
     return {**player._asdict(), "token": token}
 
 

@@ -47,13 +47,13 @@ def _rules(game: Game[Any]) -> Rules:
     }
 
 
-@blueprint.add("GET /v1/rules", Catalogue)
+@blueprint.add("GET /v1/rules", Catalogue, masked=False)
 def all_rules() -> Catalogue:
     """The games, their options and the house bots."""
     return {"games": [_rules(game) for game in GAMES.values()], "bots": list(HOUSE_BOTS)}
 
 
-@blueprint.add("GET /v1/rules/{game}", Rules)
+@blueprint.add("GET /v1/rules/{game}", Rules, masked=False)
 def rules(game: str) -> Rules:
     """One game, its options and its house bots."""
     if game not in GAMES:

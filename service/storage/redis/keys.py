@@ -10,6 +10,8 @@ PARTITIONS = range(16)
 
 FORMAT = "roost:format"
 PUBLIC_KEYS = "roost:public-keys"
+ADMIN_LOG = "roost:admin-log"
+LOOKALIKES = "roost:lookalikes"
 HEARTBEAT = "roost:{service}:pulse"
 OUTAGES = "roost:{service}:outages"
 LATENESS = "roost:{service}:lateness"

@@ -1,5 +1,6 @@
 // Shows the page that the URL's fragment names.
 
+import { loadAliases } from "./api/aliases.js";
 import { ApiError } from "./api/errors.js";
 import { channelPage } from "./pages/channel.js";
 import { showError } from "./pages/error.js";
@@ -35,6 +36,9 @@ const PAGES = new Map([
   ["file", [replayFilePage, "#/replays"]],
 ]);
 
+// These pages read names from signed logs, in which the server cannot hide a banned one.
+const PAGES_FROM_LOGS = new Set(["game", "channel", "replay", "file"]);
+
 let pageController = null;
 
 /**
@@ -63,6 +67,8 @@ export async function route() {
   try {
     if (!page || (!id && ["game", "replay", "ladder", "channel"].includes(name)))
       throw new ApiError("not_found", "there is no such page");
+    if (PAGES_FROM_LOGS.has(name)) await loadAliases();
+    if (signal.aborted) return;
     await page(root, { id, query: new URLSearchParams(search), signal });
   } catch (error) {
     if (!signal.aborted) await showError(root, error, resetPageSignal());

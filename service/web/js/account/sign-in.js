@@ -1,6 +1,7 @@
 // Registering a name, and signing in with a token.
 
-import { get, requestJson } from "../api/http.js";
+import { get, postWithKey, randomHex } from "../api/http.js";
+import { loadValue, removeValue, saveValue } from "../storage/local.js";
 import { currentPlayer, savedPlayers, switchPlayer } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
@@ -54,6 +55,36 @@ async function signInAsSaved(name) {
   return false;
 }
 
+/** Register `name`. The key is saved first, so that a lost answer can be asked for again. */
+async function signUp(name, code) {
+  const key = loadValue("sign-up-key") ?? randomHex();
+  saveValue("sign-up-key", key);
+  switchPlayer(await postWithKey("/v1/players", { name, code }, key, { token: null }));
+  removeValue("sign-up-key");
+}
+
+/** Ask for the server's registration code, and register with it. Resolves to whether that worked. */
+function askForCode(name) {
+  const props = { name: "code", maxlength: 128, autocomplete: "off", required: true };
+  const input = h("input", { ...props, autofocus: true });
+  return new Promise((resolve, reject) => {
+    const submit = (close) =>
+      signUp(name, input.value).then(
+        () => close(true),
+        (error) => {
+          if (error.field !== "name") throw error;
+          // This error belongs beside the name, which is under the dialog.
+          reject(error);
+          close(false);
+        },
+      );
+    dialog("This server has a code", (close) => [
+      h("p", null, "Ask whoever runs it, such as your teacher or your club."),
+      shortForm("Registration code", input, "Join", () => submit(close)),
+    ]).then(resolve);
+  });
+}
+
 /**
  * Play under the name in `input`. If it is taken, the error's `remedy` is a button to sign in,
  * which then calls `onSignedIn`.
@@ -63,10 +94,11 @@ export async function register(input, onSignedIn = navigate) {
   const name = typed || input.placeholder;
   if (await signInAsSaved(name)) return;
   try {
-    const body = JSON.stringify({ name });
-    switchPlayer(await requestJson("POST", "/v1/players", { body, token: null }));
+    await signUp(name).catch(async (error) => {
+      if (error.field !== "code" || !(await askForCode(name))) throw error;
+    });
   } catch (error) {
-    if (!typed) input.placeholder = suggestName();
+    if (!typed && error.code === "name_taken") input.placeholder = suggestName();
     else if (error.code === "name_taken")
       error.remedy = button(
         "It is mine: sign in",

@@ -47,7 +47,9 @@ export async function request(method, path, options = {}) {
   if (problem.code === "unauthorized" && token && !options.token) {
     setAside(token);
     if (method === "GET") return request(method, path, options);
-    throw new ApiError(problem.code, "this server does not know your player; choose a name again");
+    const isBanned = problem.field === "player";
+    const unknown = "this server does not know your player; choose a name again";
+    throw new ApiError(problem.code, isBanned ? problem.detail : unknown);
   }
   const retryAfter = Number(response.headers.get("Retry-After"));
   const error = new ApiError(problem.code, plainMessage(problem), retryAfter, problem.field);
@@ -69,8 +71,11 @@ export const get = (path, options) => requestJson("GET", path, options);
  * POST as the current player, and retry while the server is unavailable. The idempotency key makes
  * sure that the command runs only once.
  */
-export async function post(path, body, options) {
-  const requestOptions = { ...options, body: body && JSON.stringify(body), key: randomHex() };
+export const post = (path, body, options) => postWithKey(path, body, randomHex(), options);
+
+/** The same, with a key that the caller keeps. */
+export async function postWithKey(path, body, key, options) {
+  const requestOptions = { ...options, body: body && JSON.stringify(body), key };
   const giveUpAt = Date.now() + RETRY_FOR_MS;
   const answer = await retry(
     () => requestJson("POST", path, requestOptions),

@@ -17,6 +17,7 @@ const BY_CODE = new Map([
 /** The message for one of the API's problem documents. */
 export function plainMessage({ code, detail = "", field, request_id: requestId }) {
   if (code === "internal") return `the server went wrong; tell its operator "${requestId}"`;
+  if (code === "unauthorized" && field === "player") return detail; // a ban
   if (detail.startsWith("the store is unavailable")) return "the server cannot answer just now";
   return (
     BY_CODE.get(code) ??

@@ -1,15 +1,18 @@
 // The part of the audit badge that says what is proved for each seat, with remarks on the game.
 
+import { shownName, shownText } from "../api/aliases.js";
 import { botName } from "../games/house-bots.js";
 import { h } from "../ui/dom.js";
 import { replaceControls, sentence } from "../ui/text.js";
 
+const plain = (text) => replaceControls(shownText(text));
+
 export function verdictDetails({ seats, remarks }) {
   const claims = (label, texts) =>
-    texts.length > 0 && [h("dt", null, label), texts.map((text) => h("dd", null, sentence(replaceControls(text))))];
+    texts.length > 0 && [h("dt", null, label), texts.map((text) => h("dd", null, sentence(plain(text))))];
   return [
     seats.map(({ seat, name, kind, proved, unproved }) => [
-      h("h3", null, h("bdi", null, kind === "bot" ? botName(name) : name)),
+      h("h3", null, h("bdi", null, kind === "bot" ? botName(name) : shownName(name))),
       h(
         "dl",
         { "data-seat": seat },
@@ -22,7 +25,7 @@ export function verdictDetails({ seats, remarks }) {
       h(
         "ul.remarks",
         null,
-        remarks.map(({ seq, detail }) => h("li", null, `Event ${seq}: ${replaceControls(detail)}.`)),
+        remarks.map(({ seq, detail }) => h("li", null, `Event ${seq}: ${plain(detail)}.`)),
       ),
     ],
   ];

@@ -1,6 +1,7 @@
 // The commentary on the events that all games share.
 // The sentences are the same as in domain/table/narration.py, but for the house bots' names.
 
+import { shownName } from "../api/aliases.js";
 import { botName } from "../games/house-bots.js";
 import { GAMES } from "../games/registry.js";
 import { joinWords, plural, replaceControls } from "../ui/text.js";
@@ -17,7 +18,7 @@ export const VOIDED = "Does not count: a dispute was upheld";
 
 /** A name for each seat. A house bot that fills several seats gets the seat's number added. */
 export function seatNames(seats) {
-  const names = seats.map(({ kind, name }) => (kind === "bot" ? botName(name) : name));
+  const names = seats.map(({ kind, name }) => (kind === "bot" ? botName(name) : shownName(name)));
   return names.map((name, seat) => {
     if (name === null) return "Open seat";
     const isShared = names.indexOf(name) !== names.lastIndexOf(name);
@@ -45,7 +46,9 @@ export function describeEvent(event, table, before) {
   const names = seatNames(table.seats);
   switch (type) {
     case "created": {
-      const host = replaceControls(data.creator ?? (data.ladder ? "A ladder" : "The house"));
+      const host = replaceControls(
+        shownName(data.creator) ?? (data.ladder ? "A ladder" : "The house"),
+      );
       return {
         text: `${host} creates a table of ${game.title} for ${names.length}.`,
         drawing: "barn",

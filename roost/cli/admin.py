@@ -1,0 +1,129 @@
+"""`roost admin`: the operator looks after people."""
+
+import functools
+import getpass
+import os
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from domain.text import count_of, escape_controls
+from roost.cli import _store
+from service.bootstrap import Service
+from service.moderation.admin import Note
+from service.players.accounts import TOKEN_CACHE_SECONDS
+from service.storage.admin_log import CACHE_SECONDS
+
+Act = Callable[[Service, str, Note], None]
+
+
+@click.group("admin")
+def command() -> None:
+    """Reset tokens, ban players, and stop or hide what they made.
+
+    These act on the store, whether or not the server is running. Each act is recorded.
+    """
+
+
+def _act(name: str, metavar: str) -> Callable[[Act], click.Command]:
+    """Declare a subcommand that takes a name or an id, and a reason for the record."""
+
+    def declare(act: Act) -> click.Command:
+        @command.command(name)
+        @click.argument("subject", metavar=metavar, callback=_id_in if metavar == "ID" else _text)
+        @click.option("--reason", metavar="TEXT", callback=_text, help="Why, for the record.")
+        @_store.uses_store
+        @functools.wraps(act)
+        def run(subject: str, reason: str | None, data_dir: Path, redis_url: str | None) -> None:
+            with _store.opened(data_dir, redis_url) as service:
+                act(service, subject, Note(_login(), reason))
+            _wait_for_every_process()
+
+        return run
+
+    return declare
+
+
+def _id_in(_: click.Context, __: click.Parameter, link: str) -> str:
+    ids: list[str] = re.findall(r"\b[0-9a-f]{24}\b", link.lower())
+    if not ids:
+        raise click.BadParameter("give an id, which has 24 hex digits, or a link that has one")
+    return ids[0]
+
+
+def _text(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    """Replace bytes that are not UTF-8, which the store would refuse."""
+    return given and given.encode(errors="replace").decode()
+
+
+def _login() -> str:
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # in a container, a user may have no name
+        return f"uid {os.getuid()}"
+
+
+def _wait_for_every_process() -> None:
+    time.sleep(CACHE_SECONDS + TOKEN_CACHE_SECONDS)
+
+
+def _say(message: str) -> None:
+    _store.say(escape_controls(message))
+
+
+@_act("reset-token", "NAME")
+def reset_token(service: Service, name: str, note: Note) -> None:
+    """Print a new token for a player. Their other tokens end."""
+    click.echo(service.admin.reset_token(name, note))
+    if service.accounts.registered_name(name, "name") in service.visibility.mask().aliases:
+        _say("This player is banned, so the token works only after `roost admin unban`.")
+
+
+@_act("ban", "NAME")
+def ban(service: Service, name: str, note: Note) -> None:
+    """Shut a player out, and hide their name."""
+    name = service.admin.ban(name, note)
+    _wait_for_every_process()  # or the player could enter a ladder again
+    ladders = count_of(len(service.admin.leave_ladders(name)), "ladder")
+    alias = service.visibility.mask().name(name)
+    _say(f"Banned {name}, who is shown as {alias} and was withdrawn from {ladders}.")
+
+
+@_act("unban", "NAME")
+def unban(service: Service, name: str, note: Note) -> None:
+    """Let a banned player back in, with their token and their name. NAME may be the alias."""
+    _say(f"Lifted the ban on {service.admin.unban(name, note)}.")
+
+
+@_act("stop-ladder", "ID")
+def stop_ladder(service: Service, ladder_id: str, note: Note) -> None:
+    """Stop anyone's ladder. Games under way are played out and counted."""
+    service.admin.stop_ladder(ladder_id, note)
+    _say(f"Ladder {ladder_id} is over.")
+
+
+@_act("hide", "ID")
+def hide(service: Service, some_id: str, note: Note) -> None:
+    """Hide a game or a ladder from all who are not in it."""
+    _say(f"Hid the {service.admin.hide(some_id, note)} {some_id}.")
+
+
+@_act("unhide", "ID")
+def unhide(service: Service, some_id: str, note: Note) -> None:
+    """Show a hidden game or ladder again."""
+    service.admin.unhide(some_id, note)
+    _say(f"{some_id} is shown again.")
+
+
+@command.command("log")
+@_store.uses_store
+def log(data_dir: Path, redis_url: str | None) -> None:
+    """List the recorded acts, oldest first: time, login, act, subject and reason, between tabs."""
+    with _store.opened(data_dir, redis_url) as service:
+        acts = service.admin.log.acts()
+    for act in acts:
+        cells = act["at"], act["by"], act["type"], act["subject"], act["reason"] or ""
+        click.echo("\t".join(map(escape_controls, cells)))

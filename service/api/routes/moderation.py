@@ -1,0 +1,22 @@
+"""What a page needs in order to hide banned names in signed logs."""
+
+import hashlib
+from typing import TypedDict
+
+from service.api.routing import ApiBlueprint
+from service.moderation.visibility import Visibility
+
+blueprint = ApiBlueprint("Players", __name__)
+
+
+class AliasList(TypedDict):
+    """What to show in place of each banned name, by the hex SHA-256 of that name in UTF-8."""
+
+    aliases: dict[str, str]
+
+
+@blueprint.add("GET /v1/aliases", AliasList)
+def aliases(visibility: Visibility) -> AliasList:
+    """The aliases of banned players. Events and replays are signed, so they keep the real names."""
+    shown = visibility.mask().aliases.items()
+    return {"aliases": {hashlib.sha256(name.encode()).hexdigest(): it for name, it in shown}}

@@ -1,0 +1,106 @@
+"""Registering players."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+
+from domain.bots import HOUSE_BOTS
+from service.errors import RequestError
+from service.players.caller import Caller, Player
+from service.players.confusables import look_of
+from service.players.names import clean_name, is_alias
+from service.players.quotas import Quotas
+from service.players.tokens import derived_token, new_token, token_hash
+from service.storage.ids import normalize_name, player_id
+from service.storage.lookalikes import Look, LookalikeIndex
+from service.storage.players import Account, PlayerRepository
+
+
+@dataclass(frozen=True)
+class SignUps:
+    """With a `registration_code`, only those who give it may register."""
+
+    players: PlayerRepository
+    lookalikes: LookalikeIndex
+    quotas: Quotas
+    registration_code: str | None
+
+    def register(
+        self, caller: Caller, name: str, bot: bool, code: str | None = None
+    ) -> tuple[Player, str]:
+        """Create a player. Return them and their token.
+
+        A repeat with the same Idempotency-Key gets the same token, until that token is first used.
+        """
+        name = clean_name(name)
+        player, look = Player(player_id(name), name, bot), look_of(name)
+        _check_not_reserved(look)
+        self.quotas.spend("address_players", caller.address)  # first, so that it limits guesses too
+        self._check_code(code)
+        account = self.players.find(player.id)
+        if account is None:
+            self._claim(look)
+            if token := self._add(player, caller):
+                return player, token
+            account = self.players.find(player.id)
+        if account and (token := _first_token(player.id, account, caller)):
+            return Player(player.id, account.name, account.bot), token
+        raise _taken("another player has that name, or one that reads the same")
+
+    def index_names(self) -> None:
+        """Put every player's name in the index of look-alikes. It is safe beside sign-ups."""
+        for names in self.players.names_in_batches():
+            self.lookalikes.add_taken(map(look_of, names))
+        self.lookalikes.mark_complete()
+
+    def _check_code(self, given: str | None) -> None:
+        if self.registration_code is None:
+            return
+        if given is None:
+            detail = "this server needs a registration code; ask its operator for it"
+        elif not hmac.compare_digest(_code_bytes(given), _code_bytes(self.registration_code)):
+            detail = "that is not this server's registration code; ask its operator for it"
+        else:
+            return
+        raise RequestError("forbidden", detail, field="code")
+
+    def _claim(self, look: Look) -> None:
+        if not self.lookalikes.is_complete():
+            self.index_names()  # release 1.0 kept no such index
+        if not self.lookalikes.claim(look):
+            raise _taken("that name looks like another player's")
+
+    def _add(self, player: Player, caller: Caller) -> str | None:
+        """Store the account and return its token, or None if another request came first."""
+        salt, token = b"", new_token(player.id)
+        if caller.request:
+            salt = secrets.token_bytes(32)
+            token = derived_token(player.id, salt, caller.request.key)
+        is_added = self.players.add(player.id, player.name, player.bot, token_hash(token), salt)
+        return token if is_added else None
+
+
+def _first_token(some_id: str, account: Account, caller: Caller) -> str | None:
+    """Return the account's token if the caller is repeating the request that made it."""
+    if not (account.sign_up_salt and caller.request):
+        return None
+    token = derived_token(some_id, account.sign_up_salt, caller.request.key)
+    return token if hmac.compare_digest(token_hash(token), account.token_hash) else None
+
+
+def _check_not_reserved(look: Look) -> None:
+    if is_alias(look.name):
+        raise _taken("names of that form stand for banned players")
+    if normalize_name(look.name) in HOUSE_BOTS:
+        raise _taken("that name is a house bot's")
+    if not look.name.isascii() and any(look.skeletons & look_of(b).skeletons for b in HOUSE_BOTS):
+        raise _taken("that name looks like a house bot's")
+
+
+def _code_bytes(code: str) -> bytes:
+    """As in a name, case and spacing do not count."""
+    return normalize_name(code).encode(errors="replace")
+
+
+def _taken(cause: str) -> RequestError:
+    return RequestError("name_taken", f"{cause}; choose another", field="name")
