@@ -71,13 +71,19 @@ def open_spiel_crazy_eights(random: Random) -> Playout:
     return playout
 
 
-def measure(seconds: float = 0.3, rounds: int = 7) -> dict[str, Any]:
+def median_rates(
+    engines: dict[str, Playout], seconds: float = 0.3, rounds: int = 7
+) -> dict[str, float]:
     """Median moves a second of CPU time. The engines take turns, so drift affects all alike."""
+    samples = [{name: _rate(one, seconds) for name, one in engines.items()} for _ in range(rounds)]
+    return {name: median(sample[name] for sample in samples) for name in engines}
+
+
+def measure(seconds: float = 0.3, rounds: int = 7) -> dict[str, Any]:
     random = Random(1)
     ours = {f"{name}, {n} seats": roost(name, n, random) for name in GAMES for n in (2, 4)}
     engines = {**ours, RLCARD: rlcard_uno(random), OPEN_SPIEL: open_spiel_crazy_eights(random)}
-    samples = [{name: _rate(one, seconds) for name, one in engines.items()} for _ in range(rounds)]
-    rates = {name: median(sample[name] for sample in samples) for name in engines}
+    rates = median_rates(engines, seconds, rounds)
     return {
         "moves_per_second": rates,
         "times_rlcard": {name: rates[name] / rates[RLCARD] for name in ours},

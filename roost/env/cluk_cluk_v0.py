@@ -1,6 +1,6 @@
 """Cluk Cluk for learning agents, with the `ordered` scramble."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -8,10 +8,12 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from domain.games.cluk_cluk.state import FEED_A_SEAT, ROUNDS, Feed
 from domain.games.interface import Move
-from roost.env.encoding import Encoding, Feature
-from roost.env.table import TableEnv, wrapped
+from roost.env.checks import wrapped
+from roost.env.encoding import Encoding
+from roost.env.single_agent import Opponents, SingleAgentEnv
+from roost.env.table import TableEnv
 
-__all__ = ["env", "raw_env"]
+__all__ = ["action_of", "env", "gym_env", "mask_of", "move_of", "observation_of", "raw_env"]
 
 _FEED: tuple[Feed, ...] = ("slim", "regular", "double", "hormones")
 _ACTIONS = ("hoard", "take", "shove", "hide")
@@ -25,8 +27,14 @@ def env(num_players: int = 4, render_mode: str | None = None) -> AECEnv:
 
 
 def raw_env(num_players: int = 4, render_mode: str | None = None) -> TableEnv:
-    encoding = Encoding("cluk_cluk_v0", "cluk-cluk", _moves, _features)
-    return TableEnv(encoding, num_players, {}, render_mode)
+    return TableEnv(_ENCODING, num_players, {}, render_mode)
+
+
+def gym_env(
+    num_players: int = 4, opponents: Opponents = "heuristic", seat: int | None = None
+) -> SingleAgentEnv:
+    """A Gymnasium environment for one seat, which is drawn for each game unless it is given."""
+    return SingleAgentEnv(_ENCODING, num_players, opponents, seat, {})
 
 
 def _moves(seats: int) -> list[Move]:
@@ -43,16 +51,26 @@ def _moves(seats: int) -> list[Move]:
     ]
 
 
-def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> Iterator[Feature]:
-    yield turn, ROUNDS
-    yield from ((view["event"] == day, 1) for day in _DAYS)
-    yield from ((view["hand"].count(card), ROUNDS) for card in _ACTIONS)
-    yield from ((view["stash"].count(card), ROUNDS) for card in _FEED)
+def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> list[int]:
+    values = [turn, *[view["event"] == day for day in _DAYS]]
+    values += map(view["hand"].count, _ACTIONS)
+    values += map(view["stash"].count, _FEED)
+    eggs, plates, opener = view["eggs"], view["plates"], (turn - 1) % len(seats)
+    rows = list(
+        zip(view["hand_sizes"], view["stash_sizes"], *map(view.__getitem__, _FLAGS), strict=True)
+    )
     for seat in seats:
-        yield view["eggs"][seat], ROUNDS * _MOST_EGGS_A_ROUND
-        plate = view["plates"][seat]
-        yield from ((plate.count(card), FEED_A_SEAT[card] * len(seats)) for card in _FEED)
-        yield view["hand_sizes"][seat], ROUNDS
-        yield view["stash_sizes"][seat], ROUNDS
-        yield from ((view[flag][seat], 1) for flag in _FLAGS)
-        yield seat == (turn - 1) % len(seats), 1
+        values += (eggs[seat], *map(plates[seat].count, _FEED), *rows[seat], seat == opener)
+    return values
+
+
+def _maxima(seats: int) -> list[int]:
+    own = [ROUNDS, *[1] * len(_DAYS), *[ROUNDS] * (len(_ACTIONS) + len(_FEED))]
+    plate = [FEED_A_SEAT[card] * seats for card in _FEED]
+    each = [ROUNDS * _MOST_EGGS_A_ROUND, *plate, ROUNDS, ROUNDS, *[1] * len(_FLAGS), 1]
+    return own + each * seats
+
+
+_ENCODING = Encoding("cluk_cluk_v0", "cluk-cluk", _moves, _features, _maxima)
+observation_of, mask_of = _ENCODING.observation_of, _ENCODING.mask_of
+move_of, action_of = _ENCODING.move_of, _ENCODING.action_of

@@ -1,16 +1,18 @@
 """Piou Piou for learning agents. `player_0` starts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from domain.games.interface import Move
 from domain.games.piou_piou.state import CHICKS_TO_WIN, DECK, EGG_TOKENS, HAND_SIZE
-from roost.env.encoding import Encoding, Feature
-from roost.env.table import TableEnv, wrapped
+from roost.env.checks import wrapped
+from roost.env.encoding import Encoding
+from roost.env.single_agent import Opponents, SingleAgentEnv
+from roost.env.table import TableEnv
 
-__all__ = ["env", "raw_env"]
+__all__ = ["action_of", "env", "gym_env", "mask_of", "move_of", "observation_of", "raw_env"]
 
 _CARDS = ("fox", "rooster", "hen", "nest")
 
@@ -22,8 +24,17 @@ def env(num_players: int = 2, max_turns: int = 1000, render_mode: str | None = N
 def raw_env(
     num_players: int = 2, max_turns: int = 1000, render_mode: str | None = None
 ) -> TableEnv:
-    encoding = Encoding("piou_piou_v0", "piou-piou", _moves, _features)
-    return TableEnv(encoding, num_players, {"max_turns": max_turns}, render_mode)
+    return TableEnv(_ENCODING, num_players, {"max_turns": max_turns}, render_mode)
+
+
+def gym_env(
+    num_players: int = 2,
+    opponents: Opponents = "heuristic",
+    seat: int | None = None,
+    max_turns: int = 1000,
+) -> SingleAgentEnv:
+    """A Gymnasium environment for one seat, which is drawn for each game unless it is given."""
+    return SingleAgentEnv(_ENCODING, num_players, opponents, seat, {"max_turns": max_turns})
 
 
 def _moves(seats: int) -> list[Move]:
@@ -34,14 +45,21 @@ def _moves(seats: int) -> list[Move]:
     ]
 
 
-def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> Iterator[Feature]:
-    yield from ((view["hand"].count(card), HAND_SIZE) for card in _CARDS)
-    yield from ((view["discard_pile"].count(card), DECK.count(card)) for card in _CARDS)
-    yield view["draw_pile"], len(DECK)
-    yield view["supply"], EGG_TOKENS
-    fox = view["fox"] or {}
+def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> list[int]:
+    values = [*map(view["hand"].count, _CARDS), *map(view["discard_pile"].count, _CARDS)]
+    values += view["draw_pile"], view["supply"]
+    eggs, chicks, fox = view["eggs"], view["chicks"], view["fox"]
+    thief, target = (fox["thief"], fox["target"]) if fox else (None, None)
     for seat in seats:
-        yield view["eggs"][seat], EGG_TOKENS
-        yield view["chicks"][seat], CHICKS_TO_WIN
-        yield fox.get("thief") == seat, 1
-        yield fox.get("target") == seat, 1
+        values += eggs[seat], chicks[seat], thief == seat, target == seat
+    return values
+
+
+def _maxima(seats: int) -> list[int]:
+    table = [*[HAND_SIZE] * len(_CARDS), *map(DECK.count, _CARDS), len(DECK), EGG_TOKENS]
+    return table + [EGG_TOKENS, CHICKS_TO_WIN, 1, 1] * seats
+
+
+_ENCODING = Encoding("piou_piou_v0", "piou-piou", _moves, _features, _maxima)
+observation_of, mask_of = _ENCODING.observation_of, _ENCODING.mask_of
+move_of, action_of = _ENCODING.move_of, _ENCODING.action_of

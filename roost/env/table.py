@@ -1,6 +1,6 @@
 """A table as a PettingZoo AEC environment. Observations are made from a seat's view alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import index
 from random import Random
 from typing import Any
@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from gymnasium import logger, spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
-from pettingzoo.utils import wrappers  # type: ignore[import-untyped]
 
-from domain.games.interface import Game, Move
+from domain.games.interface import Move
 from domain.games.registry import GAMES
 from domain.log.randomness import PlayoutRandomness
 from domain.log.schema import validation_error
-from roost.env.encoding import Encoding, Feature, for_seat
+from roost.env.actions import Actions
+from roost.env.encoding import Encoding, reward, seat_encoding
 
 _RENDER_MODES = ("human", "ansi")
+_INTEGERS = (int, np.int64)
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
@@ -24,8 +25,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self, encoding: Encoding, seats: int, options: Mapping[str, Any], render_mode: str | None
     ) -> None:
         super().__init__()
-        self._encoding = encoding
-        game = self._game
+        self._name = encoding.game
+        game = self._game = GAMES[self._name]
         if seats not in game.seats:
             raise ValueError(f"num_players is {game.seats[0]} to {game.seats[-1]}, not {seats!r}")
         if render_mode not in (None, *_RENDER_MODES):
@@ -43,15 +44,14 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._random = Random()
         self._state = game.setup(seats, self._options)
         self._narration: list[str] = []
-        moves = encoding.moves(seats)
-        self._moves = [[for_seat(move, seat, seats) for move in moves] for seat in range(seats)]
-        self._actions = [{_key(move): n for n, move in enumerate(own)} for own in self._moves]
-        maximum = np.array([maximum for _, maximum in self._features(0)], np.float32)
-        self.action_spaces = {agent: spaces.Discrete(len(moves)) for agent in self.possible_agents}
+        self._listed: tuple[Any, int, Sequence[Move]] = (None, 0, ())
+        self._seats = [seat_encoding(encoding, seat, seats) for seat in range(seats)]
+        actions = len(self._seats[0].moves)
+        self.action_spaces = {agent: Actions(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, maximum, dtype=np.float32),
-                action_mask=spaces.Box(0, 1, (len(moves),), np.int8),
+                observation=encoding.observation_space(seats),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -64,10 +64,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def move_of(self, agent: str, action: int) -> Move:
         """The command that an action stands for, as a server or the arena would take it."""
-        moves = self._moves[self.possible_agents.index(agent)]
-        if not 0 <= index(action) < len(moves):
-            raise ValueError(f"the actions are 0 to {len(moves) - 1}, not {action}")
-        return dict(moves[action])
+        return dict(self._seats[self.possible_agents.index(agent)].move(action))
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is not None:
@@ -83,27 +80,41 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._advance()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self.possible_agents.index(agent)
-        mask = np.zeros(len(self._moves[seat]), np.int8)
-        for move in self._game.legal_moves(self._state, seat):
-            mask[self._actions[seat][_key(move)]] = 1
-        observation = np.array([value for value, _ in self._features(seat)], np.float32)
-        return {"observation": observation, "action_mask": mask}
+        game, state, seat = self._game, self._state, self.possible_agents.index(agent)
+        encoding = self._seats[seat]
+        return {
+            "observation": encoding.observation(game.view(state, seat), game.turn(state)),
+            "action_mask": encoding.mask(self._legal_moves(seat)),
+        }
 
     def step(self, action: int) -> None:
-        agent, game = self.agent_selection, self._game
+        if self.step_if_legal(action):
+            return
+        agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
         seat, move = self.possible_agents.index(agent), self.move_of(agent, action)
-        if move not in game.legal_moves(self._state, seat):
-            reason = game.explain_illegal(self._state, seat, move)
+        if not self.step_if_legal(index(action)):
+            reason = self._game.explain_illegal(self._state, seat, move)
             raise ValueError(f"action {action} is masked out for {agent}: {reason}")
-        move = {**game.move_defaults.get(move["type"], {}), **move}
+
+    def step_if_legal(self, action: Any) -> bool:
+        """Play an action if it is a plain integer and legal now, and say whether it was."""
+        agent, game = self.agent_selection, self._game
+        if type(action) not in _INTEGERS or self.terminations[agent] or self.truncations[agent]:
+            return False
+        seat = self.possible_agents.index(agent)
+        moves = self._seats[seat].moves
+        if not 0 <= action < len(moves) or (move := moves[action]) not in self._legal_moves(seat):
+            return False
+        if defaults := game.move_defaults.get(move["type"]):
+            move = {**defaults, **move}
         self._state = game.play(self._state, seat, move)
         if self.render_mode:
             self._narration = [f"{agent} {game.narration.move(move, seat, self.possible_agents)}."]
         self._advance()
+        return True
 
     def render(self) -> str | None:
         """Narrate the last move and what followed from it, with no secrets."""
@@ -118,16 +129,19 @@ class TableEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """Do nothing. PettingZoo requires `close` in every environment that can render."""
 
-    @property
-    def _game(self) -> Game[Any]:
-        # Looked up and not kept, so that an environment can be pickled.
-        return GAMES[self._encoding.game]
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_game": None}  # a `Game` cannot be pickled
 
-    def _features(self, seat: int) -> list[Feature]:
-        game, seats = self._game, len(self.possible_agents)
-        order = [(seat + offset) % seats for offset in range(seats)]
-        view, turn = game.view(self._state, seat), game.turn(self._state)
-        return list(self._encoding.features(view, order, turn))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _game=GAMES[state["_name"]])
+
+    def _legal_moves(self, seat: int) -> Sequence[Move]:
+        """A seat's legal moves, listed once for both an observation and the step after it."""
+        state, listed_for, moves = self._listed
+        if state is not self._state or listed_for != seat:
+            moves = self._game.legal_moves(self._state, seat)
+            self._listed = self._state, seat, moves
+        return moves
 
     def _advance(self) -> None:
         """Shuffle, deal and so on, until a seat must move or the game is over."""
@@ -146,21 +160,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _finish(self) -> None:
-        """End the game and give the rewards. They add up to zero, and a sole winner gets 1."""
+        """End the game and give the rewards."""
         scores = list(self._game.scores(self._state))
         best, seats = max(scores), len(scores)
         for agent, score in zip(self.possible_agents, scores, strict=True):
             share = 1 / scores.count(best) if score == best else 0.0
-            self.rewards[agent] = (share * seats - 1) / (seats - 1)
+            self.rewards[agent] = reward(share, seats)
             self.terminations[agent] = True
         self._accumulate_rewards()
-
-
-def wrapped(table: TableEnv) -> AECEnv:
-    """Add the checks that PettingZoo's own card games have. An illegal action ends the game."""
-    checked = wrappers.TerminateIllegalWrapper(table, illegal_reward=-1)
-    return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(checked))
-
-
-def _key(move: Move) -> frozenset[tuple[str, Any]]:
-    return frozenset(move.items())
