@@ -84,7 +84,7 @@ def start_workers(settings: Settings, queues: Iterable[Queue]) -> list[Child]:
     unsigned = dataclasses.replace(settings, key_file=None)  # workers sign nothing
     return [
         Child(
-            f"a {queue} worker",
+            f"the {queue} worker",
             partial(python_child, "roost.server.worker", [queue], unsigned),
             graceful=False,
         )

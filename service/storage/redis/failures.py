@@ -15,10 +15,6 @@ _REFUSES_WRITES = (
     errors.ClusterDownError,
 )
 _DEMOTED = ("READONLY", "UNBLOCKED", "WAIT cannot be used", "WAITAOF cannot be used")
-_CLOSED = (
-    "it closed the connection; if it has TLS, use rediss://, and if it wants a "
-    "client certificate, give ?ssl_certfile=FILE&ssl_keyfile=FILE"
-)
 _DENIED_IN_SCRIPT = ("The user executing the script", "ACL failure in script")
 
 
@@ -112,7 +108,7 @@ def _detail(error: BaseException) -> str | None:
         case ssl.SSLError() if "PEM" in text or "X509" in text:
             return f"a TLS file that the URL names is not a valid certificate or key: {text}"
         case ssl.SSLEOFError():
-            return _CLOSED
+            return CLOSED
         case ssl.SSLError():
             return f"TLS failed: {error.reason or text}"
         case TimeoutError() if "handshake" in text:
