@@ -17,6 +17,7 @@ NAMES = (
     "playouts",
     "storage",
     "workers",
+    "fairness",
     "growth",
     "archive",
     "arena",

@@ -75,9 +75,12 @@ def running(command: Sequence[str], env: dict[str, str] | None = None) -> Iterat
 
 
 @contextmanager
-def roost_serve(checkout: Checkout = THIS_CHECKOUT, flags: Sequence[str] = ()) -> Iterator[Running]:
-    """Run the default `roost serve`, logging to a file, with its rate limits off."""
-    flags = "--port", "{port}", "--data-dir", "{dir}/data", "--no-rate-limit", *flags
+def roost_serve(
+    checkout: Checkout = THIS_CHECKOUT, flags: Sequence[str] = (), *, limits: bool = False
+) -> Iterator[Running]:
+    """Run the default `roost serve`, logging to a file, with rate limits only if `limits`."""
+    flags = "--port", "{port}", "--data-dir", "{dir}/data", *flags
+    flags += () if limits else ("--no-rate-limit",)
     command = [checkout.python, "-P", "-m", "roost", "serve", *flags]
     with running(command, checkout.environment()) as server:
         yield server

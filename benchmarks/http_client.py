@@ -19,7 +19,7 @@ _SEQ = re.compile(rb"id: (\d+)\n")
 class Player(asyncio.Protocol):
     """One kept-alive connection, with one request in flight."""
 
-    name = token = ""
+    name = token = address = ""
 
     def connection_made(self, transport: Any) -> None:
         self.transport, self._buffer = transport, b""
@@ -40,6 +40,7 @@ class Player(asyncio.Protocol):
             f"Authorization: Bearer {self.token}\r\nIdempotency-Key: {os.urandom(8).hex()}\r\n"
         )
         head = f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\nContent-Length: {len(content)}\r\n"
+        head += f"X-Forwarded-For: {self.address}\r\n" if self.address else ""
         self._answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self.transport.write(f"{head}{identity if self.token else ''}\r\n".encode() + content)
         return self._answer
@@ -76,9 +77,9 @@ async def connect(port: int, protocol: Any) -> Any:
     return protocol
 
 
-async def new_player(port: int) -> Player:
+async def new_player(port: int, address: str = "") -> Player:
     player: Player = await connect(port, Player())
-    player.name = os.urandom(8).hex()
+    player.name, player.address = os.urandom(8).hex(), address
     player.token = (await player.call("POST", "/v1/players", {"name": player.name}))["token"]
     return player
 

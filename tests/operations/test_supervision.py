@@ -1,6 +1,7 @@
 import os
 import shlex
 import signal
+import socket
 import time
 from contextlib import ExitStack
 
@@ -152,6 +153,17 @@ def test_a_signal_ends_everything_within_ten_seconds_with_streams_open(node, num
                 list(lines)  # a stream that was cut off, not ended, would raise
         finally:
             node.start()
+
+
+def test_a_stopping_server_refuses_connections_that_it_would_not_serve(tmp_path):
+    def is_refused():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", node.port)) != 0
+
+    with web_node(tmp_path / "data") as node, frozen(store := store_of(node)):
+        node.process.send_signal(signal.SIGTERM)
+        eventually(is_refused)
+        assert alive([store]), "the port stayed open until all else had stopped"
 
 
 def test_children_that_do_not_answer_cannot_hold_up_a_stop(node):
