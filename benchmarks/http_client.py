@@ -29,6 +29,8 @@ class Player(asyncio.Protocol):
         head, found, body = self._buffer.partition(b"\r\n\r\n")
         if found and (length := _LENGTH.search(head)) and len(body) >= int(length[1]):
             self._buffer = b""
+            if self._answer.cancelled():
+                return
             if head[9:10] == b"2":
                 self._answer.set_result(orjson.loads(body))
             else:

@@ -29,7 +29,7 @@ class GameEndings:
         """Have a worker of `queue` call `on_end` for each game of this origin that ends.
 
         The call is scheduled in the same write as the ending, so it is made at least once.
-        `on_end` must be safe to repeat. The game's house bots play in that queue too.
+        `on_end` must be safe to repeat. The game's quick house bots play in that queue too.
         """
         self._subscriptions[origin] = Subscription(queue, on_end)
 

@@ -192,8 +192,11 @@ class Lobby:
         self.quotas.check_room(
             "hosted", lambda: self.index.count_unfinished("hosted", creator.name)
         )
+        has_bot = any(place["kind"] == "bot" for place in places)
+        if has_bot:
+            self.quotas.check_bot_games(creator.id, caller.address)  # a refusal spends nothing
         self.quotas.spend("games", creator.id)
-        if any(place["kind"] == "bot" for place in places):
+        if has_bot:
             self.quotas.spend_bot_games(creator.id, caller.address, 1)
 
 

@@ -26,15 +26,20 @@ class TaskPlanner:
         return [Due(Task("clocks", "game", table.id), at)]
 
     def bots_or_ending_task(self, table: Table) -> list[Due]:
-        """Plan the next turn of the game's house bots, or the news of its ending."""
-        if subscription := self.endings.subscription_to(table):
-            at = to_millis(table.at) if table.result else bots_due(table)
-            return [Due(Task(subscription.queue, "game", table.id), at)]
+        """Plan the next turn of the game's house bots, or the news of its ending.
+
+        Slow bots always play in their own queue, so that no quick game waits for them.
+        """
         bots = {seat.name for seat in table.seats if seat.kind == "bot"}
-        if not bots:
-            return []
-        queue: Queue = "bots" if SLOW_BOTS.isdisjoint(bots) else "search"
-        return [Due(Task(queue, "game", table.id), bots_due(table))]
+        subscription = self.endings.subscription_to(table)
+        due: dict[Queue, int | None] = {subscription.queue: None} if subscription else {}
+        if not SLOW_BOTS.isdisjoint(bots):
+            due["search"] = bots_due(table)
+        elif bots:
+            due[subscription.queue if subscription else "bots"] = bots_due(table)
+        if subscription and table.result:
+            due[subscription.queue] = to_millis(table.at)
+        return [Due(Task(queue, "game", table.id), at) for queue, at in due.items()]
 
 
 def bots_due(table: Table) -> int | None:

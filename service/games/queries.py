@@ -99,7 +99,10 @@ class GameQueries:
         log = self.open_after(game_id, caller, after)
         table = log.table
         through = min(after + limit, table.seq)
-        events, salts = redact_with_salts(log, log.events(after, through), caller.seat_in(table))
+        seat = caller.seat_in(table)
+        events, salts = in_background(
+            through - after, lambda: redact_with_salts(log, log.events(after, through), seat)
+        )
         return {"events": events, "salts": salts, "next": through if through < table.seq else None}
 
     def replay(self, log: GameLog) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """What players do with ladders: create, edit, enter, leave, remove an entrant, stop."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, TypedDict
 
 from domain.ladders.entries import row_name
@@ -63,7 +65,7 @@ class LadderCommands:
     def edit(self, ladder_id: str, caller: Caller, asked: LadderEdit) -> Ladder:
         """Change a ladder's terms. Terms that are as asked already make no record."""
         me = caller.require_player()
-        secrets = self._secrets(ladder_id, caller, asked.get("entry_code"))
+        secrets, pay = self._secrets(ladder_id, caller, asked.get("entry_code")), self._fee(me.id)
 
         def decide(ladder: Ladder) -> list[Record]:
             require_creator(ladder, me.name, "change it")
@@ -72,19 +74,20 @@ class LadderCommands:
             now = self.clock.now()
             records = records_for_edit(ladder, asked, self.accounts, now, is_new_code=is_new)
             if records:
-                self.quotas.spend("ladder_changes", me.id)
+                pay()
             return records
 
         return self.writer.update(ladder_id, decide, secrets)
 
     def enter(self, ladder_id: str, caller: Caller, asked: NewEntry) -> Entry:
         me, version = caller.require_player(), entries.clean_version(asked.get("version"))
+        pay = self._fee(me.id)
 
         def decide(ladder: Ladder) -> list[Record]:
             record = entries.entry_record(ladder, me.name, version, asked.get("joins", False))
             if record is None:
                 return []
-            self.quotas.spend("ladder_changes", me.id)  # first, so that it limits guesses too
+            pay()  # first, so that it limits guesses too
             if entries.needs_code(ladder, me.name):
                 stored = self.ladders.secrets(ladder_id).get("code_digest")
                 entries.check_code(ladder, asked.get("code"), stored)
@@ -128,6 +131,10 @@ class LadderCommands:
             return [{"type": "stopped"}] if ladder.status == "running" else []
 
         return self.writer.update(ladder_id, decide)
+
+    def _fee(self, player: str) -> Callable[[], None]:
+        """Return a function that counts one change, however often the change is decided again."""
+        return cache(lambda: self.quotas.spend("ladder_changes", player))
 
     def _secrets(self, ladder_id: str, caller: Caller, code: str | None) -> LadderSecrets:
         budget = self.quotas.bot_game_budget(caller.require_player().id, caller.address)

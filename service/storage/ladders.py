@@ -1,5 +1,6 @@
 """Ladders' logs, and the list of ladders."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict, cast
@@ -13,6 +14,7 @@ from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
 from domain.log.chain import canonical
 from service.common.cache import Cache
+from service.common.usage import costly
 from service.storage.clock import Clock
 from service.storage.counters import Budget
 from service.storage.ids import is_id
@@ -22,6 +24,8 @@ from service.storage.redis.connection import Command, Database
 from service.storage.tasks import Due
 from service.storage.version import Version
 
+_RECORDS_AT_ONCE = 500
+_PAUSE_SECONDS = 0.001
 _CACHED_RECORDS = 100_000
 _HEAVIEST_LADDER = 20_000
 """No ladder weighs more in the cache, or two long ones would keep evicting each other."""
@@ -75,12 +79,8 @@ class LadderRepository:
             if log is None:
                 version, opened = found[0]
                 log = LadderLog(Ladder(opened, opened["at"]), version)
-            for version, record in found:
-                if version.seq > log.version.seq:
-                    log.ladder.apply(record, record["at"])
-                    log.version = version
-                if version.seq > log.tree.size:
-                    log.tree.append(canonical(_as_served(version, record)))
+            with costly(len(found)):
+                _catch_up(log, found)
         self._cache.put(ladder_id, log, min(log.version.seq, _HEAVIEST_LADDER))
         return log
 
@@ -127,6 +127,18 @@ class LadderRepository:
 
     def count_running(self, creator: str) -> int:
         return indexes.count(self._db, keys.player_index("ladders", creator))
+
+
+def _catch_up(log: LadderLog, found: Sequence[tuple[Version, Any]]) -> None:
+    """Apply the records that are new. Other requests run in between, and may apply some too."""
+    for count, (version, record) in enumerate(found, 1):
+        if version.seq > log.version.seq:
+            log.ladder.apply(record, record["at"])
+            log.version = version
+        if version.seq > log.tree.size:
+            log.tree.append(canonical(_as_served(version, record)))
+        if count % _RECORDS_AT_ONCE == 0:
+            time.sleep(_PAUSE_SECONDS)
 
 
 def _as_served(version: Version, record: dict[str, Any]) -> dict[str, Any]:

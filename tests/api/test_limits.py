@@ -141,3 +141,27 @@ def test_a_long_list_is_refused_before_its_items_are_read(real_world):
     for change in ({"seats": [1] * 20_000}, {"options": {"ages": ["x"] * 10_000}}):
         problem = refused(ada.post("/v1/games", {**TABLE, **change}), 422, "invalid")
         assert problem["detail"].endswith("items")
+
+
+def test_a_refused_request_spends_no_daily_quota(world):
+    node = world.node(limits=Limits(games=2, bot_games=1, ladder_changes=1))
+    ada = node.player()
+    ok(ada.post("/v1/games", BOTS), 201)
+    ladder = {"name": "Henhouse", "game": "piou-piou", "players": 2}
+    for _ in range(3):
+        limited(ada.post("/v1/games", BOTS))
+        limited(ada.post("/v1/ladders", {**ladder, "bots": ["random", "heuristic"]}))
+        refused(ada.post("/v1/games", {**TABLE, "seats": [{}]}), 422, "invalid")
+    ok(ada.post("/v1/games", TABLE), 201)
+    ok(ada.post("/v1/ladders", ladder), 201)
+
+
+def test_long_ladders_that_are_stopped_leave_house_bot_games_for_others(world):
+    node = world.node(limits=Limits(all_bot_games=100))
+    terms = {"name": "Long", "game": "piou-piou", "players": 2, "games": 10_000}
+    for mal in (node.player(), node.player()):
+        ladder = ok(mal.post("/v1/ladders", {**terms, "bots": ["random", "heuristic"]}), 201)
+        node.work(rounds=2)
+        ok(mal.delete(f"/v1/ladders/{ladder['id']}"))
+    node.work()
+    ok(node.player().post("/v1/games", BOTS), 201)

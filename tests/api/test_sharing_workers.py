@@ -1,5 +1,6 @@
 """Workers serve tables with a person first, and are shared by creator."""
 
+from service.storage.redis import due_sets
 from service.storage.tasks import Task
 from tests.ladders.hosting import HOUSE, host
 from workers.dispatcher import Dispatcher
@@ -59,3 +60,15 @@ def test_five_ladders_get_no_more_of_a_job_than_another_authors_one(real_world):
     own = {game["id"] for game in real_world.spectator.see("/v1/games", ladder=ladder)["games"]}
     [job] = jobs(real_world, "ladders", 1)
     assert len(own.intersection(job)) == len(job) // 2 == 4
+
+
+def test_a_ladders_search_game_that_an_older_release_scheduled_moves_to_its_queue(real_world):
+    host(real_world, bots=["search", "random"], concurrency=1)
+    real_world.work(["ladders"])
+    [task] = real_world.scheduled("search")
+    real_world.service.store.schedule.remove(task)
+    older = task._replace(queue="ladders")
+    real_world.db.call("ZADD", due_sets.key_of(older), 0, older.name)
+    real_world.work(["ladders"])
+    assert real_world.scheduled("search") == [task]
+    assert older not in real_world.scheduled("ladders")

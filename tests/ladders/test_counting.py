@@ -212,8 +212,12 @@ def test_a_ladder_game_is_ordered_undelayed_public_and_sound(real_world):
 def test_a_ladder_puts_no_work_in_the_way_of_other_tables(real_world):
     host(real_world, bots=["search", "random"], concurrency=32)
     real_world.work(["ladders"], rounds=1)
-    assert len(real_world.scheduled("ladders")) >= 32
-    assert real_world.scheduled("bots") == real_world.scheduled("search") == []
+    assert len(real_world.scheduled("search")) == 32
+    assert real_world.scheduled("bots") == []
+    game, (ada,) = real_world.seated(players=1, bots=["search"], first_seat=1, bot_delay_ms=0)
+    seq = ada.see(game)["seq"]
+    real_world.work(["search"], rounds=1)
+    assert ada.see(game)["seq"] > seq
     game, players = real_world.seated(players=1, bots=["heuristic"], bot_delay_ms=0)
     assert play_on(game, players, between=lambda: real_world.work(["bots"]))["result"]
 

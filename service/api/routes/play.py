@@ -24,7 +24,6 @@ from service.api.shapes import (
 )
 from service.api.streaming import OpenStreams
 from service.common.checks import check_seq
-from service.common.usage import costly
 from service.disputes.commands import Disputes
 from service.errors import invalid
 from service.games.commands import GameCommands
@@ -128,11 +127,7 @@ def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -
 @blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
 def events(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
     """The log as you may see it: every seq is there, with its secrets blanked."""
-    after, limit = log_span(call.query)
-    log = queries.games.cached(id)
-    # An event is opened with its salt, which takes about as long as folding ten.
-    with costly(10 * min(limit, log.table.seq - after) if log else 0):
-        return queries.events_page(id, call.caller, after, limit)
+    return queries.events_page(id, call.caller, *log_span(call.query))
 
 
 @blueprint.add(
