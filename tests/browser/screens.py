@@ -1,5 +1,7 @@
 """A walk through every screen of the web app."""
 
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
 
 from tests.browser.users import unique_name
@@ -39,6 +41,10 @@ def every_screen(user):
         ("new ladder", "#/new-ladder", "textarea"),
         ("running ladder", f"#/ladder/{waiting}", ".copy"),
         ("finished ladder", f"#/ladder/{ladder}", ".list-link"),
+        ("channel", f"#/channel/{ladder}", ".board"),
+        ("profile", f"#/player?{urlencode({'name': user.name})}", ".list-link"),
+        ("quick match", "#/quick-match/cluk-cluk", ".waiting-room"),
+        ("pass and play", "#/pass-and-play", ".player-row"),
         ("not found", "#/nowhere", ".error-page"),
         ("replay", f"#/replay/{finished}", "[data-check=rules]"),
     ]:
@@ -53,6 +59,11 @@ def every_screen(user):
         page.locator("dialog details").evaluate_all("all => all.map((one) => (one.open = true))")
         yield f"dialog {label.partition(':')[0]}"
         user.button("Close").click()
+
+    user.open("#/pass-and-play")
+    user.button("Deal the cards").click()
+    expect(page.locator(".hand-controls.cover")).to_be_visible()
+    yield "cover"
 
     user.button(f"Player: {user.name}").click()
     page.get_by_text("Sign out").click()
