@@ -40,7 +40,8 @@ def test_a_sign_up_with_a_code_survives_a_lost_answer_and_a_ban_hides_it(chromiu
 
         token = user.run("storage/players", "(it) => it.currentPlayer().token")
         troll = Caller(user.api, token)
-        ada = Caller(user.api, user.post("/v1/players", name="ada", code="class 7b")["token"])
+        registered = roost("register", "ada", "--url", site.url, "--registration-code", "class 7b")
+        ada = Caller(user.api, registered.stdout.strip())
         game = troll.create()
         troll.join(game)
         ok(troll.delete(f"{game}/join"))  # the audit remarks on this, by name

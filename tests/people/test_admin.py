@@ -5,9 +5,15 @@ import json
 
 import pytest
 
+from roost.audit.ladder.findings import Findings
+from roost.audit.ladder.folder import read_download
+from roost.audit.ladder.log import fold_records
+from roost.cli.ladder.downloading import download_ladder
+from roost.client import Client
 from service.moderation.admin import Note
 from service.players import accounts
 from service.storage import admin_log
+from tests.client.in_process import InProcessTransport
 from tests.ladders.hosting import edit, games_of, host, resign
 from tests.support.api import Caller, ok, refused
 
@@ -155,6 +161,32 @@ def test_a_hidden_ladder_and_its_games_are_only_for_those_in_it(real_world):
         refused(outsider.get(path), 404, "not_found")
         assert ada.get(path).status_code == hostess.get(path).status_code == 200
     assert id_of(game) in ids(hostess.see("/v1/games", ladder=id_of(ladder)))
+
+
+def test_an_entrant_audits_a_hidden_ladder_with_a_banned_player(real_world, tmp_path):
+    world, folder = real_world, tmp_path / "ladder"
+    troll, ada = world.player(TROLL), world.player()
+    ladder = host(world, ada, by=troll, name=f"{TROLL} cup", allowed=[TROLL, ada.name], games=1)
+    ok(troll.post(f"{ladder}/entries", {"version": "rude"}))
+    game = play_ladder_game(world, troll, ada)
+    world.service.admin.ban(TROLL, NOTE)
+    world.service.admin.hide(id_of(ladder), NOTE)
+    with Client("http://roost.test", ada.token, transport=InProcessTransport(world)) as client:
+        download_ladder(client, id_of(ladder), folder)
+    assert (folder / "games" / f"{id_of(game)}.json").exists()
+    download, honest, forged = read_download(str(folder)), Findings(), Findings()
+    fold_records(download, honest)
+    assert honest.problems == []
+    [row] = (row for row in download.shown["standings"] if row["player"] == "[banned 1]")
+    row["wins"] += 1
+    fold_records(download, forged)
+    assert ["wins" in problem["detail"] for problem in forged.problems] == [True]
+
+
+def test_a_hidden_table_is_not_offered(real_world):
+    shown, hidden = (id_of(real_world.player().create()) for _ in range(2))
+    real_world.service.admin.hide(hidden, NOTE)
+    assert ids(real_world.spectator.see("/v1/open-tables")) == [shown]
 
 
 def test_the_operator_stops_anyones_ladder(world):

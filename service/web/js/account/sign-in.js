@@ -1,7 +1,7 @@
 // Registering a name, and signing in with a token.
 
 import { get, postWithKey, randomHex } from "../api/http.js";
-import { loadValue, removeValue, saveValue } from "../storage/local.js";
+import { loadValue, saveValue } from "../storage/local.js";
 import { currentPlayer, savedPlayers, switchPlayer } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
@@ -55,12 +55,14 @@ async function signInAsSaved(name) {
   return false;
 }
 
+let acceptedCode; // so that several players on one device give the code only once
+
 /** Register `name`. The key is saved first, so that a lost answer can be asked for again. */
-async function signUp(name, code) {
+async function signUp(name, code = acceptedCode) {
   const key = loadValue("sign-up-key") ?? randomHex();
   saveValue("sign-up-key", key);
   switchPlayer(await postWithKey("/v1/players", { name, code }, key, { token: null }));
-  removeValue("sign-up-key");
+  acceptedCode = code;
 }
 
 /** Ask for the server's registration code, and register with it. Resolves to whether that worked. */

@@ -1,5 +1,6 @@
 // The badge that shows the findings of a replay's audit.
 
+import { shownText } from "../api/aliases.js";
 import { icon } from "../ui/art.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -22,7 +23,7 @@ const CHECK_LABELS = {
 const ICONS = { passed: "yes", failed: "no", skipped: "unknown", doubted: "unknown" };
 const PREFIXES = { failed: "No. ", skipped: "Not confirmed. ", doubted: "" };
 
-const plain = (text) => sentence(replaceControls(text));
+const plain = (text) => sentence(replaceControls(shownText(text)));
 
 /** The failed checks, the most telling first: the earliest, and a broken rule before a hash. */
 function failuresIn({ browser, server }) {
