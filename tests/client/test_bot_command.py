@@ -245,7 +245,7 @@ def test_a_mistake_gets_its_cause_and_no_traceback(serve, monkeypatch, flags, st
 
 
 def test_the_bot_stops_and_saves_the_evidence_if_the_servers_keys_change(host):
-    host.pins_file.parent.mkdir(exist_ok=True)
+    host.pins_file.parent.mkdir(parents=True, exist_ok=True)
     host.pins_file.write_text(json.dumps({"keys": ["0" * 64]}))
     done = run(host, "starter:play", ladder_of(host, games=1), "--token", host.token)
     assert done.returncode == 1
