@@ -79,7 +79,7 @@ def test_a_ladder_shows_the_servers_standings_with_its_chart_csv_and_replays(new
     ]
     assert len(download(host, "Games CSV")) == 8
 
-    replays = host.page.get_by_role("region", name="Replays").get_by_role("link")
+    replays = host.page.get_by_role("region", name="Replays").locator("[href^='#/replay/']")
     expect(replays).to_have_count(4)
     replays.first.click()
     expect(host.page.locator(".badge summary")).to_contain_text("Verified")

@@ -16,3 +16,6 @@ export const botName = (bot) => `${botLevel(bot)} bot`;
 /** The API's name for the house bot that a user calls `text`, such as "clever bot", if any. */
 export const botCalled = (text) =>
   [...BOT_LEVELS.keys()].find((bot) => botName(bot).toLowerCase() === text.toLowerCase());
+
+/** What to call a player who may be a house bot. No player can register a house bot's name. */
+export const shownName = (name) => (BOT_LEVELS.has(name) ? botName(name) : name);

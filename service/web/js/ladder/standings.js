@@ -41,23 +41,18 @@ function eloCells({ elo, elo_interval: interval }, position) {
   ];
 }
 
-const recordCell = ({ player, games, wins, thinking_seconds: seconds }, ladder) =>
-  h(
+function recordCell({ player, games, wins, thinking_seconds: seconds }, ladder) {
+  const link = (text, outcome) => h("a", { href: searchLink({ ladder, player, outcome }) }, text);
+  const record = games
+    ? link(`won ${percent(wins / games)}% of ${games.toLocaleString("en")}`)
+    : "no games";
+  return h(
     "td.record",
     null,
-    games
-      ? h(
-          "a",
-          { href: searchLink({ ladder, player }) },
-          `won ${percent(wins / games)}% of ${games.toLocaleString("en")}`,
-        )
-      : "no games",
-    wins < games && [
-      " · ",
-      h("a", { href: searchLink({ ladder, player, outcome: "lost" }) }, "losses"),
-    ],
+    h("span", null, record, wins < games && [" · ", link("losses", "lost")]),
     seconds > 0 && h("small", null, `thought for ${roughDuration(seconds)}`),
   );
+}
 
 /** `remove`, if given, is called with the name of a player whom the host wants to remove. */
 export function standingsTable({ id, standings, verdict }, remove) {

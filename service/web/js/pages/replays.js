@@ -57,24 +57,23 @@ export async function replaysPage(root, { query, signal }) {
         isLive ? "Live now" : "Replays",
         !isLive && "Every card of every game, checked in your browser.",
       ),
-      !isFiltered &&
-        h(
-          "label.drop",
-          { ondrop, ondragover: (event) => event.preventDefault() },
-          art("nest"),
-          h(
-            "span",
-            null,
-            h("strong", null, "Open a replay file"),
-            "Choose one or drop it here, with its evidence file if you have that. ",
-            "The replay is also sent to this server, which checks the moves.",
-          ),
-          h("input.visually-hidden", { type: "file", multiple: true, onchange }),
-        ),
       form.draw(),
       !isFiltered && ruled.games.length > 0 && section("New rulings", foundGames(ruled.games)),
       mine && !(isFiltered && mine.isEmpty()) && section("Yours", mine.draw()),
       section("Everyone's", everyone.draw()),
+      h(
+        "label.drop",
+        { ondrop, ondragover: (event) => event.preventDefault() },
+        art("nest"),
+        h(
+          "span",
+          null,
+          h("strong", null, "Open a replay file"),
+          "Choose one or drop it here, with its evidence file if you have that. ",
+          "The replay is also sent to this server, which checks the moves.",
+        ),
+        h("input.visually-hidden", { type: "file", multiple: true, onchange }),
+      ),
     );
   }
 

@@ -1,6 +1,7 @@
 // The form that searches for games. Sending it changes the address, which holds the filters.
 
 import { get } from "../api/http.js";
+import { shownName } from "../games/house-bots.js";
 import { GAMES } from "../games/registry.js";
 import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -30,7 +31,8 @@ const onsubmit = submitHandler(({ target }) => {
 export function searchForm(filters, redraw) {
   const ladders = new Map(filters.ladder ? [[filters.ladder, "The ladder in the link"]] : []);
   const input = (name, props) => h("input", { name, value: filters[name], ...props });
-  const nameInput = (name) => input(name, { placeholder: "Anyone", autocomplete: "off" });
+  const nameInput = (name) =>
+    input(name, { value: shownName(filters[name]), placeholder: "Anyone", autocomplete: "off" });
   const menu = (name, options) =>
     h(
       "select",
