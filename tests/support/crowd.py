@@ -45,11 +45,13 @@ class Crowd:
         self.heard = defaultdict(list)  # by game, (id, hash) of each message of its stream
         self.setbacks = Counter()
         self._players = [[register(self.nodes[0]) for _ in range(2)] for _ in tables]
+        self._entrant, self._entering = register(self.nodes[0]), threading.Lock()
+        self.entered = []  # the ladders on which a player joins games and checks the log
         self._home = tempfile.TemporaryDirectory()
         through_any_node = httpx.MockTransport(self._forward)
         self._clients = {
             player: Client(urls[0], player.token, home=self._home.name, transport=through_any_node)
-            for player in itertools.chain(*self._players)
+            for player in itertools.chain(*self._players, [self._entrant])
         }
         self._last_round = threading.Event()
         self._give_up = float("inf")
@@ -72,6 +74,10 @@ class Crowd:
     def record_file(self, game_id):
         """The file of all that the game's players sent and got."""
         return next(iter(self._clients.values())).record_file(game_id)
+
+    @property
+    def entrant(self):
+        return self._clients[self._entrant]
 
     def play_out(self, seconds=PATIENCE_SECONDS):
         """Begin no more games, and wait for the end of those under way."""
@@ -96,6 +102,11 @@ class Crowd:
         made = self.post(self.host, "/v1/ladders", {**terms, "bots": ["random", "heuristic"]})
         self.ladders.append(ok(made, 201)["id"])
 
+    def enter_a_ladder(self, games):
+        """Let the entrant play a new ladder against a house bot, unless it is still on one."""
+        if self._entering.acquire(blocking=False):
+            self._tasks.append(self._threads.submit(self._play_ladder, games))
+
     def get(self, path, caller=None, **query):
         caller = caller or Caller(None)
         return ok(self.insist(lambda node: caller.through(node).get(path, **query)))
@@ -119,7 +130,7 @@ class Crowd:
         """Send a client's request until a node answers. Repeat one move in ten for good measure."""
         kept = ("authorization", "idempotency-key") if self.keeps_keys else ("authorization",)
         headers = {name: value for name, value in request.headers.items() if name in kept}
-        path, content = request.url.path, request.read()
+        path, content = request.url.raw_path.decode(), request.read()
 
         def send(node):
             return node.request(request.method, path, content=content, headers=headers)
@@ -154,14 +165,28 @@ class Crowd:
                 for player in players:
                     shown = self._clients[player].join(game_id)
                 while not shown["result"]:
-                    shown = self._take_turn(shown, players[:movers], random)
+                    shown = self._take_turn(shown, dict(enumerate(players[:movers])), random)
             except (AssertionError, Mismatch, Refused) as refusal:
                 self.problems.append(f"game {game_id}: its players had to stop: {refusal}")
                 self._abandoned.add(game_id)
 
+    def _play_ladder(self, games):
+        client, random = self.entrant, Random(self.seed)
+        ladder = client.create_ladder("Gale", "piou-piou", 2, bots=["heuristic"], games=games)["id"]
+        self.ladders.append(ladder)
+        self.entered.append(ladder)
+        client.enter_ladder(ladder)
+        while client.ladder(ladder)["status"] == "running" and time.monotonic() < self._give_up:
+            for shown in client.me()["games"]:
+                if shown["legal"]:
+                    self._take_turn(shown, {shown["you"]: self._entrant}, random)
+            time.sleep(0.05)
+        client.check_ladder(ladder)
+        self._entering.release()
+
     def _take_turn(self, shown, players, random):
         game_id, path = shown["id"], f"/v1/games/{shown['id']}"
-        awaited = [players[seat] for seat in shown["awaiting"] if seat < len(players)]
+        awaited = [players[seat] for seat in shown["awaiting"] if seat in players]
         if not awaited:
             return self.get(path, after=shown["seq"], wait=2)
         player = random.choice(awaited)

@@ -30,6 +30,7 @@ _AN_ENQUEUE = rb"RPUSH"
 _AN_ARCHIVE_STEP = rb"roost:format"
 _A_DELETION = rb"archived:last"
 _LADDER_GAMES = 6
+_ENTRANTS_GAMES = 2
 
 
 class Outcome(NamedTuple):
@@ -177,6 +178,8 @@ def fault_run(folder, seed, seconds, faults=FAULTS, without=None):
             for fault in random.sample(faults, len(faults)):
                 crowd.make_moves(20)
                 crowd.open_ladder(_LADDER_GAMES)
+                if without is None:
+                    crowd.enter_a_ladder(_ENTRANTS_GAMES)
                 struck[fault] += getattr(rig, fault)()
         crowd.play_out()
         eventually(lambda: not rig._awaiting_archive(), PATIENCE_SECONDS)
@@ -184,5 +187,6 @@ def fault_run(folder, seed, seconds, faults=FAULTS, without=None):
     for process in (*rig.webs, *rig.workers):
         if "Traceback" in process.log.read_text():
             problems.append(f"{process.log} has a traceback")
-    games = len(crowd.games) + len(crowd.ladders) * _LADDER_GAMES
+    games = len(crowd.games) + (len(crowd.ladders) - len(crowd.entered)) * _LADDER_GAMES
+    games += len(crowd.entered) * _ENTRANTS_GAMES
     return Outcome(problems, struck, crowd.setbacks, games, crowd.move_count)

@@ -1,9 +1,13 @@
 """What a crowd was told, held against what the store has in the end."""
 
 import re
+import tempfile
 import time
+from pathlib import Path
 
+from roost.cli.ladder.downloading import download_ladder
 from service.replays import read_saved, verify
+from tests.lying.ladders import verify as roost_verify
 from tests.support.crowd import PATIENCE_SECONDS
 from tests.support.processes import roost
 
@@ -21,6 +25,8 @@ def reckon(crowd, redis_url, *flags):
     for game in listed:
         problems += (f"game {game['id']}: {it}" for it in _game_problems(crowd, game, keys))
     problems += _ladder_problems(crowd, listed, redis_url, flags)
+    for ladder_id in crowd.ladders:
+        problems += _false_alarms(crowd, ladder_id)
     if all_games(crowd) != listed:
         problems.append("a rebuild changed the list of games")
     return problems + crowd.problems
@@ -68,6 +74,23 @@ def _game_problems(crowd, game, keys):
         yield "two moves were acknowledged as one event"
     if game["id"] in crowd.games and crowd.heard[game["id"]] != [_mark(e) for e in events]:
         yield "its listener did not hear each event once, in order"
+
+
+def _false_alarms(crowd, ladder_id):
+    """An honest ladder must verify with no caution, against all that its entrant kept."""
+    client, kept = crowd.entrant, []
+    if ladder_id in crowd.entered:
+        kept = [
+            "--checkpoint",
+            client.ladder_file(ladder_id),
+            "--receipt",
+            crowd.record_file("").parent,
+        ]
+    with tempfile.TemporaryDirectory() as folder:
+        download_ladder(client, ladder_id, Path(folder))
+        status, text = roost_verify("--ladder", folder, *kept)
+    if status or "Caution" in text:
+        yield f"ladder {ladder_id} does not verify: {text}"
 
 
 def _mark(event):

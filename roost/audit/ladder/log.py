@@ -1,5 +1,6 @@
 """Checks a ladder's records: their rules, their checkpoints, and the standings that they give."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -18,6 +19,7 @@ _TOLERANCES = {"elo": 1, "elo_interval": 1, "rating": 0.002, "uncertainty": 0.00
 """Rounding may differ from one machine to another."""
 _NOT_COMPARED = ("history", "sentence")
 _MOST_DIFFERENCES = 5
+_ALIAS = re.compile(r"\[banned [0-9]+\]")
 
 
 def fold_records(download: Download, found: Findings) -> Ladder | None:
@@ -113,6 +115,8 @@ def _differences(own: Any, shown: Any, path: str, tolerance: float) -> Iterator[
     if isinstance(own, dict) and isinstance(shown, dict):
         if "standings" in own and "seq" not in shown:  # release 1.0 had another order
             own, shown = _rows_by_name(own), _rows_by_name(shown)
+        if _is_alias(shown.get("player")):
+            shown = {**shown, "version": own.get("version")}
         for name in (name for name in own if name in shown and name not in _NOT_COMPARED):
             yield from _differences(
                 own[name], shown[name], f"{path}.{name}", _TOLERANCES.get(name, 0)
@@ -121,6 +125,8 @@ def _differences(own: Any, shown: Any, path: str, tolerance: float) -> Iterator[
         for number, (ours, theirs) in enumerate(zip(own, shown, strict=True)):
             label = ours["name"] if isinstance(ours, dict) and "name" in ours else number
             yield from _differences(ours, theirs, f"{path}[{label}]", tolerance)
+    elif isinstance(own, str) and _is_alias(shown):
+        return
     elif own != shown and not (_is_number(own, shown) and abs(own - shown) <= tolerance):
         yield f"expected {path} to be {own!r:.200}, found {shown!r:.200}"
 
@@ -135,6 +141,11 @@ def _rows_by_name(ladder: dict[str, Any]) -> dict[str, Any]:
             ),
         }
     return ladder
+
+
+def _is_alias(shown: Any) -> bool:
+    """Say whether a text hides a banned player's name, which the log itself still has."""
+    return isinstance(shown, str) and bool(_ALIAS.search(shown))
 
 
 def _is_number(*values: Any) -> bool:

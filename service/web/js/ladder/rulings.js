@@ -16,6 +16,7 @@ const REASONS = new Map([
   ["abandoned", "nobody moved"],
   ["expired", "it ran out of time"],
   ["dispute_upheld", "a dispute was upheld"],
+  ["discarded", "the server was restored from a backup"],
   ["absent", "all its entrants were away"],
 ]);
 
