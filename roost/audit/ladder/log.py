@@ -1,6 +1,5 @@
 """Checks a ladder's records: their rules, their checkpoints, and the standings that they give."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,12 +13,12 @@ from roost.audit.ladder.findings import Findings
 from roost.audit.ladder.folder import Download, Kept
 from roost.client.checkpoints import Checkpoint
 from service.ladders.standings import detail
+from service.players.names import ALIAS
 
 _TOLERANCES = {"elo": 1, "elo_interval": 1, "rating": 0.002, "uncertainty": 0.002}
 """Rounding may differ from one machine to another."""
 _NOT_COMPARED = ("history", "sentence")
 _MOST_DIFFERENCES = 5
-_ALIAS = re.compile(r"\[banned [0-9]+\]")
 
 
 def fold_records(download: Download, found: Findings) -> Ladder | None:
@@ -145,7 +144,7 @@ def _rows_by_name(ladder: dict[str, Any]) -> dict[str, Any]:
 
 def _is_alias(shown: Any) -> bool:
     """Say whether a text hides a banned player's name, which the log itself still has."""
-    return isinstance(shown, str) and bool(_ALIAS.search(shown))
+    return isinstance(shown, str) and bool(ALIAS.search(shown))
 
 
 def _is_number(*values: Any) -> bool:
