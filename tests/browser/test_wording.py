@@ -82,7 +82,7 @@ def test_a_voided_game_does_not_read_as_a_win(new_user):
 
     voided = "Does not count: a dispute was upheld"
     guest.open("#/replays")
-    expect(guest.page.locator(f"[href*='{game_id}']")).to_contain_text(voided)
+    expect(guest.page.locator(f"li:has([href*='{game_id}'])")).to_contain_text(voided)
     for fragment in (f"#/game/{game_id}", f"#/replay/{game_id}?at=999"):
         guest.open(fragment)
         expect(guest.page.locator(".banner strong")).to_have_text(voided)
