@@ -24,7 +24,7 @@ def create_app(service: object) -> Flask:
     app.url_map.converters["text"] = TextConverter
     parts = {type(part): part for part in vars(service).values()}
     parts[OpenStreams] = OpenStreams(parts[Settings])
-    parts[Uploads] = Uploads(parts[Quotas])
+    parts[Uploads] = Uploads(parts[Quotas], parts[TimeShares])
     parts[Meter] = Meter(parts[Quotas], parts[StoredBytes], parts[TimeShares])
     provide(app, parts)
     for blueprint in (*BLUEPRINTS, pages):

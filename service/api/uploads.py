@@ -10,9 +10,10 @@ from flask import Request
 
 from service.api import bodies
 from service.common.offload import in_background
-from service.common.usage import costly
+from service.common.usage import Usage
 from service.errors import RequestError
 from service.players.quotas import Quotas
+from service.players.time_shares import TimeShares
 from service.replays import NotAReplay, Report, read_replay, verify
 from service.replays.saved_json import unpacked
 
@@ -29,7 +30,9 @@ class Uploads:
     sent, and only one at a time is unpacked and parsed.
     """
 
-    def __init__(self, quotas: Quotas) -> None:
+    def __init__(self, quotas: Quotas, shares: TimeShares) -> None:
+        # All uploads take turns as one caller, or each new address would bring a turn with no rest.
+        self._turn = partial(shares.turn, "uploads", may_refuse=False)
         self._quotas = quotas
         self._held: Counter[str] = Counter()
         self._auditing = threading.Lock()
@@ -48,7 +51,7 @@ class Uploads:
 
         try:
             sent = bodies.read_bytes(request, bodies.REPLAY_LIMIT, hold)
-            with costly(_MOST_EVENTS), self._auditing:
+            with Usage(self._turn) as usage, usage.turn(), self._auditing:
                 return self._audit(address, sent, trusted)
         finally:
             self._held -= Counter({address: mine})

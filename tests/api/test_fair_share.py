@@ -129,6 +129,16 @@ def test_reading_a_long_log_again_and_again_ends_in_429(real_world, long_game, r
     assert (statuses[0], statuses[-1]) == (200, 429)
 
 
+def test_uploads_from_new_addresses_rest_for_one_another(real_world):
+    node, rests = real_world.node(limits=Limits(), trusted_proxies=("127.0.0.1",)), []
+    shares = node.service.time_shares
+    shares.now, shares.sleep, shares.percent = lambda: 0.0, rests.append, 1e-9  # all work is long
+    shares.note_move()
+    for number in range(3):
+        node.http.post("/v1/replays/verify", headers={"X-Forwarded-For": f"192.0.2.{number}"})
+    assert len(rests) == 2
+
+
 def test_uploads_that_wait_or_were_refused_keep_nothing_unpacked(real_world):
     size = 4 << 20
     packed, answers = gzip.compress(b"[" + b" " * size), []
