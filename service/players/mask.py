@@ -28,9 +28,9 @@ class NameMask:
         self._in_json = re.compile(b"|".join(re.escape(orjson.dumps(it)[1:-1]) for it in aliases))
 
     def as_json(self, answer: Any) -> bytes:
-        """Encode an answer. Most have no banned name, which one search of the bytes shows."""
+        """Encode an answer. Most have no banned name, and are not copied."""
         content = orjson.dumps(answer)
-        if self.aliases and self._in_json.search(content):
+        if self.aliases and self._may_have_name(answer, content):
             return orjson.dumps(self.apply(answer))
         return content
 
@@ -68,6 +68,13 @@ class NameMask:
         if not self.aliases:
             return text
         return self._in_prose.sub(lambda found: self.aliases[found[0]], text)
+
+    def _may_have_name(self, answer: Any, content: bytes) -> bool:
+        if isinstance(answer, dict) and "legal" in answer:
+            # A snapshot answers each move. With 50 bans, searching its bytes would take 0.2 ms.
+            names = answer["creator"], *(seat["name"] for seat in answer["seats"])
+            return any(name in self.aliases for name in names)
+        return self._in_json.search(content) is not None
 
     def _value(self, field: str, value: Any) -> Any:
         if field in _SIGNED or field in _NOT_USERS_TEXT:
