@@ -18,8 +18,11 @@ from domain.text import join_words
 _UNCHANGED = ("id", "game", "created_at", "creator", "commitment", "ladder", "rematch_of", "step")
 """The fields of a snapshot that a simulation copies from its origin."""
 
-_History = tuple["_History", list[Fact]] | None
-"""What was simulated: the earlier history, and the newest facts. States share the earlier part."""
+_Step = Fact | tuple[int, Move, bool]
+"""A fact, or a seat, its move and whether it had left. Most moves never need to become events."""
+
+_History = tuple["_History", list[_Step]] | None
+"""What was simulated: the earlier history, and the newest steps. States share the earlier part."""
 
 
 def game_of(snapshot: Mapping[str, Any]) -> Game[Any]:
@@ -111,8 +114,8 @@ class Simulation:
             self._check_unlisted_move(seat, move)
             if move["type"] == "resign":
                 return self._resign(seat)
-        moved = _moved(game, seat, move)
-        return self._carry_on(game.play(state, seat, moved["move"]), [moved], self._left)
+        move = _with_defaults(game, move)
+        return self._carry_on(game.play(state, seat, move), [(seat, move, False)], self._left)
 
     def rollout(self, until_turn: int | None = None) -> Self:
         """Let every seat play as `heuristic` does, until that turn begins or the game ends."""
@@ -121,22 +124,22 @@ class Simulation:
         origin, state, left = self._origin, self._state, self._left
         game, rng = origin.game, origin.position.random.random
         policy = _support(game).rollout_policy
-        facts: list[Fact] = []
+        steps: list[_Step] = []
         while True:
             if awaited := game.awaited(state):
                 if until_turn is not None and game.turn(state) >= until_turn:
                     break
                 seat = awaited[int(rng() * len(awaited))]
                 liked = [game.default_move(state, seat)] if seat in left else policy(state, seat)
-                moved = _moved(game, seat, liked[int(rng() * len(liked))], seat in left)
-                state = game.play(state, seat, moved["move"])
-                facts.append(moved)
+                move = liked[int(rng() * len(liked))]
+                state = game.play(state, seat, move)
+                steps.append((seat, move, seat in left))
             elif fact := game.advance(state, origin.randomness):
                 state = game.evolve(state, fact)
-                facts.append(fact)
+                steps.append(fact)
             else:
                 break
-        return self._carry_on(state, facts, left)
+        return self._carry_on(state, steps, left)
 
     def win_chance(self, seat: int) -> float:
         """A seat's share of the win if the game is over; until then, `search`'s estimate of it."""
@@ -179,11 +182,11 @@ class Simulation:
             self._check_seat(seat)
         start, history, batches = self._origin.position, self._history, []
         while history:
-            history, facts = history
-            batches.append(facts)
+            history, steps = history
+            batches.append(steps)
         events: list[Event] = list(start.events[: start.snapshot["seq"]])
-        for fact in (fact for facts in reversed(batches) for fact in facts):
-            data, seq, at = dict(fact), len(events) + 1, start.snapshot["now"]
+        for step in (step for steps in reversed(batches) for step in steps):
+            data, seq, at = _fact(self._origin.game, step), len(events) + 1, start.snapshot["now"]
             kind = data.pop("type")
             events.append({"seq": seq, "type": kind, "at": at, "data": data, "hash": NO_HASH})
         return deepcopy([redact_event(self._origin.game, event, seat) for event in events])
@@ -192,21 +195,22 @@ class Simulation:
         now = f"over ({self._ending})" if self._ending else f"awaiting {list(self.awaiting)}"
         return f"<{type(self).__name__} of {self._origin.game.name}: turn {self.turn}, {now}>"
 
-    def _carry_on(self, state: Any, facts: list[Fact], left: Mapping[int, int]) -> Self:
+    def _carry_on(self, state: Any, steps: list[_Step], left: Mapping[int, int]) -> Self:
         """Deal, and move for the seats that have left, until someone must move or the game ends."""
         origin, game = self._origin, self._origin.game
         ending = "forfeit" if len(origin.seats) - len(left) < 2 else None
         while not ending:
             while fact := game.advance(state, origin.randomness):
                 state = game.evolve(state, fact)
-                facts.append(fact)
+                steps.append(fact)
             ending = game.ending(state)
             absent = left and [seat for seat in game.awaited(state) if seat in left]
             if not absent:
                 break
-            facts.append(_moved(game, absent[0], game.default_move(state, absent[0]), True))
-            state = game.play(state, absent[0], facts[-1]["move"])
-        history, seq = (self._history, facts), self._seq + len(facts)
+            move = _with_defaults(game, game.default_move(state, absent[0]))
+            state = game.play(state, absent[0], move)
+            steps.append((absent[0], move, True))
+        history, seq = (self._history, steps), self._seq + len(steps)
         return type(self)(origin, state, left, ending, history, seq)
 
     def _resign(self, seat: int) -> Self:
@@ -241,10 +245,17 @@ class Simulation:
             raise ValueError(game.explain_illegal(self._state, seat, move))
 
 
-def _moved(game: Game[Any], seat: int, move: Move, absent: bool = False) -> Fact:
+def _with_defaults(game: Game[Any], move: Move) -> Move:
     defaults = game.move_defaults.get(move["type"])
-    whole = {**defaults, **move} if defaults else {**move}
-    return {"type": "moved", "seat": seat, "by": "absence" if absent else "player", "move": whole}
+    return {**defaults, **move} if defaults else {**move}
+
+
+def _fact(game: Game[Any], step: _Step) -> dict[str, Any]:
+    if not isinstance(step, tuple):
+        return dict(step)
+    seat, move, had_left = step
+    by = "absence" if had_left else "player"
+    return {"type": "moved", "seat": seat, "by": by, "move": _with_defaults(game, move)}
 
 
 def _support(game: Game[Any]) -> SearchSupport[Any]:

@@ -1,8 +1,10 @@
-"""`roost.sim` in a bot's own process."""
+"""`roost.sim` as an author meets it: in a bot process, and in the manual."""
 
 import json
 import re
+import shutil
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -32,3 +34,26 @@ def test_an_authors_domain_module_is_named(folder):
     done = roost("arena", "piou-piou", "my_bot:play", "random", "--games", 2, "--jobs", 1)
     assert done.returncode
     assert re.search(r"roost.sim cannot load: \S+domain.py hides Roost's own package", done.stderr)
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("games").mkdir()
+    shutil.copy(ROOT / "tests/golden/piou-piou-turn-limit.json", "games/piou-piou-1.json")
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/sim.md").read_text(), re.DOTALL):
+        exec(code, names)
+    position = names["sim"].new_game("piou-piou", seed=1, max_turns=5).position(0)
+    assert names["play"](position) in position.snapshot["legal"]
+    assert "'winners': [0]" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_search_starter_plays_on_a_ladder(folder, serve, monkeypatch):
+    for variable in ("HOME", "XDG_CONFIG_HOME", "ROOST_HOME"):
+        monkeypatch.setenv(variable, str(folder))
+    ladder = "--game", "cluk-cluk", "--games", 2, "--against", "random"
+    done = roost("bot", "my_bot:play", "--url", serve.url, "--name", uuid4().hex[:12], *ladder)
+    assert done.returncode == 0, done.stderr
+    assert "finished, 2 games rated" in done.stdout
+    assert "played instead" not in done.stdout + done.stderr
