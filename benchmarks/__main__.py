@@ -15,6 +15,7 @@ NAMES = (
     "replicas",
     "spectators",
     "playouts",
+    "environments",
     "storage",
     "workers",
     "fairness",

@@ -1,1 +1,1 @@
-"""What users run and import: the command line, `roost.client` and `roost.env`."""
+"""What users run and import: the command line, `roost.client`, `roost.sim` and `roost.env`."""

@@ -9,21 +9,21 @@ from itertools import islice
 
 from roost import sim
 
-PLAYOUTS = 120  # for each round below; more is stronger and slower
-TURNS_AHEAD = {"piou-piou": 3, "cluk-cluk": 1}
+PLAYOUTS = {"piou-piou": 320, "cluk-cluk": 120}  # for each halving; more is stronger and slower
+TURNS_AHEAD = {"piou-piou": 4, "cluk-cluk": 1}
 
 
 def play(position):
     """Try the moves on guesses at the hidden cards, and drop the worse half until one is left."""
     snapshot = position.snapshot
-    moves = snapshot["legal"]
+    game, moves = snapshot["game"], snapshot["legal"]
     totals = dict.fromkeys(range(len(moves)), 0.0)
     guesses = sim.samples(position)
     while len(totals) > 1:
         # Every move is tried on the same guesses, so that luck cancels between them.
-        for state in islice(guesses, max(1, PLAYOUTS // len(totals))):
+        for state in islice(guesses, max(1, PLAYOUTS[game] // len(totals))):
             for number in totals:
-                totals[number] += value(state, snapshot["you"], moves[number], snapshot["game"])
+                totals[number] += value(state, snapshot["you"], moves[number], game)
         ranked = sorted(totals, key=totals.get, reverse=True)
         totals = {number: totals[number] for number in ranked[: (len(ranked) + 1) // 2]}
     return moves[next(iter(totals))]
