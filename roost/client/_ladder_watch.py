@@ -90,7 +90,9 @@ class LadderWatch:
         with self._lock:
             # A game is paired before it exists, so a checkpoint that is fetched later has it.
             games, self._checked_at = self._games.copy(), time.monotonic()
-            self._keep(self._log.new_records(self._is_own))
+            self._keep(records := self._log.new_records(self._is_own))
+            for record in records:
+                self._warn_if_dropped(record)
             if games.keys() - self._paired.keys() and not self._has_whole_log:
                 self._keep(self._log.all_records(self._is_own))
                 self._has_whole_log = True
@@ -106,10 +108,18 @@ class LadderWatch:
 
     def _keep(self, records: list[Record]) -> None:
         for record in records:
-            if record.get("reason") in _VOIDED_BY_DECISION:
-                self._warn(f"The ladder has voided your game {record['game']}: {record['reason']}.")
             if "game" in record and record["game"] not in self._settled:
                 self._endings.setdefault(record["game"], record)
+
+    def _warn_if_dropped(self, record: Record) -> None:
+        game_id = record.get("game", "")
+        if record.get("reason") in _VOIDED_BY_DECISION:
+            self._warn(f"The ladder has voided your game {game_id}: {record['reason']}.")
+        elif record.get("unplayed") and self._seat_in(game_id) in record["left"]:
+            self._warn(f"The ladder says that you forfeited game {game_id} by not joining it.")
+
+    def _seat_in(self, game_id: str) -> int:
+        return int(self._paired[game_id]["seats"].index(self._name))
 
     def _check_game(self, game_id: str, game: _Game) -> None:
         if not (paired := self._paired.get(game_id)):
@@ -119,7 +129,7 @@ class LadderWatch:
                 raise self._log.mismatch(_NO_ENTROPY.format(game=game_id), game_id)
             self._warn(f"Game {game_id} was dealt before you entered, without your entropy.")
         if record := self._endings.get(game_id):
-            if not self._fits(record, game, paired["seats"].index(self._name)):
+            if not self._fits(record, game, self._seat_in(game_id)):
                 problem = f"record {record['seq']} is not how your game {game_id} ended"
                 raise self._log.mismatch(problem, game_id)
             self._settled.add(game_id)

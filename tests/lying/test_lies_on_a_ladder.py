@@ -105,6 +105,8 @@ def test_a_deal_that_is_dropped_is_not_dealt_again_and_is_shown(
     assert f"too late to join game {game}" in caplog.text
     wait(operator.world, 61)
     assert ada.ladder(contest.id)["games_played"] == 1
+    ada.check_ladder(contest.id)
+    assert f"you forfeited game {game} by not joining" in caplog.text
     assert f"game {game}: it was never played: the server says that ada" in contest.verify().text
 
 
