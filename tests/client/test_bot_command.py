@@ -249,5 +249,7 @@ def test_the_bot_stops_and_saves_the_evidence_if_the_servers_keys_change(host):
     host.pins_file.write_text(json.dumps({"keys": ["0" * 64]}))
     done = run(host, "starter:play", ladder_of(host, games=1), "--token", host.token)
     assert done.returncode == 1
-    saved = re.search("Error: .*not a pinned key. The evidence is in (.+)", done.stderr)[1]
-    assert json.loads(Path(saved).read_text())["answer"]["events"][0]["type"] == "moved"
+    saved = re.search("Error: .*not signed by a pinned key. The evidence is in (.+)", done.stderr)[
+        1
+    ]
+    assert json.loads(Path(saved).read_text())["checkpoints"][0].startswith("roost/ladder/")
