@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from functools import partial
 
 import fakeredis
@@ -88,6 +89,12 @@ def http(serve):
 def shell_tools():
     if not all(map(shutil.which, ("bash", "curl", "jq"))):
         pytest.skip("this test needs bash, curl and jq on PATH")
+
+
+def pytest_configure():
+    """Undo a shell's `&`, which makes every process under the tests ignore Ctrl-C."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

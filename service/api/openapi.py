@@ -110,6 +110,7 @@ def _operation(
         "parameters": _parameters(route)
         + [
             {"name": name, "in": "query", "schema": schema(hint)}
+            | ({"required": True} if name in route.query.__required_keys__ else {})
             for name, hint in fields_of(route.query).items()
         ],
         "responses": responses,

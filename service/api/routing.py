@@ -177,7 +177,7 @@ def _read_call(route: Route, caller: Caller) -> Call:
     """Read and validate the request's query and body."""
     if not route.cost:
         return Call(caller, None, None)
-    query = _read_query(route) if request.query_string else {}
+    query = _read_query(route) if request.query_string or route.query.__required_keys__ else {}
     if route.method in ("GET", "DELETE") or route.reads_body:
         return Call(caller, None, query)
     body = bodies.read_json(request)

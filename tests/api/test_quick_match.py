@@ -129,3 +129,8 @@ def test_a_refused_game_with_the_house_leaves_a_player_free_for_another(real_wor
     refused(ada.post(PATH, {"game": "piou-piou", "house": "random"}), 429, "rate_limited")
     ask(bo)
     assert names(ask(ada)) == ["bo", "ada"]
+
+
+def test_a_required_query_parameter_is_asked_for_when_there_is_no_query_at_all(world):
+    problem = refused(world.player().delete("/v1/quick-match"), 422, "invalid")
+    assert problem["detail"] == "game: is missing"

@@ -94,8 +94,8 @@ def test_a_log_that_was_restored_to_an_earlier_point_is_sent_again(start):
         ("read l; echo hello; read l", "printed 'hello', which is not JSON"),
         (r"read l; printf '\377\n'; read l", "which is not JSON"),
         ("read l; echo [1]; read l", "printed [1], which is not a legal move"),
-        ("exec yes", "printed more than one line"),
-        ("exec cat /dev/zero", "flooded its output"),
+        ("read l; exec yes", "printed more than one line"),
+        ("read l; exec cat /dev/zero", "flooded its output"),
         ("cat /dev/zero >&2 & wait", "flooded its output"),
     ],
 )

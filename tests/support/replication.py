@@ -127,6 +127,10 @@ def primary_and_replica(folder, program=None):
     with _running([Node(folder / name, program=program) for name in "ab"]) as (primary, replica):
         replica.follow(primary)
         eventually(lambda: replica.is_in_step_with(primary))
+        # After the first copy, a primary sends no write for up to a second.
+        primary.call("SET", "replicating", "yes")
+        eventually(lambda: replica.call("EXISTS", "replicating"))
+        primary.call("DEL", "replicating")
         yield primary, replica
 
 
