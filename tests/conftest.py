@@ -22,6 +22,9 @@ def roost_home(tmp_path_factory):
         yield
 
 
+_SLOW_FILES = ("test_bot_command.py", "test_starting.py")
+
+
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     with RedisServer(tmp_path_factory.mktemp("redis"), "--appendonly", "no") as server:
@@ -99,9 +102,9 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark whole folders as slow. `./run test` leaves slow tests out unless given `--all`."""
+    """Mark folders and files as slow. `./run test` leaves slow tests out unless given `--all`."""
     for item in items:
-        if item.path.parent.name in ("browser", "operations"):
+        if item.path.parent.name in ("browser", "operations") or item.path.name in _SLOW_FILES:
             item.add_marker("slow")
 
 
