@@ -21,6 +21,7 @@ NAMES = (
     "fairness",
     "growth",
     "archive",
+    "ladder",
     "arena",
     "sprt",
 )

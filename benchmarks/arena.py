@@ -4,29 +4,30 @@ The time is the processor's, for the whole command and its workers, starting inc
 """
 
 import json
-import resource
 import subprocess
 from functools import partial
 
-from benchmarks.compare import checkout_of
-from benchmarks.harness import THIS_CHECKOUT, Checkout, Figures, interleave, report_rounds
+from benchmarks.compare import RELEASE, checkout_of
+from benchmarks.harness import (
+    THIS_CHECKOUT,
+    Checkout,
+    Figures,
+    children_seconds,
+    interleave,
+    report_rounds,
+)
 from domain.games.registry import GAMES
 
-RELEASE = "3db1b33"
 GAME_COUNT, SECONDS = 600, 40
-
-
-def _children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def one_match(game: str, checkout: Checkout, games: int = GAME_COUNT) -> Figures:
     words = "arena", game, "heuristic", "heuristic", "--games", str(games), "--seed", "1", "--json"
-    environment = {**checkout.environment(), "PYTHONDONTWRITEBYTECODE": ""}  # as if installed
-    before = _children_seconds()
-    printed = subprocess.check_output([checkout.python, "-Pm", "roost", *words], env=environment)
-    rate = games / (_children_seconds() - before)
+    before = children_seconds()
+    printed = subprocess.check_output(
+        [checkout.python, "-Pm", "roost", *words], env=checkout.environment()
+    )
+    rate = games / (children_seconds() - before)
     return {"rate": rate, "wins": json.loads(printed)["bots"][0]["wins"]}
 
 

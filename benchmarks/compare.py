@@ -26,6 +26,7 @@ from benchmarks.harness import (
 )
 from domain.games.registry import GAMES
 
+RELEASE = "3db1b33"
 MOVE_SECONDS, BOT_SECONDS, TIMEOUT_SECONDS = 40, 14, 16
 BOT_GAMES, CLOCKED_GAMES = 50, 100
 

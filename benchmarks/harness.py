@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 import socket
 import subprocess
 import sys
@@ -19,6 +20,8 @@ HOST = "127.0.0.1"
 
 ROOT = Path(__file__).parents[1]
 
+_IDLE_SECONDS, _IDLE_SHARE = 0.5, 0.2
+
 T = TypeVar("T")
 Figures = dict[str, float]
 Rounds = list[tuple[Figures, Figures]]  # ours and theirs, for each round
@@ -34,7 +37,7 @@ class Checkout(NamedTuple):
     def environment(self) -> dict[str, str]:
         """PYTHONPATH makes the server and its children import this copy, not an installed one."""
         path = os.pathsep.join(map(str, [*self.first_on_path, self.folder]))
-        return {**os.environ, "PYTHONPATH": path}
+        return {**os.environ, "PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""}  # as if installed
 
 
 THIS_CHECKOUT = Checkout(ROOT)
@@ -53,6 +56,13 @@ class Running(NamedTuple):
 
     def cpu_seconds(self, marker: str = "") -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self.processes(marker))
+
+    def wait_until_idle(self) -> None:
+        """Wait until the workers too have started, which is after the server has said so."""
+        used = 0.0
+        while (now := self.cpu_seconds()) - used > _IDLE_SHARE * _IDLE_SECONDS:
+            used = now
+            time.sleep(_IDLE_SECONDS)
 
     def resident_mib(self, marker: str = "") -> float:
         return sum(process.memory_info().rss for process in self.processes(marker)) / 2**20
@@ -84,6 +94,12 @@ def roost_serve(
     command = [checkout.python, "-P", "-m", "roost", "serve", *flags]
     with running(command, checkout.environment()) as server:
         yield server
+
+
+def children_seconds() -> float:
+    """Return the processor time of the child processes that have ended, and of theirs."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def run_load(load: Coroutine[Any, Any, T]) -> T:
