@@ -48,10 +48,20 @@ class Fit:
         self.elo = [strength * ELO_PER_LOGIT for strength in strengths]
         self.errors = [sqrt(self._covariance(one, one)) for one in range(size)]
 
-    def error_of_lead(self, one: int, other: int) -> float:
-        """Return the standard error of the difference between two ratings."""
+    def z_of_lead(self, one: int, other: int) -> float:
+        """Return the z statistic for the test that two competitors are equally strong.
+
+        It is the score test of the win rate that the lead implies, over as many games as would
+        give the lead's standard error. The lead divided by that error would not do: near a clean
+        sweep the error grows faster than the lead, so 10-0 would prove less than 10-1.
+        """
         both = self._covariance(one, one) + self._covariance(other, other)
-        return sqrt(both - 2 * self._covariance(one, other))
+        error = sqrt(both - 2 * self._covariance(one, other)) / ELO_PER_LOGIT
+        lead = (self.elo[one] - self.elo[other]) / ELO_PER_LOGIT
+        rate = 1 / (1 + exp(-lead))
+        variance_of_a_game = rate / (1 + exp(lead))
+        games = 1 / (error**2 * variance_of_a_game)
+        return (2 * rate - 1) * sqrt(games)
 
     def _covariance(self, one: int, other: int) -> float:
         return dot(self._weighted[one], self._influence[other]) * ELO_PER_LOGIT**2

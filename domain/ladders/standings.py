@@ -113,7 +113,7 @@ def _judge(fit: Fit, order: list[int], rated: list[str]) -> Verdict:
     if fit.elo[first] - fit.elo[second] < 1e-3:
         return _verdict(None, f"{leader} and {rated[second]} are level.")
     for rival in order[1:]:
-        if fit.elo[first] - fit.elo[rival] <= Z95 * fit.error_of_lead(first, rival):
+        if fit.z_of_lead(first, rival) <= Z95:
             doubt = f"its lead over {rated[rival]} could be luck"
             return _verdict(leader, f"{leader} is ahead, but {doubt}.")
     sentence = f"{leader} is ahead of {rated[second]} by more than luck would explain."

@@ -37,7 +37,7 @@ def report_html(results: Results) -> str:
         ),
         cross_table="\n".join(
             f"<tr>{_name_cells(rank, row)}"
-            + "".join(_score(pairs.get((row["name"], other["name"]))) for other in rows)
+            + "".join(_score(pairs.get((row["name"], other["name"])), results) for other in rows)
             + "</tr>"
             for rank, row in ranked
         ),
@@ -76,9 +76,12 @@ def _error_bar(row: Row, scale: tuple[int, int]) -> str:
     )
 
 
-def _score(pair: HeadToHead | None) -> str:
+def _score(pair: HeadToHead | None, results: Results) -> str:
     if not pair:
         return '<td class="none"></td>'
-    side = "ahead" if pair["low"] > 0.5 else "behind" if pair["high"] < 0.5 else "open"
+    is_clear = pair["low"] > 0.5 or pair["high"] < 0.5
+    if len(results["head_to_head"]) == 2:  # the only two bots, whom the verdict has compared
+        is_clear = results["verdict"]["significant"]
+    side = "open" if not is_clear else "ahead" if pair["score"] > 0.5 else "behind"
     detail = "{name} against {opponent}: {low:.0%} to {high:.0%}, in {games} games".format_map(pair)
     return f'<td class="{side}" title="{_text(detail)}">{pair["score"]:.0%}</td>'

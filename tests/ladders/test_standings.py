@@ -3,7 +3,7 @@
 import csv
 import io
 from itertools import combinations
-from math import log
+from math import comb, log
 from random import Random
 
 import choix
@@ -17,6 +17,7 @@ from domain.ladders.spreadsheets import games_csv, standings_csv
 from domain.ladders.standings import head_to_head, standings
 from domain.ladders.tally import Tally
 from roost.runner.standings import standings_lines
+from roost.tournament.report import report_html
 
 
 def game(deal=None, **ranks):
@@ -151,6 +152,26 @@ def test_a_long_chain_of_clean_sweeps_is_fitted():
 def test_a_doubtful_lead_is_not_significant(results, leader, sentence):
     verdict = standings(Tally(results)).verdict
     assert verdict == {"leader": leader, "significant": False, "sentence": sentence}
+
+
+@pytest.mark.parametrize("losses", [0, 1, 2, 5, 20])
+def test_the_verdict_on_two_entrants_is_within_one_win_of_the_exact_sign_test(losses):
+    def passes_sign_test(wins):
+        tail = sum(comb(wins + losses, lost) for lost in range(losses + 1))
+        return 2 * tail / 2 ** (wins + losses) < 0.05
+
+    for wins in range(losses + 2, 60):
+        is_significant = standings(Tally(duel(wins, losses))).verdict["significant"]
+        assert passes_sign_test(wins - 1) <= is_significant <= passes_sign_test(wins + 1), wins
+
+
+@pytest.mark.parametrize(("wins", "is_clear"), [(5, False), (10, True)])
+def test_the_cross_table_of_two_entrants_agrees_with_the_verdict(wins, is_clear):
+    tally = Tally(duel(wins, 0))
+    rows, verdict = standings(tally)
+    results = {"standings": rows, "verdict": verdict, "head_to_head": head_to_head(tally)}
+    page = report_html({"game": "piou-piou", "players": 2, "games": wins, "seed": 1, **results})
+    assert ("could be luck" not in page, '<td class="ahead"' in page) == (is_clear, is_clear)
 
 
 def test_totals_include_games_that_were_not_counted_and_both_files_agree():

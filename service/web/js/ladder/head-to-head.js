@@ -11,7 +11,7 @@ const MAX_COMPARED = 20;
 const scrolling = (label, table) =>
   h("div.scroll", { tabindex: 0, role: "group", "aria-label": label }, table);
 
-export function headToHead({ id, standings, head_to_head: pairs }) {
+export function headToHead({ id, standings, verdict, head_to_head: pairs }) {
   if (!pairs.length) return emptyNote("rooster", "No two entrants have met yet.");
   const names = standings
     .filter(({ games }) => games > 0)
@@ -25,7 +25,9 @@ export function headToHead({ id, standings, head_to_head: pairs }) {
     const filters = { ladder: id, player: players.get(name), opponent: players.get(opponent) };
     const link = (text, outcome) =>
       h("small", null, h("a", { href: searchLink({ ...filters, outcome }) }, text));
-    const [ahead, behind] = [pair.low > 0.5, pair.high < 0.5];
+    // If there are only two entrants, the verdict has compared them, and with a stricter test.
+    const isClear = pairs.length === 2 ? verdict.significant : pair.low > 0.5 || pair.high < 0.5;
+    const [ahead, behind] = [isClear && pair.score > 0.5, isClear && pair.score < 0.5];
     return h(
       "td",
       { class: { ahead, behind } },
