@@ -17,7 +17,7 @@ from service.telemetry.logs import log_request
 # Any origin may call: the API has no cookies, so a page gains nothing that it did not bring.
 _ALWAYS = [
     ("Access-Control-Allow-Origin", "*"),
-    ("Access-Control-Expose-Headers", "Retry-After, X-Request-Id, Location"),
+    ("Access-Control-Expose-Headers", "Retry-After, X-Request-Id"),
     ("X-Content-Type-Options", "nosniff"),
 ]
 _PREFLIGHT = [
