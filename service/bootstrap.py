@@ -93,7 +93,12 @@ class Service:
             clock,
         )
         self.game_streams = GameStreams(
-            store.games, store.notifications, self.game_queries, self.accounts, self.open_tables
+            store.games,
+            store.notifications,
+            self.game_queries,
+            self.accounts,
+            self.open_tables,
+            self.visibility.check_game,
         )
         self.turn_streams = TurnStreams(
             store.notifications,

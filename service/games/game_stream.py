@@ -90,6 +90,7 @@ class GameStreams:
     queries: GameQueries
     accounts: Accounts
     open_tables: OpenTables
+    check_not_hidden: Callable[[str, Caller], None]
     _feeds: WeakValueDictionary[str, Feed] = field(default_factory=WeakValueDictionary)
 
     def resume(self, game_id: str, caller: Caller, after: int, digest: str | None) -> GameLog:
@@ -114,8 +115,7 @@ class GameStreams:
         """
         until, seen = time.monotonic() + seconds, log.hash_at(after)
         for feed in self._changes(log, until):
-            self.accounts.check_again(caller)
-            log = require_access(feed.log, caller)
+            log = self._still_open(feed, caller)
             self.open_tables.note_visit(log.table, caller)
             if log.table.hash != seen or time.monotonic() >= until or has_left():
                 break
@@ -127,8 +127,7 @@ class GameStreams:
         yield KEEP_ALIVE
         wrote_at = time.monotonic()
         for feed in self._changes(log):
-            self.accounts.check_again(caller)
-            earlier, log = log, require_access(feed.log, caller)
+            earlier, log = log, self._still_open(feed, caller)
             # A log only grows, so one that has gone back is a new object.
             may_differ = after > 0 and log is not earlier
             went_back = may_differ and not has_event(log, after, earlier.hash_at(after))
@@ -148,6 +147,12 @@ class GameStreams:
             if time.monotonic() - wrote_at > KEEP_ALIVE_SECONDS / 2:
                 yield KEEP_ALIVE
                 wrote_at = time.monotonic()
+
+    def _still_open(self, feed: Feed, caller: Caller) -> GameLog:
+        """Return the feed's log, unless the caller has lost the right to follow it."""
+        self.accounts.check_again(caller)
+        self.check_not_hidden(feed.log.table.id, caller)
+        return require_access(feed.log, caller)
 
     def _changes(self, log: GameLog, until: float | None = None) -> Iterator[Feed]:
         """Yield the feed now, at each change and every few seconds, until the process stops."""

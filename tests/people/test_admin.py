@@ -139,8 +139,23 @@ def test_a_hidden_game_is_only_for_its_players_and_pages_stay_full(world):
         refused(tables[0][1][0].get(path), 404, "not_found")
         ada.see(path)
     assert ids(ada.see("/v1/me/games")) == games[:1]
+    assert sum(it["lost"] for it in world.spectator.see(f"/v1/players/{ada.name}")["records"]) == 1
     world.service.admin.unhide(games[0], NOTE)
     assert ids(world.spectator.see("/v1/games")) == [games[0], *games[2:]]
+
+
+def test_hiding_a_game_ends_the_open_streams_of_outsiders_alone(real_world):
+    world = real_world
+    game, (ada, bo) = world.seated()
+    with (
+        world.http.stream("GET", f"{game}/stream") as watching,
+        world.http.stream("GET", f"{game}/stream", headers=bo.headers()) as playing,
+    ):
+        streams = [each.iter_raw() for each in (watching, playing)]
+        assert all(map(next, streams))
+        world.service.admin.hide(id_of(game), NOTE)
+        resign(ada, game)
+        assert [b"finished" in b"".join(stream) for stream in streams] == [False, True]
 
 
 def test_a_hidden_ladder_and_its_games_are_only_for_those_in_it(real_world):
