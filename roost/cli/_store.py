@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -47,11 +48,43 @@ key_file = setting(
 )
 
 
+@dataclass(frozen=True)
+class StoreFlags:
+    """Where the store is. Without a `redis_url`, it is the embedded one in `data_dir`."""
+
+    data_dir: Path
+    redis_url: str | None
+    archive_url: str | None
+    wait_for_replicas: int
+
+    def settings(self, **others: Any) -> Settings:
+        return Settings(
+            self.redis_url or embedded.url_of(self.data_dir),
+            archive_url=self.archive_url,
+            wait_for_replicas=self.wait_for_replicas,
+            **others,
+        )
+
+    @contextmanager
+    def opened(self, key: Callable[[], str | None] = lambda: None) -> Iterator[Service]:
+        """Connect to the store. If the embedded store is not running, run it meanwhile."""
+        with ExitStack() as stack:
+            if not self.redis_url:
+                if not (self.data_dir / "server.json").is_file():
+                    fix = "give --data-dir or --redis-url"
+                    raise StartupError(f"there is no store in {self.data_dir}; {fix}")
+                if not embedded.is_running(self.data_dir):
+                    stack.enter_context(embedded.embedded_store(self.data_dir, say))
+            service = bootstrap.connect(self.settings(key_file=key(), limits=None))
+            stack.callback(service.store.close)
+            service.store.archive.prepare()  # a command that needs the archive reports its faults
+            yield service
+
+
 def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the store's flags to a command, and turn each known failure into one line.
 
-    The command gets `data_dir` and `redis_url`. `replicas_to_wait_for` and `archive_url` give
-    the other two flags.
+    The command gets them as one parameter, `store`, which is a `StoreFlags`.
     """
 
     @setting(
@@ -76,14 +109,22 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
         help="Confirm and show nothing until this many replicas of Redis have it.",
     )
     @functools.wraps(command)
-    def guarded(data_dir: Path, wait_for_replicas: int, **flags: Any) -> None:
-        del flags["archive_url"]
-        if wait_for_replicas and not flags["redis_url"]:
+    def guarded(
+        data_dir: Path,
+        redis_url: str | None,
+        archive_url: str | None,
+        wait_for_replicas: int,
+        **flags: Any,
+    ) -> None:
+        if wait_for_replicas and not redis_url:
             raise click.UsageError(
                 "--wait-for-replicas needs --redis-url: the embedded store has no replicas."
             )
+        data_dir, archive_url = data_dir.expanduser(), (archive_url or "").strip() or None
         try:
-            command(data_dir=data_dir.expanduser(), **flags)
+            if not (archive_url or redis_url):
+                archive_url = sqlite_url(data_dir / "archive.db")
+            command(store=StoreFlags(data_dir, redis_url, archive_url, wait_for_replicas), **flags)
         except _EXPECTED_ERRORS as error:
             raise click.ClickException(escape_controls(str(error))) from None
         except OSError as error:
@@ -93,18 +134,6 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
             raise click.ClickException(escape_controls(message)) from None
 
     return guarded
-
-
-def replicas_to_wait_for() -> int:
-    """Return the running command's --wait-for-replicas."""
-    replicas: int = click.get_current_context().params["wait_for_replicas"]
-    return replicas
-
-
-def archive_url(data_dir: Path, redis_url: str | None) -> str | None:
-    """Return the running command's archive. Only the embedded store has one by default."""
-    given: str | None = click.get_current_context().params["archive_url"]
-    return (given or "").strip() or (None if redis_url else sqlite_url(data_dir / "archive.db"))
 
 
 def say(message: str) -> None:
@@ -123,28 +152,3 @@ def existing_key(data_dir: Path, given: Path | None) -> str:
     if not path.is_file():
         raise StartupError(f"there is no signing key at {path}; give the service's with --key-file")
     return str(path)
-
-
-@contextmanager
-def opened(
-    data_dir: Path, redis_url: str | None, key: Callable[[], str | None] = lambda: None
-) -> Iterator[Service]:
-    """Connect to the store. If the embedded store is not running, run it meanwhile."""
-    with ExitStack() as stack:
-        if not redis_url and not (data_dir / "server.json").is_file():
-            raise StartupError(f"there is no store in {data_dir}; give --data-dir or --redis-url")
-        if not redis_url and not embedded.is_running(data_dir):
-            stack.enter_context(embedded.embedded_store(data_dir, say))
-        url = redis_url or embedded.url_of(data_dir)
-        replicas = replicas_to_wait_for()
-        settings = Settings(
-            url,
-            key_file=key(),
-            limits=None,
-            wait_for_replicas=replicas,
-            archive_url=archive_url(data_dir, redis_url),
-        )
-        service = bootstrap.connect(settings)
-        stack.callback(service.store.close)
-        service.store.archive.prepare()  # a command that needs the archive reports its faults
-        yield service

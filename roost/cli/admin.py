@@ -6,7 +6,6 @@ import os
 import re
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import click
 
@@ -37,8 +36,8 @@ def _act(name: str, metavar: str) -> Callable[[Act], click.Command]:
         @click.option("--reason", metavar="TEXT", callback=_text, help="Why, for the record.")
         @_store.uses_store
         @functools.wraps(act)
-        def run(subject: str, reason: str | None, data_dir: Path, redis_url: str | None) -> None:
-            with _store.opened(data_dir, redis_url) as service:
+        def run(subject: str, reason: str | None, store: _store.StoreFlags) -> None:
+            with store.opened() as service:
                 act(service, subject, Note(_login(), reason))
             _wait_for_every_process()
 
@@ -120,9 +119,9 @@ def unhide(service: Service, some_id: str, note: Note) -> None:
 
 @command.command("log")
 @_store.uses_store
-def log(data_dir: Path, redis_url: str | None) -> None:
+def log(store: _store.StoreFlags) -> None:
     """List the recorded acts, oldest first: time, login, act, subject and reason, between tabs."""
-    with _store.opened(data_dir, redis_url) as service:
+    with store.opened() as service:
         acts = service.admin.log.acts()
     for act in acts:
         cells = act["at"], act["by"], act["type"], act["subject"], act["reason"] or ""

@@ -1,7 +1,5 @@
 """`roost discard`."""
 
-from pathlib import Path
-
 import click
 
 from domain.text import count_of, escape_controls
@@ -11,12 +9,12 @@ from roost.cli import _store
 @click.command("discard")
 @click.option("--yes", is_flag=True, help="Remove the games. Without it, they are only listed.")
 @_store.uses_store
-def command(yes: bool, data_dir: Path, redis_url: str | None) -> None:
+def command(yes: bool, store: _store.StoreFlags) -> None:
     """After a restore, remove the unfinished games, whose hands may be known.
 
     A game that ended after the backup has published its seed. A ladder deals its games again.
     """
-    with _store.opened(data_dir, redis_url) as service:
+    with store.opened() as service:
         tables = service.discard.run() if yes else service.discard.unfinished_games()
     for table in tables:
         names = ", ".join(seat.name or "(open)" for seat in table.seats)

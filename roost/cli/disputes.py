@@ -1,7 +1,6 @@
 """`roost disputes`."""
 
 import json
-from pathlib import Path
 
 import click
 
@@ -28,8 +27,7 @@ def command(
     reject: str | None,
     everything: bool,
     as_json: bool,
-    data_dir: Path,
-    redis_url: str | None,
+    store: _store.StoreFlags,
 ) -> None:
     """List the open disputes; or show the one of that ID, or close it."""
     verdicts: dict[Verdict, str | None] = {"upheld": uphold, "rejected": reject}
@@ -40,7 +38,7 @@ def command(
         raise click.UsageError("to close a dispute, give its ID and --uphold or --reject a reason")
     if any(validation_error(reason, str, "") for reason in rulings.values()):
         raise click.UsageError("the reason is not UTF-8 text; check your terminal's encoding")
-    with _store.opened(data_dir, redis_url) as service:
+    with store.opened() as service:
         if dispute_id:
             for status, reason in rulings.items():
                 service.disputes.close(dispute_id, status, reason)

@@ -44,8 +44,7 @@ def command(
     folder: Path,
     games: tuple[str, ...],
     jsonl: bool,
-    data_dir: Path,
-    redis_url: str | None,
+    store: _store.StoreFlags,
     key_file: Path | None,
     **filters: str | None,
 ) -> None:
@@ -65,9 +64,7 @@ def command(
     search = _search([game for game in GAMES if game in games or not games], filters)
     console, failed = Console(stderr=True), 0
     with (
-        _store.opened(
-            data_dir, redis_url, lambda: _store.existing_key(data_dir, key_file)
-        ) as service,
+        store.opened(lambda: _store.existing_key(store.data_dir, key_file)) as service,
         Progress(
             *Progress.get_default_columns(),
             MofNCompleteColumn(),

@@ -1,7 +1,5 @@
 """`roost rebuild`."""
 
-from pathlib import Path
-
 import click
 from rich.console import Console
 from rich.progress import track
@@ -14,10 +12,10 @@ from service.ladders.standings import detail
 
 @click.command("rebuild")
 @_store.uses_store
-def command(data_dir: Path, redis_url: str | None) -> None:
+def command(store: _store.StoreFlags) -> None:
     """Make lists, summaries and due work again from the logs, and print the ladders' standings."""
     console = Console(stderr=True)
-    with _store.opened(data_dir, redis_url) as service:
+    with store.opened() as service:
         rebuilt = service.rebuild.run(
             lambda ids: track(ids, "Rebuilding", console=console, disable=not console.is_terminal),
         )

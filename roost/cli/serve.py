@@ -110,8 +110,7 @@ def command(
     port: int,
     workers: int,
     web_processes: int | None,
-    data_dir: Path,
-    redis_url: str | None,
+    store: _store.StoreFlags,
     store_memory: int | None,
     archive_after: int,
     queue_url: str | None,
@@ -123,24 +122,22 @@ def command(
     **limits: int,
 ) -> None:
     """Run the whole service: HTTP, workers and the store."""
-    if store_memory and redis_url:
+    if store_memory and store.redis_url:
         raise click.UsageError("--store-memory is for the embedded store; in yours, set maxmemory.")
     logs.log_to_stderr()
     with ExitStack() as stack:
         listener = stack.enter_context(launching.listen(host, port))
-        store = []
-        if not redis_url:
-            store.append(stack.enter_context(embedded.embedded_store(data_dir, say, store_memory)))
+        own_redis = []
+        if not store.redis_url:
+            redis = embedded.embedded_store(store.data_dir, say, store_memory)
+            own_redis.append(stack.enter_context(redis))
         stop = supervisor.stop_signal()
-        settings = Settings(
-            redis_url or embedded.url_of(data_dir),
-            queue_url,
-            _store.key_path(data_dir, key_file),
-            None if no_rate_limit else Limits(**limits),
-            max_streams,
-            trusted_proxies,
-            wait_for_replicas=_store.replicas_to_wait_for(),
-            archive_url=_store.archive_url(data_dir, redis_url),
+        settings = store.settings(
+            queue_url=queue_url,
+            key_file=_store.key_path(store.data_dir, key_file),
+            limits=None if no_rate_limit else Limits(**limits),
+            max_streams=max_streams,
+            trusted_proxies=trusted_proxies,
             archive_after=archive_after,
             registration_code=registration_code,
         )
@@ -155,5 +152,5 @@ def command(
             host, port = launching.address_of(listener)
             url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
             click.echo(f"Roost is serving at {url} (Ctrl-C stops it)")
-        supervisor.supervise(store + running, stop)
+        supervisor.supervise(own_redis + running, stop)
         listener.close()  # or the port would take connections that nobody is left to serve

@@ -1,7 +1,6 @@
 """`roost worker`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
@@ -25,23 +24,16 @@ from workers.worker import ALIVE_SECONDS, idle_queues
 def command(
     queue: Queue | None,
     check: bool,
-    data_dir: Path,
-    redis_url: str | None,
+    store: _store.StoreFlags,
     archive_after: int,
     queue_url: str | None,
 ) -> None:
     """Run one RQ worker for each queue."""
     logs.log_to_stderr()
-    if not redis_url and not embedded.is_running(data_dir):
-        raise StartupError(f"no `roost serve` runs on {data_dir}; start it, or give --redis-url")
-    url = redis_url or embedded.url_of(data_dir)
-    settings = Settings(
-        url,
-        queue_url,
-        wait_for_replicas=_store.replicas_to_wait_for(),
-        archive_url=_store.archive_url(data_dir, redis_url),
-        archive_after=archive_after,
-    )
+    if not store.redis_url and not embedded.is_running(store.data_dir):
+        fix = "start it, or give --redis-url"
+        raise StartupError(f"no `roost serve` runs on {store.data_dir}; {fix}")
+    settings = store.settings(queue_url=queue_url, archive_after=archive_after)
     if queue == "archive" and not settings.archive_url:
         raise click.UsageError("--queue archive needs --archive-url.")
     queues = (queue,) if queue else launching.queues_of(settings)
