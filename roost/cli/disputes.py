@@ -1,14 +1,12 @@
 """`roost disputes`."""
 
-import json
 
 import click
 
 from domain.errors import TooNew
 from domain.log.schema import validation_error
-from domain.text import escape_controls
 from roost.cli import _store
-from roost.cli._dispute_text import describe, headline
+from roost.cli._dispute_text import print_disputes
 from service.bootstrap import Service
 from service.disputes.report import Dispute, Verdict
 from service.errors import CorruptLog
@@ -45,12 +43,7 @@ def command(
             found = [service.disputes.find(dispute_id)]
         else:
             found = _list_disputes(service, everything)
-    if as_json:
-        click.echo(json.dumps({"disputes": found}, indent=2))
-        return
-    lines = describe(found[0]) if dispute_id else [headline(dispute) for dispute in found]
-    for line in lines or [f"There are no {'' if everything else 'open '}disputes."]:
-        click.echo(escape_controls(line))
+    print_disputes(found, in_full=bool(dispute_id), with_closed=everything, as_json=as_json)
 
 
 def _list_disputes(service: Service, everything: bool) -> list[Dispute]:

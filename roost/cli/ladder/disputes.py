@@ -1,10 +1,9 @@
 """The commands with which a host reads the disputes on their ladder, and rules on them."""
 
-import json
 
 import click
 
-from roost.cli._dispute_text import describe, headline
+from roost.cli._dispute_text import print_disputes
 from roost.cli._remote import ladder_id_in, require_player, uses_server
 from roost.cli.ladder.viewing import json_option, print_lines, ruling_line
 from roost.client import Client
@@ -28,11 +27,7 @@ def list_disputes(
             raise click.ClickException("this ladder has no such dispute; --all lists them")
     else:
         found = [each for each in disputes if everything or each["status"] == "open"]
-    if as_json:
-        click.echo(json.dumps({"disputes": found}, indent=2))
-        return
-    lines = describe(found[0]) if dispute_id else list(map(headline, found))
-    print_lines(lines or [f"There are no {'' if everything else 'open '}disputes."])
+    print_disputes(found, in_full=bool(dispute_id), with_closed=everything, as_json=as_json)
 
 
 @click.command()
