@@ -13,7 +13,7 @@ from roost.arena.pool import outcomes_in_order
 from roost.arena.schedule import Match
 from roost.arena.standings import standings
 from roost.arena.worker import Setup
-from roost.processes import cores
+from roost.machine import cores
 
 SEED = 1
 TABLES = (("piou-piou", 2), ("cluk-cluk", 2), ("cluk-cluk", 4))

@@ -1,13 +1,9 @@
-"""Helpers for the commands that work on several cores."""
+"""Keeping the processes of a pool from outliving the command that started them."""
 
 import multiprocessing
 import os
 import signal
 import threading
-
-from roost.machine import cores
-
-__all__ = ["cores", "tie_to_parent"]
 
 
 def tie_to_parent() -> None:

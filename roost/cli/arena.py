@@ -22,7 +22,7 @@ from roost.arena.worker import Setup
 from roost.bots.programs import program_for
 from roost.bots.text import escape_controls
 from roost.cli import _offline
-from roost.processes import cores
+from roost.machine import cores
 
 _GAMES, _SPRT_GAMES = 600, 60_000
 _SPRT_MARGIN = 10

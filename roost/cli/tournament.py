@@ -13,7 +13,7 @@ from domain.text import join_words
 from roost.arena.progress import say
 from roost.arena.worker import Setup
 from roost.cli import _offline
-from roost.processes import cores
+from roost.machine import cores
 from roost.tournament.entrants import Entrant, bots_in, named_bot, unique_names
 from roost.tournament.results import as_text
 from roost.tournament.running import run

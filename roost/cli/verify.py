@@ -24,7 +24,7 @@ from roost.audit.files import (
 from roost.audit.findings import MISSING, NOT_A_REPLAY, NOT_SOUND, SOUND, TOO_NEW, Audit, Finding
 from roost.audit.pairing import Pairing
 from roost.audit.pool import audit_all, with_progress
-from roost.processes import cores
+from roost.machine import cores
 from service.replays import NotAReplay, Saved, read_keys, read_saved
 
 T = TypeVar("T")
@@ -86,8 +86,8 @@ def command(
         # Imported here: ratings and the client would slow every audit of one game.
         from roost.audit.ladder import verify_ladder
 
-        trusted = frozenset(key for given in public_keys for key in _keys(given)) or None
-        audit = Audit(_saved_by_game(receipt_files)[0], trusted, False, as_json)
+        keys, (saved, _) = _trusted_keys(public_keys), _saved_by_game(receipt_files)
+        audit = Audit(saved, keys, is_only_replay=False, as_json=as_json)
         sys.exit(verify_ladder(ladder, checkpoint_files, audit, jobs or cores()))
     if checkpoint_files:
         raise click.UsageError("--checkpoint goes with --ladder.")
@@ -96,7 +96,7 @@ def command(
     names = list(expand_folders(files or [STANDARD_INPUT]))
     if [*names, *receipt_files, *public_keys].count(STANDARD_INPUT) > 1:
         raise click.UsageError("Standard input can be read only once.")
-    keys = frozenset(key for given in public_keys for key in _keys(given)) or None
+    keys = _trusted_keys(public_keys)
     saved, saved_in = _saved_by_game(receipt_files)
     pairing = Pairing(names)
     pairs = pairing.pairs()
@@ -142,6 +142,10 @@ def _show_totals(
     click.echo(f"\n{count_of(len(findings) - statuses[MISSING], noun)}: {totals}.")
     if statuses[SOUND] and not has_trusted_keys:
         click.echo(report_text.SIGNER_UNCHECKED)
+
+
+def _trusted_keys(public_keys: Sequence[str]) -> frozenset[str] | None:
+    return frozenset(key for given in public_keys for key in _keys(given)) or None
 
 
 def _keys(given: str) -> list[str]:
