@@ -2,20 +2,59 @@
 
 import copy
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import pytest
 
+from domain.ladders.records import Record
+from roost.cli.ladder.downloading import download_ladder
 from service.api.openapi import document
 from service.replays import verify
-from service.storage.redis.servers import check_format
+from service.storage.admin_log import ActType
+from service.storage.sql import tables
+from tests.archive.moving import archive_all, in_redis
+from tests.ladders.hosting import rows
+from tests.lying.ladders import verify as roost_verify
 from tests.support.api import Caller, ok, play_on
-from tests.support.world import ManualClock, World
+from tests.upgrades.contents import client_of
+from tests.upgrades.opening import (
+    expected_of,
+    load_archive,
+    load_home,
+    open_release,
+    stored_commands,
+)
+from tests.upgrades.release import save
 
-releases = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("v*")), ids=lambda folder: folder.name
+HERE = Path(__file__).parent
+RELEASED = sorted(folder.name for folder in HERE.glob("v*"))
+NEXT = "the next release"
+releases = pytest.mark.parametrize("release", RELEASED, indirect=True)
+releases_with_archives = pytest.mark.parametrize(
+    "release",
+    [
+        *(name for name in RELEASED if (HERE / name / "archive.sql").exists()),
+        pytest.param(NEXT, marks=pytest.mark.slow),
+    ],
+    indirect=True,
 )
 PROSE = {"description", "summary", "examples", "info", "tags"}
+
+
+@pytest.fixture(scope="module")
+def next_release(tmp_path_factory):
+    """The folder that `python -m tests.upgrades.release` would save today."""
+    save(folder := tmp_path_factory.mktemp("release") / "next")
+    return folder
+
+
+@pytest.fixture
+def release(request):
+    is_next = request.param == NEXT
+    return request.getfixturevalue("next_release") if is_next else HERE / request.param
 
 
 def lost(old, new, path=""):
@@ -54,15 +93,7 @@ def withdrawn(old, new, path=""):
         yield path
 
 
-@releases
-def test_a_released_store_opens_whole_and_play_goes_on(db, tmp_path, release):
-    for line in (release / "store.jsonl").read_text().splitlines():
-        db.call(*(word.encode("latin-1") for word in json.loads(line)))
-    check_format(db)
-    expected = json.loads((release / "expected.json").read_text())
-    (key_file := tmp_path / "signing.key").write_text(expected["signing_key"])
-    key_file.chmod(0o600)
-    world = World(db, key_file, ManualClock(expected["now"]))
+def check_answers_and_play_on(world, expected):
     ada, bo = (Caller(world.http, token) for token in expected["tokens"])
     for _ in ("as stored", "rebuilt"):
         answers = {path: ada.see(path) for path in expected["answers"]}
@@ -76,7 +107,95 @@ def test_a_released_store_opens_whole_and_play_goes_on(db, tmp_path, release):
 
     play_on(expected["running"], [ada, bo], between=let_bots_move)
     assert verify(ada.see(f"{expected['running']}/replay"))["valid"]
-    world.close()
+
+
+@releases
+def test_a_released_store_opens_whole_and_play_goes_on(db, tmp_path, release):
+    with closing(open_release(release, db, tmp_path)) as world:
+        check_answers_and_play_on(world, expected_of(release))
+
+
+@releases_with_archives
+def test_it_opens_with_postgresql_too_and_more_games_move(real_db, postgres, tmp_path, release):
+    expected = expected_of(release)
+    with closing(open_release(release, real_db, tmp_path, postgres)) as world:
+        check_answers_and_play_on(world, expected)
+        archive_all(world)
+        assert expected["running"] not in in_redis(world)
+        ada = Caller(world.http, expected["tokens"][0])
+        signed = {path: it for path, it in expected["answers"].items() if "signature" in it}
+        assert list(lost(signed, {path: ada.see(path) for path in signed})) == []
+
+
+@releases_with_archives
+def test_its_tokens_codes_keys_bans_and_waits_still_hold(real_db, tmp_path, release):
+    expected = expected_of(release)
+    with closing(open_release(release, real_db, tmp_path)) as world:
+        assert list(lost(expected["acts"], world.service.admin.log.acts())) == []
+        for request in expected["requests"]:
+            caller, path, body = (
+                Caller(world.http, request["token"]),
+                request["path"],
+                request["body"],
+            )
+            sent = caller.get(path) if body is None else caller.post(path, body, key=request["key"])
+            assert list(lost(request["answer"], ok(sent, request["status"]))) == [], request
+
+
+@releases_with_archives
+def test_its_client_signs_on_and_every_ladder_fits_what_it_kept(real_db, tmp_path, release):
+    expected, home = expected_of(release), load_home(release, tmp_path / "home")
+    token, ladder, game = (expected["client"][name] for name in ("token", "ladder", "game"))
+    with closing(open_release(release, real_db, tmp_path)) as world:
+        client = client_of(world, token, home)
+        client.resign(game)
+        world.work()
+        statements = [each["statement"] for each in client.evidence(game)["statements"]]
+        assert [statement["replaces"] for statement in statements] == [None, None]
+        assert rows(world, f"/v1/ladders/{ladder}")["cy"]["faults"] == 1
+
+        host = client_of(world, expected["tokens"][0], tmp_path / "host")
+        for ladder_id in (each["id"] for each in host.my_ladders()):
+            download_ladder(host, ladder_id, folder := tmp_path / ladder_id)
+            kept = ["--public-key", client.pins_file, "--receipt", home / "games"]
+            if client.ladder_file(ladder_id).exists():
+                kept += ["--checkpoint", client.ladder_file(ladder_id)]
+            status, text = roost_verify("--ladder", folder, "--jobs", 1, *kept)
+            assert status == 0, text
+
+
+@pytest.mark.slow
+def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path):
+    expected, stored = expected_of(next_release), stored_commands(next_release)
+    answers = expected["answers"].items()
+    logs = [it["events"] for path, it in answers if "/ladders/" in path and "events" in it]
+    records = [record for log in logs for record in log]
+    assert {record["type"] for record in records} == {
+        get_args(get_type_hints(shape)["type"])[0] for shape in get_args(Record)
+    }
+    reasons = {record.get("reason") for record in records}
+    assert reasons >= {"left", "benched", "removed", "dispute_upheld", "discarded"}
+    fields = {name for record in records for name in record}
+    assert fields >= {"joins", "version", "unplayed", "fixture", "roster", "figures", "hash"}
+    assert {act["type"] for act in expected["acts"]} == set(get_args(ActType))
+
+    evidence = [it for path, it in answers if path.endswith("/evidence") and it["late"]]
+    in_store = {key.rpartition(b":game:")[2].decode() for _, key, *_ in stored}
+    assert sorted(it["id"] in in_store for it in evidence) == [False, True]
+    assert [len(it["statements"]) for it in evidence] == [6, 6]
+
+    kinds = {part for _, key, *_ in stored for part in key.decode().split(":")}
+    assert kinds >= {
+        *("game", "ladder", "disputes", "ladder-secrets", "faults", "player", "admin-log"),
+        *("lookalikes", "archived", "format", "public-keys", "pulse", "outages", "lateness"),
+        *("index", "summary", "rematch", "due", "audited", "waiter", "pairings", "ages"),
+        *("attended", "claim", "count"),
+    }
+    with closing(sqlite3.connect(load_archive(next_release, tmp_path))) as archive:
+        for table in tables.metadata.tables:
+            assert archive.execute(f"SELECT 1 FROM {table}").fetchone(), table
+    kept = {path.split("/")[0] for path in json.loads((next_release / "home.json").read_text())}
+    assert kept >= {"player.key", "servers", "games", "ladders"}
 
 
 @releases
