@@ -142,10 +142,20 @@ class Game(Generic[S]):
         if taken:
             raise TypeError(f"{self.name}: the type {min(taken)!r} is the table's; choose another")
 
+    def with_optional_fields(self, move: Move) -> dict[str, Any]:
+        """Return a copy of a move as the log has it, with every default written out."""
+        return {"type": move["type"], **self.move_defaults.get(move["type"], {}), **move}
+
+    def without_optional_fields(self, move: Move) -> Move:
+        """Return a move as `legal_moves` would list it."""
+        if optional := self.move_defaults.get(move["type"]):
+            return {name: value for name, value in move.items() if name not in optional}
+        return move
+
 
 def put(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
     """Return a copy of a tuple that has one item per seat, with one seat's item changed."""
-    changed = list(values)
+    changed = [*values]
     changed[seat] = value
     return tuple(changed)
 

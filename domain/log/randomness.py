@@ -62,7 +62,9 @@ class CommittedRandomness:
 def _uniform(words: Iterator[int], bound: int) -> int:
     """Draw a number below `bound`. Words that would favour small numbers are skipped."""
     unbiased = 2**32 - 2**32 % bound
-    return next(word for word in words if word < unbiased) % bound
+    while (word := next(words)) >= unbiased:
+        pass
+    return word % bound
 
 
 class PlayoutRandomness:

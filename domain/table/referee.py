@@ -90,9 +90,7 @@ class Referee:
             raise RuleViolation(
                 "not_your_turn", f"the game awaits {awaited}; wait until it awaits you"
             )
-        move_defaults = game.move_defaults.get(move["type"], {})
-        bare = {field: value for field, value in move.items() if field not in move_defaults}
-        if bare not in game.legal_moves(table.state, seat):
+        if game.without_optional_fields(move) not in game.legal_moves(table.state, seat):
             raise RuleViolation("illegal_move", game.explain_illegal(table.state, seat, move))
         self._record_move(seat, "bot" if table.seats[seat].kind == "bot" else "player", move)
         self._carry_on()
@@ -172,9 +170,9 @@ class Referee:
 
     def _deal(self) -> None:
         """Record the game's facts until it needs a move, and finish it if it is over."""
-        if self.table.result:
-            return
         game = self.table.game
+        if self.table.result or game.awaited(self.table.state):
+            return
         randomness = CommittedRandomness(self._seed, [seat.entropy for seat in self.table.seats])
         while fact := game.advance(self.table.state, randomness):
             self._record(fact)
@@ -207,11 +205,7 @@ class Referee:
         self._record_move(seat, by, self.table.game.default_move(self.table.state, seat))
 
     def _record_move(self, seat: int, by: Mover, move: Move) -> None:
-        whole = {
-            "type": move["type"],
-            **self.table.game.move_defaults.get(move["type"], {}),
-            **move,
-        }
+        whole = self.table.game.with_optional_fields(move)
         self._record({"type": "moved", "seat": seat, "by": by, "move": whole})
 
     def _record(self, fact: Fact) -> None:

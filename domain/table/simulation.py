@@ -114,7 +114,7 @@ class Simulation:
             self._check_unlisted_move(seat, move)
             if move["type"] == "resign":
                 return self._resign(seat)
-        move = _with_defaults(game, move)
+        move = game.with_optional_fields(move)
         return self._carry_on(game.play(state, seat, move), [(seat, move, False)], self._left)
 
     def rollout(self, until_turn: int | None = None) -> Self:
@@ -207,7 +207,7 @@ class Simulation:
             absent = left and [seat for seat in game.awaited(state) if seat in left]
             if not absent:
                 break
-            move = _with_defaults(game, game.default_move(state, absent[0]))
+            move = game.with_optional_fields(game.default_move(state, absent[0]))
             state = game.play(state, absent[0], move)
             steps.append((absent[0], move, True))
         history, seq = (self._history, steps), self._seq + len(steps)
@@ -240,14 +240,8 @@ class Simulation:
             raise ValueError(f"{move!r} is not a move of {game.title}; choose one of `legal(seat)`")
         if reason := validation_error(dict(move), shape, move["type"]):
             raise ValueError(reason)
-        optional = game.move_defaults.get(move["type"], {})
-        if {name: move[name] for name in move if name not in optional} not in self.legal(seat):
+        if game.without_optional_fields(move) not in self.legal(seat):
             raise ValueError(game.explain_illegal(self._state, seat, move))
-
-
-def _with_defaults(game: Game[Any], move: Move) -> Move:
-    defaults = game.move_defaults.get(move["type"])
-    return {**defaults, **move} if defaults else {**move}
 
 
 def _fact(game: Game[Any], step: _Step) -> dict[str, Any]:
@@ -255,7 +249,7 @@ def _fact(game: Game[Any], step: _Step) -> dict[str, Any]:
         return dict(step)
     seat, move, had_left = step
     by = "absence" if had_left else "player"
-    return {"type": "moved", "seat": seat, "by": by, "move": _with_defaults(game, move)}
+    return {"type": "moved", "seat": seat, "by": by, "move": game.with_optional_fields(move)}
 
 
 def _support(game: Game[Any]) -> SearchSupport[Any]:

@@ -64,7 +64,8 @@ class Table(NamedTuple):
     @property
     def deadline(self) -> Timestamp | None:
         """The time at which the awaited players time out, or None. House bots never time out."""
-        return self.wait.deadline if self.awaited("player") else None
+        deadline = self.wait.deadline
+        return deadline if deadline and self.awaited("player") else None
 
     def awaited(self, kind: SeatKind) -> list[int]:
         """Return the awaited seats of one kind."""
@@ -100,8 +101,7 @@ def begin(event: Event) -> Table:
 
 def evolve(table: Table, event: Event) -> Table:
     """Apply one event. It is not checked: the referee did that when it made the event."""
-    game, created = table.game, table.created
-    seats, wait, state, result = table.seats, table.wait, table.state, table.result
+    game, created, created_at, seats, wait, state, result, _, _, _ = table
     data: Any = event["data"]
     seq, at = event["seq"], event["at"]
     match event["type"]:
@@ -127,9 +127,7 @@ def evolve(table: Table, event: Event) -> Table:
             wait = Wait(wait.step)
         case _:
             state = game.evolve(state, fact_of(event))
-    return Table(
-        game, created, table.created_at, seats, wait, state, result, seq, at, event["hash"]
-    )
+    return Table(game, created, created_at, seats, wait, state, result, seq, at, event["hash"])
 
 
 def fold(events: Iterable[Event]) -> Table:
@@ -153,5 +151,6 @@ def _count_timeouts(seats: tuple[Seat, ...], moved: Moved) -> tuple[Seat, ...]:
 def _wait_after(game: Game[Any], wait: Wait, moved: Moved) -> Wait:
     """Close the wait, unless the game lets the other awaited seats still answer after this move."""
     if moved["move"]["type"] in game.keeps_wait_open:
-        return wait._replace(seats=tuple([seat for seat in wait.seats if seat != moved["seat"]]))
+        seats = tuple([seat for seat in wait.seats if seat != moved["seat"]])
+        return Wait(wait.step, seats, wait.began, wait.deadline, wait.extended_until)
     return Wait(wait.step)

@@ -55,8 +55,7 @@ class Replay:
                 and data["by"] != "absence"
                 and seat in (None, data["seat"])
             ):
-                optional = table.game.move_defaults.get(data["move"]["type"], {})
-                move = {name: value for name, value in data["move"].items() if name not in optional}
+                move = dict(table.game.without_optional_fields(data["move"]))
                 position = self.position(table.seq, data["seat"], seed=seed)
                 yield Decision(table.seq, data["seat"], position, move, data["by"])
 

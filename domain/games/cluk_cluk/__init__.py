@@ -20,7 +20,7 @@ CLUK_CLUK = Game[state.State](
     play=moves.play,
     advance=dealer.advance,
     evolve=dealer.evolve,
-    turn=lambda s: max(s.yard.round, 1),
+    turn=lambda s: s.yard.round or 1,
     ending=lambda s: "feed_gone" if s.phase == "over" else None,
     scores=lambda s: [(eggs,) for eggs in s.yard.eggs],
     view=view.view,

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, TypedDict
 
-from domain.games.cluk_cluk.state import Action, Feed, Piles, State, Yard
+from domain.games.cluk_cluk.state import Feed, Piles, Played, State, Yard
 from domain.games.interface import put, without
 from domain.log.schema import SeatNumber
 from domain.text import join_words
@@ -57,11 +57,7 @@ PASS: Pass = {"type": "pass"}
 
 
 def seats_to_await(
-    yard: Yard,
-    stashes: Piles,
-    played: tuple[Action | None, ...],
-    passed: tuple[bool, ...],
-    first: int,
+    yard: Yard, stashes: Piles, played: Played, passed: tuple[bool, ...], first: int
 ) -> tuple[int, ...]:
     """Return the seats that can act and have not passed.
 
@@ -125,8 +121,8 @@ def _meals(cards: tuple[Feed, ...]) -> tuple[Eat, ...]:
 
 def play(state: State, seat: int, move: Move) -> State:
     """Apply a legal move."""
-    plates, hands, stashes, played = state.plates, state.hands, state.stashes, state.played
-    passed = put(state.passed, seat, True) if move["type"] == "pass" else (False,) * len(plates)
+    phase, yard, plates, hands, stashes, played, passed, _ = state
+    passed = put(passed, seat, True) if move["type"] == "pass" else (False,) * len(plates)
     if move["type"] == "eat":
         stashes = put(stashes, seat, without(stashes[seat], move["card"]))
         plates = put(plates, seat, (*plates[seat], move["card"]))
@@ -137,9 +133,9 @@ def play(state: State, seat: int, move: Move) -> State:
             plates = _carry(plates, move["card"], move["source"], seat)
         elif move["type"] == "shove":
             plates = _carry(plates, move["card"], move["source"], move["target"])
-    awaited = seats_to_await(state.yard, stashes, played, passed, seat + 1)
+    awaited = seats_to_await(yard, stashes, played, passed, seat + 1)
     # Not `_replace`, which would make playouts much slower.
-    return State(state.phase, state.yard, plates, hands, stashes, played, passed, awaited)
+    return State(phase, yard, plates, hands, stashes, played, passed, awaited)
 
 
 def _carry(plates: Piles, card: Feed, source: int, target: int) -> Piles:

@@ -13,6 +13,8 @@ Day = Literal["farmer", "weasel", "great_day", "ordinary_day", "storm"]
 Piles = tuple[tuple[Feed, ...], ...]
 """By seat, the plates or the stashes."""
 Hands = tuple[tuple[Action, ...], ...]
+Played = tuple[Action | None, ...]
+"""By seat, the action card played this round."""
 
 Phase = Literal[
     "shuffle_feed",
@@ -59,7 +61,7 @@ class State(NamedTuple):
     plates: Piles
     hands: Hands
     stashes: Piles  # each oldest first
-    played: tuple[Action | None, ...]  # this round's action card
+    played: Played
     passed: tuple[bool, ...]
     awaited: tuple[int, ...] = ()
 

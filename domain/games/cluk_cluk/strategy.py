@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from domain.games.cluk_cluk.moves import PASS, legal_moves
 from domain.games.cluk_cluk.sampling import sample_states
 from domain.games.cluk_cluk.scoring import laying, sizes_of, strike
-from domain.games.cluk_cluk.state import ROUNDS, WEIGHTS, Action, Day, State
+from domain.games.cluk_cluk.state import ROUNDS, WEIGHTS, Day, Played, State
 from domain.games.interface import Move, Position, SearchSupport, put
+
+_Sizes = tuple[int, ...]
 
 _PRICES = {"take": 1.1, "shove": 0.6, "hide": 1.1, "eat": 1.1}
 """The gain in eggs that makes a card worth playing, if it could also be kept for later."""
@@ -23,8 +25,8 @@ class _Observation(NamedTuple):
     rounds_left: int
     day: Day | None
     eggs: tuple[int, ...]
-    sizes: tuple[int, ...]
-    played: tuple[Action | None, ...]  # only `hide` matters
+    sizes: _Sizes
+    played: Played  # only `hide` matters
     hand: Sequence[str]
     stash_size: int
 
@@ -60,7 +62,7 @@ def _best(legal: Sequence[Any], observation: _Observation) -> Sequence[Move]:
     seat, rounds_left, day, eggs, sizes, played, hand, stash_size = observation
     stakes, farmer = _stakes(seat, eggs), day == "farmer"
 
-    def lead(sizes: tuple[int, ...], played: tuple[Action | None, ...]) -> float:
+    def lead(sizes: _Sizes, played: Played) -> float:
         gains = _gains_with_farmer(sizes, eggs, played) if farmer else laying(sizes)
         return int(sum(map(mul, gains, stakes))) / stakes[seat]
 
@@ -94,7 +96,7 @@ def _stakes(seat: int, eggs: tuple[int, ...]) -> tuple[int, ...]:
     return put(tuple([-threat for threat in threats]), seat, sum(threats))
 
 
-def _resized(sizes: tuple[int, ...], seat: int, move: Any) -> tuple[int, ...]:
+def _resized(sizes: _Sizes, seat: int, move: Any) -> _Sizes:
     after, weight = list(sizes), WEIGHTS[move["card"]]
     after[move.get("target", seat)] += weight
     if "source" in move:
@@ -103,9 +105,7 @@ def _resized(sizes: tuple[int, ...], seat: int, move: Any) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _gains_with_farmer(
-    sizes: tuple[int, ...], eggs: tuple[int, ...], played: tuple[Action | None, ...]
-) -> tuple[int, ...]:
+def _gains_with_farmer(sizes: _Sizes, eggs: tuple[int, ...], played: Played) -> tuple[int, ...]:
     return tuple(map(add, laying(sizes), strike("farmer", sizes, eggs, played)))
 
 

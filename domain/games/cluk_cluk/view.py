@@ -1,10 +1,11 @@
 """What a viewer may know of a game of Cluk Cluk."""
 
+from functools import lru_cache
 from typing import TypedDict, assert_never
 
 from domain.games.cluk_cluk.dealer import Fact
 from domain.games.cluk_cluk.scoring import sizes_of
-from domain.games.cluk_cluk.state import Action, Day, Feed, State
+from domain.games.cluk_cluk.state import Action, Day, Feed, Played, State
 from domain.games.interface import Viewer
 
 
@@ -32,22 +33,34 @@ class View(TypedDict):
 
 def view(state: State, viewer: Viewer) -> View:
     """Build what a seat, or a spectator, may see of the state."""
+    _, yard, plates, hands, stashes, played, passed, _ = state
+    has_played, hiding, hoarding = _flags(played)
     return {
-        "event": state.yard.day,
-        "eggs": list(state.yard.eggs),
-        "plates": [list(plate) for plate in state.plates],
-        "sizes": list(sizes_of(state.plates)),
-        "hand": None if viewer is None else list(state.hands[viewer]),
-        "stash": None if viewer is None else list(state.stashes[viewer]),
-        "hand_sizes": [len(hand) for hand in state.hands],
-        "stash_sizes": [len(stash) for stash in state.stashes],
-        "played": [card is not None for card in state.played],
-        "passed": list(state.passed),
-        "hiding": [card == "hide" for card in state.played],
-        "hoarding": [card == "hoard" for card in state.played],
-        "stashed": list(state.yard.stashed),
-        "feed_left": len(state.yard.feed_deck),
+        "event": yard.day,
+        "eggs": [*yard.eggs],
+        "plates": [[*plate] for plate in plates],
+        "sizes": [*sizes_of(plates)],
+        "hand": None if viewer is None else [*hands[viewer]],
+        "stash": None if viewer is None else [*stashes[viewer]],
+        "hand_sizes": [*map(len, hands)],
+        "stash_sizes": [*map(len, stashes)],
+        "played": [*has_played],
+        "passed": [*passed],
+        "hiding": [*hiding],
+        "hoarding": [*hoarding],
+        "stashed": [*yard.stashed],
+        "feed_left": len(yard.feed_deck),
     }
+
+
+@lru_cache(maxsize=4096)
+def _flags(played: Played) -> tuple[tuple[bool, ...], ...]:
+    """Say which seats have played an action card, which are hiding and which are hoarding."""
+    return (
+        tuple(card is not None for card in played),
+        tuple(card == "hide" for card in played),
+        tuple(card == "hoard" for card in played),
+    )
 
 
 def redact(fact: Fact, viewer: Viewer) -> Fact:

@@ -20,7 +20,7 @@ PIOU_PIOU = Game[state.State](
     play=moves.play,
     advance=dealer.advance,
     evolve=dealer.evolve,
-    turn=lambda s: max(s.turn, 1),
+    turn=lambda s: s.turn or 1,
     ending=lambda s: s.ending,
     scores=lambda s: list(zip(s.chicks, s.eggs, strict=True)),
     view=view.view,

@@ -74,10 +74,9 @@ def evolve(state: State, fact: Fact) -> State:
 
 def _draw(state: State, seat: int, cards: tuple[Card, ...]) -> State:
     """Add cards to a hand. When all hands are full again, the turn ends."""
-    hands = put(state.hands, seat, state.hands[seat] + cards)
-    draw_pile = state.draw_pile[len(cards) :]
-    drawing, turn, active, ending = state.drawing, state.turn, state.active, None
-    if len(hands[seat]) == HAND_SIZE:
+    hands, eggs, chicks, draw_pile, discard_pile, shuffles, drawing, turn, active, _, _, _ = state
+    hand, ending = hands[seat] + cards, None
+    if len(hand) == HAND_SIZE:
         drawing = drawing[1:]
     if turn and not drawing:
         if turn == state.options["max_turns"]:
@@ -86,12 +85,12 @@ def _draw(state: State, seat: int, cards: tuple[Card, ...]) -> State:
             turn, active = turn + 1, (active + 1) % len(hands)
     # Not `_replace`, which would make playouts much slower.
     return State(
-        hands,
-        state.eggs,
-        state.chicks,
-        draw_pile,
-        state.discard_pile,
-        state.shuffles,
+        put(hands, seat, hand),
+        eggs,
+        chicks,
+        draw_pile[len(cards) :],
+        discard_pile,
+        shuffles,
         drawing,
         turn,
         active,

@@ -71,38 +71,36 @@ def legal_moves(state: State, seat: int) -> tuple[Move, ...]:
     """List a seat's legal moves. The house bots rely on their order."""
     if seat not in awaited(state):
         return ()
+    hand, eggs = state.hands[seat], state.eggs
     if state.target is not None:
         concede: Move = {"type": "concede"}
-        return (
-            ({"type": "defend"}, concede)
-            if _has_cards_for(state.hands[seat], "defend")
-            else (concede,)
-        )
-    return _turn_moves(state.hands[seat], seat, state.eggs, state.supply > 0)
+        return ({"type": "defend"}, concede) if _has_cards_for(hand, "defend") else (concede,)
+    targets = _rivals_with_eggs(seat, eggs) if "fox" in hand else ()
+    return _turn_moves(hand, state.supply > 0, eggs[seat] > 0, targets)
+
+
+@lru_cache(maxsize=4096)
+def _rivals_with_eggs(seat: int, eggs: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(rival for rival, held in enumerate(eggs) if held and rival != seat)
 
 
 @lru_cache(maxsize=4096)
 def _turn_moves(
-    hand: tuple[Card, ...], seat: int, eggs: tuple[int, ...], supply: bool
+    hand: tuple[Card, ...], has_supply: bool, has_egg: bool, targets: tuple[int, ...]
 ) -> tuple[Move, ...]:
     moves: list[Move] = []
-    if supply and _has_cards_for(hand, "lay"):
+    if has_supply and _has_cards_for(hand, "lay"):
         moves.append({"type": "lay"})
-    if eggs[seat] and _has_cards_for(hand, "hatch"):
+    if has_egg and _has_cards_for(hand, "hatch"):
         moves.append({"type": "hatch"})
-    if "fox" in hand:
-        moves += [{"type": "steal", "target": s} for s, n in enumerate(eggs) if n and s != seat]
-    return (*moves, *_discards(hand))
+    moves += [{"type": "steal", "target": target} for target in targets]
+    moves += [{"type": "discard", "card": card} for card in dict.fromkeys(hand)]
+    return tuple(moves)
 
 
 @cache
 def _has_cards_for(hand: tuple[Card, ...], move: str) -> bool:
     return all(hand.count(card) >= COSTS[move].count(card) for card in COSTS[move])
-
-
-@cache
-def _discards(hand: tuple[Card, ...]) -> tuple[Discard, ...]:
-    return tuple({"type": "discard", "card": card} for card in dict.fromkeys(hand))
 
 
 def default_move(state: State, seat: int) -> Move:
@@ -114,10 +112,10 @@ def default_move(state: State, seat: int) -> Move:
 
 def play(state: State, seat: int, move: Move) -> State:
     """Apply a legal move."""
+    hands, eggs, chicks, draw_pile, discard_pile, shuffles, _, turn, active, _, _, options = state
     cards = (move["card"],) if move["type"] == "discard" else COSTS[move["type"]]
-    hands = put(state.hands, seat, without(state.hands[seat], *cards))
-    discard_pile = state.discard_pile + cards
-    eggs, chicks, active = state.eggs, state.chicks, state.active
+    hands = put(hands, seat, _spend(hands[seat], cards))
+    discard_pile += cards
     drawing: tuple[int, ...] = (seat,)
     target, ending = None, None
     match move["type"]:
@@ -139,16 +137,21 @@ def play(state: State, seat: int, move: Move) -> State:
         hands,
         eggs,
         chicks,
-        state.draw_pile,
+        draw_pile,
         discard_pile,
-        state.shuffles,
+        shuffles,
         drawing,
-        state.turn,
-        state.active,
+        turn,
+        active,
         target,
         ending,
-        state.options,
+        options,
     )
+
+
+@cache
+def _spend(hand: tuple[Card, ...], cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    return without(hand, *cards)
 
 
 def explain_illegal(state: State, seat: int, move: Move) -> str:

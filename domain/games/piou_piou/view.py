@@ -30,13 +30,13 @@ class View(TypedDict):
 def view(state: State, viewer: Viewer) -> View:
     """Build what a seat, or a spectator, may see of the state."""
     return {
-        "hand": None if viewer is None else list(state.hands[viewer]),
-        "hand_sizes": [len(hand) for hand in state.hands],
-        "eggs": list(state.eggs),
-        "chicks": list(state.chicks),
+        "hand": None if viewer is None else [*state.hands[viewer]],
+        "hand_sizes": [*map(len, state.hands)],
+        "eggs": [*state.eggs],
+        "chicks": [*state.chicks],
         "supply": state.supply,
         "draw_pile": len(state.draw_pile),
-        "discard_pile": list(state.discard_pile),
+        "discard_pile": [*state.discard_pile],
         "fox": None if state.target is None else {"thief": state.active, "target": state.target},
     }
 
