@@ -73,7 +73,6 @@ class LadderGame:
     absent: int = 0
     fixture: tuple[str, ...] = ()  # a round robin's table, by entrant
     joining: tuple[str, ...] = ()  # the entrants who must join it
-    is_played: bool = True  # false for a forfeit with no game
     ranks: list[int] | None = None
     left: tuple[int, ...] = ()
     figures: tuple[Figures, ...] | None = None  # None if the log did not record them

@@ -1,6 +1,7 @@
 """A ladder as the fold of its log. It changes in place, as it can hold a great many results."""
 
 from collections import Counter
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
 from itertools import permutations
@@ -169,13 +170,29 @@ class Ladder:
     def _enter(self, record: Entered, seq: int) -> None:
         name = record["name"]
         if listed := record.get("listed_as"):
-            self.entrants.pop(listed, None)
-            self.rows.pop(listed, None)
-            self.roster = tuple(name if each == listed else each for each in self.roster)
-            allowed = [name if each == listed else each for each in self.terms["allowed"] or []]
-            self.terms = {**self.terms, "allowed": allowed}
+            self._respell(listed, name)
         entrant = self._admit(name, "player", record.get("version"))
         entrant.entered_at, entrant.forfeits, entrant.joins = seq, 0, record.get("joins", False)
+
+    def _respell(self, listed: str, name: str) -> None:
+        """Put a player's registered name in place of the spelling that the roster had.
+
+        In a round robin that has started, they have a row already, and may have forfeited games.
+        """
+
+        def respelled(names: Iterable[str]) -> tuple[str, ...]:
+            return tuple(name if each == listed else each for each in names)
+
+        self.terms = {**self.terms, "allowed": list(respelled(self.terms["allowed"] or []))}
+        if listed not in self.entrants:
+            return
+        self.entrants[name] = replace(self.entrants.pop(listed), name=name)
+        self.rows[name] = replace(self.rows.pop(listed), name=name, player=name)
+        self.roster = respelled(self.roster)
+        self.fixtures = Counter({respelled(table): n for table, n in self.fixtures.items()})
+        for game in self.games.values():
+            game.rows[:] = respelled(game.rows)  # its `Result` has the same list
+            game.fixture = respelled(game.fixture)
 
     def _admit(self, name: str, kind: Kind, version: str | None = None) -> Entrant:
         """Enter an entrant with this version. An earlier version that had no game loses its row."""
@@ -214,7 +231,6 @@ class Ladder:
 
     def _forfeit(self, record: Forfeited, at: Timestamp) -> None:
         game = self._add_game(record, at)
-        game.is_played = False
         if record["seats"]:
             self._count(game, [1] * len(record["seats"]))
         else:

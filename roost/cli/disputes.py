@@ -1,6 +1,5 @@
 """`roost disputes`."""
 
-
 import click
 
 from domain.errors import TooNew

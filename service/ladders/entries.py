@@ -97,7 +97,7 @@ def _check_round_robin(ladder: Ladder, name: str, listed: str, version: str | No
     entrant = ladder.entrants[listed]
     if entrant.status == "removed":
         raise RequestError("forbidden", "this ladder's creator has removed you from it")
-    if ladder.rows[entrant.row].paired and entrant.row != row_name(name, version):
+    if ladder.rows[entrant.row].paired and entrant.row != row_name(listed, version):
         detail = f"a round robin has one row for each entrant, and yours is {entrant.row!r}"
         raise RequestError("forbidden", detail, field="version")
 

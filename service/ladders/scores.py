@@ -56,7 +56,8 @@ class Scores:
         seen, total = self._endings, len(ladder.endings)
         is_same_log = not seen or (seen <= total and ladder.endings[seen - 1].id == self._last_game)
         new = ladder.endings[seen:total]
-        if not is_same_log or any(game.ranks and game.uncounted for game in new):
+        was_renamed = not self._tally.totals.keys() <= ladder.rows.keys()
+        if was_renamed or not is_same_log or any(game.ranks and game.uncounted for game in new):
             self._reset()
             new = ladder.endings[:total]
         if new:

@@ -155,6 +155,35 @@ def test_a_roster_may_name_those_who_register_later_behind_an_entry_code(real_wo
     assert len(games_of(bob)) == 2
 
 
+def test_one_who_has_forfeited_may_still_enter_under_another_spelling(real_world):
+    world = real_world
+    ada, bob = world.player(), world.player()
+    terms = {"players": 3, "games": 3, "concurrency": 1, "starts_at": in_seconds(world, 1)}
+    roster = [ada.name, bob.name, "cy"]
+    ladder = host(world, schedule="round_robin", allowed=roster, entry_code="hens", **terms)
+    for player in (ada, bob):
+        ok(player.post(f"{ladder}/entries", {"code": "hens"}))
+    wait(world, 2)
+    wait(world, 61)
+    resign(ada, *games_of(ada))
+    world.work()
+    assert rows(world, ladder)["cy"]["forfeits"] == 1
+
+    cy = world.player("Cy")
+    refused(cy.post(f"{ladder}/entries", {"code": "hens", "version": "v2"}), 403, "forbidden")
+    ok(cy.post(f"{ladder}/entries", {"code": "hens"}))
+    resign(bob, *games_of(bob))
+    world.work()
+    [last] = games_of(cy)
+    resign(ada, last)
+    resign(bob, last)
+    world.work()
+    shown = rows(world, ladder)
+    assert shown.keys() == {ada.name, bob.name, "Cy"}
+    assert [shown["Cy"][count] for count in ("games", "forfeits", "wins")] == [3, 2, 1]
+    assert ada.see(ladder)["status"] == "finished"
+
+
 def test_with_no_roster_it_is_for_those_who_entered_by_the_start(real_world):
     world = real_world
     ada, bob, late = world.player(), world.player(), world.player()

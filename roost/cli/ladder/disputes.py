@@ -1,6 +1,5 @@
 """The commands with which a host reads the disputes on their ladder, and rules on them."""
 
-
 import click
 
 from roost.cli._dispute_text import print_disputes
