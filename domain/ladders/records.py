@@ -9,10 +9,9 @@ Judge = Literal["host", "operator"]
 Schedule = Literal["open", "round_robin"]
 
 
-class Opened(TypedDict):
-    """The ladder was created, with its house bots entered. A missing term has its default."""
+class BasicTerms(TypedDict):
+    """The terms that every `opened` record states."""
 
-    type: Literal["opened"]
     id: str
     name: str
     game: str
@@ -24,6 +23,12 @@ class Opened(TypedDict):
     creator: str
     bots: list[str]
     allowed: list[str] | None
+
+
+class Opened(BasicTerms):
+    """The ladder was created, with its house bots entered. A missing term has its default."""
+
+    type: Literal["opened"]
     schedule: NotRequired[Schedule]
     private: NotRequired[bool]
     unlimited: NotRequired[bool]

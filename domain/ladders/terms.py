@@ -1,8 +1,8 @@
 """A ladder's terms: all that its creator chose."""
 
-from typing import Any, TypedDict, cast
+from typing import Any, cast
 
-from domain.ladders.records import Opened, Schedule
+from domain.ladders.records import BasicTerms, Opened, Schedule
 from domain.log.timestamps import Timestamp
 
 UNLIMITED_GAMES = 1_000_000_000
@@ -22,18 +22,7 @@ OPTIONAL_TERMS: dict[str, Any] = {
 """The terms that an `opened` record may leave out, and what that means. These never change."""
 
 
-class Terms(TypedDict):
-    id: str
-    name: str
-    game: str
-    players: int
-    games: int
-    move_seconds: int
-    concurrency: int
-    wait_for_player: bool
-    creator: str
-    bots: list[str]
-    allowed: list[str] | None
+class Terms(BasicTerms):
     schedule: Schedule
     private: bool
     unlimited: bool
