@@ -129,4 +129,4 @@ def _proved_games(
             game_id = created["data"]["id"]
             check_opening({**opening, "receipt": opening["opened"]}, game_id, keys.__contains__)
             if created["type"] == "created" and created["data"]["ladder"] == ladder_id:
-                yield game_id, add_millis(created["at"], 0)
+                yield game_id, add_millis(created["at"], 0)  # it raises if that is no time

@@ -13,7 +13,6 @@ from roost.audit.ladder.findings import Findings
 from roost.audit.ladder.folder import Download, Kept
 from roost.client.checkpoints import Checkpoint
 from service.ladders.standings import detail
-from service.players.names import ALIAS
 
 _TOLERANCES = {"elo": 1, "elo_interval": 1, "rating": 0.002, "uncertainty": 0.002}
 """Rounding may differ from one machine to another."""
@@ -114,8 +113,6 @@ def _differences(own: Any, shown: Any, path: str, tolerance: float) -> Iterator[
     if isinstance(own, dict) and isinstance(shown, dict):
         if "standings" in own and "seq" not in shown:  # release 1.0 had another order
             own, shown = _rows_by_name(own), _rows_by_name(shown)
-        if _is_alias(shown.get("player")):
-            shown = {**shown, "version": own.get("version")}
         for name in (name for name in own if name in shown and name not in _NOT_COMPARED):
             yield from _differences(
                 own[name], shown[name], f"{path}.{name}", _TOLERANCES.get(name, 0)
@@ -124,8 +121,6 @@ def _differences(own: Any, shown: Any, path: str, tolerance: float) -> Iterator[
         for number, (ours, theirs) in enumerate(zip(own, shown, strict=True)):
             label = ours["name"] if isinstance(ours, dict) and "name" in ours else number
             yield from _differences(ours, theirs, f"{path}[{label}]", tolerance)
-    elif isinstance(own, str) and _is_alias(shown):
-        return
     elif own != shown and not (_is_number(own, shown) and abs(own - shown) <= tolerance):
         yield f"expected {path} to be {own!r:.200}, found {shown!r:.200}"
 
@@ -140,11 +135,6 @@ def _rows_by_name(ladder: dict[str, Any]) -> dict[str, Any]:
             ),
         }
     return ladder
-
-
-def _is_alias(shown: Any) -> bool:
-    """Say whether a text hides a banned player's name, which the log itself still has."""
-    return isinstance(shown, str) and bool(ALIAS.search(shown))
 
 
 def _is_number(*values: Any) -> bool:
