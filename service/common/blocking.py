@@ -8,14 +8,19 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
+def is_under_gevent() -> bool:
+    """Say whether gevent has patched this process. This does not import gevent."""
+    monkey = sys.modules.get("gevent.monkey")
+    return bool(monkey and monkey.is_module_patched("socket"))
+
+
 class BlockingCalls:
     """A few real threads. They are its own, so calls that hang hold up no other kind of work."""
 
     def __init__(self, threads: int) -> None:
-        monkey = sys.modules.get("gevent.monkey")
         self._gevent_pool: Any = None
         self._executor = ThreadPoolExecutor(threads)
-        if monkey and monkey.is_module_patched("socket"):
+        if is_under_gevent():
             from gevent.threadpool import ThreadPool
 
             self._gevent_pool = ThreadPool(threads)

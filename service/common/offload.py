@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from service.common.blocking import is_under_gevent
 from service.common.usage import costly, note_thread_seconds
 
 T = TypeVar("T")
@@ -25,9 +26,8 @@ def in_background(events: int, work: Callable[[], T]) -> T:
     Unless it is small, it waits for the caller's turn. Under gevent, long work runs in a real
     thread, so that other requests go on meanwhile.
     """
-    monkey = sys.modules.get("gevent.monkey")
     with costly(events * _FOLDED_FOR_ONE):
-        if events <= _QUICK_EVENTS or not (monkey and monkey.is_module_patched("socket")):
+        if events <= _QUICK_EVENTS or not is_under_gevent():
             return work()
         return _in_thread(work)
 
