@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from service.disputes.report import DisputeSummary, summary_of
 from service.errors import invalid
 from service.storage.disputes import DisputeRepository
 from service.storage.ids import is_id
-from service.storage.paging import Page
+from service.storage.paging import Page, first_page
 
 
 @dataclass(frozen=True)
@@ -18,8 +17,7 @@ class OwnDisputes:
     def page(self, name: str, limit: int, cursor: str | None) -> Page[DisputeSummary]:
         """Return one page, from the newest game to the oldest. A cursor is a dispute's id."""
         last = None if cursor is None else _place(cursor)
-        found = list(islice(self._older_than(name, last), limit + 1))
-        return Page(found[:limit], found[limit - 1]["id"] if len(found) > limit else None)
+        return first_page(self._older_than(name, last), limit)
 
     def _older_than(self, name: str, last: tuple[str, int] | None) -> Iterator[DisputeSummary]:
         for game_id in self.disputes.games_disputed_by(name, last[0] if last else None):

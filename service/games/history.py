@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypedDict
 
@@ -20,11 +20,12 @@ from service.signing.statements import EvidenceFile
 from service.storage.admin_log import Restrictions
 from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
-from service.storage.game_search import GameSearch, Record
+from service.storage.game_search import GameSearch
 from service.storage.games import GameRepository
 from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository
 from service.storage.players import PlayerRepository
+from service.storage.win_counts import WinCounts
 
 _MOST_LADDERS = 100
 
@@ -78,7 +79,7 @@ class History:
             who = {"name": account.name, "bot": account.bot, "house": False}
         else:
             raise RequestError("not_found", "no player has that name; check its spelling")
-        by_game = defaultdict(Record, {game: Record() for game in GAMES})
+        by_game = defaultdict(WinCounts, {game: WinCounts() for game in GAMES})
         by_ladder = {}
         for (game, ladder), record in self.index.records(name).items():
             by_game[game].add(record)
@@ -88,10 +89,10 @@ class History:
         return {
             "id": some_id,
             **who,
-            "records": [{"game": game, **asdict(record)} for game, record in by_game.items()],
+            "records": [{"game": game, **vars(record)} for game, record in by_game.items()],
             "ladders": [
                 {"id": it["id"], "name": it["name"], "status": it["status"], "game": it["game"]}
-                | asdict(by_ladder[it["id"]])
+                | vars(by_ladder[it["id"]])
                 for it in newest
             ],
         }

@@ -9,10 +9,11 @@ from service.common.blocking import BlockingCalls
 from service.errors import ArchiveUnavailable
 from service.storage import archive_address
 from service.storage.archived_log import ArchivedLog
-from service.storage.game_search import GameSearch, Records
+from service.storage.game_search import GameSearch
 from service.storage.redis import archive_marks
 from service.storage.redis.backfill import backfill
 from service.storage.redis.connection import Database
+from service.storage.win_counts import Records
 
 if TYPE_CHECKING:
     from service.storage.sql.session import Session

@@ -8,11 +8,12 @@ from domain.games.registry import GAMES
 from domain.table.state import Status
 from domain.table.views import Summary
 from service.storage.archive import Archive
-from service.storage.game_search import GameSearch, Record, Records, parts_in
+from service.storage.game_search import GameSearch, parts_in
 from service.storage.ids import is_id, player_id
-from service.storage.paging import Page
+from service.storage.paging import Page, first_page
 from service.storage.redis import indexes, keys
 from service.storage.redis.connection import Database
+from service.storage.win_counts import Records, WinCounts
 
 Role = Literal["hosted", "seated", "invited"]
 """What a player is to an unfinished game: its creator, in a seat, or with a seat reserved."""
@@ -27,8 +28,7 @@ class GameIndex:
 
     def page(self, search: GameSearch, limit: int, cursor: str | None) -> Page[Summary]:
         """Return one page of the matching games, newest first."""
-        found = list(islice(self.matching(search, cursor, limit + 1), limit + 1))
-        return Page(found[:limit], found[limit - 1]["id"] if len(found) > limit else None)
+        return first_page(self.matching(search, cursor, limit + 1), limit)
 
     def matching(
         self, search: GameSearch, before: str | None = None, at_once: int = _IDS_A_READ
@@ -53,11 +53,15 @@ class GameIndex:
         """Count a player's public games, by kind and ladder."""
         player, live = player_id(name), {}
         for game in self._in_redis(GameSearch(player=name), None, _IDS_A_READ):
-            live[game["id"]] = game["game"], game["ladder"], Record.of(game, parts_in(game)[player])
+            live[game["id"]] = (
+                game["game"],
+                game["ladder"],
+                WinCounts.of(game, parts_in(game)[player]),
+            )
         records, counted = self._archive.records(player, list(live))
         for game_id, (kind, ladder, record) in live.items():
             if game_id not in counted:
-                records.setdefault((kind, ladder), Record()).add(record)
+                records.setdefault((kind, ladder), WinCounts()).add(record)
         return records
 
     def unfinished_ids(self, role: Role, player: str, most: int) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from domain.bots import HOUSE_BOTS
@@ -92,29 +91,6 @@ class GameSearch(NamedTuple):
                 for player, least in self.conditions()
             )
         )
-
-
-@dataclass
-class Record:
-    """A count of games that had a winner. `shared` are those won together with another seat."""
-
-    played: int = 0
-    won: int = 0
-    shared: int = 0
-    lost: int = 0
-
-    @classmethod
-    def of(cls, game: Summary, part: Part) -> "Record":
-        winners = len(game["result"]["winners"]) if game["result"] else 0
-        return cls(int(winners > 0), int(part.won), int(part.won and winners > 1), int(part.lost))
-
-    def add(self, other: "Record") -> None:
-        for name, count in vars(other).items():
-            setattr(self, name, getattr(self, name) + count)
-
-
-Records = dict[tuple[str, str | None], Record]
-"""One player's records, by kind of game and ladder."""
 
 
 def search_time(game: Summary) -> int:

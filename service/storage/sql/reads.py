@@ -8,13 +8,17 @@ from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, exists,
 
 from domain.table.views import Summary
 from service.storage.archived_log import ArchivedLog
-from service.storage.game_search import GameSearch, Part, Record, Records
+from service.storage.game_search import GameSearch, Part
 from service.storage.sql.tables import games, logs, records, seats
+from service.storage.win_counts import Records, WinCounts
 
 _IDS_A_STATEMENT = 500
 
 _LOG = select(logs.c.head, logs.c.audited, logs.c.entries).where(logs.c.id == bindparam("id"))
 _HEAD = select(logs.c.head).where(logs.c.id == bindparam("id"))
+_RECORDS = select(*records.c["game", "ladder", "played", "won", "shared", "lost"]).where(
+    records.c.player == bindparam("player")
+)
 _FEW_GAMES = select(func.count()).select_from(
     select(seats.c.id).where(seats.c.player == bindparam("player")).limit(1000).subquery()
 )
@@ -84,11 +88,8 @@ def records_of(
     connection: Connection, player: str, game_ids: Sequence[str]
 ) -> tuple[Records, set[str]]:
     """Return a player's records, and those of `game_ids` that they count."""
-    rows = connection.execute(select(records).where(records.c.player == player))
-    found: Records = {
-        (row.game, row.ladder or None): Record(row.played, row.won, row.shared, row.lost)
-        for row in rows
-    }
+    rows = connection.execute(_RECORDS, {"player": player}).all()
+    found: Records = {(game, ladder or None): WinCounts(*counts) for game, ladder, *counts in rows}
     counted: set[str] = set()
     for start in range(0, len(game_ids), _IDS_A_STATEMENT):
         some = game_ids[start : start + _IDS_A_STATEMENT]

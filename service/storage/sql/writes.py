@@ -9,13 +9,14 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 
 from domain.table.views import Summary
 from service.storage.archived_log import ArchivedLog
-from service.storage.game_search import Record, parts_in, search_time
+from service.storage.game_search import parts_in, search_time
 from service.storage.sql import reads
 from service.storage.sql.tables import games, logs, records, replaced_logs, seats
+from service.storage.win_counts import WinCounts
 
 Row = dict[str, Any]
 
-_COUNTS = [field.name for field in fields(Record)]
+_COUNTS = [field.name for field in fields(WinCounts)]
 _RECORD_KEY = "player", "game", "ladder"
 
 
@@ -74,7 +75,7 @@ def seat_rows(game: Summary) -> list[Row]:
     return [
         {"player": player, "seats": part.seats}
         | _shared_columns(game)
-        | asdict(Record.of(game, part))
+        | asdict(WinCounts.of(game, part))
         for player, part in parts_in(game).items()
     ]
 
