@@ -87,7 +87,8 @@ def field_of(shape: Any, in_query: bool = False, **options: Any) -> Field:
     if origin is Literal:
         error = f"must be {join_words(args, 'or')}"
         options["error_messages"]["invalid"] = error
-        return fields.String(validate=validate.OneOf(args, error=error), **options)
+        choice = WholeNumber if isinstance(args[0], int) else fields.String
+        return choice(validate=validate.OneOf(args, error=error), **options)
     if is_typeddict(shape):
         return fields.Nested(schema_of(shape), **options)
     if origin is list:

@@ -110,14 +110,19 @@ def commands_of(game: Game[Any]) -> dict[str, Any]:
 
 
 def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
+    # A legal move has the type of its command, so that a typed client can send it back as it is.
+    move = any_of(map(_command, alternatives(game.shapes.move)))
+    # Snapshots of one game are told apart by `rules`, once it has several versions.
+    if sum(rules.name == game.name for rules in VERSIONS.values()) > 1:
+        added["rules"] = _literal[game.version]
     return compose(
         f"{_prefix(game)}{name}",
         Snapshot,
         doc=doc,
         game=_literal[game.name],
         options=_options(game.name, game.version),
-        legal=list_of(game.shapes.move),
-        default_move=game.shapes.move | None,
+        legal=list_of(move),
+        default_move=move | None,
         view=game.shapes.view | None,
         seat_key=_optional[str | None],
         join_by=_optional[str],

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -6,21 +7,59 @@ from domain.games.registry import GAMES
 from domain.log.events import TableFact
 from domain.log.schema import by_type
 from service.api.openapi import document
-from tests.support.api import ok, play_on
-from tests.support.openapi import answer_validator, validator
+from service.api.openapi.references import reachable
+from tests.support.api import frames, ok, play_on
+from tests.support.openapi import (
+    answer_content,
+    answer_validator,
+    component_validator,
+    operations,
+    validator,
+)
 
 
 def test_every_command_event_and_view_is_typed_and_has_an_example_that_fits():
     schemas = document()["components"]["schemas"]
     named = {n: s for n, s in schemas.items() if n.endswith(("Command", "Event", "Snapshot"))}
+    named = {name: schema for name, schema in named.items() if "oneOf" not in schema}
     expected = {"resign", *by_type(TableFact)}
     for game in GAMES.values():
         expected |= {*by_type(game.shapes.move), *by_type(game.shapes.fact)}
     named |= {name: schemas[name] for name in ("PiouPiouView", "ClukClukView")}
     assert {schema["examples"][0].get("type") for schema in named.values()} == {*expected, None}
-    for schema in named.values():
-        validator(schema).validate(schema["examples"][0])
-        assert not validator(schema).is_valid({**schema["examples"][0], "extra": 1})
+    for name, schema in named.items():
+        component_validator(name).validate(schema["examples"][0])
+
+
+def test_answers_are_open_to_new_fields_but_these_tests_refuse_an_undeclared_one():
+    schemas = document()["components"]["schemas"]
+    answers = reachable([operation["responses"] for *_, operation in operations()], schemas)
+    assert {"ErrorReport", "ClukClukView", "Receipt", "Standing"} <= answers
+    assert [name for name in answers if schemas[name].get("additionalProperties") is False] == []
+    assert schemas["NewPlayer"]["additionalProperties"] is False
+    snapshot = schemas["ClukClukSnapshot"]["examples"][0]
+    for newer in ({**snapshot, "extra": 1}, {**snapshot, "view": {**snapshot["view"], "extra": 1}}):
+        assert component_validator("GameSnapshot", closed=False).is_valid(newer)
+        assert not answer_validator("get", "/v1/games/{id}", 200).is_valid(newer)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_what_streams_send_fits_their_item_schemas(real_world, name):
+    def check(path, items):
+        fits = validator(answer_content("get", path, 200)["x-itemSchema"])
+        assert not fits.is_valid({"id": "1", "data": {}})
+        assert items
+        for item in items:
+            fits.validate(item)
+
+    game, players = real_world.seated(name)
+    with real_world.http.stream("GET", "/v1/me/stream", headers=players[0].headers()) as turns:
+        check("/v1/me/stream", [{"data": next(filter(None, frames(turns.iter_lines())))[1]}])
+    play_on(game, players, moves=20)
+    ok(players[0].send(game, {"type": "resign"}))
+    sent = filter(None, frames(players[0].get(f"{game}/stream").iter_lines()))
+    check("/v1/games/{id}/stream", [{"id": str(seq), "data": event} for seq, event in sent])
+    check("/v1/replays", [json.loads(line) for line in players[0].get("/v1/replays").iter_lines()])
 
 
 @pytest.mark.parametrize("name", GAMES)

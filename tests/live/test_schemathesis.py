@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import httpx
 import pytest
 
 from tests.support.api import ok, play_on, seated
+from tests.support.openapi import closed_document
 from tests.support.processes import Serve
 
 CHECKS = (
@@ -40,9 +42,11 @@ def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path)
             include-path-regex = "^/v1/ladders/"
             parameters = {{ "path.id" = "{ladder}" }}
         """)
+        (tmp_path / "openapi.json").write_text(json.dumps(closed_document()))
         done = subprocess.run(
             [
-                *(Path(sys.executable).parent / "schemathesis", "run", f"{serve.url}/openapi.json"),
+                *(Path(sys.executable).parent / "schemathesis", "run", "openapi.json"),
+                *("--url", serve.url),
                 *("--seed", "1", "--max-examples", "25", "--checks", CHECKS, "--no-color"),
                 *("--phases", "examples,coverage,fuzzing", "--exclude-path-regex", "/stream$"),
                 *("--suppress-health-check", "all", "--generation-database", "none"),

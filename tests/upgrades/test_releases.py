@@ -12,6 +12,7 @@ import pytest
 from domain.ladders.records import Record
 from roost.cli.ladder.downloading import download_ladder
 from service.api.openapi import document
+from service.api.openapi.references import name_in
 from service.replays import verify
 from service.storage.admin_log import ActType
 from service.storage.sql import tables
@@ -77,6 +78,37 @@ def rows_by_name(answers):
         else answer
         for path, answer in answers.items()
     }
+
+
+def offer(openapi):
+    """What an OpenAPI document offers, however it spells that.
+
+    A union is the list of its members, whether it has a name or not. Closing an object offers
+    nothing. A legal move may have the type of its command, which only adds optional fields.
+    """
+    schemas = openapi["components"]["schemas"]
+
+    def members(schema):
+        target = schemas[name_in(schema)] if name_in(schema) else schema
+        listed = target.get("anyOf", []) + target.get("oneOf", [])
+        return [leaf for member in listed for leaf in members(member)] or [schema]
+
+    def plain(part, key=None):
+        if isinstance(part, list):
+            return [plain(item, key) for item in part]
+        if not isinstance(part, dict):
+            return part
+        if len(choices := members(part)) > 1:
+            if key in ("legal", "default_move"):
+                choices = json.loads(json.dumps(choices).replace('Command"', '"'))
+            return {"anyOf": plain(choices)}
+        return {
+            name: plain(value, key if name == "items" else name)
+            for name, value in part.items()
+            if (name, value) != ("additionalProperties", False)
+        }
+
+    return plain(json.loads(json.dumps(openapi)))
 
 
 def withdrawn(old, new, path=""):
@@ -201,7 +233,7 @@ def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path)
 @releases
 def test_nothing_has_left_the_openapi_document(release):
     released = json.loads((release / "openapi.json").read_text())
-    assert list(withdrawn(released, json.loads(json.dumps(document())))) == []
+    assert list(withdrawn(offer(released), offer(document()))) == []
 
 
 def test_a_withdrawn_route_field_or_choice_would_be_noticed():
@@ -211,4 +243,7 @@ def test_a_withdrawn_route_field_or_choice_would_be_noticed():
     del changed["components"]["schemas"]["Rules"]["properties"]["summary"]
     changed["components"]["schemas"]["SeatWanted"]["properties"]["bot"]["enum"].pop()
     changed["paths"]["/v1/games"]["get"]["parameters"].pop()
-    assert len(list(withdrawn(released, changed))) == 4
+    changed["components"]["schemas"]["PiouPiouSnapshot"]["properties"]["legal"]["items"][
+        "oneOf"
+    ].pop()
+    assert len(list(withdrawn(offer(released), offer(changed)))) == 5

@@ -80,6 +80,7 @@ def ladder_disputes(call: Call, id: str, rulings: LadderRulings) -> LadderDisput
     repeatable=False,
     errors=(403,),
     cost=5,
+    examples={"reject": {"dispute": "DISPUTE_ID", "status": "rejected", "ruling": "It was late."}},
 )
 def rule_on_dispute(call: Call, id: str, rulings: LadderRulings) -> Ruling:
     """Close a dispute on a ladder that you created, unless you played in its game."""

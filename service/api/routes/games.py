@@ -73,11 +73,20 @@ class GameList(TypedDict):
     body=compose("NewGame", NewTable, options=NotRequired[AnyOptions]),
     checks_body=True,
     examples={
-        "against a bot": {"game": "piou-piou", "seats": [{}, {"bot": "heuristic"}]},
+        "Cluk Cluk against a bot, with no clock": {
+            "game": "cluk-cluk",
+            "seats": [{}, {"bot": "heuristic"}],
+            "options": {"move_seconds": None, "bot_delay_ms": 0},
+        },
+        "Piou Piou against a bot, with no clock": {
+            "game": "piou-piou",
+            "seats": [{}, {"bot": "heuristic"}],
+            "options": {"move_seconds": None, "bot_delay_ms": 0, "first_seat": 0},
+        },
         "private, for three": {
             "game": "cluk-cluk",
             "seats": [{}, {}, {"bot": "random"}],
-            "options": {"private": True, "move_seconds": 30, "scramble": "ordered"},
+            "options": {"private": True, "move_seconds": 600, "scramble": "ordered"},
         },
     },
 )
@@ -124,7 +133,12 @@ def leave(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
 
 
 @blueprint.add(
-    "POST /v1/games/{id}/leave", AnyJoinAnswer, player=True, body=Leaving, errors=(403, 409)
+    "POST /v1/games/{id}/leave",
+    AnyJoinAnswer,
+    player=True,
+    body=Leaving,
+    errors=(403, 409),
+    examples={"from a seat with no key": {}},
 )
 def leave_with_receipt(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
     """Give your seat back, while the game is waiting, and get a receipt."""
