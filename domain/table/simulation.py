@@ -198,18 +198,21 @@ class Simulation:
     def _carry_on(self, state: Any, steps: list[_Step], left: Mapping[int, int]) -> Self:
         """Deal, and move for the seats that have left, until someone must move or the game ends."""
         origin, game = self._origin, self._origin.game
-        ending = "forfeit" if len(origin.seats) - len(left) < 2 else None
+        ending = "forfeit" if left and len(origin.seats) - len(left) < 2 else None
         while not ending:
-            while fact := game.advance(state, origin.randomness):
+            if awaited := game.awaited(state):
+                absent = left and [seat for seat in awaited if seat in left]
+                if not absent:
+                    break
+                move = game.with_optional_fields(game.default_move(state, absent[0]))
+                state = game.play(state, absent[0], move)
+                steps.append((absent[0], move, True))
+            elif fact := game.advance(state, origin.randomness):
                 state = game.evolve(state, fact)
                 steps.append(fact)
-            ending = game.ending(state)
-            absent = left and [seat for seat in game.awaited(state) if seat in left]
-            if not absent:
+            else:
+                ending = game.ending(state)
                 break
-            move = game.with_optional_fields(game.default_move(state, absent[0]))
-            state = game.play(state, absent[0], move)
-            steps.append((absent[0], move, True))
         history, seq = (self._history, steps), self._seq + len(steps)
         return type(self)(origin, state, left, ending, history, seq)
 

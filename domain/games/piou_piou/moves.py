@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 from domain.games.interface import put, without
-from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
+from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State, supply_left
 from domain.log.schema import Between, SeatNumber
 from domain.text import join_words
 
@@ -71,12 +71,22 @@ def legal_moves(state: State, seat: int) -> tuple[Move, ...]:
     """List a seat's legal moves. The house bots rely on their order."""
     if seat not in awaited(state):
         return ()
-    hand, eggs = state.hands[seat], state.eggs
-    if state.target is not None:
+    return moves_with(state.hands[seat], seat, state.eggs, state.chicks, state.target)
+
+
+def moves_with(
+    hand: tuple[Card, ...],
+    seat: int,
+    eggs: tuple[int, ...],
+    chicks: tuple[int, ...],
+    target: int | None,
+) -> tuple[Move, ...]:
+    """List an awaited seat's legal moves, from the parts of the state that decide them."""
+    if target is not None:
         concede: Move = {"type": "concede"}
         return ({"type": "defend"}, concede) if _has_cards_for(hand, "defend") else (concede,)
     targets = _rivals_with_eggs(seat, eggs) if "fox" in hand else ()
-    return _turn_moves(hand, state.supply > 0, eggs[seat] > 0, targets)
+    return _turn_moves(hand, supply_left(eggs, chicks) > 0, eggs[seat] > 0, targets)
 
 
 @lru_cache(maxsize=4096)

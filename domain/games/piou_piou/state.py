@@ -1,5 +1,6 @@
 """The cards, the options and the state of a game of Piou Piou."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from domain.errors import invalid
@@ -38,7 +39,13 @@ class State(NamedTuple):
 
     @property
     def supply(self) -> int:
-        return EGG_TOKENS - sum(self.eggs) - sum(self.chicks)
+        return supply_left(self.eggs, self.chicks)
+
+
+@lru_cache(maxsize=4096)
+def supply_left(eggs: tuple[int, ...], chicks: tuple[int, ...]) -> int:
+    """Count the egg tokens that no seat holds, as an egg or as a chick."""
+    return EGG_TOKENS - sum(eggs) - sum(chicks)
 
 
 def resolve_options(asked: Options, seats: int) -> Options:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from domain.games.interface import Move, Position, SearchSupport
-from domain.games.piou_piou.moves import COSTS, legal_moves
+from domain.games.piou_piou.moves import COSTS, moves_with
 from domain.games.piou_piou.sampling import sample_states
 from domain.games.piou_piou.state import CHICKS_TO_WIN, Card, State
 
@@ -23,7 +23,18 @@ def heuristic(position: Position) -> Move:
 
 
 def _rollout_policy(state: State, seat: int) -> Sequence[Move]:
-    return _best(legal_moves(state, seat), seat, state.hands[seat], state.eggs, state.chicks)
+    return _best_with(state.hands[seat], seat, state.eggs, state.chicks, state.target)
+
+
+@lru_cache(maxsize=4096)  # the playouts of one decision meet the same few situations
+def _best_with(
+    hand: tuple[Card, ...],
+    seat: int,
+    eggs: tuple[int, ...],
+    chicks: tuple[int, ...],
+    target: int | None,
+) -> Sequence[Move]:
+    return _best(moves_with(hand, seat, eggs, chicks, target), seat, hand, eggs, chicks)
 
 
 def _best(

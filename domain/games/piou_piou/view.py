@@ -4,7 +4,7 @@ from typing import TypedDict, assert_never
 
 from domain.games.interface import Viewer
 from domain.games.piou_piou.dealer import Fact
-from domain.games.piou_piou.state import Card, State
+from domain.games.piou_piou.state import Card, State, supply_left
 
 
 class Fox(TypedDict):
@@ -34,7 +34,7 @@ def view(state: State, viewer: Viewer) -> View:
         "hand_sizes": [*map(len, state.hands)],
         "eggs": [*state.eggs],
         "chicks": [*state.chicks],
-        "supply": state.supply,
+        "supply": supply_left(state.eggs, state.chicks),
         "draw_pile": len(state.draw_pile),
         "discard_pile": [*state.discard_pile],
         "fox": None if state.target is None else {"thief": state.active, "target": state.target},
