@@ -1,64 +1,65 @@
-"""PettingZoo's checks around a table, with a short way through them for a legal action.
+"""PettingZoo's checks around a table, with a short way past them for a call that is in order.
 
 A wrapper finds an attribute only after its own lookup has failed, and that is slow: three wrappers
 cost more than the game does. `./run bench environments` measures the gain.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
-from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from pettingzoo.utils import wrappers  # type: ignore[import-untyped]
+from pettingzoo.utils.env import AECIterable  # type: ignore[import-untyped]
 
 from roost.env.table import TableEnv
 
 
-def wrapped(table: TableEnv) -> AECEnv:
-    """Add the checks that PettingZoo's own card games have. An illegal action ends the game."""
-    return _InOrder(table)
+class CheckedEnv(wrappers.BaseWrapper):  # type: ignore[misc]
+    """A table with the checks of PettingZoo's own card games. An illegal action ends the game.
 
-
-class _OfTable:
-    """An attribute that is read straight from the table, which has it once it is reset."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, wrapper: Any, owner: type) -> Any:
-        return self if wrapper is None else getattr(wrapper._table, self._name)
-
-
-class _InOrder(wrappers.OrderEnforcingWrapper):  # type: ignore[misc]
-    agents = _OfTable()
-    agent_selection = _OfTable()
+    It plays a legal action at once. A call before `reset`, and every other action, goes through
+    PettingZoo's wrappers, so the errors and warnings are theirs.
+    """
 
     def __init__(self, table: TableEnv) -> None:
+        ending = wrappers.TerminateIllegalWrapper(table, illegal_reward=-1)
+        super().__init__(wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(ending)))
         self._table = table
-        super().__init__(_LegalActions(table))
+        self._is_reset = self._has_stepped = False
+
+    def reset(self, seed: int | None = None, options: Any = None) -> None:
+        self._is_reset = self._has_stepped = True
+        self.env.reset(seed, options)
+
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable:
+        return _Turns(self, max_iter) if self._is_reset else self.env.agent_iter(max_iter)
+
+    def observe(self, agent: str) -> Any:
+        # Not through the wrappers, which would keep this mask for a later step.
+        return (self._table if self._is_reset else self.env).observe(agent)
 
     def last(self, observe: bool = True) -> Any:
-        if not hasattr(self._table, "agent_selection"):
-            return super().last(observe)  # it says that `reset` must come first
-        return self._table.last(observe)
+        return (self._table if self._is_reset else self.env).last(observe)
 
     def action_space(self, agent: str) -> Any:
         return self._table.action_spaces[agent]
+
+    def step(self, action: Any) -> None:
+        self._has_stepped, table = True, self._table
+        if not (self._is_reset and table.agents and table.step_if_legal(action)):
+            self.env.step(action)
 
     def __str__(self) -> str:
         return str(self._table)
 
 
-class _LegalActions(wrappers.BaseWrapper):  # type: ignore[misc]
-    """Plays a legal action at once, and leaves every other to PettingZoo's wrappers."""
+class _Turns(AECIterable):  # type: ignore[misc]
+    """The agents in turn. As PettingZoo's own does, it refuses to loop without a step."""
 
-    def __init__(self, table: TableEnv) -> None:
-        self._table = table
-        ending = wrappers.TerminateIllegalWrapper(table, illegal_reward=-1)
-        super().__init__(wrappers.AssertOutOfBoundsWrapper(ending))
-
-    def observe(self, agent: str) -> Any:
-        # Not through the wrappers, which would keep this mask for a later step.
-        return self._table.observe(agent)
-
-    def step(self, action: Any) -> None:
-        if not self._table.step_if_legal(action):
-            self.env.step(action)
+    def __iter__(self) -> Iterator[str]:
+        env, table = self.env, self.env.unwrapped
+        left = self.max_iter
+        while table.agents and left > 0:
+            if not env._has_stepped:
+                raise AssertionError("need to call step() or reset() in a loop over `agent_iter`")
+            env._has_stepped, left = False, left - 1
+            yield table.agent_selection

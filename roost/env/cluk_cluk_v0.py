@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import permutations
+from operator import itemgetter
 from typing import Any
 
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from domain.games.cluk_cluk.state import FEED_A_SEAT, ROUNDS, Feed
 from domain.games.interface import Move
-from roost.env.checks import wrapped
-from roost.env.encoding import Encoding
+from roost.env.checks import CheckedEnv
+from roost.env.encoding import Encoding, counter
 from roost.env.single_agent import Opponents, SingleAgentEnv
 from roost.env.table import TableEnv
 
@@ -21,9 +22,13 @@ _DAYS = ("farmer", "weasel", "great_day", "ordinary_day", "storm")
 _FLAGS = ("played", "passed", "hiding", "hoarding", "stashed")
 _MOST_EGGS_A_ROUND = 4
 
+_DAY_FLAGS = {event: [event == day for day in _DAYS] for event in (None, *_DAYS)}
+_count_feed = counter(_FEED)
+_lists_by_seat = itemgetter("hand_sizes", "stash_sizes", *_FLAGS)
+
 
 def env(num_players: int = 4, render_mode: str | None = None) -> AECEnv:
-    return wrapped(raw_env(num_players, render_mode))
+    return CheckedEnv(raw_env(num_players, render_mode))
 
 
 def raw_env(num_players: int = 4, render_mode: str | None = None) -> TableEnv:
@@ -52,15 +57,16 @@ def _moves(seats: int) -> list[Move]:
 
 
 def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> list[int]:
-    values = [turn, *[view["event"] == day for day in _DAYS]]
+    values = [turn, *_DAY_FLAGS[view["event"]]]
     values += map(view["hand"].count, _ACTIONS)
-    values += map(view["stash"].count, _FEED)
+    values += _count_feed(*view["stash"])
     eggs, plates, opener = view["eggs"], view["plates"], (turn - 1) % len(seats)
-    rows = list(
-        zip(view["hand_sizes"], view["stash_sizes"], *map(view.__getitem__, _FLAGS), strict=True)
-    )
+    rows = [*zip(*_lists_by_seat(view), strict=True)]
     for seat in seats:
-        values += (eggs[seat], *map(plates[seat].count, _FEED), *rows[seat], seat == opener)
+        values.append(eggs[seat])
+        values += _count_feed(*plates[seat])
+        values += rows[seat]
+        values.append(seat == opener)
     return values
 
 

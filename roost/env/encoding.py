@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from operator import index
 from typing import Any
 
@@ -11,6 +11,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from domain.games.interface import Move
+
+_BYTE, _FLAG, _FLOAT = np.dtype(np.uint8), np.dtype(np.int8), np.dtype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Encoding:
     features: Callable[[Mapping[str, Any], Sequence[int], int], list[int]]
     """(a seat's view, the seats going up from it, the turn) → its observation."""
     maxima: Callable[[int], list[int]]
-    """(seats) → the highest value of each number in an observation."""
+    """(seats) → the highest value of each number in an observation, which is at most 255."""
 
     def observation_of(self, snapshot: Mapping[str, Any]) -> NDArray[np.float32]:
         """The observation of the seat whose snapshot this is."""
@@ -32,7 +34,9 @@ class Encoding:
 
     def mask_of(self, snapshot: Mapping[str, Any]) -> NDArray[np.int8]:
         """For each action, 1 if it is legal in a snapshot and 0 if not."""
-        return self._seat_of(snapshot).mask(snapshot["legal"])
+        seat = self._seat_of(snapshot)
+        # A snapshot may have been through JSON, which need not keep the order of a move's fields.
+        return seat.mask(seat.moves[seat.moves.index(move)] for move in snapshot["legal"])
 
     def move_of(self, snapshot: Mapping[str, Any], action: Any) -> Move:
         """The move that an action stands for. The action may be one of NumPy's integers."""
@@ -64,17 +68,19 @@ class SeatEncoding:
 
     def __init__(self, encoding: Encoding, seat: int, seats: int) -> None:
         self.moves = [_for_seat(move, seat, seats) for move in encoding.moves(seats)]
-        self._actions = {frozenset(move.items()): n for n, move in enumerate(self.moves)}
+        self._actions = {tuple(move.values()): n for n, move in enumerate(self.moves)}
         self._order = [(seat + offset) % seats for offset in range(seats)]
         self._features = encoding.features
 
     def observation(self, view: Mapping[str, Any], turn: int) -> NDArray[np.float32]:
-        return np.array(self._features(view, self._order, turn), np.float32)
+        # NumPy converts bytes sooner than a list.
+        return np.frombuffer(bytes(self._features(view, self._order, turn)), _BYTE).astype(_FLOAT)
 
     def mask(self, legal: Iterable[Move]) -> NDArray[np.int8]:
-        mask, actions = np.zeros(len(self.moves), np.int8), self._actions
+        """Mark the actions for some moves, whose fields must be in the order that the rules use."""
+        mask, actions = np.zeros(len(self.moves), _FLAG), self._actions
         for move in legal:
-            mask[actions[frozenset(move.items())]] = 1
+            mask[actions[tuple(move.values())]] = 1
         return mask
 
     def move(self, action: int) -> Move:
@@ -84,6 +90,11 @@ class SeatEncoding:
 
 
 seat_encoding = cache(SeatEncoding)
+
+
+def counter(kinds: Sequence[str]) -> Callable[..., tuple[int, ...]]:
+    """Make a function that counts its arguments by kind. It is quick for small piles of cards."""
+    return lru_cache(maxsize=4096)(lambda *cards: tuple(map(cards.count, kinds)))
 
 
 def reward(share_of_win: float, seats: int) -> float:

@@ -7,18 +7,19 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from domain.games.interface import Move
 from domain.games.piou_piou.state import CHICKS_TO_WIN, DECK, EGG_TOKENS, HAND_SIZE
-from roost.env.checks import wrapped
-from roost.env.encoding import Encoding
+from roost.env.checks import CheckedEnv
+from roost.env.encoding import Encoding, counter
 from roost.env.single_agent import Opponents, SingleAgentEnv
 from roost.env.table import TableEnv
 
 __all__ = ["action_of", "env", "gym_env", "mask_of", "move_of", "observation_of", "raw_env"]
 
 _CARDS = ("fox", "rooster", "hen", "nest")
+_count_hand = counter(_CARDS)
 
 
 def env(num_players: int = 2, max_turns: int = 1000, render_mode: str | None = None) -> AECEnv:
-    return wrapped(raw_env(num_players, max_turns, render_mode))
+    return CheckedEnv(raw_env(num_players, max_turns, render_mode))
 
 
 def raw_env(
@@ -46,7 +47,7 @@ def _moves(seats: int) -> list[Move]:
 
 
 def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> list[int]:
-    values = [*map(view["hand"].count, _CARDS), *map(view["discard_pile"].count, _CARDS)]
+    values = [*_count_hand(*view["hand"]), *map(view["discard_pile"].count, _CARDS)]
     values += view["draw_pile"], view["supply"]
     eggs, chicks, fox = view["eggs"], view["chicks"], view["fox"]
     thief, target = (fox["thief"], fox["target"]) if fox else (None, None)

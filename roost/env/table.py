@@ -1,6 +1,6 @@
 """A table as a PettingZoo AEC environment. Observations are made from a seat's view alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from operator import index
 from random import Random
 from typing import Any
@@ -41,10 +41,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self._options = game.resolve_options({**game.fair_options, **options}, seats)
-        self._random = Random()
+        self._randomness = PlayoutRandomness(Random())
         self._state = game.setup(seats, self._options)
         self._narration: list[str] = []
-        self._listed: tuple[Any, int, Sequence[Move]] = (None, 0, ())
+        self._observed: tuple[Any, int, bytes] = (None, 0, b"")  # a state, a seat and its mask
         self._seats = [seat_encoding(encoding, seat, seats) for seat in range(seats)]
         actions = len(self._seats[0].moves)
         self.action_spaces = {agent: Actions(actions) for agent in self.possible_agents}
@@ -68,7 +68,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is not None:
-            self._random = Random(index(seed))
+            self._randomness = PlayoutRandomness(Random(index(seed)))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -82,9 +82,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         game, state, seat = self._game, self._state, self.possible_agents.index(agent)
         encoding = self._seats[seat]
+        mask = encoding.mask(game.legal_moves(state, seat))
+        self._observed = state, seat, mask.tobytes()
         return {
             "observation": encoding.observation(game.view(state, seat), game.turn(state)),
-            "action_mask": encoding.mask(self._legal_moves(seat)),
+            "action_mask": mask,
         }
 
     def step(self, action: int) -> None:
@@ -92,7 +94,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             return
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
-            self._was_dead_step(action)
+            self._was_dead_step(action)  # it refuses every action but None
             return
         seat, move = self.possible_agents.index(agent), self.move_of(agent, action)
         if not self.step_if_legal(index(action)):
@@ -100,16 +102,23 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             raise ValueError(f"action {action} is masked out for {agent}: {reason}")
 
     def step_if_legal(self, action: Any) -> bool:
-        """Play an action if it is a plain integer and legal now, and say whether it was."""
+        """Step with a plain legal integer, or with None after the end. Say whether it did."""
         agent, game = self.agent_selection, self._game
-        if type(action) not in _INTEGERS or self.terminations[agent] or self.truncations[agent]:
+        if self.terminations[agent] or self.truncations[agent]:
+            if action is None:
+                self._was_dead_step(action)
+            return action is None
+        if type(action) not in _INTEGERS:
             return False
         seat = self.possible_agents.index(agent)
-        moves = self._seats[seat].moves
-        if not 0 <= action < len(moves) or (move := moves[action]) not in self._legal_moves(seat):
+        state, observer, mask = self._observed
+        if state is not self._state or observer != seat:
+            mask = self._seats[seat].mask(game.legal_moves(self._state, seat)).tobytes()
+        if not 0 <= (action := index(action)) < len(mask) or not mask[action]:
             return False
-        if defaults := game.move_defaults.get(move["type"]):
-            move = {**defaults, **move}
+        move = self._seats[seat].moves[action]
+        if move["type"] in game.move_defaults:
+            move = game.with_optional_fields(move)
         self._state = game.play(self._state, seat, move)
         if self.render_mode:
             self._narration = [f"{agent} {game.narration.move(move, seat, self.possible_agents)}."]
@@ -135,27 +144,22 @@ class TableEnv(AECEnv):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _game=GAMES[state["_name"]])
 
-    def _legal_moves(self, seat: int) -> Sequence[Move]:
-        """A seat's legal moves, listed once for both an observation and the step after it."""
-        state, listed_for, moves = self._listed
-        if state is not self._state or listed_for != seat:
-            moves = self._game.legal_moves(self._state, seat)
-            self._listed = self._state, seat, moves
-        return moves
-
     def _advance(self) -> None:
         """Shuffle, deal and so on, until a seat must move or the game is over."""
-        game, randomness = self._game, PlayoutRandomness(self._random)
-        while fact := game.advance(self._state, randomness):
-            self._state = game.evolve(self._state, fact)
+        game, state = self._game, self._state
+        while not (awaited := game.awaited(state)) and (
+            fact := game.advance(state, self._randomness)
+        ):
+            state = game.evolve(state, fact)
             if self.render_mode:
                 self._narration.append(
                     game.narration.fact(game.redact(fact, None), self.possible_agents)
                 )
-        if game.ending(self._state):
-            self._finish()
+        self._state = state
+        if awaited:
+            self.agent_selection: str = self.possible_agents[awaited[0]]
         else:
-            self.agent_selection: str = self.possible_agents[game.awaited(self._state)[0]]
+            self._finish()
         if self.render_mode == "human":
             self.render()
 
