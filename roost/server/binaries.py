@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from service.errors import StartupError
-
 NONE_FOUND = "found no Redis 7+ or Valkey; install one, or give --redis-url"
 
 
@@ -40,14 +38,6 @@ def in_order_of_preference(data_dir: Path) -> Iterator[Binary]:
         else:
             others.append(binary)
     yield from others
-
-
-def choose(data_dir: Path, say: Callable[[str], None]) -> Binary:
-    """Return the best server program for a data folder."""
-    for binary in in_order_of_preference(data_dir):
-        announce(data_dir, binary, say)
-        return binary
-    raise StartupError(NONE_FOUND)
 
 
 def announce(data_dir: Path, binary: Binary, say: Callable[[str], None]) -> None:

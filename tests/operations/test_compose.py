@@ -40,7 +40,7 @@ class Container(Process):
         self.programs = {
             "roost": ROOST,
             "python": [sys.executable],
-            "redis-server": [binaries.choose(folder, lambda _: None).path],
+            "redis-server": [next(binaries.in_order_of_preference(folder)).path],
             "redis-cli": [cli] if (cli := shutil.which("redis-cli")) else _stand_in(_REDIS_CLI),
         }
         kind, *check = service["healthcheck"]["test"]

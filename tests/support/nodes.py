@@ -81,7 +81,7 @@ def store_of(serve):
 
 def wrapped_store(folder, script):
     """The environment in which the embedded store is a shell script, with the server as $store."""
-    program = shlex.quote(binaries.choose(folder, lambda _: None).path)
+    program = shlex.quote(next(binaries.in_order_of_preference(folder)).path)
     wrapper = folder / "bin" / "redis-server"
     wrapper.parent.mkdir()
     wrapper.write_text(f"#!/bin/sh\nstore={program}\n{script}\n")

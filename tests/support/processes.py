@@ -119,7 +119,7 @@ class RedisServer(Process):
         folder, self.port = Path(folder), free_port()
         folder.mkdir(parents=True, exist_ok=True)
         self.url = f"redis://127.0.0.1:{self.port}/0"
-        program = binaries.choose(folder, lambda _: None).path
+        program = next(binaries.in_order_of_preference(folder)).path
         durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
         place = ["--bind", "127.0.0.1", "--port", self.port, "--dir", folder]
         super().__init__([program, *place, *durable, *flags], folder / "redis.log")
