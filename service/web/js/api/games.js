@@ -5,8 +5,6 @@ import { currentPlayer } from "../storage/players.js";
 import { get, post, requestJson } from "./http.js";
 import { gamePath } from "./urls.js";
 
-export { gamePath, joinTable };
-
 export const listGames = (query) => get(`/v1/games?${new URLSearchParams(query)}`);
 
 /** The current player's unfinished games: where they have a seat, and then what they only host. */

@@ -2,9 +2,9 @@
 
 import { failureReporter } from "./connection.js";
 import { ApiError, unreachable } from "./errors.js";
-import { gamePath } from "./games.js";
 import { request } from "./http.js";
 import { sleep } from "./polling.js";
+import { gamePath } from "./urls.js";
 
 const IDLE_TIMEOUT_MS = 15_000;
 const MAX_BACKOFF_MS = 4000;

@@ -7,3 +7,5 @@ export const SERVER_URL = new URL("../../..", import.meta.url).href.replace(/\/$
 export const urlOf = (path) => SERVER_URL + path;
 
 export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
+
+export const ladderPath = (id) => `/v1/ladders/${encodeURIComponent(id)}`;

@@ -18,4 +18,4 @@ export const botCalled = (text) =>
   [...BOT_LEVELS.keys()].find((bot) => botName(bot).toLowerCase() === text.toLowerCase());
 
 /** What to call a player who may be a house bot. No player can register a house bot's name. */
-export const shownName = (name) => (BOT_LEVELS.has(name) ? botName(name) : name);
+export const playerOrBotName = (name) => (BOT_LEVELS.has(name) ? botName(name) : name);

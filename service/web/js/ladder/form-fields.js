@@ -1,6 +1,6 @@
 // The fields that the forms for a new ladder and for editing one share.
 
-import { botLevel } from "../lobby/choices.js";
+import { botLevel } from "../games/house-bots.js";
 import { h } from "../ui/dom.js";
 import { checkbox, field } from "../ui/fields.js";
 import { isUnlimited, waitsForPlayer } from "./form-values.js";

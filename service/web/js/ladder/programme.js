@@ -1,7 +1,8 @@
 // Which of a ladder's games its channel shows next.
 
-import { gamePath, listGames } from "../api/games.js";
+import { listGames } from "../api/games.js";
 import { get } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
 import { requireKnownGame } from "../games/versions.js";
 import { wasPlayed } from "../lobby/game-list.js";
 import { replaySteps } from "../replay/replay-steps.js";

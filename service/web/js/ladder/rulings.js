@@ -10,7 +10,7 @@ import { submitHandler } from "../ui/forms.js";
 import { section } from "../ui/layout.js";
 import { replayLink } from "../ui/links.js";
 import { remote } from "../ui/remote.js";
-import { formatTimestamp, replaceControls } from "../ui/text.js";
+import { formatTimestamp, replaceControlsInLines } from "../ui/text.js";
 
 const REASONS = new Map([
   ["abandoned", "nobody moved"],
@@ -55,7 +55,7 @@ export const rulingsPanel = (rulings) =>
           gameAnchor(game),
           `: on ${formatTimestamp(at)} the ${by} ${status} the dispute by `,
           h("bdi", null, name),
-          h("blockquote", null, ruling.split(/\r?\n/).map(replaceControls).join("\n")),
+          h("blockquote", null, replaceControlsInLines(ruling)),
         ),
       ),
     ),

@@ -3,8 +3,6 @@
 import { serverGames } from "../api/rules.js";
 import { GAMES } from "../games/registry.js";
 
-export { botLevel } from "../games/house-bots.js";
-
 /** The server's games that this app can also draw. */
 export const playableGames = async () =>
   (await serverGames()).filter(({ name }) => GAMES.has(name));

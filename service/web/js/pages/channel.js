@@ -2,9 +2,10 @@
 
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
+import { ladderPath } from "../api/urls.js";
+import { botName } from "../games/house-bots.js";
 import { progressText, signed } from "../ladder/format.js";
 import { createProgramme } from "../ladder/programme.js";
-import { botName } from "../games/house-bots.js";
 import { banner } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
@@ -37,7 +38,7 @@ function standings(ladder, seats) {
 }
 
 export async function channelPage(root, { id, signal }) {
-  const path = `/v1/ladders/${encodeURIComponent(id)}`;
+  const path = ladderPath(id);
   const nextInProgramme = createProgramme(id);
   const commentary = createCommentary(draw);
   let ladder = await get(path);

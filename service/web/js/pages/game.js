@@ -1,10 +1,10 @@
 // A live table, for players and spectators alike.
 
 import { signInReminder } from "../account/backup.js";
-import { gamePath, myGames } from "../api/games.js";
+import { myGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
-import { mismatchNotice } from "../evidence/mismatch.js";
+import { gamePath } from "../api/urls.js";
 import { createSigningNote } from "../evidence/signing-note.js";
 import { requireKnownGame } from "../games/versions.js";
 import { disputePanel } from "../replay/disputes.js";
@@ -14,6 +14,7 @@ import { startClock } from "../table/clock.js";
 import { createCommentary } from "../table/commentary.js";
 import { gameOverButtons, isRematchOf, resign } from "../table/game-over.js";
 import { LiveGame } from "../table/live-game.js";
+import { liveLayout } from "../table/live-layout.js";
 import { createMoveControls } from "../table/move-controls.js";
 import { createOpenHands } from "../table/open-hands.js";
 import { showRules } from "../table/rules-dialog.js";
@@ -23,7 +24,7 @@ import { muteButton, playCluck } from "../table/sound.js";
 import { guardTaps } from "../table/tap-guard.js";
 import { sharedTable } from "../tablet/tables.js";
 import { iconButton } from "../ui/buttons.js";
-import { h, patch } from "../ui/dom.js";
+import { patch } from "../ui/dom.js";
 import { setTitle } from "../ui/links.js";
 import { sharedTablePage } from "./shared-table.js";
 
@@ -86,13 +87,9 @@ export async function gamePage(root, { id, query, signal }) {
         muteButton(draw),
         canResign && iconButton("Resign", "flag", () => resign(live)),
       ),
-      h(
-        "div.table-layout",
-        null,
-        h(
-          "div.play-area",
-          { tabindex: -1 },
-          mismatchNotice(id),
+      liveLayout(
+        id,
+        [
           banner(
             scene,
             clock.draw(table.deadline),
@@ -102,14 +99,12 @@ export async function gamePage(root, { id, query, signal }) {
           openHands.toggle(),
           table.status === "waiting" && invitePanel(table, invite),
           controls && table.result && signInReminder(() => draw()),
-        ),
-        h(
-          "aside",
-          null,
+        ],
+        [
           controls && !table.result && signingNote(),
           commentary(live.history.lines, folded?.seq >= first.seq ? folded.lineCount : 0),
           controls && table.view && disputes.draw(table.seq, table.result),
-        ),
+        ],
       ),
     );
     // Scroll once for each turn in which the player moves, and again if its news comes later.

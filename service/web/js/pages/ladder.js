@@ -3,7 +3,7 @@
 import { listGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
-import { urlOf } from "../api/urls.js";
+import { ladderPath, urlOf } from "../api/urls.js";
 import { gameLabel } from "../games/registry.js";
 import { enteringPanel } from "../ladder/entering.js";
 import { progressText } from "../ladder/format.js";
@@ -39,7 +39,7 @@ function progress(ladder) {
 }
 
 export async function ladderPage(root, { id, signal }) {
-  const path = `/v1/ladders/${encodeURIComponent(id)}`;
+  const path = ladderPath(id);
   const query = { ladder: id, status: "finished" };
   const finished = pagedGames(query, "No game has finished yet.", draw);
   const rulings = remote(() => get(`${path}/rulings`), draw);

@@ -1,9 +1,10 @@
 // Waiting for whoever else wants the same game.
 
 import { ensurePlayer } from "../account/sign-in.js";
-import { gamePath, joinTable } from "../api/games.js";
 import { get, post, requestJson } from "../api/http.js";
 import { poll } from "../api/polling.js";
+import { gamePath } from "../api/urls.js";
+import { joinTable } from "../evidence/signed-requests.js";
 import { botName } from "../games/house-bots.js";
 import { availableBot, playableGames } from "../lobby/choices.js";
 import { preferredBot } from "../lobby/game-tile.js";

@@ -1,7 +1,7 @@
 // The replay of one of this server's games.
 
-import { gamePath } from "../api/games.js";
 import { get, getBlob } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
 import { readReplay } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { gameLink } from "../ui/links.js";

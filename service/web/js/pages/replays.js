@@ -1,8 +1,8 @@
 // The search for games, and the place to drop a replay file.
 
-import { gamePath } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
+import { gamePath } from "../api/urls.js";
 import { foundGames, pagedGames } from "../lobby/game-list.js";
 import { apiQuery, readFilters } from "../search/filters.js";
 import { searchForm } from "../search/form.js";

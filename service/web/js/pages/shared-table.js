@@ -1,12 +1,12 @@
 // A table whose players pass one device around, with a cover between their hands.
 
-import { gamePath } from "../api/games.js";
 import { post } from "../api/http.js";
-import { mismatchNotice } from "../evidence/mismatch.js";
+import { gamePath } from "../api/urls.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
 import { resign } from "../table/game-over.js";
+import { liveLayout } from "../table/live-layout.js";
 import { createMoveControls } from "../table/move-controls.js";
 import { showRules } from "../table/rules-dialog.js";
 import { sceneOf } from "../table/snapshot.js";
@@ -73,13 +73,9 @@ export async function sharedTablePage(root, shared, signal) {
         muteButton(draw),
         controls && iconButton("Resign", "flag", () => resign(game)),
       ),
-      h(
-        "div.table-layout",
-        null,
-        h(
-          "div.play-area",
-          { tabindex: -1 },
-          mismatchNotice(id),
+      liveLayout(
+        id,
+        [
           banner(
             scene,
             table.result &&
@@ -92,8 +88,8 @@ export async function sharedTablePage(root, shared, signal) {
           ),
           tableBoard(scene),
           !controls && !table.result && cover(scene),
-        ),
-        h("aside", null, commentary(game.history.lines, folded.lineCount)),
+        ],
+        commentary(game.history.lines, folded.lineCount),
       ),
     );
     for (const part of table.result ? [".banner"] : [".board", ".hand-controls"])

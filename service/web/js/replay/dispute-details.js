@@ -2,13 +2,7 @@
 
 import { arrivalOf } from "../audit/remarks.js";
 import { h } from "../ui/dom.js";
-import {
-  capitalize,
-  countOf,
-  formatExactTime,
-  formatTimestamp,
-  replaceControls,
-} from "../ui/text.js";
+import { capitalize, countOf, formatExactTime, formatTimestamp, replaceControlsInLines } from "../ui/text.js";
 
 const STATUSES = { open: "awaits a ruling", upheld: "upheld", rejected: "rejected" };
 
@@ -37,9 +31,14 @@ export function disputeDetails(dispute, moments, link) {
       h("span", null, `Event ${seq}, by `, h("bdi", null, name)),
       h("span.tag", null, STATUSES[status] ?? status),
     ),
-    h("blockquote", null, reason.split(/\r?\n/).map(replaceControls).join("\n")),
+    h("blockquote", null, replaceControlsInLines(reason)),
     ruling &&
-      h("p", null, h("strong", null, `Ruling of ${formatTimestamp(dispute.closed_at)}: `), ruling),
+      h(
+        "p",
+        null,
+        h("strong", null, `Ruling of ${formatTimestamp(dispute.closed_at)}: `),
+        replaceControlsInLines(ruling),
+      ),
     h(
       "p",
       null,

@@ -1,7 +1,7 @@
 // Filing a dispute over one event of a game, during it or after, and reading the answers.
 
-import { gamePath } from "../api/games.js";
 import { get, post } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
 import { GAMES } from "../games/registry.js";
 import { noteRulingsSeen } from "../search/new-rulings.js";
 import { seatNames } from "../table/narration.js";

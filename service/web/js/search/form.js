@@ -1,7 +1,8 @@
 // The form that searches for games. Sending it changes the address, which holds the filters.
 
 import { get } from "../api/http.js";
-import { shownName } from "../games/house-bots.js";
+import { ladderPath } from "../api/urls.js";
+import { playerOrBotName } from "../games/house-bots.js";
 import { GAMES } from "../games/registry.js";
 import { linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -32,7 +33,11 @@ export function searchForm(filters, redraw) {
   const ladders = new Map(filters.ladder ? [[filters.ladder, "The ladder in the link"]] : []);
   const input = (name, props) => h("input", { name, value: filters[name], ...props });
   const nameInput = (name) =>
-    input(name, { value: shownName(filters[name]), placeholder: "Anyone", autocomplete: "off" });
+    input(name, {
+      value: playerOrBotName(filters[name]),
+      placeholder: "Anyone",
+      autocomplete: "off",
+    });
   const menu = (name, options) =>
     h(
       "select",
@@ -46,7 +51,7 @@ export function searchForm(filters, redraw) {
     // The search works without this menu, and its own lists say when the server is out of reach.
     const answers = await Promise.allSettled([
       get("/v1/ladders?limit=200").then((page) => page.ladders),
-      filters.ladder ? get(`/v1/ladders/${encodeURIComponent(filters.ladder)}`) : [],
+      filters.ladder ? get(ladderPath(filters.ladder)) : [],
     ]);
     for (const { id, name } of answers.flatMap(({ value }) => value ?? [])) ladders.set(id, name);
     redraw();

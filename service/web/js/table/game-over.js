@@ -1,7 +1,8 @@
 // Resigning, and what is offered when a game has ended.
 
-import { gamePath, joinTable } from "../api/games.js";
 import { post } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
+import { joinTable } from "../evidence/signed-requests.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { confirmDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";

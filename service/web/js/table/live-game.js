@@ -2,12 +2,12 @@
 // snapshots, because only the server says which moves are legal.
 
 import { ApiError } from "../api/errors.js";
-import { gamePath } from "../api/games.js";
 import { get } from "../api/http.js";
 import { sleep } from "../api/polling.js";
 import { followGame } from "../api/stream.js";
-import { toast } from "../ui/toast.js";
+import { gamePath } from "../api/urls.js";
 import { sendCommand } from "../evidence/signed-requests.js";
+import { toast } from "../ui/toast.js";
 import { GameHistory } from "./history.js";
 import { snapshotFor } from "./snapshot.js";
 

@@ -1,8 +1,8 @@
 // Watching a table of house bots with their cards face up.
 
-import { gamePath } from "../api/games.js";
 import { get } from "../api/http.js";
 import { retry } from "../api/polling.js";
+import { gamePath } from "../api/urls.js";
 import { button } from "../ui/buttons.js";
 import { toast } from "../ui/toast.js";
 import { snapshotFor } from "./snapshot.js";

@@ -1,9 +1,9 @@
 // Taking a seat, giving it back, and inviting others.
 
 import { ensurePlayer } from "../account/sign-in.js";
-import { gamePath, joinTable } from "../api/games.js";
 import { requestJson } from "../api/http.js";
-import { leaveTable } from "../evidence/signed-requests.js";
+import { gamePath } from "../api/urls.js";
+import { joinTable, leaveTable } from "../evidence/signed-requests.js";
 import { currentPlayer } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";

@@ -1,10 +1,10 @@
 // A game whose players share one device. It holds one player's cards at most: those of whoever
 // has lifted the cover. Nobody moves elsewhere and no clock runs, so it needs no stream.
 
-import { gamePath, joinTable } from "../api/games.js";
 import { get } from "../api/http.js";
 import { retry } from "../api/polling.js";
-import { sendCommand } from "../evidence/signed-requests.js";
+import { gamePath } from "../api/urls.js";
+import { joinTable, sendCommand } from "../evidence/signed-requests.js";
 import { GameHistory } from "../table/history.js";
 import { snapshotFor } from "../table/snapshot.js";
 

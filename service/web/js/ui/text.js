@@ -36,6 +36,9 @@ export const ordinal = (rank) => rank + (["", "st", "nd", "rd"][rank] ?? "th");
 export const replaceControls = (text) =>
   String(text).replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, "\ufffd");
 
+/** The same, for a text whose line breaks are kept. */
+export const replaceControlsInLines = (text) => text.split(/\r?\n/).map(replaceControls).join("\n");
+
 /** Format `seconds` in the largest unit that divides it exactly, such as "5 minutes". */
 export function formatDuration(seconds) {
   const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? UNITS.at(-1);
