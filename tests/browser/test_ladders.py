@@ -71,7 +71,8 @@ def test_a_ladder_shows_the_servers_standings_with_its_chart_csv_and_replays(new
     assert best["width"] > 20
     expect(host.page.locator(".plot .series")).to_have_count(2)
     score = next(met["score"] for met in ladder["head_to_head"] if met["name"] == names[0])
-    expect(host.page.locator(".head-to-head b").first).to_contain_text(f"{score:.0%}")
+    # It has no mark, because four games are too few for a verdict.
+    expect(host.page.locator(".head-to-head b").first).to_have_text(f"{score:.0%}")
     assert host.overflow() == 0
 
     assert [(row["name"], int(row["elo"])) for row in download(host, "Standings CSV")] == [
