@@ -18,7 +18,7 @@ from benchmarks.harness import (
 )
 from domain.games.registry import GAMES
 
-GAME_COUNT, SECONDS = 600, 40
+GAME_COUNT, SECONDS = 600, 12
 
 
 def one_match(game: str, checkout: Checkout, games: int = GAME_COUNT) -> Figures:

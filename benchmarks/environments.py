@@ -9,10 +9,8 @@ than an action space's `sample`. Only steps that make a move are counted.
 from random import Random
 from typing import Any
 
-from benchmarks.playouts import Playout, median_rates
+from benchmarks.playouts import OPEN_SPIEL, Playout, rates_by_round, report_rates
 from roost.env import cluk_cluk_v0, piou_piou_v0
-
-OPEN_SPIEL = "OpenSpiel crazy_eights"
 
 
 def roost(env: Any) -> Playout:
@@ -55,7 +53,5 @@ def main() -> None:
         for module in (piou_piou_v0, cluk_cluk_v0)
         for make in (module.env, module.raw_env)
     }
-    rates = median_rates({**engines, OPEN_SPIEL: open_spiel_crazy_eights(Random(1))})
-    print(f"{'':24}{'steps/s':>10}{'x OpenSpiel':>13}")
-    for engine, rate in rates.items():
-        print(f"{engine:24}{rate:10,.0f}{rate / rates[OPEN_SPIEL]:13.2f}")
+    rounds = rates_by_round({**engines, OPEN_SPIEL: open_spiel_crazy_eights(Random(1))})
+    report_rates(rounds, "steps/s", {"x OpenSpiel": OPEN_SPIEL})

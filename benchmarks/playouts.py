@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 from random import Random
 from statistics import median
-from typing import Any
 
+from benchmarks.harness import Figures
 from domain.games.registry import GAMES
 from domain.log.randomness import PlayoutRandomness
 
@@ -71,24 +71,20 @@ def open_spiel_crazy_eights(random: Random) -> Playout:
     return playout
 
 
-def median_rates(
-    engines: dict[str, Playout], seconds: float = 0.3, rounds: int = 7
-) -> dict[str, float]:
-    """Median moves a second of CPU time. The engines take turns, so drift affects all alike."""
-    samples = [{name: _rate(one, seconds) for name, one in engines.items()} for _ in range(rounds)]
-    return {name: median(sample[name] for sample in samples) for name in engines}
+def rates_by_round(engines: dict[str, Playout], rounds: int = 31) -> list[Figures]:
+    """Moves a second of CPU time. The engines take short turns, so drift affects all alike."""
+    return [{name: _rate(playout, 0.1) for name, playout in engines.items()} for _ in range(rounds)]
 
 
-def measure(seconds: float = 0.3, rounds: int = 7) -> dict[str, Any]:
-    random = Random(1)
-    ours = {f"{name}, {n} seats": roost(name, n, random) for name in GAMES for n in (2, 4)}
-    engines = {**ours, RLCARD: rlcard_uno(random), OPEN_SPIEL: open_spiel_crazy_eights(random)}
-    rates = median_rates(engines, seconds, rounds)
-    return {
-        "moves_per_second": rates,
-        "times_rlcard": {name: rates[name] / rates[RLCARD] for name in ours},
-        "times_open_spiel": {name: rates[name] / rates[OPEN_SPIEL] for name in ours},
-    }
+def report_rates(rounds: list[Figures], unit: str, peers: dict[str, str]) -> None:
+    """Print each engine's median rate, and the median of its ratios to each peer in a round."""
+    print(f"{'':24}{unit:>10}", *(f"{heading:>12}" for heading in peers))
+    for engine in rounds[0]:
+        rate = median(rates[engine] for rates in rounds)
+        ratios = (
+            median(rates[engine] / rates[peer] for rates in rounds) for peer in peers.values()
+        )
+        print(f"{engine:24}{rate:10,.0f}", *(f"{ratio:12.2f}" for ratio in ratios))
 
 
 def _rate(playout: Playout, seconds: float) -> float:
@@ -99,11 +95,9 @@ def _rate(playout: Playout, seconds: float) -> float:
 
 
 def main() -> None:
-    figures = measure()
-    print(f"{'':24}{'moves/s':>10}{'x RLCard':>10}{'x OpenSpiel':>13}")
-    for engine, rate in figures["moves_per_second"].items():
-        line = f"{engine:24}{rate:10,.0f}"
-        if engine in figures["times_rlcard"]:
-            line += f"{figures['times_rlcard'][engine]:10.2f}"
-            line += f"{figures['times_open_spiel'][engine]:13.2f}"
-        print(line)
+    random = Random(1)
+    ours = {f"{name}, {n} seats": roost(name, n, random) for name in GAMES for n in (2, 4)}
+    engines = {**ours, RLCARD: rlcard_uno(random), OPEN_SPIEL: open_spiel_crazy_eights(random)}
+    report_rates(
+        rates_by_round(engines), "moves/s", {"x RLCard": RLCARD, "x OpenSpiel": OPEN_SPIEL}
+    )
