@@ -51,12 +51,17 @@ def event_hash(seed: bytes, previous: str, seq: int, kind: str, at: Timestamp, d
     return hashlib.sha256(canonical(body)).hexdigest()
 
 
+def unhashed_event(fact: Fact, seq: int, at: Timestamp) -> Event:
+    """Turn a fact into an event that is in no chain. Its hash is all zeros."""
+    data = {**fact}
+    return {"seq": seq, "type": data.pop("type"), "at": at, "data": data, "hash": NO_HASH}
+
+
 def to_event(fact: Fact, seed: bytes, previous: str, seq: int, at: Timestamp) -> Event:
     """Turn a fact into the log's next event, with its number, time and hash."""
-    data = dict(fact)
-    kind = data.pop("type")
-    digest = event_hash(seed, previous, seq, kind, at, data)
-    return {"seq": seq, "type": kind, "at": at, "data": data, "hash": digest}
+    event = unhashed_event(fact, seq, at)
+    event["hash"] = event_hash(seed, previous, seq, event["type"], at, event["data"])
+    return event
 
 
 def fact_of(event: Event) -> Any:

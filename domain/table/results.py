@@ -42,3 +42,8 @@ def rank(game: Game[Any], state: Any, left_at: Sequence[int | None], reason: str
     ranks = [1 + sum(other > standing for other in standings) for standing in standings]
     winners = [] if reason in NO_WINNER else [seat for seat, n in enumerate(ranks) if n == 1]
     return {"winners": winners, "ranks": ranks, "reason": reason}
+
+
+def share_of_win(result: Result, seat: int) -> float:
+    """Return 1 for a sole winner, an equal part of 1 for each of several, and 0 for the others."""
+    return 1 / len(result["winners"]) if seat in result["winners"] else 0.0

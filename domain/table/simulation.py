@@ -1,4 +1,8 @@
-"""A game that is played in memory, with no clock and no hash chain. `roost.sim` makes it public."""
+"""A game that is played in memory, with no clock and no hash chain. `roost.sim` makes it public.
+
+It calls the game's functions without the referee, whose events and waits would cost a search
+several times what its moves do. So it has its own few lines for seats that leave.
+"""
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
@@ -7,11 +11,11 @@ from typing import Any, Self
 
 from domain.games.interface import Game, Move, Position, SearchSupport, Viewer
 from domain.games.registry import VERSIONS
-from domain.log.chain import NO_HASH, Event, Fact
+from domain.log.chain import NO_HASH, Event, Fact, unhashed_event
 from domain.log.events import Result
 from domain.log.randomness import PlayoutRandomness
 from domain.log.schema import by_type, validation_error
-from domain.table.results import rank
+from domain.table.results import rank, share_of_win
 from domain.table.views import redact_event
 from domain.text import join_words
 
@@ -145,7 +149,7 @@ class Simulation:
         """A seat's share of the win if the game is over; until then, `search`'s estimate of it."""
         self._check_seat(seat)
         if result := self.result:
-            return 1 / len(result["winners"]) if seat in result["winners"] else 0.0
+            return share_of_win(result, seat)
         evaluate = _support(self._origin.game).evaluate
         odds = {n: exp(evaluate(self._state, n)) for n in self._origin.seats if n not in self._left}
         return odds.get(seat, 0.0) / sum(odds.values())
@@ -154,6 +158,7 @@ class Simulation:
         """The game as a seat, or a spectator (None), sees it. It has the HTTP snapshot's fields."""
         game, state, start = self._origin.game, self._state, self._origin.position.snapshot
         legal = [] if seat is None else self.legal(seat)
+        default_move = {**game.default_move(state, seat)} if seat is not None and legal else None
         return {
             **{name: start.get(name) for name in _UNCHANGED},
             "options": dict(start["options"]),
@@ -170,9 +175,7 @@ class Simulation:
             "now": start["now"],
             "deadline": None,
             "legal": legal,
-            "default_move": None
-            if seat is None or not legal
-            else {**game.default_move(state, seat)},
+            "default_move": default_move,
             "view": dict(game.view(state, seat)),
         }
 
@@ -186,9 +189,8 @@ class Simulation:
             batches.append(steps)
         events: list[Event] = list(start.events[: start.snapshot["seq"]])
         for step in (step for steps in reversed(batches) for step in steps):
-            data, seq, at = _fact(self._origin.game, step), len(events) + 1, start.snapshot["now"]
-            kind = data.pop("type")
-            events.append({"seq": seq, "type": kind, "at": at, "data": data, "hash": NO_HASH})
+            fact = _fact(self._origin.game, step)
+            events.append(unhashed_event(fact, len(events) + 1, start.snapshot["now"]))
         return deepcopy([redact_event(self._origin.game, event, seat) for event in events])
 
     def __repr__(self) -> str:
@@ -247,9 +249,9 @@ class Simulation:
             raise ValueError(game.explain_illegal(self._state, seat, move))
 
 
-def _fact(game: Game[Any], step: _Step) -> dict[str, Any]:
+def _fact(game: Game[Any], step: _Step) -> Fact:
     if not isinstance(step, tuple):
-        return dict(step)
+        return step
     seat, move, had_left = step
     by = "absence" if had_left else "player"
     return {"type": "moved", "seat": seat, "by": by, "move": game.with_optional_fields(move)}

@@ -1,6 +1,6 @@
 """A referee for games whose log nobody will keep."""
 
-from domain.log.chain import NO_HASH, Event, Fact
+from domain.log.chain import Fact, unhashed_event
 from domain.table.referee import Referee
 from domain.table.state import evolve
 
@@ -12,8 +12,6 @@ class UnchainedReferee(Referee):
     """
 
     def _record(self, fact: Fact) -> None:
-        data = dict(fact)
-        kind, seq = data.pop("type"), self.table.seq + 1
-        event: Event = {"seq": seq, "type": kind, "at": self._now, "data": data, "hash": NO_HASH}
+        event = unhashed_event(fact, self.table.seq + 1, self._now)
         self.events.append(event)
         self.table = evolve(self.table, event)

@@ -74,7 +74,7 @@ def summary(table: Table) -> Summary:
         "created_at": table.created_at,
         "creator": created["creator"],
         "commitment": created["commitment"],
-        "options": dict(created["options"]),
+        "options": {**created["options"]},
         "ladder": created["ladder"],
         "rematch_of": created["rematch_of"],
         "seats": [{"seat": n, "name": s.name, "kind": s.kind} for n, s in enumerate(table.seats)],
@@ -87,8 +87,8 @@ def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
     game, state = table.game, table.state
     legal, default_move = [], None
     if viewer is not None and viewer in table.wait.seats:
-        legal = [dict(move) for move in game.legal_moves(state, viewer)]
-        default_move = dict(game.default_move(state, viewer))
+        legal = [{**move} for move in game.legal_moves(state, viewer)]
+        default_move = {**game.default_move(state, viewer)}
     return {
         **summary(table),
         "rules": game.version,
@@ -98,12 +98,12 @@ def snapshot(table: Table, viewer: Viewer, now: Timestamp) -> Snapshot:
         "turn": 0 if state is None else game.turn(state),
         "now": max(now, table.at),
         "you": viewer,
-        "awaiting": list(table.wait.seats),
+        "awaiting": [*table.wait.seats],
         "left": [n for n, seat in enumerate(table.seats) if seat.left_at is not None],
         "deadline": table.deadline,
         "legal": legal,
         "default_move": default_move,
-        "view": None if state is None else dict(game.view(state, viewer)),
+        "view": None if state is None else {**game.view(state, viewer)},
     }
 
 

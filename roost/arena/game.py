@@ -17,6 +17,7 @@ from domain.log.schema import by_type, validation_error
 from domain.log.timestamps import timestamp
 from domain.table.creation import created_event
 from domain.table.referee import Referee
+from domain.table.results import share_of_win
 from domain.table.unchained import UnchainedReferee
 from domain.table.views import redact_event, snapshot
 from roost.arena.schedule import Match
@@ -86,12 +87,13 @@ def play_game(
     rngs = [match.random(number, entrant) for entrant in seating]
     logs: list[list[dict[str, Any]]] = [[] for _ in seating]
     seats = [SeatOutcome(entrant) for entrant in seating]
-    # Bots that use the `random` module rather than `position.random` repeat too.
-    random.setstate(match.random(number, "module").getstate())
+    if not all(is_house):  # so that a bot that uses the `random` module repeats too
+        random.setstate(match.random(number, "module").getstate())
     while not (table := referee.table).result:
         seat = table.wait.seats[0]
         events = partial(_events_up_to, referee, seat, logs[seat], table.seq)
-        position = LazyPosition.of(dict(snapshot(table, seat, _NOW)), events, rngs[seat])
+        seen: Any = snapshot(table, seat, _NOW)
+        position = LazyPosition.of(seen, events, rngs[seat])
         bot, began = bots[seating[seat]], time.perf_counter()
         if is_house[seat]:  # it needs no guard: the referee checks every move anyway
             move, fault = bot(position), None
@@ -108,7 +110,7 @@ def play_game(
     result = table.result
     for seat, rank in enumerate(result["ranks"]):
         seats[seat].rank = rank
-        seats[seat].win = 1 / len(result["winners"]) if seat in result["winners"] else 0.0
+        seats[seat].win = share_of_win(result, seat)
     return Outcome(number, seats), referee.events
 
 

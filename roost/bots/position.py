@@ -26,9 +26,8 @@ class LazyPosition(Position):
     def of(
         cls, snapshot: dict[str, Any], fetch: Callable[[], list[dict[str, Any]]], random: Random
     ) -> Self:
-        position = cls(snapshot, (), random)
-        vars(position)["_fetch"] = fetch
-        del vars(position)["events"]
+        position = cls.__new__(cls)  # `__init__` would set `events`
+        vars(position).update(snapshot=snapshot, random=random, _fetch=fetch)
         return position
 
     @cached_property

@@ -26,6 +26,11 @@ class CheckedEnv(wrappers.BaseWrapper):  # type: ignore[misc]
         self._table = table
         self._is_reset = self._has_stepped = False
 
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and self._is_reset:
+            return getattr(self._table, name)
+        return super().__getattr__(name)
+
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         self._is_reset = self._has_stepped = True
         self.env.reset(seed, options)

@@ -24,7 +24,7 @@ _MOST_EGGS_A_ROUND = 4
 
 _DAY_FLAGS = {event: [event == day for day in _DAYS] for event in (None, *_DAYS)}
 _count_feed = counter(_FEED)
-_lists_by_seat = itemgetter("hand_sizes", "stash_sizes", *_FLAGS)
+_flags_of = itemgetter(*_FLAGS)
 
 
 def env(num_players: int = 4, render_mode: str | None = None) -> AECEnv:
@@ -57,16 +57,18 @@ def _moves(seats: int) -> list[Move]:
 
 
 def _features(view: Mapping[str, Any], seats: Sequence[int], turn: int) -> list[int]:
+    hand, eggs, plates = view["hand"], view["eggs"], view["plates"]
+    hand_sizes, stash_sizes = view["hand_sizes"], view["stash_sizes"]
+    played, passed, hiding, hoarding, stashed = _flags_of(view)
+    opener = (turn - 1) % len(seats)
     values = [turn, *_DAY_FLAGS[view["event"]]]
-    values += map(view["hand"].count, _ACTIONS)
+    values += hand.count("hoard"), hand.count("take"), hand.count("shove"), hand.count("hide")
     values += _count_feed(*view["stash"])
-    eggs, plates, opener = view["eggs"], view["plates"], (turn - 1) % len(seats)
-    rows = [*zip(*_lists_by_seat(view), strict=True)]
-    for seat in seats:
-        values.append(eggs[seat])
-        values += _count_feed(*plates[seat])
-        values += rows[seat]
-        values.append(seat == opener)
+    for n in seats:
+        values.append(eggs[n])
+        values += _count_feed(*plates[n])
+        values += hand_sizes[n], stash_sizes[n]
+        values += played[n], passed[n], hiding[n], hoarding[n], stashed[n], n == opener
     return values
 
 

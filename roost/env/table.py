@@ -13,6 +13,7 @@ from domain.games.interface import Move
 from domain.games.registry import GAMES
 from domain.log.randomness import PlayoutRandomness
 from domain.log.schema import validation_error
+from domain.table.results import rank, share_of_win
 from roost.env.actions import Actions
 from roost.env.encoding import Encoding, reward, seat_encoding
 
@@ -165,10 +166,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def _finish(self) -> None:
         """End the game and give the rewards."""
-        scores = list(self._game.scores(self._state))
-        best, seats = max(scores), len(scores)
-        for agent, score in zip(self.possible_agents, scores, strict=True):
-            share = 1 / scores.count(best) if score == best else 0.0
-            self.rewards[agent] = reward(share, seats)
+        game, seats = self._game, len(self.possible_agents)
+        result = rank(game, self._state, [None] * seats, game.ending(self._state) or "")
+        for seat, agent in enumerate(self.possible_agents):
+            self.rewards[agent] = reward(share_of_win(result, seat), seats)
             self.terminations[agent] = True
         self._accumulate_rewards()

@@ -37,12 +37,8 @@ class Replay:
         self._events = events
         self._tables = list(accumulate(events[1:], evolve, initial=begin(events[0])))
         last = self._tables[-1]
-        self.id, self.game, self.result, self.last_seq = (
-            last.id,
-            last.game.name,
-            last.result,
-            last.seq,
-        )
+        self.id, self.game = last.id, last.game.name
+        self.result, self.last_seq = last.result, last.seq
         self.names = [seat.name for seat in last.seats]
 
     def decisions(self, seat: int | None = None, *, seed: int | None = None) -> Iterator[Decision]:

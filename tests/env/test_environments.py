@@ -116,6 +116,17 @@ def test_a_masked_action_is_refused_raw_and_loses_the_game_wrapped():
     assert all(env.terminations.values())
 
 
+def test_a_loop_over_agents_stops_at_its_limit_and_must_step():
+    env = piou_piou_v0.env()
+    with pytest.raises(AssertionError, match="reset"):
+        env.agent_iter()
+    env.reset(seed=0)
+    steps = [env.step(env.last()[0]["action_mask"].argmax()) for _ in env.agent_iter(3)]
+    assert len(steps) == 3
+    with pytest.raises(AssertionError, match="need to call step"):
+        list(env.agent_iter(2))
+
+
 @pytest.mark.parametrize("wrong", [{"num_players": 6}, {"max_turns": 0}, {"render_mode": "3d"}])
 def test_a_bad_argument_is_named(wrong):
     with pytest.raises(ValueError, match=next(iter(wrong))):

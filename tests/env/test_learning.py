@@ -24,6 +24,24 @@ def test_a_bad_mask_is_refused_as_gymnasium_refuses_it(mask):
         Actions(3).sample(np.array(mask, np.int8))
 
 
+def test_masked_samples_are_the_ones_that_gymnasium_draws():
+    ours, theirs = Actions(9), gymnasium.spaces.Discrete(9)
+    ours.seed(1)
+    theirs.seed(1)
+    masks = np.random.default_rng(1).random((500, 9)) < 0.2  # many allow one action, or none
+    for mask in masks.astype(np.int8):
+        assert repr(ours.sample(mask)) == repr(theirs.sample(mask))
+
+
+def test_the_order_of_a_moves_fields_does_not_change_the_mask():
+    state = sim.new_game("cluk-cluk", 4, seed=1)
+    while state.awaiting:
+        snapshot = state.snapshot(seat := state.awaiting[0])
+        turned = {**snapshot, "legal": [dict(reversed(move.items())) for move in snapshot["legal"]]}
+        assert cluk_cluk_v0.mask_of(turned).tolist() == cluk_cluk_v0.mask_of(snapshot).tolist()
+        state = state.play(seat, sim.random(state.position(seat)))
+
+
 @each_game
 def test_a_snapshot_is_encoded_as_the_environment_encodes_that_state(name):
     module, state = MODULES[name], sim.new_game(name, 3, seed=1)

@@ -35,15 +35,11 @@ def heuristic(position: Position) -> Move:
     """Pick at random among the moves that `_best` prefers."""
     snapshot = position.snapshot
     view = snapshot["view"]
+    eggs, sizes = tuple(view["eggs"]), tuple(view["sizes"])
+    played: Played = tuple(["hide" if hiding else None for hiding in view["hiding"]])
+    own = view["hand"], len(view["stash"])
     observation = _Observation(
-        seat=snapshot["you"],
-        rounds_left=ROUNDS - snapshot["turn"],
-        day=view["event"],
-        eggs=tuple(view["eggs"]),
-        sizes=tuple(view["sizes"]),
-        played=tuple(["hide" if hiding else None for hiding in view["hiding"]]),
-        hand=view["hand"],
-        stash_size=len(view["stash"]),
+        snapshot["you"], ROUNDS - snapshot["turn"], view["event"], eggs, sizes, played, *own
     )
     return position.random.choice(_best(snapshot["legal"], observation))
 
