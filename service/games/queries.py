@@ -1,10 +1,9 @@
 """Reading games: snapshots, events, lists and replays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from domain.errors import TooNew
 from domain.games.interface import Game
 from domain.log.chain import Event
 from domain.log.seat_keys import bound_key
@@ -12,7 +11,7 @@ from domain.table.state import Table
 from domain.table.views import Summary, snapshot
 from service.common.checks import check_seq
 from service.common.offload import in_background
-from service.errors import ArchiveUnavailable, CorruptLog, RequestError
+from service.errors import RequestError
 from service.games.access import is_member, must_join_by, require_access
 from service.games.openings import lobby_events, opening, redact_with_salts
 from service.players.caller import Caller, Player
@@ -49,12 +48,9 @@ class GameQueries:
         check_seq("after", after, log.table.seq)
         return log
 
-    def load_if_readable(self, game_id: str) -> GameLog | None:
-        """Return a game's log, or None if it is missing, damaged, too new or out of reach."""
-        try:
-            return self.games.load(game_id)
-        except (CorruptLog, TooNew, ArchiveUnavailable):
-            return None
+    def load_readable(self, game_ids: Iterable[str]) -> list[GameLog]:
+        """Return these games' logs, less any that is missing, damaged, too new or out of reach."""
+        return list(self.games.load_readable(game_ids).values())
 
     def game_played_at(self, game_id: str, caller: Caller) -> Game[Any]:
         """Return the rules that a game is played by. They never change, so the cache may answer."""
@@ -132,7 +128,7 @@ class GameQueries:
         """Return a snapshot of each game where the player has a seat, or one reserved."""
         invited = self.index.unfinished_ids("invited", player.name, _MOST_INVITATIONS)
         ids = sorted({*self.seated_ids(player), *invited}, reverse=True)
-        logs = filter(None, map(self.load_if_readable, ids))
+        logs = self.load_readable(ids)
         snapshots = (self.snapshot_for(Caller(player), log, log.table) for log in logs)
         return [shown for shown in snapshots if not shown["result"]]
 

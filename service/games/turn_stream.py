@@ -78,7 +78,7 @@ class TurnStreams:
                 if RECHECK in hints or time.monotonic() >= recheck_at:
                     recheck_at = time.monotonic() + _RECHECK_SECONDS
                     ids |= {*sent.steps, *self.queries.seated_ids(player)}
-                for log in filter(None, map(self.queries.load_if_readable, sorted(ids))):
+                for log in self.queries.load_readable(sorted(ids)):
                     table = log.table
                     self.open_tables.note_visit(table, caller)
                     must_join = joins and must_join_by(table, caller) is not None

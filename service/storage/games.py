@@ -3,15 +3,19 @@
 A finished game may have moved to the archive. No caller of this module can tell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from redis.exceptions import ResponseError
+
+from domain.errors import TooNew
 from domain.log.chain import Event
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
 from service.common.cache import Cache
 from service.common.offload import in_background
-from service.errors import CorruptLog
+from service.errors import ArchiveUnavailable, CorruptLog
 from service.storage import archived_log
 from service.storage.archive import Archive
 from service.storage.fingerprint import RequestFingerprint
@@ -36,6 +40,22 @@ class GameChange(NamedTuple):
     signed: bytes | None = None  # the player's statement for the first event
 
 
+class Append(NamedTuple):
+    """A change, with the request that made it, if any, and the new due times of its game."""
+
+    change: GameChange
+    request: RequestFingerprint | None
+    schedule: Sequence[Due]
+
+
+class _Tail(NamedTuple):
+    """A game's entries from the newest that this process knew, which is that of `known`."""
+
+    log: GameLog | None
+    known: Table | None
+    entries: list[streams.Entry]
+
+
 class GameRepository:
     """Each write also updates the game's indexes and the schedule, and wakes listeners."""
 
@@ -50,19 +70,24 @@ class GameRepository:
 
     def load(self, game_id: str) -> GameLog | None:
         """Return the log as the store has it now, or None if there is no such game."""
-        if not is_id(game_id):
-            return None
+        return self._load(game_id, None) if is_id(game_id) else None
+
+    def load_readable(self, game_ids: Iterable[str]) -> dict[str, GameLog]:
+        """Load several games in one round trip, and return them by id.
+
+        A game that is missing, damaged, too new or out of reach is left out. `load` tells which.
+        """
+        ids, logs = list(filter(is_id, game_ids)), {}
+        tails: Sequence[_Tail | None]
         try:
-            with game_codec.reporting_damage(game_id):
-                log = self._from_redis(game_id) or self._from_archive(game_id)
-        except CorruptLog:
-            self._cache.drop(game_id)
-            raise
-        if log:
-            self._remember(log)
-        else:
-            self._cache.drop(game_id)
-        return log
+            tails = self._read_tails(ids)
+        except ResponseError:  # a key is damaged, so each is read alone
+            tails = [None] * len(ids)
+        for game_id, tail in zip(ids, tails, strict=True):
+            with suppress(CorruptLog, TooNew, ArchiveUnavailable):
+                if log := self._load(game_id, tail):
+                    logs[game_id] = log
+        return logs
 
     def missing(self, game_ids: Sequence[str]) -> list[str]:
         """Return those of `game_ids` that Redis lacks. `create` refuses any that is archived."""
@@ -86,14 +111,23 @@ class GameRepository:
         self, change: GameChange, request: RequestFingerprint | None, schedule: Sequence[Due]
     ) -> bool:
         """Store a change. Return False, writing nothing, if the game has moved on since."""
-        log, before, events, after, signed = change
-        stored, stream = encode(events, request, signed), keys.stream("game", after.id)
-        commands = game_codec.append_commands(stream, stored) + _derived(before, after, schedule)
-        if not streams.write(self._db, stream, _head(before), commands):
-            return False
-        log.extend(stored, after)
-        self._remember(log)
-        return True
+        return self.append_many([Append(change, request, schedule)])[0]
+
+    def append_many(self, appends: Sequence[Append]) -> list[bool]:
+        """Do several `append`s in one round trip. Each succeeds or fails by itself."""
+        encoded, writes = [], []
+        for (_, before, events, after, signed), request, schedule in appends:
+            encoded.append(stored := encode(events, request, signed))
+            stream = keys.stream("game", after.id)
+            commands = game_codec.append_commands(stream, stored)
+            commands += _derived(before, after, schedule)
+            writes.append(streams.Write(stream, _head(before), commands))
+        results = streams.write_many(self._db, writes)
+        for (change, _, _), stored, is_stored in zip(appends, encoded, results, strict=True):
+            if is_stored:
+                change.log.extend(stored, change.after)
+                self._remember(change.log)
+        return results
 
     def reschedule(self, table: Table, schedule: Sequence[Due]) -> None:
         """Set the due times of a game's tasks, unless the game has moved on from `table`."""
@@ -115,11 +149,32 @@ class GameRepository:
     def _in_redis(self, game_id: str) -> bool:
         return bool(self._db.call("EXISTS", keys.stream("game", game_id)))
 
-    def _from_redis(self, game_id: str) -> GameLog | None:
-        log = self._cache.get(game_id)
-        known = log.table if log else None
-        stream = keys.stream("game", game_id)
-        entries = streams.read_whole(self._db, stream, known.seq if known else 1)
+    def _load(self, game_id: str, tail: _Tail | None) -> GameLog | None:
+        if tail and tail.log and tail.known and _has_no_news(tail.known, tail.entries):
+            return tail.log
+        try:
+            with game_codec.reporting_damage(game_id):
+                log = self._from_redis(game_id, tail) or self._from_archive(game_id)
+        except CorruptLog:
+            self._cache.drop(game_id)
+            raise
+        if log:
+            self._remember(log)
+        else:
+            self._cache.drop(game_id)
+        return log
+
+    def _read_tails(self, game_ids: Sequence[str]) -> list[_Tail]:
+        logs = list(map(self._cache.get, game_ids))
+        tables = [log.table if log else None for log in logs]
+        starts = [
+            (keys.stream("game", game_id), table.seq if table else 1)
+            for game_id, table in zip(game_ids, tables, strict=True)
+        ]
+        return list(map(_Tail, logs, tables, streams.read_many(self._db, starts)))
+
+    def _from_redis(self, game_id: str, tail: _Tail | None = None) -> GameLog | None:
+        log, known, entries = tail or self._read_tails([game_id])[0]
         if known and not entries and not self._in_redis(game_id):
             return None
         if known and (not entries or entries[0].fields[1].hex() != known.hash):
@@ -159,6 +214,10 @@ class GameRepository:
 
 def _head(table: Table) -> bytes:
     return bytes.fromhex(table.hash)
+
+
+def _has_no_news(known: Table, entries: Sequence[streams.Entry]) -> bool:
+    return len(entries) == 1 and entries[0].fields[1:2] == [_head(known)]
 
 
 def _unpacked(packed: bytes) -> GameLog:

@@ -9,18 +9,19 @@ from typing import Any, NamedTuple
 
 from service.common.cache import Cache
 from service.storage.redis import due_sets, indexes, keys
-from service.storage.redis.connection import Database, Script, pages
+from service.storage.redis.connection import Database, Script, pages, run_many
 from service.storage.tasks import Queue, Task
 
 _NEVER_MS = 10**15
 _MOST_DUE_A_PARTITION = 2000
 _CACHED_OWNERS = 50_000
 
+# A task that is leased until the same time counts too, so that the script is safe to repeat.
 _LEASE = Script("""
 local leased = {}
 for i = 3, #ARGV do
-  local score = redis.call('ZSCORE', KEYS[1], ARGV[i])
-  if score and tonumber(score) <= tonumber(ARGV[1]) then
+  local score = tonumber(redis.call('ZSCORE', KEYS[1], ARGV[i]) or '')
+  if score and (score <= tonumber(ARGV[1]) or score == tonumber(ARGV[2])) then
     redis.call('ZADD', KEYS[1], ARGV[2], ARGV[i])
     leased[#leased + 1] = ARGV[i]
   end
@@ -88,11 +89,10 @@ class ScheduleRepository:
             by_key.setdefault((due_sets.key_of(task), self._delays[task.queue]), []).append(
                 task.name
             )
-        leased = {
-            name.decode()
-            for (key, delay), names in by_key.items()
-            for name in self._db.run(_LEASE, [key], [now - delay, until - delay, *names])
-        }
+        calls: list[tuple[list[str], list[str | int]]] = [
+            ([key], [now - delay, until - delay, *names]) for (key, delay), names in by_key.items()
+        ]
+        leased = {name.decode() for names in run_many(self._db, _LEASE, calls) for name in names}
         return [task for task in tasks if task.name in leased]
 
     def postpone(self, task: Task, until: int) -> None:
@@ -100,8 +100,8 @@ class ScheduleRepository:
             "ZADD", due_sets.key_of(task), "XX", until - self._delays[task.queue], task.name
         )
 
-    def remove(self, task: Task) -> None:
-        self._db.call("ZREM", due_sets.key_of(task), task.name)
+    def remove(self, *tasks: Task) -> None:
+        self._db.batch([("ZREM", due_sets.key_of(task), task.name) for task in tasks])
 
     def bring_forward(self, queue: Queue, now: int, horizon: int) -> None:
         """Make every task that is due before `horizon` due now."""

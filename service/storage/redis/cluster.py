@@ -41,12 +41,12 @@ class Cluster:
         self._refreshing = threading.Lock()
 
     def call(self, *command: Arg) -> Any:
-        return self._send(_slot(command[1]), command)
+        return self._send(_slot_of(command), command)
 
     def batch(self, commands: Sequence[Command]) -> list[Any]:
         by_owner: dict[Address, list[int]] = {}
         for place, command in enumerate(commands):
-            by_owner.setdefault(self._owners[_slot(command[1])], []).append(place)
+            by_owner.setdefault(self._owners[_slot_of(command)], []).append(place)
         replies: dict[int, Any] = {}
         for owner, places in by_owner.items():
             some = [commands[place] for place in places]
@@ -137,6 +137,10 @@ class Cluster:
         connect = partial(self._connect, host=address[0], port=address[1])
         wait = ReplicaWait(self._replicas, in_cluster=True) if self._replicas else None
         return self._nodes.setdefault(address, Server(connect, wait))
+
+
+def _slot_of(command: Command) -> int:
+    return _slot(command[3 if command[0] == "EVALSHA" else 1])
 
 
 def _slot(key: Arg) -> int:

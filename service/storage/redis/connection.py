@@ -48,7 +48,7 @@ class Database(Protocol):
     """One server, or a cluster.
 
     A command is sent again when its reply is lost, so every caller must be safe against a repeat.
-    A command's first argument is its key. Replies are RESP2, undecoded.
+    A command is routed by its first key. Replies are RESP2, undecoded.
     """
 
     def call(self, *command: Arg) -> Any: ...
@@ -185,6 +185,16 @@ def _reply(connection: Any) -> Any:
 def _may_be_replaced(error: Exception) -> bool:
     """A primary that has been replaced is first left by its replicas, and then demoted."""
     return isinstance(error, Unconfirmed) or is_demotion(error) or "NOREPLICAS" in str(error)
+
+
+def run_many(
+    db: Database, script: Script, calls: Sequence[tuple[Sequence[str], Sequence[Arg]]]
+) -> list[Any]:
+    """Run a script for each pair of keys and arguments, in one round trip and with one fsync."""
+    try:
+        return db.batch([("EVALSHA", script.sha, len(keys), *keys, *args) for keys, args in calls])
+    except errors.NoScriptError:
+        return [db.run(script, keys, args) for keys, args in calls]
 
 
 def scan(db: Database, pattern: str) -> Iterator[str]:

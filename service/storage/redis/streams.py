@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from service.common.usage import note_stored
-from service.storage.redis.connection import Arg, Command, Database, Script
+from service.storage.redis.connection import Arg, Command, Database, Script, run_many
 
 _PAGE = 2000
 _BYTES_BESIDE_VALUES = 50
@@ -54,25 +54,44 @@ class Entry(NamedTuple):
     fields: list[bytes]  # names and values in turn: hash, event, then any others
 
 
-def write(db: Database, stream: str, head: bytes, commands: Sequence[Command]) -> bool:
-    """Run all of `commands` if the stream's newest hash is `head`. Otherwise return False.
+class Write(NamedTuple):
+    """Commands to run if a stream's newest hash is `head`.
 
     An empty `head` stands for a stream that does not exist. Put appends first: when Redis is out
     of memory, it stops a script only before its first write.
     """
-    touched = {stream: None}
-    args: list[Arg] = [head]
-    size = 0
-    for command in commands:
+
+    stream: str
+    head: bytes
+    commands: Sequence[Command]
+
+
+def write(db: Database, stream: str, head: bytes, commands: Sequence[Command]) -> bool:
+    """Make one `Write`. Return False, writing nothing, if the stream has another head."""
+    return write_many(db, [Write(stream, head, commands)])[0]
+
+
+def write_many(db: Database, writes: Sequence[Write]) -> list[bool]:
+    """Make several writes in one round trip. Each succeeds or fails by itself."""
+    calls = list(map(_keys_and_arguments, writes))
+    results = list(map(bool, run_many(db, _WRITE, calls)))
+    for (_, _, commands), (_, args), is_written in zip(writes, calls, results, strict=True):
+        if is_written:
+            entries = len([command for command in commands if command[0] != "PUBLISH"])
+            values = sum([len(arg) for arg in args if type(arg) is bytes])
+            note_stored(entries * _BYTES_BESIDE_VALUES + values)
+    return results
+
+
+def _keys_and_arguments(write: Write) -> tuple[list[str], list[Arg]]:
+    touched = {write.stream: None}
+    args: list[Arg] = [write.head]
+    for command in write.commands:
         args.append(len(command))
         args += command
         if command[0] != "PUBLISH":
             touched[str(command[1])] = None
-            size += _BYTES_BESIDE_VALUES
-    if not db.run(_WRITE, list(touched), args):
-        return False
-    note_stored(size + sum([len(arg) for arg in args if type(arg) is bytes]))
-    return True
+    return list(touched), args
 
 
 def at_most(key: str, member: str, score: int) -> Command:
@@ -82,16 +101,32 @@ def at_most(key: str, member: str, score: int) -> Command:
 
 def read_whole(db: Database, stream: str, first: int) -> list[Entry]:
     """Return the entries from seq `first` on, or none if the stream was deleted between pages."""
-    entries = list(read(db, stream, first))
-    return [] if len(entries) >= _PAGE and not db.call("EXISTS", stream) else entries
+    return read_many(db, [(stream, first)])[0]
+
+
+def read_many(db: Database, starts: Sequence[tuple[str, int]]) -> list[list[Entry]]:
+    """Do `read_whole` for each stream and seq. Their first pages share a round trip."""
+    found = list(map(_entries, db.batch([_page_from(*start) for start in starts])))
+    for (stream, _), entries in zip(starts, found, strict=True):
+        if len(entries) == _PAGE:
+            entries += read(db, stream, entries[-1].seq + 1)
+            if not db.call("EXISTS", stream):
+                entries.clear()
+    return found
 
 
 def read(db: Database, stream: str, first: int) -> Iterator[Entry]:
     """Yield the entries from seq `first` on."""
     while True:
-        page = db.call("XRANGE", stream, f"{first}-0", "+", "COUNT", _PAGE)
-        for entry_id, fields in page:
-            first = int(entry_id[:-2]) + 1
-            yield Entry(first - 1, fields)
+        yield from (page := _entries(db.call(*_page_from(stream, first))))
         if len(page) < _PAGE:
             return
+        first = page[-1].seq + 1
+
+
+def _page_from(stream: str, first: int) -> Command:
+    return "XRANGE", stream, f"{first}-0", "+", "COUNT", _PAGE
+
+
+def _entries(page: list[tuple[bytes, list[bytes]]]) -> list[Entry]:
+    return [Entry(int(entry_id[:-2]), fields) for entry_id, fields in page]
