@@ -14,6 +14,7 @@ from service.games.open_tables import OpenTables
 from service.games.planner import TaskPlanner
 from service.games.queries import GameQueries
 from service.games.quick_match import QuickMatch
+from service.games.turn_poll import TurnPolls
 from service.games.turn_stream import TurnStreams
 from service.games.writer import GameWriter
 from service.ladders.commands import LadderCommands
@@ -107,6 +108,9 @@ class Service:
             self.visibility.mask,
             self.open_tables,
         )
+        self.turn_polls = TurnPolls(
+            store.notifications, self.game_queries, self.accounts, self.quotas
+        )
 
         self.ladder_writer = LadderWriter(store.ladders, clock)
         self.ladder_queries = LadderQueries(store.ladders)
@@ -123,7 +127,7 @@ class Service:
             clock,
         )
         self.fault_reports = FaultReports(store.faults, store.games)
-        self.endings.subscribe("ladder", "ladders", self.ladder_scheduler.record_game)
+        self.endings.subscribe("ladder", "ladders", self.ladder_scheduler.record_games)
 
         self.disputes = Disputes(store.disputes, store.games, self.quotas, clock)
         self.ladder_rulings = LadderRulings(

@@ -76,6 +76,11 @@ class StoreFull(StoreUnavailable):
         super().__init__(cause)
 
 
+def is_outage(error: object) -> bool:
+    """Return whether an error would hit every game, and not only the one that raised it."""
+    return isinstance(error, StoreUnavailable) and not isinstance(error, ArchiveUnavailable)
+
+
 class CorruptLog(Exception):
     """What is stored for a game, a ladder or a game's disputes cannot be read."""
 

@@ -18,7 +18,7 @@ from service.games.planner import TaskPlanner, bots_due
 from service.games.writer import GameWriter
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog
-from service.storage.games import GameRepository
+from service.storage.games import GameChange, GameRepository
 
 _SLICE_SECONDS = 0.02
 """One game's share of a job. All the moves that fit in it go into one append."""
@@ -38,8 +38,21 @@ class BotTurns:
     games: GameRepository
     clock: Clock
 
-    def play(self, log: GameLog) -> None:
-        """Play the moves that are due. If a player moves first, nothing is stored."""
+    def play(self, logs: Sequence[GameLog]) -> None:
+        """Play the moves that are due. Where a player moves first, nothing is stored.
+
+        Quick turns share one append. None waits much for it, as the next seat's clock is running.
+        """
+        changes: list[GameChange] = []
+        began = time.monotonic()
+        for log in logs:
+            if change := self._play_in(log):
+                changes.append(change)
+            if time.monotonic() - began >= _SLICE_SECONDS or log is logs[-1]:
+                self.writer.append_many_for_worker(changes)
+                changes, began = [], time.monotonic()
+
+    def _play_in(self, log: GameLog) -> GameChange | None:
         stored = log.table
         referee = Referee(stored, log.secrets.seed, self.clock.now())
         stop = time.monotonic() + _SLICE_SECONDS
@@ -51,9 +64,9 @@ class BotTurns:
             referee.set_clock(self.clock.now())
             referee.move(seat, move)
         if referee.events:
-            self.writer.append_for_worker(log, stored, referee)
-        else:
-            self.games.reschedule(stored, self.planner.bots_or_ending_task(stored))
+            return GameChange(log, stored, referee.events, referee.table)
+        self.games.reschedule(stored, self.planner.bots_or_ending_task(stored))
+        return None
 
     def _is_due(self, table: Table) -> bool:
         at = bots_due(table)

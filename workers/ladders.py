@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from service.ladders.rulings import LadderRulings
 from service.ladders.scheduler import LadderScheduler
-from service.storage.game_log import GameLog
+from service.storage.games import GameRepository
+from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Task
 
 
@@ -12,9 +13,14 @@ from service.storage.tasks import Task
 class LadderTasks:
     scheduler: LadderScheduler
     rulings: LadderRulings
+    games: GameRepository
+    schedule: ScheduleRepository
 
     def start_games(self, task: Task) -> None:
         self.scheduler.start_games(task.id)
 
-    def record_rulings(self, task: Task, log: GameLog) -> None:
-        self.rulings.record(log.table)
+    def record_rulings(self, task: Task) -> None:
+        if log := self.games.load(task.id):
+            self.rulings.record(log.table)
+        else:
+            self.schedule.remove(task)

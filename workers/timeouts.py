@@ -1,5 +1,6 @@
 """Games' clocks: playing timeouts, expiring idle games, and extending waits after an outage."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.ladders.tables import join_deadline
@@ -13,12 +14,13 @@ from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.heartbeats import Uptime
 from service.storage.lateness import LatenessRepository
+from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Due, Task
 
 _RETRY_IN_OUTAGE_MS = 1000
 
 
-@dataclass
+@dataclass(frozen=True)
 class Timeouts:
     writer: GameWriter
     planner: TaskPlanner
@@ -26,18 +28,21 @@ class Timeouts:
     games: GameRepository
     lateness: LatenessRepository
     clock: Clock
-    _uptime: Uptime | None = None
+    schedule: ScheduleRepository
 
-    def begin_job(self) -> None:
-        """Read the outages once, for all the tasks of a job."""
-        self._uptime = self.heartbeat.current_uptime()
+    def handle(self, tasks: Sequence[Task]) -> None:
+        uptime = self.heartbeat.current_uptime()
+        for task in tasks:
+            if log := self.games.load(task.id):
+                self._check_clock(task, log, uptime)
+            else:
+                self.schedule.remove(task)
 
-    def handle(self, task: Task, log: GameLog) -> None:
+    def _check_clock(self, task: Task, log: GameLog, uptime: Uptime) -> None:
         """Play the timeout or the expiry that is due. If a move comes first, nothing is stored.
 
         A ladder's game that an entrant has not joined in time is cancelled.
         """
-        uptime = self._uptime or self.heartbeat.current_uptime()
         table, now = log.table, self.clock.now()
         referee = Referee(table, log.secrets.seed, now)
         for since, until in uptime.outages:

@@ -1,11 +1,16 @@
 """What a ladder records when one of its games ends or is voided."""
 
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
 from domain.ladders.records import Rated, Record, SeatFigures, Voided
 from domain.ladders.state import Ladder
 from domain.log.events import Result
 from domain.table.state import Table
 
 FORFEITS_TO_BENCH = 2
+
+Ending = tuple[Table, list[SeatFigures]]
 
 
 def ending_record(table: Table, result: Result, figures: list[SeatFigures]) -> Rated | Voided:
@@ -47,6 +52,25 @@ def records_for_ending(ladder: Ladder, table: Table, figures: list[SeatFigures])
         if is_current and entrant.forfeits + 1 >= FORFEITS_TO_BENCH:
             records.append({"type": "withdrew", "name": entrant.name, "reason": "benched"})
     return records
+
+
+def records_for_endings(ladder: Ladder, endings: Sequence[Ending]) -> list[Record]:
+    """Do `records_for_ending` for one of the `independent_groups`."""
+    return [record for ending in endings for record in records_for_ending(ladder, *ending)]
+
+
+def independent_groups(endings: Sequence[Ending]) -> Iterator[list[Ending]]:
+    """Split endings, in order, into groups that can each be counted in one append.
+
+    A game that someone left is alone: whether they are benched depends on the games before it.
+    """
+
+    def own_group(ending: Ending) -> str | None:
+        table, figures = ending
+        was_left = table.result and ending_record(table, table.result, figures)["left"]
+        return table.id if was_left else None
+
+    return (list(group) for _, group in groupby(endings, own_group))
 
 
 def records_for_upheld_dispute(ladder: Ladder, table: Table) -> list[Record]:

@@ -21,7 +21,7 @@ from service.players.caller import Caller
 from service.storage.clock import Clock
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog, Secrets
-from service.storage.games import GameChange, GameRepository
+from service.storage.games import Append, GameChange, GameRepository
 from service.storage.optimistic import load_decide_append
 from service.telemetry import metrics
 
@@ -33,6 +33,15 @@ StatementCheck = Callable[[GameLog, Table, Event], bytes | None]
 
 It returns the statement to store with that event, if there is one.
 """
+
+
+class Update(NamedTuple):
+    """The arguments of `GameWriter.update`. The caller must have a `request`."""
+
+    game_id: str
+    caller: Caller
+    action: Action
+    check: StatementCheck | None
 
 
 class Outcome(NamedTuple):
@@ -106,12 +115,42 @@ class GameWriter:
             load_decide_append(lambda: self.games.load(game_id), decide, append, "this game")
         )
 
+    def try_together(self, updates: Sequence[Update]) -> list[Outcome | None]:
+        """Carry out requests for different games, with one append for all.
+
+        None stands for a request that this did not settle: give it to `update`, which also finds
+        the reason for a refusal. As there, the cache is tried before the store is read.
+        """
+        done = self._append_together(updates, self.games.cached)
+        if left := [each for each in updates if each.game_id not in done]:
+            logs = self.games.load_readable(each.game_id for each in left)
+            done |= self._append_together(left, logs.get)
+        return [done.get(each.game_id) for each in updates]
+
     def append_for_worker(self, log: GameLog, before: Table, referee: Referee) -> bool:
         """Store what a worker did. Return False if the game has moved on meanwhile.
 
         There is no need to try again: the append that came first has rescheduled the game.
         """
         return self._append(GameChange(log, before, referee.events, referee.table), None)
+
+    def append_many_for_worker(self, changes: Sequence[GameChange]) -> None:
+        """Do `append_for_worker` for several games, in one round trip."""
+        self.games.append_many([Append(it, None, self.planner.plan(it.after)) for it in changes])
+
+    def _append_together(
+        self, updates: Sequence[Update], log_of: Callable[[str], GameLog | None]
+    ) -> dict[str, Outcome]:
+        appends = []
+        for game_id, caller, action, check in updates:
+            log, request = log_of(game_id), caller.request
+            if log and request and not log.find_request(request):
+                with suppress(RuleViolation, RequestError):
+                    change = self._judge(require_access(log, caller), action, check)
+                    if isinstance(change, GameChange):
+                        appends.append(Append(change, request, self.planner.plan(change.after)))
+        results = zip(appends, self.games.append_many(appends), strict=True)
+        return {it.change.after.id: _outcome(it.change) for it, is_stored in results if is_stored}
 
     def _judge(
         self, log: GameLog, action: Action, check: StatementCheck | None

@@ -1,22 +1,25 @@
 """What workers do for ladders: start games and record results. All of it is safe to repeat."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from domain.games.registry import GAMES
 from domain.ladders.figures import seat_figures
-from domain.ladders.outcomes import records_for_ending
+from domain.ladders.outcomes import Ending, independent_groups, records_for_endings
 from domain.ladders.progress import Allowance, has_house_bot, next_look, next_records
 from domain.ladders.records import Record
 from domain.ladders.state import Ladder
 from domain.ladders.tables import table_options, table_places
 from domain.log.timestamps import timestamp, to_millis
-from domain.table.state import Table
 from service.games.writer import GameWriter
 from service.ladders.writer import LadderWriter, pairing_task, require_ladder
 from service.players.quotas import Quotas
 from service.storage.clock import Clock
 from service.storage.faults import FaultRepository
+from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
 from service.storage.tasks import Due
@@ -36,16 +39,20 @@ class LadderScheduler:
     quotas: Quotas
     clock: Clock
 
-    def record_game(self, table: Table) -> None:
-        """Count a game that has ended, unless its ladder has done so already."""
-        ladder_id, log = table.created["ladder"], self.games.load(table.id)
-        if not ladder_id or not log:
-            return
-        faults = self.faults.counts(table.id, len(table.seats))
-        figures = seat_figures(log.events(0, table.seq), faults)
-        self.writer.update(ladder_id, lambda ladder: records_for_ending(ladder, table, figures))
-        if any(faults):
-            self.faults.forget(table.id)
+    def record_games(self, logs: Sequence[GameLog]) -> None:
+        """Count games that have ended, unless their ladders have done so already."""
+        ids = [log.table.id for log in logs]
+        faults = dict(zip(ids, self.faults.counts(ids), strict=True))
+        endings: defaultdict[str, list[Ending]] = defaultdict(list)
+        for log in logs:
+            table = log.table
+            counts = [faults[table.id][seat] for seat in range(len(table.seats))]
+            figures = seat_figures(log.events(0, table.seq), counts)
+            endings[table.created["ladder"] or ""].append((table, figures))
+        for ladder_id, own in endings.items():
+            for group in independent_groups(own):
+                self.writer.update(ladder_id, partial(records_for_endings, endings=group))
+        self.faults.forget([game_id for game_id in ids if faults[game_id]])
 
     def start_games(self, ladder_id: str) -> None:
         """Record what is due, then create the new games. The task stays due until all exist.
@@ -89,4 +96,4 @@ class LadderScheduler:
                 game_id, game, places, options, seated=players, ladder=ladder.id
             )
             if log.table.result:  # it existed: a restore can bring back a pairing but not its task
-                self.record_game(log.table)
+                self.record_games([log])

@@ -106,7 +106,15 @@ class Quotas:
 
     def charge_for_answer(self, address: str, size: int) -> None:
         """Charge for an answer of so many bytes. It is made already, so it is never refused."""
-        cost = size // _BYTES_A_REQUEST
+        self.charge_requests(address, size // _BYTES_A_REQUEST)
+
+    def spend_on_request(self, address: str, player_id: str) -> None:
+        """Count one request against both its address and its player, or refuse it."""
+        self.spend("address_requests", address)
+        self.spend("token_requests", player_id)
+
+    def charge_requests(self, address: str, cost: int) -> None:
+        """Count work that has been done already as so many requests. It is never refused."""
         if self._limits is None or not cost:
             return
         with suppress(StoreUnavailable):

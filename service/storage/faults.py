@@ -1,6 +1,7 @@
 """The faults that players report during a ladder's game, kept until its ladder has counted them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from service.storage.redis import keys
 from service.storage.redis.connection import Database
@@ -17,11 +18,10 @@ class FaultRepository:
         key = keys.faults(game_id)
         self._db.batch([("SADD", key, f"{seat}:{step}"), ("EXPIRE", key, _KEPT_SECONDS)])
 
-    def counts(self, game_id: str, seats: int) -> list[int]:
-        """Return the number of faults of each seat."""
-        members = self._db.call("SMEMBERS", keys.faults(game_id))
-        found = Counter(int(member.partition(b":")[0]) for member in members)
-        return [found[seat] for seat in range(seats)]
+    def counts(self, game_ids: Sequence[str]) -> list[Counter[int]]:
+        """Return the number of faults of each seat, for each game."""
+        found = self._db.batch([("SMEMBERS", keys.faults(game_id)) for game_id in game_ids])
+        return [Counter(int(fault.partition(b":")[0]) for fault in faults) for faults in found]
 
-    def forget(self, game_id: str) -> None:
-        self._db.call("DEL", keys.faults(game_id))
+    def forget(self, game_ids: Sequence[str]) -> None:
+        self._db.batch([("DEL", keys.faults(game_id)) for game_id in game_ids])

@@ -192,7 +192,7 @@ def test_a_lost_game_is_replaced_by_another_under_its_id(operator, ada, bob):
     contest.deal_again(game, seated=["bob"])
     operator.append(game, lambda referee: referee.join("ada", None, "made up"))
     operator.append(game, lambda referee: referee.resign(referee.table.seat_of("ada")))
-    operator.service.ladder_scheduler.record_game(operator.log(game).table)
+    operator.service.ladder_scheduler.record_games([operator.log(game)])
     with pytest.raises(Mismatch, match=f"is not how your game {game} ended"):
         ada.check_ladder(contest.id)
     assert_names(contest.verify_as_ada(), game, "receipt")
