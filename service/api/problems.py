@@ -52,7 +52,11 @@ class ErrorReport(TypedDict):
 
 
 def problem_of(error: RequestError, request_id: str | None = None) -> bytes:
-    """Return the problem document for an error."""
+    """Return the problem document for an error, encoded."""
+    return orjson.dumps(report_of(error, request_id), option=orjson.OPT_APPEND_NEWLINE)
+
+
+def report_of(error: RequestError, request_id: str | None) -> ErrorReport:
     status = STATUSES[error.code]
     report: ErrorReport = {
         "type": "about:blank",
@@ -67,7 +71,7 @@ def problem_of(error: RequestError, request_id: str | None = None) -> bytes:
         report["note"] = cast(LateNote, error.note)
     if request_id and error.code == "internal":
         report["request_id"] = request_id
-    return orjson.dumps(report, option=orjson.OPT_APPEND_NEWLINE)
+    return report
 
 
 def handle_error(cause: Exception) -> Response:

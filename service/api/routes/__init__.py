@@ -1,6 +1,7 @@
 """Every route of the API, in one blueprint for each subject."""
 
 from service.api.routes import (
+    batches,
     checkpoints,
     contests,
     disputes,
@@ -26,6 +27,7 @@ BLUEPRINTS = [
         games,
         lobby,
         play,
+        batches,
         replays,
         evidence,
         disputes,

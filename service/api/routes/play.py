@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
 
+from domain.games.interface import Game
 from domain.log.schema import Between
 from domain.text import join_words
 from service.api import schemas, streaming
@@ -26,7 +27,7 @@ from service.api.streaming import OpenStreams
 from service.common.checks import check_seq
 from service.disputes.commands import Disputes
 from service.errors import invalid
-from service.games.commands import GameCommands
+from service.games.commands import Command, GameCommands
 from service.games.game_stream import GameStreams
 from service.games.open_tables import OpenTables
 from service.games.queries import GameQueries
@@ -34,8 +35,7 @@ from service.players.quotas import Quotas
 
 blueprint = ApiBlueprint("Play", __name__)
 
-_LONGEST_POLL_SECONDS = 60
-
+PollSeconds = Annotated[float, Between(0, 60)]
 _Hash = Annotated[str, Between(64, 64)]
 
 
@@ -48,7 +48,7 @@ class Moment(TypedDict, total=False):
     at: Positive
     after: Count
     hash: _Hash
-    wait: Annotated[float, Between(0, _LONGEST_POLL_SECONDS)]
+    wait: PollSeconds
 
 
 class Resuming(TypedDict, total=False):
@@ -115,13 +115,19 @@ def snapshot(
 )
 def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -> dict[str, Any]:
     """Make a move: one of your snapshot's `legal`, with its `step`; or resign."""
-    game = queries.game_played_at(id, call.caller)
-    if not isinstance(call.body, dict):
+    body = validated_command(queries.game_played_at(id, call.caller), call.body)
+    return commands.play(Command(id, call.caller, body))
+
+
+def validated_command(game: Game[Any], body: object) -> dict[str, Any]:
+    """Check a body against the commands that a game takes."""
+    if not isinstance(body, dict):
         raise invalid("body", "must be an object, such as one of the snapshot's `legal`")
-    known, kind = commands_of(game), call.body.get("type")
+    known, kind = commands_of(game), body.get("type")
     if not isinstance(kind, str) or kind not in known:
         raise invalid("type", f"in {game.title} it must be {join_words(known, 'or')}")
-    return commands.play(id, call.caller, schemas.load(known[kind], call.body))
+    command: dict[str, Any] = schemas.load(known[kind], body)
+    return command
 
 
 @blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
