@@ -40,7 +40,9 @@ def one_ladder(checkout: Checkout, games: int = GAME_COUNT) -> Figures:
         clocks |= {"client": children_seconds, "wall": time.perf_counter}
         server.wait_until_idle()
         before = {name: clock() for name, clock in clocks.items()}
-        printed = subprocess.check_output(command, cwd=ROOT / "examples", env=environment)
+        printed = subprocess.check_output(
+            command, cwd=ROOT / "examples", env=environment, stderr=subprocess.STDOUT
+        )
         used = {name: clock() - before[name] for name, clock in clocks.items()}
     if b"0 faults, 0 timeouts" not in printed:
         raise SystemExit(printed.decode())

@@ -16,7 +16,7 @@ from roost.cli import _remote
 from roost.client import Client, Refused
 from roost.client.shapes import Ladder
 from roost.runner import tokens
-from roost.runner.output import count_of, say, standing_of, standings_table
+from roost.runner.output import say, standing_of, standings_table
 from roost.runner.practice import practice_ladder
 from roost.runner.session import LadderSession
 from roost.runner.turns import TurnRunner
@@ -198,6 +198,4 @@ def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: 
 def _play(runner: TurnRunner, session: LadderSession) -> None:
     began = time.monotonic()
     runner.play_during(session.run)
-    totals = [count_of(runner.moves, "move"), count_of(runner.faults.total(), "fault")]
-    totals.append(count_of(runner.timeouts, "timeout"))
-    say(f"{', '.join(totals)} in {time.monotonic() - began:.0f} s.", "")
+    say(f"{runner.tally} in {time.monotonic() - began:.0f} s.", "")

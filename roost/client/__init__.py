@@ -5,7 +5,8 @@ It imports none of `domain`, `service` and `workers`: a bot's author may have th
 
 from roost.bots import Position
 from roost.client import shapes
+from roost.client._batches import Played
 from roost.client._client import Client
 from roost.client._errors import Mismatch, Refused, Unreachable
 
-__all__ = ["Client", "Mismatch", "Position", "Refused", "Unreachable", "shapes"]
+__all__ = ["Client", "Mismatch", "Played", "Position", "Refused", "Unreachable", "shapes"]

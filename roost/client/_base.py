@@ -38,6 +38,7 @@ class BaseClient:
             self._receipt_file.open("ab").close()  # fail now, and not once a move has been made
         self._connection = Connection(url, self._headers, patience, timeout, transport)
         self._answered = AnsweredSteps()
+        self._following: dict[str, int | None] = {}  # by game, the step of an unanswered turn
         self._watches: dict[str, LadderWatch] = {}  # by ladder
         folder = home_folder() if home is None else Path(home).expanduser().absolute()
         self._witness = Witness(self._connection, Home(folder), lambda: self.token)

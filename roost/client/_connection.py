@@ -57,13 +57,23 @@ class Connection:
         return self._json(self.send(method, path, body, **query).content)
 
     def send(
-        self, method: str, path: str, body: object = None, *, key: str | None = None, **query: Any
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        key: str | None = None,
+        held_for: float = 0,
+        **query: Any,
     ) -> httpx.Response:
-        """Send a request, with retries. They share an idempotency key, so a POST acts once."""
+        """Send a request, with retries. They share an idempotency key, so a POST acts once.
+
+        `held_for` is how many seconds the server may hold the answer back.
+        """
         once = {"Idempotency-Key": key or secrets.token_urlsafe(16)} if method == "POST" else {}
         params = {name: value for name, value in query.items() if value is not None}
-        timeout = self._timeout + params.get("wait", 0)
-        back_off = self._new_backoff()
+        timeout = self._timeout + held_for
+        back_off = self.new_backoff()
         while True:
             try:
                 headers = self._headers(path) | once
@@ -79,7 +89,7 @@ class Connection:
 
         The server's heartbeats keep a healthy stream from timing out, so a silent one is dead.
         """
-        back_off = self._new_backoff()
+        back_off = self.new_backoff()
         while True:
             try:
                 headers = self._headers(path)
@@ -90,7 +100,7 @@ class Connection:
                         raise self._not_roost("with something other than an event stream")
                     yield CONNECTED
                     for data in _messages(response.iter_bytes()):
-                        back_off = self._new_backoff()
+                        back_off = self.new_backoff()
                         if data:
                             yield self._json(data)
                 raise httpx.ReadError("the stream ended")
@@ -99,7 +109,7 @@ class Connection:
 
     def lines(self, path: str, query: Callable[[], Mapping[str, Any]]) -> Iterator[Any]:
         """Yield each value of a download in JSON Lines. `query` says where to resume."""
-        back_off = self._new_backoff()
+        back_off = self.new_backoff()
         while True:
             try:
                 headers, rest = self._headers(path), b""
@@ -107,7 +117,7 @@ class Connection:
                     for chunk in self._raise_if_failed(response).iter_bytes():
                         *lines, rest = (rest + chunk).split(b"\n")
                         for line in lines:
-                            back_off = self._new_backoff()
+                            back_off = self.new_backoff()
                             yield self._json(line)
                 if not rest:
                     return
@@ -115,7 +125,7 @@ class Connection:
             except (httpx.RequestError, Refused) as error:
                 back_off(error)
 
-    def _new_backoff(self) -> Callable[[Exception], None]:
+    def new_backoff(self) -> Callable[[Exception], None]:
         """Make a function to call after each failure. It pauses, or raises to stop retrying."""
         pause, give_up = _FIRST_PAUSE, None
 
@@ -143,16 +153,14 @@ class Connection:
             return response
         status, wait = response.status_code, _retry_seconds(response.headers.get("Retry-After", ""))
         try:
-            problem = json.loads(response.read())
-            code, detail, field = problem["code"], problem["detail"], problem.get("field")
-            note = problem.get("note")
+            raise refusal_of({**json.loads(response.read()), "status": status}, wait)
         except (ValueError, KeyError, TypeError):
             if status not in _RETRY_STATUSES:
                 moved = f" to {response.headers['Location']}" if response.next_request else ""
                 raise self._not_roost(f"{status} {response.reason_phrase}{moved}") from None
-            code = "rate_limited" if status == 429 else "unavailable"
-            detail, field, note = f"a proxy answered {status} {response.reason_phrase}", None, None
-        raise Refused(status, code, detail, field, wait, note)
+        code = "rate_limited" if status == 429 else "unavailable"
+        detail = f"a proxy answered {status} {response.reason_phrase}"
+        raise Refused(status, code, detail, None, wait)
 
     def _json(self, content: bytes) -> Any:
         try:
@@ -162,6 +170,12 @@ class Connection:
 
     def _not_roost(self, how: str) -> Unreachable:
         return Unreachable(f"{self.url} answered {how}; is that a Roost server's address?")
+
+
+def refusal_of(problem: Mapping[str, Any], retry_after: float | None) -> Refused:
+    """Turn a problem document into an exception."""
+    status, code, detail = problem["status"], problem["code"], problem["detail"]
+    return Refused(status, code, detail, problem.get("field"), retry_after, problem.get("note"))
 
 
 def _parse_url(url: str) -> httpx.URL:

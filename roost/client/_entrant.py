@@ -1,6 +1,6 @@
 """The methods of `Client` for a ladder's entrant: entering, joining games, checking the log."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,8 @@ class EntrantMethods(SeatMethods):
         """Enter a ladder. Its games then appear in `turns`.
 
         Each `version` has its own row in the standings. `code` is the ladder's entry code.
-        `turns`, `me`, `game` and `wait` join each game with your entropy, and check the ladder's
-        log. With `joins=False` the ladder seats you, and you must trust it for the deals.
+        `turns`, `move_many`, `me`, `game` and `wait` join each game with your entropy, and check
+        the ladder's log. With `joins=False` the ladder seats you, and you trust it for the deals.
         """
         watch = self._watches.get(ladder_id) or self._new_watch(ladder_id)
         body = without_none(version=version, code=code, joins=True if watch and joins else None)
@@ -88,6 +88,16 @@ class EntrantMethods(SeatMethods):
 
     def _fetch_game(self, game_id: str, *, at: int | None = None) -> Snapshot:
         return self._call_for_snapshot("GET", game_path(game_id), at=at)
+
+    def _attend_turns(self, turns: Iterable[Snapshot], join: bool) -> Iterator[Snapshot]:
+        """Attend to each turn and yield it. A game to join is joined instead, if `join`."""
+        for snapshot in turns:
+            if "join_by" not in snapshot:
+                yield self._attend(snapshot)
+            elif join:
+                self.join_ladder_game(snapshot)
+            else:
+                yield snapshot
 
     def _attend(self, snapshot: Snapshot) -> Snapshot:
         """Do what a ladder's game needs: join it, or check it. Return its newest snapshot."""

@@ -17,13 +17,8 @@ class GameMethods(EntrantMethods):
         A ladder's games are joined for you. With `join=False` they are yielded instead, with
         `join_by`, so that another thread can give them to `join_ladder_game`.
         """
-        for snapshot in _streams.turns(self._connection, self._fetch_game, self._answered):
-            if "join_by" not in snapshot:
-                yield self._attend(snapshot)
-            elif join:
-                self.join_ladder_game(snapshot)
-            else:
-                yield snapshot
+        found = _streams.turns(self._connection, self._fetch_game, self._answered)
+        yield from self._attend_turns(found, join)
 
     def rules(self) -> dict[str, shapes.Rules]:
         """The games that are played here, by name."""
@@ -51,7 +46,9 @@ class GameMethods(EntrantMethods):
     def wait(self, game_id: str, after: int, *, seconds: float = 30) -> Snapshot:
         """Wait up to `seconds` for an event newer than `after`, and return the snapshot."""
         path = game_path(game_id)
-        return self._attend(self._call_for_snapshot("GET", path, after=after, wait=seconds))
+        return self._attend(
+            self._call_for_snapshot("GET", path, after=after, wait=seconds, held_for=seconds)
+        )
 
     def cancel(self, game_id: str) -> Snapshot:
         """Cancel a waiting game that you created."""

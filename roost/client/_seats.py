@@ -10,6 +10,7 @@ from roost.client._base import BaseClient
 from roost.client._crypto import bound_key
 from roost.client._errors import Refused
 from roost.client._requests import game_path, without_none
+from roost.client._witness import Request
 from roost.client.shapes import Snapshot
 
 _ATTEMPTS = 20
@@ -41,7 +42,7 @@ class SeatMethods(BaseClient):
     def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
         """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
         try:
-            return self._move(snapshot, _as_the_server_reads_it({**move, "step": snapshot["step"]}))
+            return self._move(snapshot, command_for(snapshot, move))
         finally:
             self._answered.add(snapshot["id"], snapshot["step"])
 
@@ -82,11 +83,8 @@ class SeatMethods(BaseClient):
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
         facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
         sent = witness.sign(facts, commitment["opened"], key.public if signs else None)
-        return self._keep_receipt(
-            witness.send(
-                "/join", asked, sent, lambda answer: _checks.check_join(answer, commitment, sent)
-            )
-        )
+        request = Request(asked, sent, lambda answer: _checks.check_join(answer, commitment, sent))
+        return self._keep_receipt(witness.send("/join", request))
 
     def _leave(self, game_id: str) -> Snapshot:
         witness = self._witness
@@ -97,12 +95,11 @@ class SeatMethods(BaseClient):
         seated = joined["data"]
         facts = _facts(game_id, seated["name"], seated["seat"], 0, {"type": "leave"})
         sent = witness.sign(facts, lobby["opened"], bound_key(seated["entropy"]))
-        return self._keep_receipt(
-            witness.send("/leave", {}, sent, lambda answer: _checks.check_command(answer, sent))
-        )
+        request = Request({}, sent, lambda answer: _checks.check_command(answer, sent))
+        return self._keep_receipt(witness.send("/leave", request))
 
     def _move(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Snapshot:
-        if snapshot.keys() >= _NEEDED_TO_SIGN and snapshot["you"] is not None:
+        if can_sign_from(snapshot):
             try:
                 return self._command(snapshot, body)
             except Refused as error:
@@ -112,6 +109,10 @@ class SeatMethods(BaseClient):
         return self._command(self._call_for_snapshot("GET", game_path(snapshot["id"])), body)
 
     def _command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Snapshot:
+        request = self._signed_command(snapshot, body)
+        return self._keep_receipt(self._witness.send("/commands", request))
+
+    def _signed_command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Request:
         game_id, seat, witness = snapshot["id"], snapshot["you"], self._witness
         command = {k: v for k, v in body.items() if k not in ("step", "expected_seq", "signed")}
         name = None if seat is None else snapshot["seats"][seat]["name"]
@@ -128,7 +129,16 @@ class SeatMethods(BaseClient):
                     f"{held['seq']}, which is kept in {self.record_file(game_id)}."
                 )
 
-        return self._keep_receipt(witness.send("/commands", body, sent, check))
+        return Request(body, sent, check)
+
+
+def can_sign_from(snapshot: Mapping[str, Any]) -> bool:
+    """Return whether a snapshot is a seat's own, and so says how to sign for that seat."""
+    return snapshot.keys() >= _NEEDED_TO_SIGN and snapshot["you"] is not None
+
+
+def command_for(snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> dict[str, Any]:
+    return _as_the_server_reads_it({**move, "step": snapshot["step"]})
 
 
 def _facts(

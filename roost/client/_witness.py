@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from roost.client import _checks
 from roost.client._checks import Answer, Contradiction
@@ -17,6 +17,18 @@ from roost.client._requests import game_path
 _SENT_FIELDS = ("seen", "key", "replaces", "signature")
 
 _log = logging.getLogger("roost.client")
+
+
+class Request(NamedTuple):
+    """A body to post, the statement that it makes, and the check of its answer."""
+
+    body: Mapping[str, Any]
+    sent: Mapping[str, Any]
+    check: Callable[[Answer], None]
+
+    @property
+    def game_id(self) -> str:
+        return str(self.sent["game"])
 
 
 class Witness:
@@ -89,35 +101,42 @@ class Witness:
         head = {"seq": seen["seq"], "hash": seen["hash"]}
         return key.sign({**facts, "seen": head, "replaces": replaces})
 
-    def send(
-        self,
-        route: str,
-        body: Mapping[str, Any],
-        sent: Mapping[str, Any],
-        check: Callable[[Answer], None],
-    ) -> Any:
-        """Post a request with the signature of `sent`, and return its answer once it is checked."""
-        game_id = sent["game"]
-        if "signature" in sent:
-            body = {**body, "signed": {field: sent[field] for field in _SENT_FIELDS}}
-        if sent["name"] is not None:
-            self.home.add_to_record(game_id, {"sent": sent})
+    def send(self, route: str, request: Request) -> Any:
+        """Post a request to one of its game's routes, and return the answer once it is checked."""
+        body = self.note_sent(request)
         try:
-            answer = self._connection.call("POST", game_path(game_id, route), body)
+            answer = self._connection.call("POST", game_path(request.game_id, route), body)
         except Refused as error:
-            if error.note:
-                self.home.add_to_record(game_id, {"note": error.note})
+            self.note_refusal(request, error)
             raise
+        self.check_answer(request, answer)
+        return answer
+
+    def note_sent(self, request: Request) -> Mapping[str, Any]:
+        """Record a request that is about to be sent. Return its body, with its signature."""
+        body, sent, _ = request
+        if sent["name"] is not None:
+            self.home.add_to_record(request.game_id, {"sent": sent})
+        if "signature" in sent:
+            return {**body, "signed": {field: sent[field] for field in _SENT_FIELDS}}
+        return body
+
+    def note_refusal(self, request: Request, refusal: Refused) -> None:
+        if refusal.note:
+            self.home.add_to_record(request.game_id, {"note": refusal.note})
+
+    def check_answer(self, request: Request, answer: Answer) -> None:
+        """Record an answer's receipts, and raise `Mismatch` if it contradicts the request."""
+        game_id, sent = request.game_id, request.sent
         with self._checking(game_id, sent, answer):
             if "opened" in answer or self.pins.keys or "signature" in sent:
                 _checks.check_opening(answer, game_id, self.pins.trusts)
                 receipt, opened = answer["receipt"], answer["opened"]
                 receipts = [receipt] if opened == receipt else [opened, receipt]
                 self.home.add_to_record(game_id, *({"receipt": each} for each in receipts))
-                check(answer)
+                request.check(answer)
             elif "receipt" in answer:
                 self.home.add_to_record(game_id, {"receipt": answer["receipt"]})
-        return answer
 
     def warn_once(self, message: str) -> None:
         if message not in self._warned:

@@ -1,45 +1,52 @@
 """Plays a bot's turns in many games at once.
 
-One thread listens for turns and several send joins and moves. Only the calling thread runs the
-bot, so a bot needs no locks.
+One thread sends the moves that are ready in a batch, and gets the next turns with their answers.
+Others join games. Only the calling thread runs the bot, so a bot needs no locks.
 """
 
 import threading
-from collections import Counter
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
-from roost.bots import Answer, Fault, ask, penalty
+from roost.bots import Answer, ask, penalty
 from roost.client import Client, Refused
 from roost.client.shapes import Snapshot
 from roost.runner.output import say
 from roost.runner.positions import GamePositions
+from roost.runner.tally import Tally
 from roost.runner.watched_bot import WatchedBot
 
-_SENDERS = 8
-_SHOWN_OF_A_KIND, _KINDS_SHOWN = 3, 10
+_HELPERS = 4
+_GATHER_SECONDS = 0.02
+"""How long a move that is ready waits for others, to share their request."""
+_THINKING_POLL_SECONDS = 0.5
+"""How often new turns are fetched while the bot thinks. Games must be joined meanwhile."""
+_IDLE_POLL_SECONDS = 10
 _TOO_LATE = ("stale", "not_running", "not_your_turn")
 _BAD_MOVE = ("invalid", "illegal_move", "too_large", "bad_json")
+_REFUSED_PAUSE_SECONDS = 1
+
+Choice = tuple[Snapshot, Answer]
 
 
 class TurnRunner:
-    """Answers the turns of one ladder's games, and counts moves, faults and timeouts."""
+    """Answers the turns of one ladder's games. `tally` counts moves, faults and timeouts."""
 
     def __init__(self, client: Client, bot: WatchedBot, ladder_id: str) -> None:
         self._client, self._bot, self._ladder_id = client, bot, ladder_id
-        self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()
-        self._outbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self.tally = Tally(client)
+        self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()  # for the bot
+        self._outbox: SimpleQueue[Choice | None] = SimpleQueue()  # one for each turn in the inbox
+        self._errands: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._unanswered = 0  # turns that have gone into the inbox and not come out of the outbox
         self._newest_seq: dict[str, int] = {}  # by unfinished game, the newest seq received
-        self._counts_lock = threading.Lock()
-        self.moves = 0
-        self.timeouts = 0
-        self.faults: Counter[str] = Counter()
 
     def play_during(self, task: Callable[[], None]) -> None:
         """Answer every turn until `task` returns. A failure in any thread is raised here."""
-        for work in (task, self._listen, *[self._send_all] * _SENDERS):
+        for work in (task, self._exchange_forever, *[self._run_errands] * _HELPERS):
             threading.Thread(target=self._run_thread, args=[work], daemon=True).start()
         games: dict[str, GamePositions] = {}
         while (snapshot := self._inbox.get()) is not None:
@@ -50,12 +57,12 @@ class TurnRunner:
                 games.pop(game_id, None)
                 self._bot.forget(game_id)
             elif self._newest_seq.get(game_id) != snapshot["seq"]:
-                self._record_if_timeout(snapshot)
+                self.tally.add_if_timeout(snapshot)
+                self._outbox.put(None)
             else:
                 if game_id not in games:
                     games[game_id] = GamePositions(self._client, game_id)
-                answer = ask(self._bot, games[game_id].position(snapshot))
-                self._outbox.put(partial(self._send, snapshot, answer))
+                self._outbox.put((snapshot, ask(self._bot, games[game_id].position(snapshot))))
 
     def _run_thread(self, work: Callable[[], None]) -> None:
         try:
@@ -65,69 +72,67 @@ class TurnRunner:
         else:
             self._inbox.put(None)
 
-    def _listen(self) -> None:
-        for snapshot in self._client.turns(join=False):
-            if snapshot["ladder"] != self._ladder_id:
-                continue
-            if "join_by" in snapshot:
-                self._outbox.put(partial(self._client.join_ladder_game, snapshot))
-            else:
-                self._newest_seq[snapshot["id"]] = snapshot["seq"]
-                if snapshot["result"]:
-                    del self._newest_seq[snapshot["id"]]
-                self._inbox.put(snapshot)
-
-    def _send_all(self) -> None:
+    def _run_errands(self) -> None:
         while True:
-            self._outbox.get()()
+            self._errands.get()()
 
-    def _send(self, snapshot: Snapshot, answer: Answer) -> None:
-        if answer.fault:
-            self._record_fault(answer.fault)
-            with suppress(Refused):  # the move matters more than its report
-                self._client.report_fault(snapshot)
-        try:
-            self._client.move(snapshot, answer.move)
-        except Refused as error:
-            if error.code in _TOO_LATE:
-                self._record_if_timeout(snapshot)
-            elif error.code in _BAD_MOVE and not answer.fault:
-                problem = f"returned a move that is not valid: {error.detail}"
-                self._send(snapshot, penalty(problem, snapshot))
-            elif error.code == "unauthorized":
-                raise
-            else:
-                say(f"In game {snapshot['id']}, a move was refused: {error}")
+    def _exchange_forever(self) -> None:
+        while True:
+            ready = list(self._gather())
+            for snapshot, answer in ready:
+                if answer.fault:
+                    self.tally.add_fault(answer.fault)
+                    with suppress(Refused):  # the move matters more than its report
+                        self._client.report_fault(snapshot)
+            answers, turns = self._client.move_many(
+                [(snapshot, answer.move) for snapshot, answer in ready],
+                wait=0 if self._unanswered else _IDLE_POLL_SECONDS,
+                join=False,
+            )
+            replaced = set()
+            for (snapshot, answer), outcome in zip(ready, answers, strict=True):
+                if not isinstance(outcome, Refused):
+                    self.tally.moves += 1
+                elif self._replace_refused(snapshot, answer, outcome):
+                    replaced.add((snapshot["id"], snapshot["step"]))
+            for snapshot in turns:
+                if snapshot["result"] or (snapshot["id"], snapshot["step"]) not in replaced:
+                    self._deliver(snapshot)
+
+    def _gather(self) -> Iterator[Choice]:
+        """Yield the bot's moves, until it has answered every turn or they have waited enough."""
+        until = time.monotonic() + _THINKING_POLL_SECONDS
+        with suppress(Empty):
+            while self._unanswered:
+                choice = self._outbox.get(timeout=max(until - time.monotonic(), 0))
+                self._unanswered -= 1
+                until = min(until, time.monotonic() + _GATHER_SECONDS)
+                if choice:
+                    yield choice
+
+    def _deliver(self, snapshot: Snapshot) -> None:
+        if snapshot["ladder"] != self._ladder_id:
+            return
+        if "join_by" in snapshot:
+            self._errands.put(partial(self._client.join_ladder_game, snapshot))
+            return
+        if snapshot["result"]:
+            self._newest_seq.pop(snapshot["id"], None)
         else:
-            with self._counts_lock:
-                self.moves += 1
+            self._newest_seq[snapshot["id"]] = snapshot["seq"]
+            self._unanswered += 1
+        self._inbox.put(snapshot)
 
-    def _record_fault(self, fault: Fault) -> None:
-        with self._counts_lock:
-            self.faults[fault.problem] += 1
-            is_new = self.faults[fault.problem] <= _SHOWN_OF_A_KIND
-            if is_new and len(self.faults) <= _KINDS_SHOWN:
-                say(*str(fault).splitlines())
-
-    def _record_if_timeout(self, snapshot: Snapshot) -> None:
-        """Count a timeout if the clock moved for the bot.
-
-        A move can also be too late because an opponent left, which is not the bot's fault.
-        """
-        try:
-            events = self._client.events(snapshot["id"], after=snapshot["seq"])
-        except Refused as error:
-            if error.code == "not_found" or error.field == "after":
-                return  # the log has gone back, and the turn will come again if it is open
-            raise
-        moves = [event["data"] for event in events if event["type"] == "moved"]
-        own = next((move for move in moves if move["seat"] == snapshot["you"]), None)
-        if own and own["by"] == "timeout":
-            with self._counts_lock:
-                self.timeouts += 1
-                if self.timeouts <= _SHOWN_OF_A_KIND:
-                    seconds = snapshot["options"]["move_seconds"]
-                    say(
-                        f"In game {snapshot['id']}, turn {snapshot['turn']}, the clock moved for "
-                        f"the bot. It has {seconds} s to answer in all the games that await it."
-                    )
+    def _replace_refused(self, snapshot: Snapshot, answer: Answer, refusal: Refused) -> bool:
+        """Deal with a refused move. Return True if the default move is now sent in its place."""
+        if refusal.code in _BAD_MOVE and not answer.fault:
+            problem = f"returned a move that is not valid: {refusal.detail}"
+            self._unanswered += 1
+            self._outbox.put((snapshot, penalty(problem, snapshot)))
+            return True
+        if refusal.code in _TOO_LATE:
+            self._errands.put(partial(self.tally.add_if_timeout, snapshot))
+        else:
+            say(f"In game {snapshot['id']}, a move was refused: {refusal}")
+            time.sleep(_REFUSED_PAUSE_SECONDS)  # its turn comes again, and may fare no better
+        return False

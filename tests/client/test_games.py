@@ -17,6 +17,7 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     assert ada.cancel(spare)["result"]["reason"] == "cancelled"
     game = started_game(ada, bob)
     snapshot = next(ada.turns())
+    assert [turn["seq"] for turn in ada.move_many().turns] == [snapshot["seq"]]
     moved = ada.move(snapshot, snapshot["legal"][-1])
     assert has_shape(moved, shapes.Snapshot)
     assert has_shape(moved["receipt"], shapes.Receipt)

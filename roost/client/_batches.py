@@ -1,0 +1,159 @@
+"""The method of `Client` that moves in many games with one request."""
+
+import secrets
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeGuard
+
+from roost.client._connection import refusal_of
+from roost.client._entrant import EntrantMethods
+from roost.client._errors import Mismatch, Refused, Unreachable
+from roost.client._seats import can_sign_from, command_for
+from roost.client._witness import Request
+from roost.client.shapes import Snapshot
+
+Choice = tuple[Mapping[str, Any], Mapping[str, Any]]
+"""A snapshot, and the move chosen from it."""
+
+_MOST_COMMANDS = 64
+_MOST_FOLLOWED = 500
+_POLL_SECONDS = 0.1
+_FOR_ONE_MOVE = ("too_large", "bad_json")
+"""The refusals of a whole batch that one of its moves can cause."""
+
+
+class Played(NamedTuple):
+    """`answers` has a snapshot or a refusal for each move. `turns` are as from `Client.turns`."""
+
+    answers: list[Snapshot | Refused]
+    turns: list[Snapshot]
+
+
+class BatchMethods(EntrantMethods):
+    _takes_batches = True  # a server of release 1.0 does not
+
+    def move_many(
+        self, moves: Iterable[Choice] = (), *, wait: float = 0, join: bool = True
+    ) -> Played:
+        """Play each `(snapshot, move)` as `move` does, in one request, and get your next turns.
+
+        A refusal is returned, not raised, and does not affect the other moves. Each turn is given
+        once, and again if its move is refused or lost. If there is no turn, the server waits up to
+        `wait` seconds for one. `join` is as for `turns`.
+        """
+        choices, answers = list(moves), []
+        while len(choices) > _MOST_COMMANDS:
+            answers += self._play_batch(choices[:_MOST_COMMANDS], 0).answers
+            del choices[:_MOST_COMMANDS]
+        # Turns count as given only at the end. Until then, each request brings them all again.
+        last = self._play_batch(choices, wait)
+        turns = list(self._attend_turns(last.turns, join))
+        for snapshot in last.turns:
+            if snapshot["result"]:
+                self._following.pop(snapshot["id"], None)
+            else:
+                self._following[snapshot["id"]] = snapshot["step"]
+        return Played(answers + last.answers, turns)
+
+    def _play_batch(self, choices: Sequence[Choice], wait: float) -> Played:
+        for snapshot, _ in choices:
+            self._following[snapshot["id"]] = None
+        if self._takes_batches and all(can_sign_from(snapshot) for snapshot, _ in choices):
+            try:
+                return self._play_together(choices, wait)
+            except Refused as error:
+                if error.code == "not_found":
+                    self._takes_batches = False
+                elif error.code not in _FOR_ONE_MOVE:
+                    raise
+        answers = [self._move_alone(choice) for choice in choices]
+        if self._takes_batches:
+            return Played(answers, self._post_batch([], 0 if choices else wait).turns)
+        return Played(answers, self._poll_for_turns(wait))
+
+    def _play_together(self, choices: Sequence[Choice], wait: float) -> Played:
+        """Send moves, and send again those that were refused only for the moment."""
+        requests = [
+            self._signed_command(shown, command_for(shown, move)) for shown, move in choices
+        ]
+        keys = [secrets.token_urlsafe(16) for _ in requests]
+        items = [
+            {"game": request.game_id, "key": key, "command": self._witness.note_sent(request)}
+            for request, key in zip(requests, keys, strict=True)
+        ]
+        answers, turns = self._post_batch(items, wait)
+        for snapshot, _ in choices:
+            self._answered.add(snapshot["id"], snapshot["step"])
+        back_off = self._connection.new_backoff()
+        while again := {n: it for n, it in enumerate(answers) if _is_temporary(it)}:
+            try:
+                back_off(next(iter(again.values())))
+            except (Refused, Unreachable):
+                break  # the caller's patience has run out, and it gets the refusals
+            new_answers, turns = self._post_batch([items[place] for place in again], 0)
+            for place, answer in zip(again, new_answers, strict=True):
+                answers[place] = answer
+        return Played(self._checked(choices, requests, answers), turns)
+
+    def _post_batch(self, items: Sequence[Mapping[str, Any]], wait: float) -> Played:
+        """Post commands. Return their unchecked answers, and the turns that were not given."""
+        following = dict(islice(self._following.copy().items(), _MOST_FOLLOWED))
+        body = {"commands": items, "following": following, "wait": wait}
+        answer = self._connection.call("POST", "/v1/commands", body, held_for=wait)
+        for game_id in answer["unknown"]:
+            self._following.pop(game_id, None)
+        answers = [
+            refusal_of(it["problem"], it.get("retry_after")) if "problem" in it else it["answer"]
+            for it in answer["results"]
+        ]
+        return Played(answers, answer["turns"])
+
+    def _checked(
+        self,
+        choices: Sequence[Choice],
+        requests: Sequence[Request],
+        answers: Sequence[Snapshot | Refused],
+    ) -> list[Snapshot | Refused]:
+        """Check each answer. A mismatch is raised last, so that all the evidence is kept."""
+        checked, mismatches = [], []
+        for choice, request, answer in zip(choices, requests, answers, strict=True):
+            try:
+                if not isinstance(answer, Refused):
+                    self._witness.check_answer(request, answer)
+                    self._keep_receipt(answer)
+                elif answer.field == "signed":
+                    answer = self._move_alone(choice)  # the snapshot was not this player's own
+                else:
+                    self._witness.note_refusal(request, answer)
+            except Mismatch as mismatch:
+                mismatches.append(mismatch)
+            checked.append(answer)
+        if mismatches:
+            raise mismatches[0]
+        return checked
+
+    def _move_alone(self, choice: Choice) -> Snapshot | Refused:
+        try:
+            return self.move(*choice)
+        except Refused as refusal:
+            return refusal
+
+    def _poll_for_turns(self, wait: float) -> list[Snapshot]:
+        """Get the turns from a server that takes no batches."""
+        until = time.monotonic() + wait
+        while True:
+            games = {game["id"]: game for game in self._connection.call("GET", "/v1/me")["games"]}
+            others = map(self._fetch_game, self._following.keys() - games.keys())
+            turns = list(filter(self._is_new_turn, (*games.values(), *others)))
+            if turns or time.monotonic() >= until:
+                return turns
+            time.sleep(_POLL_SECONDS)
+
+    def _is_new_turn(self, snapshot: Snapshot) -> bool:
+        is_new = self._following.get(snapshot["id"]) != snapshot["step"]
+        return bool(snapshot["result"]) or (is_new and snapshot["you"] in snapshot["awaiting"])
+
+
+def _is_temporary(answer: Snapshot | Refused) -> TypeGuard[Refused]:
+    return isinstance(answer, Refused) and answer.code in ("rate_limited", "unavailable")
