@@ -4,6 +4,7 @@ import atexit
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -27,12 +28,13 @@ def outcomes(setup: Setup, numbers: Sequence[int], jobs: int) -> Generator[Outco
     # Bots inherit this; without it, one that loops over a set of strings would not repeat.
     os.environ.setdefault("PYTHONHASHSEED", "0")
     size = setup.match.seats
-    if all(isinstance(bot, str) for bot in setup.bots):
+    is_house = all(isinstance(bot, str) for bot in setup.bots)
+    if is_house:
         size *= min(_HOUSE_DEALS_A_BATCH, 1 + len(numbers) // (10 * jobs * size))
     starts = range(0, len(numbers), size)
     batches = (numbers[start : start + size] for start in starts)
     others = set(multiprocessing.active_children())
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("fork" if is_house and _can_fork() else "spawn")
     with ProcessPoolExecutor(min(jobs, len(starts)), context, _start_worker, (setup,)) as pool:
         try:
             pending: set[Future[list[Outcome]]] = set()
@@ -59,6 +61,14 @@ def outcomes_in_order(setup: Setup, jobs: int) -> Generator[Outcome, None, None]
             while wanted in early:
                 yield early.pop(wanted)
                 wanted += 1
+
+
+def _can_fork() -> bool:
+    """Say whether it is safe to fork. That saves a worker's start, which takes as long as 40 games.
+
+    Workers for users' bots are never forked, since a forked worker would not run `atexit`.
+    """
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _start_worker(setup: Setup) -> None:
