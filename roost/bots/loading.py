@@ -1,9 +1,11 @@
 """Loads a bot that is named on the command line as `module:name`."""
 
 import importlib
+import importlib.util
 import os
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from roost.bots.name_clashes import prefer_modules_in
 from roost.bots.position import Bot
@@ -47,7 +49,8 @@ def load_bot(spec: str) -> Bot:
     """
     path, name = split_spec(spec)
     file, parts = module_file(path), _module_parts(path)
-    if file and not all(parts):  # a path that leaves the current folder
+    # No import reaches a path that leaves the current folder, or that has a dot in a name.
+    if file and not (all(parts) and Path("/".join(parts) + ".py").is_file()):
         root, module_name = file.parent, file.stem
     else:
         root, module_name = Path.cwd(), ".".join(parts)
@@ -55,7 +58,10 @@ def load_bot(spec: str) -> Bot:
     if file and file.parent != root:
         sys.path.append(str(file.parent))  # for the modules that lie beside the bot
     try:
-        module = importlib.import_module(module_name)
+        if file and module_name == file.stem and "." in module_name:
+            module = _import_file(file)
+        else:
+            module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(
             f"{error.name}."
@@ -70,3 +76,13 @@ def load_bot(spec: str) -> Bot:
         source = getattr(module, "__file__", None) or module_name
         raise BotNotLoaded(f"{source} has no function {name!r}; name one that takes a position")
     return bot
+
+
+def _import_file(file: Path) -> ModuleType:
+    """Import a file such as `ada.lovelace.py`, whose name Python would take for a package's."""
+    found = importlib.util.spec_from_file_location(file.stem.replace(".", "_"), file)
+    assert found
+    assert found.loader
+    module = sys.modules[found.name] = importlib.util.module_from_spec(found)
+    found.loader.exec_module(module)
+    return module

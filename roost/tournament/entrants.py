@@ -1,5 +1,6 @@
 """Finds a tournament's bots, and gives each a name and the folder that it runs in."""
 
+import codecs
 import os
 import re
 import shutil
@@ -17,6 +18,7 @@ from roost.bots.programs import Program, function_program, program_for, with_abs
 
 _MAIN_FILES = ("run", "bot.py", "bot.js")
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs")
+_SHELLS = ("sh", "bash", "dash", "zsh")
 
 
 class Entrant(NamedTuple):
@@ -107,8 +109,26 @@ def _program(main: Path) -> Program:
             raise BotNotLoaded(f"{main} needs Node.js, and there is no `node` on PATH")
         runner = ["node"]
     else:
-        runner = [] if os.access(main, os.X_OK) else ["sh"]  # archives often lose the x bit
+        runner = _runner_of_script(main)
     return Program((*runner, str(main)), main.parent, source=main)
+
+
+def _runner_of_script(main: Path) -> list[str]:
+    """The words that go before the path of a `run` file.
+
+    Archives often lose the x bit, and a shell cannot read the line ends of a script from Windows.
+    """
+    content = main.read_bytes()
+    if b"\0" in content:  # a compiled program
+        return [] if os.access(main, os.X_OK) else ["sh"]
+    text = os.fsdecode(content.removeprefix(codecs.BOM_UTF8)).replace("\r\n", "\n")
+    first_line = text.partition("\n")[0]
+    runner = first_line[2:].split(maxsplit=1) if first_line.startswith("#!") else []
+    runner = [word.strip() for word in runner] or ["sh"]
+    is_shell = any(Path(word).name in _SHELLS for word in runner)
+    if is_shell and os.fsencode(text) != content:
+        return [*runner, "-c", text]  # the path then becomes the script's $0
+    return runner
 
 
 def _function_in(file: Path, function: str) -> Program:

@@ -3,6 +3,7 @@ import json
 import re
 import signal
 import subprocess
+import sys
 from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
@@ -199,6 +200,37 @@ def test_submissions_are_found_as_people_hand_them_in(folder):
     assert all(bot.folder == bot.source.parent for _, bot in found)
     assert [warning.split()[0] for warning in warnings] == ["class/eve"]
     assert [name for name, _ in bots_in(Path("class/ada"), "class/ada/", print)] == ["class/ada/"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("mode", [0o644, 0o755])
+@pytest.mark.parametrize(
+    "script",
+    [
+        'cat "$(dirname "$0")/word"\n',
+        '\ufeff#!/bin/sh -e\ncat "$(dirname "$0")/word"\n',
+        "#!/usr/bin/env bash\n[[ -f word ]] && cat word\n",
+        f"#!{sys.executable}\nprint(open('word').read(), end='')\n",
+    ],
+)
+def test_a_run_script_works_from_windows_and_without_its_x_bit(folder, script, mode, line_end):
+    folder({"ada/word": "cluck"})
+    Path("ada/run").write_text(script, encoding="utf-8", newline=line_end)
+    Path("ada/run").chmod(mode)
+    [(_, program)] = bots_in(Path("ada"), "ada", print)
+    assert subprocess.check_output(program.command, cwd=program.folder) == b"cluck"
+
+
+def test_a_file_or_a_folder_may_have_a_dot_in_its_name(folder):
+    folder({"class/ada.lovelace.py": FIRST_MOVE, "class/grace.hopper/bot.py": FIRST_MOVE})
+    _, rows, _ = tournament("cluk-cluk", "class", "--games", 2, "--jobs", 1)
+    assert {name: row["faults"] for name, row in rows.items()} == {
+        "ada.lovelace": 0,
+        "grace.hopper": 0,
+    }
+    bots = "class/ada.lovelace.py:play", "class/grace.hopper/bot:play"
+    done = roost("arena", "cluk-cluk", *bots, "--games", 2, "--jobs", 1, "--json")
+    assert [bot["faults"] for bot in json.loads(done.stdout)["bots"]] == [0, 0]
 
 
 @pytest.mark.parametrize(
