@@ -21,7 +21,7 @@ from tests.support.openapi import (
 def test_every_command_event_and_view_is_typed_and_has_an_example_that_fits():
     schemas = document()["components"]["schemas"]
     named = {n: s for n, s in schemas.items() if n.endswith(("Command", "Event", "Snapshot"))}
-    named = {name: schema for name, schema in named.items() if "oneOf" not in schema}
+    named = {name: schema for name, schema in named.items() if "properties" in schema}
     expected = {"resign", *by_type(TableFact)}
     for game in GAMES.values():
         expected |= {*by_type(game.shapes.move), *by_type(game.shapes.fact)}
@@ -46,7 +46,7 @@ def test_answers_are_open_to_new_fields_but_these_tests_refuse_an_undeclared_one
 @pytest.mark.parametrize("name", GAMES)
 def test_what_streams_send_fits_their_item_schemas(real_world, name):
     def check(path, items):
-        fits = validator(answer_content("get", path, 200)["x-itemSchema"])
+        fits = validator(answer_content("get", path, 200)["schema"]["contentSchema"]["items"])
         assert not fits.is_valid({"id": "1", "data": {}})
         assert items
         for item in items:

@@ -25,7 +25,7 @@ def test_the_ambiguous_unions_of_the_first_release_would_be_found():
 
 def test_members_in_the_wrong_order_or_that_overlap_would_be_found():
     reordered, overlapping = copy.deepcopy(document()), copy.deepcopy(document())
-    reordered["components"]["schemas"]["GameEvent"]["oneOf"].reverse()
+    reordered["components"]["schemas"]["GameEvent"]["anyOf"].reverse()
     del overlapping["components"]["schemas"]["PiouPiouShuffledData"]["propertyNames"]
     assert ambiguities(reordered) == {("PiouPiouShuffledEvent", "ClukClukShuffledEvent")}
     assert ambiguities(overlapping) == {("ClukClukShuffledEvent", "PiouPiouShuffledEvent")}
@@ -33,8 +33,8 @@ def test_members_in_the_wrong_order_or_that_overlap_would_be_found():
 
 def test_each_example_fits_one_member_of_its_union():
     schemas = document()["components"]["schemas"]
-    for union in ("GameEvent", "GameSnapshot", "Command"):
-        names = [member["$ref"].rpartition("/")[2] for member in schemas[union]["oneOf"]]
+    for union, kind in [("GameEvent", "anyOf"), ("GameSnapshot", "oneOf"), ("Command", "oneOf")]:
+        names = [member["$ref"].rpartition("/")[2] for member in schemas[union][kind]]
         fits = {name: component_validator(name, closed=False).is_valid for name in names}
         for one, other in combinations(names, 2):
             assert not fits[one](schemas[other]["examples"][0])

@@ -108,7 +108,11 @@ def offer(openapi):
             if (name, value) != ("additionalProperties", False)
         }
 
-    return plain(json.loads(json.dumps(openapi)))
+    whole = plain(openapi)
+    for path in whole["paths"].values():
+        for operation in path.values():
+            operation.setdefault("security", whole.get("security"))
+    return whole
 
 
 def withdrawn(old, new, path=""):

@@ -22,15 +22,15 @@ with no token, a spectator. Answers may gain fields, so ignore those that you do
 
 To play a game, run the first example of each of these, in order:
 
-1. [`POST /v1/players`](#/Players/register) gives you a token.
-2. [`POST /v1/games`](#/Games/create_game) creates a table with no clock.
-3. [`POST /v1/games/{id}/join`](#/Games/join) seats you, and the game starts.
-4. [`POST /v1/games/{id}/commands`](#/Play/command) makes a move. Go on with any move of the
+1. `POST /v1/players` gives you a token.
+2. `POST /v1/games` creates a table with no clock.
+3. `POST /v1/games/{id}/join` seats you, and the game starts.
+4. `POST /v1/games/{id}/commands` makes a move. Go on with any move of the
    answer's `legal`, or end the game with the example `resign`.
-5. [`GET /v1/games/{id}/replay`](#/Audits/replay) gives the finished game.
-6. [`POST /v1/replays/verify`](#/Audits/verify_replay) audits that replay.
+5. `GET /v1/games/{id}/replay` gives the finished game.
+6. `POST /v1/replays/verify` audits that replay.
 
-The page `/docs` fills in your token, the ids and the replay as you go."""
+The page `/docs` fills in your token, the ids, a legal move and the replay as you go."""
 
 _NAMED_UNIONS = {
     "GameEvent": shapes.AnyEvent,
@@ -72,8 +72,13 @@ def document() -> dict[str, Any]:
             paths.setdefault(route.path, {})[route.method.lower()] = operation
     named = {name: schema_of(union) for name, union in _NAMED_UNIONS.items()}
     new_games = schema_of(shapes.any_of(map(_new_game, shapes.OPTIONS)))
-    # The server may be at any path, so its URL is relative to the document's.
-    parts = spec.to_dict() | {"servers": [{"url": "."}], "paths": paths}
+    parts = spec.to_dict() | {
+        # The server may be at any path, so its URL is relative to the document's.
+        "servers": [{"url": "."}],
+        # An optional token is declared here, because generators demand an operation's own.
+        "security": [{}, {"token": []}],
+        "paths": paths,
+    }
     whole: dict[str, Any] = json.loads(json.dumps(parts))  # so that no two places share an object
 
     schemas = whole["components"]["schemas"]
@@ -83,6 +88,7 @@ def document() -> dict[str, Any]:
         schemas[name_in(member)]["properties"]["options"]["unevaluatedProperties"] = False
     unions.name_unions(whole, named)
     unions.make_exclusive(whole)
+    del new_games["discriminator"]  # in an `allOf`, generators would take it for inheritance
     _open_answers(whole)
     descriptions.add_to(whole)
     whole["components"]["examples"] = errors.examples()

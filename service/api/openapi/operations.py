@@ -29,11 +29,12 @@ def describe_route(route: Route, schema_of: SchemaOf) -> dict[str, Any]:
         "operationId": route.handler.__name__,
         "summary": summary,
         "description": description,
-        "security": [{"token": []}] if route.player else [{}, {"token": []}],
         "parameters": _parameters(route, schema_of),
         "responses": _successes(route, summary, schema_of)
         | errors.responses(route, schema_of(ErrorReport)),
     }
+    if route.player:
+        operation["security"] = [{"token": []}]
     if route.body:
         shown = {title: {"value": value} for title, value in examples.bodies_for(route).items()}
         body = {"schema": schema_of(route.body), "examples": shown}
@@ -46,8 +47,9 @@ def _successes(route: Route, summary: str, schema_of: SchemaOf) -> dict[str, Any
     is_json = not isinstance(route.answer, str)
     content = {"schema": schema_of(route.answer if is_json else str)}
     if item := ITEMS.get(route.path):
-        # OpenAPI 3.1 cannot type the items of a stream. Version 3.2 adds `itemSchema` for that.
-        content["x-itemSchema"] = schema_of(item)
+        # The body is text, which holds a sequence of these items.
+        items = {"type": "array", "items": schema_of(item)}
+        content["schema"] |= {"contentMediaType": route.answer, "contentSchema": items}
         titles = " or ".join(f"`{title_of(shape)}`" for shape in alternatives(item))
         summary += f" Each item is a {titles}."
     media_type = "application/json" if is_json else route.answer

@@ -23,10 +23,11 @@ def name_unions(whole: dict[str, Any], named: dict[str, Schema]) -> None:
 
 
 def make_exclusive(whole: dict[str, Any]) -> None:
-    """Turn each `anyOf` into a `oneOf`, with a discriminator if one field names the member.
+    """Make the members of each union exclude each other, and put them in order.
 
-    A union stays an `anyOf` if its members cannot be told apart. Something else must then choose
-    among them, as `game` does for the `options` of `NewGame`.
+    The union becomes a `oneOf`, with a discriminator if one field names the member. It stays an
+    `anyOf` if members differ only in a nested object, because linters take that for an overlap.
+    If they cannot differ, something else must choose, as `game` does for a new game's `options`.
     """
     schemas = whole["components"]["schemas"]
     for union in _unions_in(whole):
@@ -34,7 +35,11 @@ def make_exclusive(whole: dict[str, Any]) -> None:
         if names is None:
             continue
         others = [member for member in union.pop("anyOf") if not name_in(member)]
-        union["oneOf"] = [*map(reference_to, names), *others]
+        outlines = {repr((_tags(schemas[name]), schemas[name].get("required"))) for name in names}
+        union["oneOf" if len(outlines) == len(names) else "anyOf"] = [
+            *map(reference_to, names),
+            *others,
+        ]
         if not others and (discriminator := _discriminator(names, schemas)):
             union["discriminator"] = discriminator
 
