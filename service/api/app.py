@@ -4,6 +4,7 @@ from flask import Flask
 
 from service.api import hooks
 from service.api.dependencies import provide
+from service.api.event_source import ask_to_retry
 from service.api.metering import Meter
 from service.api.pages import pages
 from service.api.problems import handle_error
@@ -30,5 +31,6 @@ def create_app(service: object) -> Flask:
     for blueprint in (*BLUEPRINTS, pages):
         app.register_blueprint(blueprint)
     app.register_error_handler(Exception, handle_error)
+    app.after_request(ask_to_retry)  # it runs last, so logs and metrics have the real status
     hooks.install(app)
     return app

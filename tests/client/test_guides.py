@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 from uuid import uuid4
 
+from roost.client import Client, Refused
+from tests.support.api import ok, register
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -22,3 +25,33 @@ def test_the_clients_example_plays_a_game_to_its_end(serve, tmp_path):
     words = [sys.executable, "-c", script.replace("grace", uuid4().hex)]
     printed = subprocess.check_output(words, cwd=tmp_path, text=True, timeout=120)
     assert "'reason': 'three_chicks'" in printed
+
+
+def test_the_clients_example_outlasts_lost_races_in_cluk_cluk(
+    serve, http, tmp_path, monkeypatch, capsys
+):
+    """A rival gets in first whenever it can, so that many of the example's moves are stale."""
+    rival, refusals, move = register(http), [], Client.move
+
+    def move_after_the_rival(client, snapshot, chosen):
+        game = f"/v1/games/{snapshot['id']}"
+        if legal := rival.see(game)["legal"]:
+            ok(rival.send(game, legal[0]))
+        try:
+            return move(client, snapshot, chosen)
+        except Refused as error:
+            refusals.append(error.code)
+            raise
+        finally:
+            while (shown := rival.see(game))["awaiting"] == [1]:
+                ok(rival.send(game, shown["legal"][0]))
+
+    script = first_example("client.md").replace("http://127.0.0.1:8000", serve.url)
+    script = script.replace('"piou-piou", [{}, {"bot": "heuristic"}]', '"cluk-cluk", [{}, {}]')
+    joining = 'client.join(game["id"])'
+    script = script.replace(joining, f"{joining}; rival.join('/v1/games/' + game['id'])")
+    monkeypatch.setattr(Client, "move", move_after_the_rival)
+    monkeypatch.chdir(tmp_path)
+    exec(script.replace("grace", uuid4().hex), {"rival": rival})
+    assert "'reason': 'feed_gone'" in capsys.readouterr().out
+    assert refusals.count("stale") >= 6
