@@ -8,7 +8,7 @@ from typing import TypeVar
 from roost_api import AuthenticatedClient, Client, models
 from roost_api.api.audits import replay, verify_replay
 from roost_api.api.games import create_game, join
-from roost_api.api.play import command, snapshot, stream
+from roost_api.api.play import command, commands, snapshot, stream
 from roost_api.api.players import register
 
 Answer = TypeVar("Answer")
@@ -29,7 +29,7 @@ def ok(answer: Answer | models.ErrorReport | None) -> Answer:
 
 
 def play(client: AuthenticatedClient, new_game: models.NewGame) -> str:
-    """Play random moves against the house to the end. Return the game's id."""
+    """Play random moves against the house to the end, alone or in batches. Return the game's id."""
     random = Random(1)
     game_id = ok(create_game.sync(client=client, body=new_game)).id
     game: Snapshot = ok(join.sync(game_id, client=client, body=models.Joining(entropy="hens")))
@@ -37,7 +37,13 @@ def play(client: AuthenticatedClient, new_game: models.NewGame) -> str:
         if game.legal:
             move = game.legal[random.randrange(len(game.legal))]
             move.step = game.step
-            game = ok(command.sync(game_id, client=client, body=move))
+            if game.step % 2:
+                game = ok(command.sync(game_id, client=client, body=move))
+            else:
+                batch = models.Batch(commands=[models.BatchCommand(game_id, move)])
+                result = ok(commands.sync(client=client, body=batch)).results[0]
+                assert result.answer, result.problem
+                game = result.answer
         else:
             game = ok(snapshot.sync(game_id, client=client, after=game.seq, wait=30))
     return game_id

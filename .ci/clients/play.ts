@@ -13,7 +13,7 @@ function ok<Answer>({ data, error }: { data?: Answer; error?: Schemas["ErrorRepo
   return data;
 }
 
-/** Play against the house to the end. Return the game's id. */
+/** Play against the house to the end, alone or in batches. Return the game's id. */
 async function play(body: Schemas["NewGame"]): Promise<string> {
   const path = { id: ok(await api.POST("/v1/games", { body })).id };
   let game: Schemas["GameSnapshot"] = ok(
@@ -23,7 +23,13 @@ async function play(body: Schemas["NewGame"]): Promise<string> {
     if (game.legal.length) {
       const move: Schemas["Command"] = game.legal[game.seq % game.legal.length];
       const body: Schemas["Command"] = { ...move, step: game.step };
-      game = ok(await api.POST("/v1/games/{id}/commands", { params: { path }, body }));
+      if (game.step % 2) {
+        game = ok(await api.POST("/v1/games/{id}/commands", { params: { path }, body }));
+      } else {
+        const batch: Schemas["Batch"] = { commands: [{ game: path.id, command: body }] };
+        const [result] = ok(await api.POST("/v1/commands", { body: batch })).results;
+        game = ok({ data: result.answer, error: result.problem });
+      }
     } else {
       const query: { after: number; wait: number } = { after: game.seq, wait: 30 };
       game = ok(await api.GET("/v1/games/{id}", { params: { path, query } }));

@@ -22,6 +22,7 @@ def test_every_command_event_and_view_is_typed_and_has_an_example_that_fits():
     schemas = document()["components"]["schemas"]
     named = {n: s for n, s in schemas.items() if n.endswith(("Command", "Event", "Snapshot"))}
     named = {name: schema for name, schema in named.items() if "properties" in schema}
+    del named["BatchCommand"]  # it only wraps a command
     expected = {"resign", *by_type(TableFact)}
     for game in GAMES.values():
         expected |= {*by_type(game.shapes.move), *by_type(game.shapes.fact)}
