@@ -30,10 +30,11 @@ def standings_lines(
 
     Forfeits, timeouts and faults each get a column if anyone has some.
     """
+    has_elo = all("elo" in row for row in rows)
     columns = [
         _column("rank", [str(rank) for rank in range(1, len(rows) + 1)]),
         _column("name", [escape_controls(row["name"]) for row in rows], left=True),
-        _column("Elo (95% interval)", [elo_text(row) for row in rows]),
+        _column("Elo (95% interval)" if has_elo else "rating", [elo_text(row) for row in rows]),
         _column("games", [str(row["games"]) for row in rows]),
         _column("wins", [f"{row['wins']:.1f}".removesuffix(".0") for row in rows]),
     ]

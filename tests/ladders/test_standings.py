@@ -197,3 +197,10 @@ def test_the_terminal_keeps_100_percent_for_always():
     tally = Tally(duel(599, 1))
     lines = standings_lines(*standings(tally), head_to_head(tally)[:1])
     assert lines[2].endswith(" 99% (99% to 100%)")
+
+
+def test_the_terminal_does_not_call_an_old_servers_rating_elo():
+    row = {"name": "ada", "rating": 30.14, "uncertainty": 7.81, "games": 2, "wins": 2}
+    titles, cells = standings_lines([row], None)
+    assert titles.split() == ["rank", "name", "rating", "games", "wins"]
+    assert " 30.1 ± 7.8 " in cells
