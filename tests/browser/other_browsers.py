@@ -1,4 +1,4 @@
-"""The web app's main paths in Firefox or WebKit. It is run by hand: docs/web-app.md says how.
+"""The web app's main paths in Firefox or WebKit. It is run by hand: see docs/development.md.
 
 python -m tests.browser.other_browsers firefox|webkit
 """

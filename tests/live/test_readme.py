@@ -5,6 +5,9 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import click
+
+from roost.cli import main
 from tests.support.processes import ROOST
 
 ROOT = Path(__file__).parents[2]
@@ -41,3 +44,25 @@ def test_every_link_in_the_docs_leads_to_a_file_and_a_heading():
             target = page.parent / path if path else page
             assert target.exists(), (page, path)
             assert not anchor or anchor in anchors(target), (page, path, anchor)
+
+
+def test_the_readme_lists_every_page():
+    table = (ROOT / "README.md").read_text().partition("## Manual")[2]
+    listed = set(re.findall(r"\(docs/(.*?)\)", table))
+    assert listed == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_every_command_in_the_docs_exists_with_its_flags():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    text = "\n".join(page.read_text() for page in pages).replace("\\\n", "")
+    lines = re.findall(
+        r"(?:^ *|\$ |`)(?:roost|\./run) ((?!test|lint|bench)[a-z][^`#'\n]*)", text, re.M
+    )
+    assert len(lines) > 100
+    for line in lines:
+        command, words = main, line.split()
+        while isinstance(command, click.Group) and words and words[0] != "…":
+            command = command.get_command(click.Context(command), words.pop(0))
+            assert command, line
+        flags = {flag for param in command.params for flag in param.opts}
+        assert set(re.findall(r"(?<![\w-])--[a-z-]+", line)) <= flags, line

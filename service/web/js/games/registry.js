@@ -1,4 +1,4 @@
-// The games that the app can draw. docs/web-app.md says what a game's folder holds.
+// The games that the app can draw. docs/adding-a-game.md says what a game's folder holds.
 
 import clukCluk from "./cluk-cluk/index.js";
 import piouPiou from "./piou-piou/index.js";
