@@ -71,6 +71,8 @@ def test_every_example_request_works_however_slowly_one_reads(real_world):
 
 def test_each_error_status_has_examples_of_its_own_codes():
     known = document()["components"]["examples"]
+    for example in known.values():
+        component_validator("ErrorReport").validate(example["value"])
     for method, path, operation in operations():
         for status in filter((400).__le__, map(int, operation["responses"])):
             shown = answer_content(method, path, status)["examples"]
@@ -82,7 +84,6 @@ def test_each_error_status_has_examples_of_its_own_codes():
                     status,
                     status,
                 )
-                component_validator("ErrorReport").validate(problem)
 
 
 def test_each_refusal_over_a_game_or_a_ladder_is_among_its_routes_examples(real_world):

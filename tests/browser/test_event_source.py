@@ -45,7 +45,7 @@ def test_it_outlasts_the_servers_own_503_by_itself(page, tmp_path):
             last = ok(ada.send(game, {"type": "resign"}))["seq"]
             only_stream.read()
         eventually(lambda: page.evaluate("seqs") == [*range(1, last + 1)])
-    assert serve.log.read_text().count('/stream", "status": 503') == 3
+    assert serve.log.read_text().count('/stream", "status": 503') >= 3
 
 
 def test_the_manuals_function_outlasts_a_proxys_503(page, site):

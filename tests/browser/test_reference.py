@@ -2,6 +2,33 @@
 
 from playwright.sync_api import expect
 
+from service.api.openapi.references import reachable
+
+USED = {
+    "register",
+    "create_game",
+    "join",
+    "command",
+    "replay",
+    "verify_replay",
+    "create_ladder",
+    "ladder",
+}
+
+
+def only_what_is_used(route):
+    """Keep only these routes' requests. With the whole document, each click takes seconds."""
+    whole = route.fetch().json()
+    for path, operations in list(whole["paths"].items()):
+        whole["paths"][path] = {
+            method: operation | {"responses": {"default": {"description": "Any"}}}
+            for method, operation in operations.items()
+            if operation["operationId"] in USED
+        }
+    schemas = whole["components"]["schemas"]
+    whole["components"]["schemas"] = {n: schemas[n] for n in reachable(whole["paths"], schemas)}
+    route.fulfill(json=whole)
+
 
 class Reader:
     def __init__(self, user):
@@ -29,7 +56,9 @@ class Reader:
 
 
 def test_the_examples_work_in_order(new_user):
-    user = new_user("docs")
+    user = new_user()
+    user.page.route("**/openapi.json", only_what_is_used)
+    user.open("docs")
     user.api.post("/v1/players", json={"name": "ada"})  # an earlier reader
     reader = Reader(user)
     reader.execute("register")
@@ -44,4 +73,4 @@ def test_the_examples_work_in_order(new_user):
     reader.execute("create_game", "Piou Piou against a bot, with no clock")
     legal = reader.execute("join")["legal"]
     assert reader.execute("command")["events"][0]["data"]["move"] in legal
-    assert reader.execute("create_ladder")["id"] == reader.execute("stop_ladder")["id"]
+    assert reader.execute("create_ladder")["id"] == reader.execute("ladder")["id"]

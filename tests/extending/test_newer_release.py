@@ -10,6 +10,7 @@ import pytest
 from tests.audit.forging import GOLDEN
 from tests.extending.installs import Install
 from tests.support.api import ok, play_on, refused, seated
+from tests.support.unions import ambiguities
 
 pytestmark = pytest.mark.slow
 
@@ -98,7 +99,13 @@ def test_each_log_keeps_its_own_rules_and_an_older_release_refuses_newer_logs(
         new_replays.append(finish(new_matches, players))
         assert not last_taker_won(new_replays[-1])
 
-        components = ok(http.get("/openapi.json"))["components"]["schemas"]
+        document = ok(http.get("/openapi.json"))
+        components = document["components"]["schemas"]
+        # `rules` tells the snapshots apart, but the two versions of `take` are the same JSON.
+        assert {newer for _, newer in ambiguities(document)} == {
+            "MatchesV2Take",
+            "MatchesV2TakeCommand",
+        }
         assert {"MatchesSnapshot", "MatchesV2Snapshot", "MatchesV2PiledEvent"} <= {*components}
 
     with older.serve(data) as http:

@@ -7,6 +7,7 @@ import pytest
 from tests.audit.forging import first, rechained, signed
 from tests.extending.installs import Install
 from tests.support.api import ok, play_on, refused, register, seated
+from tests.support.unions import ambiguities
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,9 @@ def http(install, tmp_path_factory):
 def test_the_api_describes_it(http):
     rules = ok(http.get("/v1/rules/matches"))
     assert (rules["commands"], rules["bots"]) == (["take", "resign"], ["random"])
-    components = ok(http.get("/openapi.json"))["components"]["schemas"]
+    document = ok(http.get("/openapi.json"))
+    components = document["components"]["schemas"]
+    assert ambiguities(document) == set()  # though Cluk Cluk has a `take` too
     assert components["MatchesTakeCommand"]["properties"]["count"]["maximum"] == 2
     assert components["MatchesSnapshot"]["examples"][0]["game"] == "matches"
 

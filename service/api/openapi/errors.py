@@ -13,7 +13,7 @@ _DETAILS: dict[Code, str] = {
     "bad_json": "the body is not UTF-8 text; send JSON in UTF-8",
     "unauthorized": "this token is not a player's; POST /v1/players gives one",
     "not_seated": "you have no seat in this game; join it first",
-    "forbidden": "only its creator may do this",
+    "forbidden": "you are not allowed to do that",
     "not_found": "nothing has that id or name; check its spelling",
     "not_running": "it is over; create or join another",
     "stale": "the game has moved on; read it again",
