@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 
 import rq
 from redis import Redis, RedisError
@@ -34,6 +35,9 @@ _REPLY_SECONDS = 2
 _JOB_SECONDS = 60
 _HANDOVER_SECONDS = 0.05
 """How long the dispatcher gives a worker to take a job before it looks at the queue again."""
+_LONGEST_STINT_SECONDS = 1
+_LINGER_SECONDS = 0.05
+"""A job goes on with new tasks for a stint, unless none falls due for this long."""
 _WORKER_TTL = 20
 """RQ derives its timeouts from this: it blocks on the queue for 5 s, and waits 15 s for a reply."""
 
@@ -75,6 +79,7 @@ class WorkerProcess:
         self._runner = runner
         self._notifications = notifications
         self._dispatcher = Dispatcher(schedule, clock, self._enqueue)
+        self._within_job = replace(self._dispatcher, enqueue=runner.run)
         self._jobs = rq_queue(queue, _connect(queue_url))
         self._busy = threading.Lock()
         self._job_done = threading.Event()
@@ -133,8 +138,19 @@ class WorkerProcess:
         try:
             with self._busy:
                 self._runner.run(queue, names)
+                self._run_following_tasks()
         finally:
             self._job_done.set()
+
+    def _run_following_tasks(self) -> None:
+        """Go on with the tasks that fall due meanwhile. A new job costs some 60 Redis commands."""
+        stop = time.monotonic() + _LONGEST_STINT_SECONDS
+        with self._notifications.due_work(self._queue) as listener:
+            while time.monotonic() < stop:
+                if pause := self._within_job.dispatch(self._queue):
+                    is_woken = listener.wait(min(pause, _LINGER_SECONDS))
+                    if not is_woken and pause > _LINGER_SECONDS:
+                        return
 
     def _dispatch_forever(self) -> None:
         with self._notifications.due_work(self._queue) as listener:

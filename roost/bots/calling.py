@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import orjson
+
 from roost.bots.position import Bot, Move, Position
 from roost.bots.text import author_traceback, escape_controls
 
@@ -53,15 +55,15 @@ class Answer(NamedTuple):
 
 def ask(bot: Bot, position: Position) -> Answer:
     """Call a bot and check its move. Extra fields are passed on for the rules to check."""
-    before = json.dumps(position.snapshot)  # the bot may change what it is given
+    before = orjson.dumps(position.snapshot)  # the bot may change what it is given
     try:
         chosen: object = bot(position)
     except BotFailure as failure:
-        fault = Fault(str(failure), json.loads(before), failure.timed_out, failure.forfeits)
+        fault = Fault(str(failure), orjson.loads(before), failure.timed_out, failure.forfeits)
         return Answer(RESIGN if fault.forfeits else default_move(fault.snapshot), fault)
     except (Exception, SystemExit) as error:
-        return penalty(f"raised an exception:\n{author_traceback(error)}", json.loads(before))
-    snapshot = json.loads(before)
+        return penalty(f"raised an exception:\n{author_traceback(error)}", orjson.loads(before))
+    snapshot = orjson.loads(before)
     move = as_legal(chosen, snapshot)
     if move is None:
         return penalty(f"returned {_short_repr(chosen)}, which is not a legal move", snapshot)

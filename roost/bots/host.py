@@ -12,6 +12,8 @@ from collections import defaultdict
 from functools import partial
 from typing import Any
 
+import orjson
+
 from roost.bots.calling import ask
 from roost.bots.loading import BotNotLoaded, load_bot
 from roost.bots.position import Bot, LazyPosition
@@ -42,7 +44,7 @@ class _Host:
             return
         self._send({"loaded": True})
         while line := self._input.readline():
-            self._send(self._answer(bot, json.loads(line)))
+            self._send(self._answer(bot, orjson.loads(line)))
 
     def _answer(self, bot: Bot, turn: dict[str, Any]) -> dict[str, Any]:
         snapshot, game = turn["snapshot"], turn["snapshot"]["id"]
@@ -64,7 +66,7 @@ class _Host:
 
     def _fetch_events(self, game: str) -> list[Any]:
         self._send({"send_events": True})
-        kept, new = json.loads(self._input.readline())
+        kept, new = orjson.loads(self._input.readline())
         self._events[game][kept:] = new
         return self._events[game][:]
 

@@ -12,6 +12,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
+import orjson
 
 from roost.client._errors import Refused, Unreachable
 
@@ -164,7 +165,7 @@ class Connection:
 
     def _json(self, content: bytes) -> Any:
         try:
-            return json.loads(content)
+            return orjson.loads(content)
         except ValueError:
             raise self._not_roost("with something other than JSON") from None
 

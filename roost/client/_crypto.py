@@ -8,13 +8,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+import orjson
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
 NO_HASH = "0" * 64
 
 _BINDING = re.compile(r"ed25519:([0-9a-f]{64}):[0-9a-f]{32}")
-_encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
 
 class PlayerKey:
@@ -67,7 +67,10 @@ def is_signed(purpose: str, document: Mapping[str, Any]) -> bool:
 
 def canonical(value: object) -> bytes:
     """Encode a value by RFC 8785. It must have only ASCII keys and whole numbers."""
-    return _encode(value).encode()
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    except TypeError:  # such as a number of over 64 bits, which the server is left to refuse
+        return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode()
 
 
 def event_hash(event: Mapping[str, Any], previous: str, salt: str) -> str:
@@ -76,4 +79,4 @@ def event_hash(event: Mapping[str, Any], previous: str, salt: str) -> str:
 
 
 def _message(purpose: str, body: Mapping[str, Any]) -> bytes:
-    return f"roost/1/{purpose}/{_encode(body)}".encode()
+    return f"roost/1/{purpose}/".encode() + canonical(body)

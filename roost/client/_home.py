@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -46,7 +47,7 @@ class Home:
             return self._secret
 
     def record_file(self, game_id: str) -> Path:
-        return self.folder / "games" / f"{_file_name(game_id)}.jsonl"
+        return _record_file(self.folder, game_id)
 
     def ladder_file(self, ladder_id: str) -> Path:
         return self.folder / "ladders" / f"{_file_name(ladder_id)}.jsonl"
@@ -56,8 +57,11 @@ class Home:
 
     def add_lines(self, path: Path, *lines: dict[str, Any]) -> None:
         with self._warning_on_failure():
-            self._make_folder_for(path)
-            append_lines(path, *lines)
+            try:
+                append_lines(path, *lines)
+            except FileNotFoundError:
+                self._make_folder_for(path)
+                append_lines(path, *lines)
 
     def read_record(self, game_id: str) -> list[dict[str, Any]]:
         return list(read_lines(self.record_file(game_id)))
@@ -133,6 +137,11 @@ def read_lines(path: Path) -> Iterator[dict[str, Any]]:
             with suppress(ValueError):
                 if isinstance(value := json.loads(line), dict):
                     yield value
+
+
+@lru_cache(maxsize=256)
+def _record_file(folder: Path, game_id: str) -> Path:
+    return folder / "games" / f"{_file_name(game_id)}.jsonl"
 
 
 def _file_name(game_id: str) -> str:

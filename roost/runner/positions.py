@@ -1,6 +1,5 @@
 """Builds the positions that a bot is given. Events are fetched only if the bot reads them."""
 
-import json
 from functools import partial
 from random import Random
 from typing import Any
@@ -20,9 +19,8 @@ class GamePositions:
         self._random = Random()
 
     def position(self, snapshot: Snapshot) -> Position:
-        """Build a position from a copy of the snapshot, because the bot may change it."""
         fetch = partial(self._events_up_to, snapshot["seq"], snapshot["hash"])
-        return LazyPosition.of(json.loads(json.dumps(snapshot)), fetch, self._random)
+        return LazyPosition.of(dict(snapshot), fetch, self._random)
 
     def _events_up_to(self, seq: int, digest: str) -> list[dict[str, Any]]:
         """Return the log up to a snapshot. Drop the events that are kept if it has gone back."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_type
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from domain.log.schema import Between, fields_of
+from domain.log.schema import Between, fields_of, validation_error
 from domain.text import join_words
 from service.errors import RequestError, invalid
 
@@ -126,6 +126,14 @@ def load(shape: Any, data: Any, *, within: str = "", in_query: bool = False) -> 
         return _loader(shape, in_query).load(data)
     except ValidationError as error:
         raise _first_error(error.messages, [within] if within else []) from None
+
+
+def load_quickly(shape: Any, data: Any) -> Any:
+    """Do as `load` does, for a shape that a move brings. It must have no float or typed dict value.
+
+    Data that fits exactly needs no conversion, and the auditor's check sees that much sooner.
+    """
+    return load(shape, data) if validation_error(data, shape, "") else data
 
 
 def _first_error(messages: Any, path: list[str]) -> RequestError:

@@ -111,7 +111,7 @@ def commands(
     def admit(place: int, item: dict[str, Any]) -> Command | Exception:
         try:
             quotas.spend_on_request(caller.address, caller.require_player().id)
-            game_id = schemas.load(BatchItem, item)["game"]
+            game_id = schemas.load_quickly(BatchItem, item)["game"]
             visibility.check_game(game_id, caller)
             body = validated_command(queries.game_played_at(game_id, caller), item["command"])
             return Command(game_id, _with_key(caller, place, item), body)

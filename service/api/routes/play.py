@@ -126,7 +126,7 @@ def validated_command(game: Game[Any], body: object) -> dict[str, Any]:
     known, kind = commands_of(game), body.get("type")
     if not isinstance(kind, str) or kind not in known:
         raise invalid("type", f"in {game.title} it must be {join_words(known, 'or')}")
-    command: dict[str, Any] = schemas.load(known[kind], body)
+    command: dict[str, Any] = schemas.load_quickly(known[kind], body)
     return command
 
 
