@@ -7,12 +7,15 @@ tests/live/test_guards.py and tests/operations/test_supervision.py when you rais
 
 import socket
 import time
+from functools import partial
 from typing import Any
 
 import gevent
 from gunicorn import util
 from gunicorn.http import errors
 from gunicorn.workers.ggevent import GeventWorker
+
+from roost.server.balancing import BalancedServer
 
 _WRITE_TIMEOUT_SECONDS = 10
 _SLOWEST_BYTES_PER_SECOND = 50_000
@@ -33,7 +36,7 @@ _SERVER_BUGS = (
 
 
 class RoostWorker(GeventWorker):  # type: ignore[misc]
-    """gunicorn's gevent worker, with five changes.
+    """gunicorn's gevent worker, with six changes.
 
     1. A client that does not read its response is dropped (`_ClientSocket.sendall`).
     2. A connection is closed without a TCP reset (`_ClientSocket.close`).
@@ -41,7 +44,13 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
     4. SIGTERM ends the open streams (`handle_exit`).
     5. A connection that always has data ready does not hold up the others (`handle_request`,
        `_ClientSocket.recv` and `sendall`). gevent switches only when a socket would block.
+    6. Connections are spread over the processes (`server_class`).
     """
+
+    def server_class(self, listener: socket.socket, *, spawn: Any, **_: Any) -> BalancedServer:
+        """Make the server that accepts connections."""
+        counts, serve = self.app.connection_counts, partial(self.handle, listener)
+        return BalancedServer(listener, serve, spawn=spawn, counts=counts, slot=self.slot)
 
     def handle(self, listener: socket.socket, client: socket.socket, addr: Any) -> None:
         """Serve one connection."""

@@ -1,6 +1,5 @@
 """The web server: gunicorn with gevent, run as a child process on a socket that it inherits."""
 
-import gc
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +7,9 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from prometheus_client import multiprocess
 
+from roost.garbage import collect_less_often
 from roost.server import metrics_folder
+from roost.server.balancing import ConnectionCounts
 from roost.server.supervisor import adopt
 from service.settings import Settings
 
@@ -21,6 +22,7 @@ class _WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, socket_fd: int, processes: int) -> None:
         self._settings = settings
         self.end_streams: Callable[[], None] = lambda: None  # `load` sets it; the worker calls it
+        self.connection_counts = ConnectionCounts(processes)
         self._config = {
             "bind": f"fd://{socket_fd}",
             "workers": processes,
@@ -32,8 +34,8 @@ class _WebServer(BaseApplication):  # type: ignore[misc]
             "sendfile": False,  # it would bypass the worker's time limit on writes
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
-            "pre_fork": lambda server, worker: metrics_folder.restore(),
-            "child_exit": _forget_gauges,
+            "pre_fork": self._before_fork,
+            "child_exit": self._after_exit,
         }
         super().__init__()
 
@@ -46,16 +48,18 @@ class _WebServer(BaseApplication):  # type: ignore[misc]
         from roost.server import application
 
         app, self.end_streams = application.start(self._settings)
-        # Collect garbage less often. A request makes few reference cycles, and a full collection
-        # over thousands of open streams pauses them all.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 50)
+        collect_less_often()
         return app
 
+    def _before_fork(self, arbiter: Any, worker: Any) -> None:
+        metrics_folder.restore()
+        taken = (other.slot for other in arbiter.WORKERS.values())
+        worker.slot = self.connection_counts.free_slot(taken)
 
-def _forget_gauges(_: Any, worker: Any) -> None:
-    """Remove a dead process's gauges from the metrics."""
-    multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+    def _after_exit(self, _: Any, worker: Any) -> None:
+        """Remove a dead process's connections from the counts, and its gauges from the metrics."""
+        self.connection_counts.report(worker.slot, None)
+        multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
 
 
 if __name__ == "__main__":
