@@ -15,6 +15,7 @@ from roost.bots.text import escape_controls
 from roost.cli import _remote
 from roost.client import Client, Refused
 from roost.client.shapes import Ladder
+from roost.garbage import collect_less_often
 from roost.runner import tokens
 from roost.runner.output import say, standing_of, standings_table
 from roost.runner.practice import practice_ladder
@@ -116,7 +117,7 @@ def command(
         ladder = found or practice_ladder(client, name, settings)
         move_client.token = client.token
         row = name if bot_version is None else f"{name}@{bot_version.strip()}"
-        session = LadderSession(client, ladder, row, is_own=not found)
+        session = LadderSession(client, ladder, row, is_own=not found, is_quick=bot.is_quick)
         bot.begin(session.leaving)
         _leave_on_signals(session)
         _enter(move_client, ladder, row, bot_version, entry_code)
@@ -196,6 +197,7 @@ def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: 
 
 
 def _play(runner: TurnRunner, session: LadderSession) -> None:
+    collect_less_often()
     began = time.monotonic()
     runner.play_during(session.run)
     say(f"{runner.tally} in {time.monotonic() - began:.0f} s.", "")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeGuard
 
-from roost.client._connection import refusal_of
+from roost.client._connection import BATCH_PATH, refusal_of
 from roost.client._entrant import EntrantMethods
 from roost.client._errors import Mismatch, Refused, Unreachable
 from roost.client._seats import can_sign_from, command_for
@@ -100,7 +100,7 @@ class BatchMethods(EntrantMethods):
         """Post commands. Return their unchecked answers, and the turns that were not given."""
         following = dict(islice(self._following.copy().items(), _MOST_FOLLOWED))
         body = {"commands": items, "following": following, "wait": wait}
-        answer = self._connection.call("POST", "/v1/commands", body, held_for=wait)
+        answer = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
         for game_id in answer["unknown"]:
             self._following.pop(game_id, None)
         answers = [

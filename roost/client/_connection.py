@@ -4,17 +4,21 @@ import json
 import logging
 import random
 import secrets
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import partial
 from typing import Any
 
 import httpx
 import orjson
 
 from roost.client._errors import Refused, Unreachable
+
+BATCH_PATH = "/v1/commands"
 
 CONNECTED = object()
 """What a stream gives each time it has connected."""
@@ -42,17 +46,26 @@ class Connection:
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._headers, self._patience, self._timeout = headers, patience, timeout
         self._closed = threading.Event()
-        self._http = httpx.Client(
+        # Loading the authorities takes a tenth of a second. A context with none trusts no server.
+        is_plain = address.scheme == "http"
+        new_pool = partial(
+            httpx.Client,
             base_url=self.url,
             timeout=timeout,
             transport=transport,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=40),
+            verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            if is_plain
+            else httpx.create_ssl_context(),
             trust_env=address.host not in _LOOPBACK,  # a proxy cannot reach this machine's own
         )
+        # Batches keep to their own connection, and so to the web process that has their games.
+        self._http, self._batch_http = new_pool(), new_pool()
 
     def close(self) -> None:
         self._closed.set()
         self._http.close()
+        self._batch_http.close()
 
     def call(self, method: str, path: str, body: object = None, **query: Any) -> Any:
         return self._json(self.send(method, path, body, **query).content)
@@ -74,12 +87,13 @@ class Connection:
         once = {"Idempotency-Key": key or secrets.token_urlsafe(16)} if method == "POST" else {}
         params = {name: value for name, value in query.items() if value is not None}
         timeout = self._timeout + held_for
+        http = self._batch_http if path == BATCH_PATH else self._http
         back_off = self.new_backoff()
         while True:
             try:
                 headers = self._headers(path) | once
-                response = self._http.request(
-                    method, path, params=params, json=body, headers=headers, timeout=timeout
+                response = http.request(
+                    method, path, params=params or None, json=body, headers=headers, timeout=timeout
                 )
                 return self._raise_if_failed(response)
             except (httpx.RequestError, Refused) as error:

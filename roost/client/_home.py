@@ -18,6 +18,8 @@ from urllib.parse import quote
 
 import click
 
+from roost.client._crypto import canonical
+
 _SECRET_BYTES = 32
 
 _log = logging.getLogger("roost.client")
@@ -127,7 +129,7 @@ class Home:
 def append_lines(path: Path, *values: object) -> None:
     """Append JSON lines in one write, so that the lines of threads and processes do not mix."""
     with path.open("ab", buffering=0) as file:
-        file.write("".join(f"{json.dumps(value)}\n" for value in values).encode())
+        file.write(b"".join(canonical(value) + b"\n" for value in values))
 
 
 def read_lines(path: Path) -> Iterator[dict[str, Any]]:

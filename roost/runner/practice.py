@@ -1,11 +1,14 @@
 """The ladder of `roost bot --game`, on which a bot meets the house bots."""
 
 import shlex
+from contextlib import suppress
 from typing import Any
 
 from roost.client import Client, Refused
-from roost.client.shapes import Ladder
+from roost.client.shapes import Ladder, LadderSummary
 from roost.runner.output import games_so_far, say
+
+_AT_ONCE, _AT_ONCE_IF_QUICK = 8, 32
 
 
 def practice_ladder(client: Client, player: str, terms: dict[str, Any]) -> Ladder:
@@ -19,6 +22,7 @@ def practice_ladder(client: Client, player: str, terms: dict[str, Any]) -> Ladde
         for ladder in client.my_ladders():
             if wanted.items() <= dict(ladder).items():
                 say(f"Resuming the ladder of an earlier run, at {games_so_far(ladder)}.")
+                _set_concurrency(client, ladder, _AT_ONCE)  # the bot may be slower than it was
                 return client.ladder(ladder["id"])
     except Refused as error:
         if error.code != "not_found":  # a server of release 1.0 has no such list
@@ -30,3 +34,14 @@ def practice_ladder(client: Client, player: str, terms: dict[str, Any]) -> Ladde
             say(f"`roost ladder list --mine --as {shlex.quote(player)}` lists your ladders.")
             say("`roost ladder stop` stops one.")
         raise
+
+
+def speed_up(client: Client, ladder: Ladder) -> None:
+    """Give a quick bot more games at once, for larger batches. A slow one would time out."""
+    _set_concurrency(client, ladder, _AT_ONCE_IF_QUICK)
+
+
+def _set_concurrency(client: Client, ladder: LadderSummary, games: int) -> None:
+    if ladder["concurrency"] != games and "schedule" in ladder:  # 1.0 cannot edit a ladder
+        with suppress(Refused):  # such as the day's limit on changes; play can go on without it
+            client.edit_ladder(ladder["id"], concurrency=games)

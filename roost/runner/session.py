@@ -2,10 +2,12 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 from roost.client import Client, Refused, Unreachable
 from roost.client.shapes import Ladder
 from roost.runner.output import progress_line, say, standing_of
+from roost.runner.practice import speed_up
 from roost.runner.terms import hold_up
 
 _POLL_SECONDS = 0.5
@@ -20,11 +22,20 @@ class LadderSession:
 
     Give `client` a short patience, so that an outage is reported soon. The session itself waits
     for as long as the outage lasts. `name` is the bot's row in the standings. `is_own` says that
-    the ladder was created for this bot.
+    the ladder was created for this bot. It then plays more games at once if the bot `is_quick`.
     """
 
-    def __init__(self, client: Client, ladder: Ladder, name: str, *, is_own: bool) -> None:
+    def __init__(
+        self,
+        client: Client,
+        ladder: Ladder,
+        name: str,
+        *,
+        is_own: bool,
+        is_quick: Callable[[], bool],
+    ) -> None:
         self._client, self._name, self._is_own = client, name, is_own
+        self._is_quick = is_quick
         self.ladder = ladder
         self.leaving = threading.Event()
         self._has_left = False
@@ -74,6 +85,8 @@ class LadderSession:
         if own["status"] == "entered" and ladder["status"] == "running":
             if self.leaving.is_set():
                 return self._has_left  # another run has entered it again
+            if self._is_own and self._is_quick():
+                speed_up(client, ladder)
             if reason := hold_up(ladder):
                 self._say_if_new(reason)
             elif len(entered) < ladder["players"] and ladder.get("schedule") != "round_robin":

@@ -6,10 +6,10 @@ Others join games. Only the calling thread runs the bot, so a bot needs no locks
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
 from roost.bots import Answer, ask, penalty
 from roost.client import Client, Refused
@@ -40,6 +40,7 @@ class TurnRunner:
         self.tally = Tally(client)
         self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()  # for the bot
         self._outbox: SimpleQueue[Choice | None] = SimpleQueue()  # one for each turn in the inbox
+        self._caught_up = threading.Event()  # the bot has emptied the inbox
         self._errands: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._unanswered = 0  # turns that have gone into the inbox and not come out of the outbox
         self._newest_seq: dict[str, int] = {}  # by unfinished game, the newest seq received
@@ -63,6 +64,8 @@ class TurnRunner:
                 if game_id not in games:
                     games[game_id] = GamePositions(self._client, game_id)
                 self._outbox.put((snapshot, ask(self._bot, games[game_id].position(snapshot))))
+            if self._inbox.empty():
+                self._caught_up.set()
 
     def _run_thread(self, work: Callable[[], None]) -> None:
         try:
@@ -78,7 +81,7 @@ class TurnRunner:
 
     def _exchange_forever(self) -> None:
         while True:
-            ready = list(self._gather())
+            ready = self._gather()
             for snapshot, answer in ready:
                 if answer.fault:
                     self.tally.add_fault(answer.fault)
@@ -99,16 +102,18 @@ class TurnRunner:
                 if snapshot["result"] or (snapshot["id"], snapshot["step"]) not in replaced:
                     self._deliver(snapshot)
 
-    def _gather(self) -> Iterator[Choice]:
-        """Yield the bot's moves, until it has answered every turn or they have waited enough."""
+    def _gather(self) -> list[Choice]:
+        """Return the bot's moves, once it has answered every turn or they have waited enough."""
+        ready: list[Choice] = []
         until = time.monotonic() + _THINKING_POLL_SECONDS
-        with suppress(Empty):
-            while self._unanswered:
-                choice = self._outbox.get(timeout=max(until - time.monotonic(), 0))
+        while self._unanswered and not ready and time.monotonic() < until:
+            self._caught_up.clear()
+            if self._outbox.qsize() < self._unanswered:
+                self._caught_up.wait(_GATHER_SECONDS)
+            while not self._outbox.empty():
                 self._unanswered -= 1
-                until = min(until, time.monotonic() + _GATHER_SECONDS)
-                if choice:
-                    yield choice
+                ready += filter(None, [self._outbox.get()])
+        return ready
 
     def _deliver(self, snapshot: Snapshot) -> None:
         if snapshot["ladder"] != self._ladder_id:

@@ -14,6 +14,8 @@ from roost.runner.output import say
 _LOAD_SECONDS = 600
 _HUNG_SECONDS = 5
 _HUNG_FACTOR = 3
+_QUICK_SECONDS = 0.02
+_MOVES_TO_JUDGE = 20
 
 
 class WatchedBot:
@@ -31,7 +33,7 @@ class WatchedBot:
         # A function may load its data in its first move. Stopping it then would do so for ever.
         self._least_seconds = MIN_LOAD_SECONDS if program.is_function else 0
         self._leaving = Event()
-        self._slowest = 0.0
+        self._moves, self._seconds, self._slowest = 0, 0.0, 0.0
         self._has_warned = self._has_given_up = False
 
     def __enter__(self) -> "WatchedBot":
@@ -45,6 +47,10 @@ class WatchedBot:
         """Begin to play. `leaving` is set when the user asks to leave the ladder."""
         self._leaving = leaving
 
+    def is_quick(self) -> bool:
+        """Return whether the bot has shown that it thinks only briefly, on average."""
+        return self._moves >= _MOVES_TO_JUDGE and self._seconds < self._moves * _QUICK_SECONDS
+
     def forget(self, game: str) -> None:
         self._bot.forget(game)
 
@@ -55,7 +61,9 @@ class WatchedBot:
         self._bot.options.move_seconds = max(seconds or _LOAD_SECONDS, self._least_seconds)
         began = time.monotonic()
         move = self._bot(position)
-        self._slowest = max(self._slowest, time.monotonic() - began)
+        took = time.monotonic() - began
+        self._moves, self._seconds = self._moves + 1, self._seconds + took
+        self._slowest = max(self._slowest, took)
         self._has_warned = False
         return move
 

@@ -8,14 +8,17 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
 
+from roost.bots.calling import RESIGN
 from roost.cli.bot import command
-from roost.client import Client
+from roost.client import Client, Position
 from roost.runner.tokens import sign_in, token_file
+from roost.runner.watched_bot import WatchedBot
 from tests.support.processes import ROOST, Process, Serve, eventually, free_port, roost
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -115,6 +118,19 @@ def test_the_python_starter_is_ranked_by_one_command(serve, host, name):
     assert token_file(serve.url, name).read_text().strip() not in done.stderr
     receipts = [json.loads(line) for line in Path("receipts.jsonl").read_text().splitlines()]
     assert {r["game"] for r in receipts} == {game["id"] for game in host.games(ladder=ladder)}
+
+
+@pytest.mark.parametrize(("seconds", "is_quick"), [(0, True), (0.03, False)])
+def test_a_bot_counts_as_quick_only_after_many_brief_moves(seconds, is_quick):
+    Path("timed.py").write_text(
+        f"import time\ndef play(it): time.sleep({seconds}); return {RESIGN}"
+    )
+    snapshot = {"id": "a", "options": {"move_seconds": 60}, "legal": []}
+    with WatchedBot("timed:play") as bot:
+        for _ in range(20):
+            assert not bot.is_quick()
+            bot(Position(snapshot, [], Random()))
+        assert bot.is_quick() == is_quick
 
 
 def test_the_shell_starter_plays_a_ladder_out(serve, host, name):

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from roost.cli import main
 from roost.client import Client
-from roost.runner.practice import practice_ladder
+from roost.runner.practice import practice_ladder, speed_up
 from tests.support.processes import eventually
 
 
@@ -95,6 +95,9 @@ def test_a_bots_own_ladder_is_resumed_until_it_is_over(serve):
         ada.register(new_name())
         first = practice_ladder(ada, "ada", terms)["id"]
         assert practice_ladder(ada, "ada", {**terms, "games": 8})["id"] != first
-        assert practice_ladder(ada, "ada", terms)["id"] == first
+        speed_up(ada, ada.ladder(first))
+        assert ada.ladder(first)["concurrency"] == 32
+        resumed = practice_ladder(ada, "ada", terms)
+        assert (resumed["id"], resumed["concurrency"]) == (first, 8)
         ada.stop_ladder(first)
         assert practice_ladder(ada, "ada", terms)["id"] != first
