@@ -11,6 +11,7 @@ import sys
 
 NAMES = (
     "moves",
+    "batches",
     "lockstep",
     "replicas",
     "spectators",
