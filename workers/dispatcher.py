@@ -19,7 +19,7 @@ _JOB_SIZES: dict[Queue, JobSize] = {
     "ladders": JobSize(16, 16),
     "archive": JobSize(16, 16),
 }
-"""How many tasks are taken at once. They share their round trips, but a person may wait for them."""
+"""How many tasks are taken at once. They share round trips, but a person may wait for them."""
 
 _SHARED: tuple[Queue, ...] = ("bots", "search", "ladders")
 """The queues that are shared by creator. The others go by time alone."""

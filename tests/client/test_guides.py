@@ -12,8 +12,12 @@ from tests.support.api import ok, register
 ROOT = Path(__file__).parents[2]
 
 
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
 def first_example(page):
-    return re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+    return examples(page)[0]
 
 
 def test_the_guides_bot_is_the_starter():
@@ -25,6 +29,13 @@ def test_the_clients_example_plays_a_game_to_its_end(serve, tmp_path):
     words = [sys.executable, "-c", script.replace("grace", uuid4().hex)]
     printed = subprocess.check_output(words, cwd=tmp_path, text=True, timeout=120)
     assert "'reason': 'three_chicks'" in printed
+
+
+def test_the_example_of_batches_plays_ten_games_to_their_ends(serve):
+    with Client(serve.url) as client:
+        client.register(uuid4().hex)
+        exec(examples("client.md")[1], {"client": client})
+        assert [game["status"] for game in client.my_games()] == ["finished"] * 10
 
 
 def test_the_clients_example_outlasts_lost_races_in_cluk_cluk(

@@ -232,3 +232,20 @@ def test_a_long_ladder_takes_turns_with_a_newer_one(real_world):
             break
     assert real_world.spectator.see(short)["games_played"] == 2
     assert real_world.spectator.see(long)["status"] == "running"
+
+
+@pytest.mark.parametrize(("leavers", "status"), [("a-a", "entered"), ("-aa", "benched")])
+def test_endings_in_one_job_are_counted_in_order(world, leavers, status):
+    """Two forfeits in a row bench a player, and a whole game in between does not."""
+    ada, bob = world.player(), world.player()
+    ladder = host(world, ada, bob, games=9, concurrency=3)
+    world.work()
+    games = games_of(ada)
+    for game, leaver in zip(games, leavers, strict=True):
+        if leaver == "a":
+            resign(ada, game)
+        else:
+            play_on(game, sorted((ada, bob), key=lambda player: player.see(game)["you"]))
+    world.tasks.run("ladders", [f"game:{game[-24:]}" for game in games])
+    assert [it["game"] for it in records(world, ladder, "rated")] == [it[-24:] for it in games]
+    assert rows(world, ladder)[ada.name]["status"] == status
