@@ -27,7 +27,6 @@ def test_the_app_and_the_api_reference_work_at_a_sub_path(new_user):
     guest.page.get_by_role("link", name="API reference").click()
     operation = guest.page.locator(".opblock", has=guest.page.locator("[data-path='/v1/rules']"))
     operation.locator(".opblock-summary-control").click()
-    operation.get_by_role("button", name="Try it out").click()
     operation.get_by_role("button", name="Execute").click()
     expect(operation.locator(".request-url")).to_contain_text(f"{base}v1/rules")
     expect(operation.locator(".live-responses-table")).to_contain_text("piou-piou")
