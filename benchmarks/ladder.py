@@ -23,7 +23,7 @@ from benchmarks.harness import (
     roost_serve,
 )
 
-GAME_COUNT, SECONDS = 300, 120
+GAME_COUNT, SECONDS = 300, 150
 
 _SERVER_PARTS = {"web": "roost.server.web", "worker": "roost.server.worker", "store": "-server"}
 
