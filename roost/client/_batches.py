@@ -15,10 +15,12 @@ from roost.client.shapes import Snapshot
 
 Choice = tuple[Mapping[str, Any], Mapping[str, Any]]
 """A snapshot, and the move chosen from it."""
+Answer = Snapshot | Refused
 
 _MOST_COMMANDS = 64
 _MOST_FOLLOWED = 500
 _POLL_SECONDS = 0.1
+_IN_A_TURN = {"id", "step", "result", "you", "ladder"}
 _FOR_ONE_MOVE = ("too_large", "bad_json")
 """The refusals of a whole batch that one of its moves can cause."""
 
@@ -26,8 +28,14 @@ _FOR_ONE_MOVE = ("too_large", "bad_json")
 class Played(NamedTuple):
     """`answers` has a snapshot or a refusal for each move. `turns` are as from `Client.turns`."""
 
-    answers: list[Snapshot | Refused]
+    answers: list[Answer]
     turns: list[Snapshot]
+
+
+class _Move(NamedTuple):
+    choice: Choice
+    request: Request
+    item: Mapping[str, Any]  # of a batch's `commands`
 
 
 class BatchMethods(EntrantMethods):
@@ -69,55 +77,50 @@ class BatchMethods(EntrantMethods):
                     raise
         answers = [self._move_alone(choice) for choice in choices]
         if self._takes_batches:
-            return Played(answers, self._post_batch([], 0 if choices else wait).turns)
+            return Played(answers, self._send([], 0 if choices else wait).turns)
         return Played(answers, self._poll_for_turns(wait))
 
     def _play_together(self, choices: Sequence[Choice], wait: float) -> Played:
         """Send moves, and send again those that were refused only for the moment."""
-        requests = [
-            self._signed_command(shown, command_for(shown, move)) for shown, move in choices
-        ]
-        keys = [secrets.token_urlsafe(16) for _ in requests]
-        items = [
-            {"game": request.game_id, "key": key, "command": self._witness.note_sent(request)}
-            for request, key in zip(requests, keys, strict=True)
-        ]
-        answers, turns = self._post_batch(items, wait)
-        for snapshot, _ in choices:
-            self._answered.add(snapshot["id"], snapshot["step"])
+        moves = list(map(self._prepare, choices))
+        answers, turns = self._send(moves, wait)
         back_off = self._connection.new_backoff()
-        while again := {n: it for n, it in enumerate(answers) if _is_temporary(it)}:
+        while again := {place: it for place, it in enumerate(answers) if _is_temporary(it)}:
             try:
                 back_off(next(iter(again.values())))
             except (Refused, Unreachable):
                 break  # the caller's patience has run out, and it gets the refusals
-            new_answers, turns = self._post_batch([items[place] for place in again], 0)
+            new_answers, turns = self._send([moves[place] for place in again], 0)
             for place, answer in zip(again, new_answers, strict=True):
                 answers[place] = answer
-        return Played(self._checked(choices, requests, answers), turns)
+        return Played(answers, turns)
 
-    def _post_batch(self, items: Sequence[Mapping[str, Any]], wait: float) -> Played:
-        """Post commands. Return their unchecked answers, and the turns that were not given."""
+    def _prepare(self, choice: Choice) -> _Move:
+        request = self._signed_command(choice[0], command_for(*choice))
+        command = self._witness.note_sent(request)
+        item = {"game": request.game_id, "key": secrets.token_urlsafe(16), "command": command}
+        return _Move(choice, request, item)
+
+    def _send(self, moves: Sequence[_Move], wait: float) -> Played:
+        """Post moves once. Return their checked answers, and the turns that were not given."""
         following = dict(islice(self._following.copy().items(), _MOST_FOLLOWED))
-        body = {"commands": items, "following": following, "wait": wait}
-        answer = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
-        for game_id in answer["unknown"]:
-            self._following.pop(game_id, None)
-        answers = [
-            refusal_of(it["problem"], it.get("retry_after")) if "problem" in it else it["answer"]
-            for it in answer["results"]
-        ]
-        return Played(answers, answer["turns"])
+        body = {"commands": [move.item for move in moves], "following": following, "wait": wait}
+        batch = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
+        try:
+            answers, turns = list(map(_answer_in, batch["results"])), batch["turns"]
+            if len(answers) != len(moves) or not all(it.keys() >= _IN_A_TURN for it in turns):
+                raise ValueError("a result, or a turn's field, is missing")
+            for game_id in batch["unknown"]:
+                self._following.pop(game_id, None)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise self._connection.not_roost("a batch in a way that makes no sense") from error
+        return Played(self._checked(moves, answers), turns)
 
-    def _checked(
-        self,
-        choices: Sequence[Choice],
-        requests: Sequence[Request],
-        answers: Sequence[Snapshot | Refused],
-    ) -> list[Snapshot | Refused]:
+    def _checked(self, moves: Sequence[_Move], answers: Sequence[Answer]) -> list[Answer]:
         """Check each answer. A mismatch is raised last, so that all the evidence is kept."""
         checked, mismatches = [], []
-        for choice, request, answer in zip(choices, requests, answers, strict=True):
+        for (choice, request, _), answer in zip(moves, answers, strict=True):
+            self._answered.add(request.game_id, choice[0]["step"])
             try:
                 if not isinstance(answer, Refused):
                     self._witness.check_answer(request, answer)
@@ -133,7 +136,7 @@ class BatchMethods(EntrantMethods):
             raise mismatches[0]
         return checked
 
-    def _move_alone(self, choice: Choice) -> Snapshot | Refused:
+    def _move_alone(self, choice: Choice) -> Answer:
         try:
             return self.move(*choice)
         except Refused as refusal:
@@ -155,5 +158,12 @@ class BatchMethods(EntrantMethods):
         return bool(snapshot["result"]) or (is_new and snapshot["you"] in snapshot["awaiting"])
 
 
-def _is_temporary(answer: Snapshot | Refused) -> TypeGuard[Refused]:
+def _answer_in(result: Mapping[str, Any]) -> Answer:
+    if "problem" in result:
+        return refusal_of(result["problem"], result.get("retry_after"))
+    answer: Snapshot = result["answer"]
+    return answer
+
+
+def _is_temporary(answer: Answer) -> TypeGuard[Refused]:
     return isinstance(answer, Refused) and answer.code in ("rate_limited", "unavailable")

@@ -112,7 +112,7 @@ class Connection:
                     if self._raise_if_failed(response).status_code == 204:
                         return
                     if "text/event-stream" not in response.headers.get("Content-Type", ""):
-                        raise self._not_roost("with something other than an event stream")
+                        raise self.not_roost("with something other than an event stream")
                     yield CONNECTED
                     for data in _messages(response.iter_bytes()):
                         back_off = self.new_backoff()
@@ -172,7 +172,7 @@ class Connection:
         except (ValueError, KeyError, TypeError):
             if status not in _RETRY_STATUSES:
                 moved = f" to {response.headers['Location']}" if response.next_request else ""
-                raise self._not_roost(f"{status} {response.reason_phrase}{moved}") from None
+                raise self.not_roost(f"{status} {response.reason_phrase}{moved}") from None
         code = "rate_limited" if status == 429 else "unavailable"
         detail = f"a proxy answered {status} {response.reason_phrase}"
         raise Refused(status, code, detail, None, wait)
@@ -181,9 +181,9 @@ class Connection:
         try:
             return orjson.loads(content)
         except ValueError:
-            raise self._not_roost("with something other than JSON") from None
+            raise self.not_roost("with something other than JSON") from None
 
-    def _not_roost(self, how: str) -> Unreachable:
+    def not_roost(self, how: str) -> Unreachable:
         return Unreachable(f"{self.url} answered {how}; is that a Roost server's address?")
 
 

@@ -81,26 +81,39 @@ class TurnRunner:
 
     def _exchange_forever(self) -> None:
         while True:
-            ready = self._gather()
-            for snapshot, answer in ready:
-                if answer.fault:
-                    self.tally.add_fault(answer.fault)
-                    with suppress(Refused):  # the move matters more than its report
-                        self._client.report_fault(snapshot)
-            answers, turns = self._client.move_many(
-                [(snapshot, answer.move) for snapshot, answer in ready],
-                wait=0 if self._unanswered else _IDLE_POLL_SECONDS,
-                join=False,
-            )
-            replaced = set()
-            for (snapshot, answer), outcome in zip(ready, answers, strict=True):
-                if not isinstance(outcome, Refused):
-                    self.tally.moves += 1
-                elif self._replace_refused(snapshot, answer, outcome):
-                    replaced.add((snapshot["id"], snapshot["step"]))
-            for snapshot in turns:
-                if snapshot["result"] or (snapshot["id"], snapshot["step"]) not in replaced:
-                    self._deliver(snapshot)
+            self._exchange(self._gather())
+
+    def _exchange(self, ready: list[Choice]) -> None:
+        """Send moves, and give the bot the turns that come back."""
+        for snapshot, answer in ready:
+            if answer.fault:
+                self.tally.add_fault(answer.fault)
+                with suppress(Refused):  # the move matters more than its report
+                    self._client.report_fault(snapshot)
+        answers, turns = self._client.move_many(
+            [(snapshot, answer.move) for snapshot, answer in ready],
+            wait=0 if self._unanswered else _IDLE_POLL_SECONDS,
+            join=False,
+        )
+        replaced, pause = set(), 0
+        for (snapshot, answer), outcome in zip(ready, answers, strict=True):
+            if not isinstance(outcome, Refused):
+                self.tally.moves += 1
+            elif outcome.code in _TOO_LATE:
+                self._errands.put(partial(self.tally.add_if_timeout, snapshot))
+            elif outcome.code in _BAD_MOVE and not answer.fault:
+                problem = f"returned a move that is not valid: {outcome.detail}"
+                replaced.add((snapshot["id"], snapshot["step"]))
+                self._unanswered += 1
+                self._outbox.put((snapshot, penalty(problem, snapshot)))
+            else:
+                say(f"In game {snapshot['id']}, a move was refused: {outcome}")
+                pause = _REFUSED_PAUSE_SECONDS  # its turn comes again, and may fare no better
+        for snapshot in turns:
+            if snapshot["result"] or (snapshot["id"], snapshot["step"]) not in replaced:
+                self._deliver(snapshot)
+        if pause:
+            time.sleep(pause)
 
     def _gather(self) -> list[Choice]:
         """Return the bot's moves, once it has answered every turn or they have waited enough."""
@@ -127,17 +140,3 @@ class TurnRunner:
             self._newest_seq[snapshot["id"]] = snapshot["seq"]
             self._unanswered += 1
         self._inbox.put(snapshot)
-
-    def _replace_refused(self, snapshot: Snapshot, answer: Answer, refusal: Refused) -> bool:
-        """Deal with a refused move. Return True if the default move is now sent in its place."""
-        if refusal.code in _BAD_MOVE and not answer.fault:
-            problem = f"returned a move that is not valid: {refusal.detail}"
-            self._unanswered += 1
-            self._outbox.put((snapshot, penalty(problem, snapshot)))
-            return True
-        if refusal.code in _TOO_LATE:
-            self._errands.put(partial(self.tally.add_if_timeout, snapshot))
-        else:
-            say(f"In game {snapshot['id']}, a move was refused: {refusal}")
-            time.sleep(_REFUSED_PAUSE_SECONDS)  # its turn comes again, and may fare no better
-        return False

@@ -6,7 +6,7 @@ import threading
 import httpx
 import pytest
 
-from roost.client import Client, Mismatch, Refused
+from roost.client import Client, Mismatch, Refused, Unreachable
 from service.settings import Limits
 from tests.client.in_process import InProcessTransport, player, started_game
 from tests.lying.harness import Operator
@@ -97,6 +97,45 @@ def test_a_swapped_move_is_a_mismatch_and_the_other_receipts_are_kept(real_world
         ada.move_many(first_moves(turns))
     assert caught.value.game_id == swapped
     assert ada.receipts[honest]["seq"] == bob.game(honest)["seq"]
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        {"results": None},
+        {"results": [{}]},
+        {"results": [{"problem": 3}]},
+        {"results": [{"answer": {}}]},
+        {"turns": [{}]},
+        {"turns": [3]},
+        {"unknown": None},
+    ],
+    ids=json.dumps,
+)
+def test_a_malformed_answer_gets_a_clear_error(changed):
+    answer = {"results": [], "turns": [], "unknown": [], **changed}
+    server = httpx.MockTransport(lambda _: httpx.Response(200, json=answer))
+    with pytest.raises(Unreachable, match="makes no sense"):
+        Client("http://roost.test", transport=server).move_many()
+
+
+def test_receipts_are_kept_though_the_retry_of_another_move_fails(real_world, tmp_path):
+    operator = Operator(real_world, tmp_path)
+    ada, bob = operator.player("ada"), operator.player("bob")
+    made, _ = sorted(started_game(ada, bob) for _ in range(2))
+    turns = ada.move_many().turns
+
+    def refuse_the_last_and_then_all(body, serve):
+        banned = {"code": "unauthorized", "detail": "banned"}
+        operator.lie_once("/v1/commands", lambda *_: httpx.Response(401, json=banned))
+        answer = serve({"commands": body["commands"][:1]})
+        answer["results"].append({"problem": {"status": 503, "code": "unavailable", "detail": ""}})
+        return answer
+
+    operator.lie_once("/v1/commands", refuse_the_last_and_then_all)
+    with pytest.raises(Refused, match="banned"):
+        ada.move_many(first_moves(turns))
+    assert ada.receipts[made]["seq"] == bob.game(made)["seq"]
 
 
 def test_a_server_that_takes_no_batches_gives_the_same_turns(real_world):
