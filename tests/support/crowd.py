@@ -1,9 +1,11 @@
 """Clients that play and listen through any trouble, and note all that they were told.
 
-Players act through `roost.client`, so they sign each command and check each answer.
+Players act through `roost.client`, so they sign each command and check each answer. Half of their
+moves go by the route for batches.
 """
 
 import itertools
+import re
 import tempfile
 import threading
 import time
@@ -118,7 +120,7 @@ class Crowd:
     def insist(self, request):
         for node in self._nodes_in_turn(time.monotonic() + PATIENCE_SECONDS):
             try:
-                if (response := request(node)).status_code != 503:
+                if not _is_unavailable(response := request(node)):
                     return response
                 self.setbacks["503"] += 1
             except httpx.TransportError:
@@ -131,15 +133,18 @@ class Crowd:
         kept = ("authorization", "idempotency-key") if self.keeps_keys else ("authorization",)
         headers = {name: value for name, value in request.headers.items() if name in kept}
         path, content = request.url.raw_path.decode(), request.read()
+        if path == "/v1/commands" and not self.keeps_keys:
+            content = re.sub(rb'"key":"[\w-]{22}",', b"", content)
 
         def send(node):
             return node.request(request.method, path, content=content, headers=headers)
 
         response = self.insist(send)
         is_move = path.endswith("/commands") and response.is_success
-        if is_move and self.keeps_keys and Random(content).random() < 0.1:
+        made = is_move and _events_in(response.json())
+        if made and self.keeps_keys and Random(content).random() < 0.1:
             again = self.insist(send).json()
-            if again.get("events") != response.json()["events"]:
+            if _events_in(again) != made:
                 self.problems.append(f"{path}: a repeat got another answer: {again}")
         return httpx.Response(response.status_code, content=response.content)
 
@@ -192,8 +197,12 @@ class Crowd:
         player = random.choice(awaited)
         if not (shown := self.get(path, player))["legal"]:
             return shown
+        client, move = self._clients[player], random.choice(shown["legal"])
         try:
-            answer = self._clients[player].move(shown, random.choice(shown["legal"]))
+            if random.random() < 0.5:
+                answer = client.move(shown, move)
+            elif isinstance(answer := client.move_many([(shown, move)]).answers[0], Refused):
+                raise answer
         except Refused as refusal:
             if refusal.status != 409:
                 raise
@@ -222,3 +231,16 @@ class Crowd:
                         break
             time.sleep(0.1)
         raise TimeoutError(f"the stream of {game_id} did not end")
+
+
+def _is_unavailable(response):
+    is_batch = response.url.path == "/v1/commands" and response.is_success
+    results = response.json()["results"] if is_batch else []
+    return 503 in (response.status_code, *(result["status"] for result in results))
+
+
+def _events_in(answer):
+    """The events that a command made, whether it was sent alone or in a batch of one."""
+    if "results" in answer:
+        answer = answer["results"][0].get("answer", {})
+    return answer.get("events")

@@ -95,7 +95,9 @@ class Node(RedisServer):
         return self.call("INFO", "replication")
 
     def is_primary(self):
-        return self.info()["role"] == "master"
+        with suppress(redis.ConnectionError):  # Sentinel drops all clients of a server it promotes
+            return self.info()["role"] == "master"
+        return False
 
     def follow(self, primary):
         self.call("REPLICAOF", "127.0.0.1", primary.link.port)
