@@ -1,8 +1,11 @@
 """The replay file. docs/replay-format.md is its specification."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
+
+import orjson
 
 from domain.audit import audit
 from domain.log.chain import Event
@@ -10,6 +13,8 @@ from service.signing import Signer
 
 FORMAT = "roost-replay"
 VERSION = 1
+
+_TO_ESCAPE = re.compile(r"[^\x00-~]+")
 
 
 class Replay(TypedDict):
@@ -45,4 +50,8 @@ def replay_of(events: Iterable[Event], signer: Signer, has_passed: bool = False)
 
 def as_text(replay: Mapping[str, Any]) -> str:
     """Write a replay as ASCII JSON, which stays intact in shells that re-encode their output."""
-    return json.dumps(replay, separators=(",", ":")) + "\n"
+    # `json.dumps` of a long game would hold up all of a web process's requests.
+    text = orjson.dumps(replay, option=orjson.OPT_APPEND_NEWLINE).decode()
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _TO_ESCAPE.sub(lambda found: json.dumps(found[0])[1:-1], text)

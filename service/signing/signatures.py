@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict
 
+import orjson
 from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
@@ -30,7 +31,10 @@ class Signer:
     def sign(self, purpose: Purpose, document: Mapping[str, Any]) -> Any:
         """Return the document with `key` and `signature` added."""
         signed = {**document, "key": self.key}
-        signed["signature"] = self.sign_bytes(_message(purpose, signed)).hex()
+        # For what a log may hold, these are `canonical`'s bytes. A long replay would take that
+        # function long enough to hold up all of a web process's requests.
+        body = orjson.dumps(signed, option=orjson.OPT_SORT_KEYS)
+        signed["signature"] = self.sign_bytes(_message(purpose, body)).hex()
         return signed
 
     def sign_bytes(self, message: bytes) -> bytes:
@@ -49,11 +53,11 @@ def is_signed(purpose: Purpose, document: Mapping[str, Any]) -> bool:
         key, signature = bytes.fromhex(document["key"]), bytes.fromhex(document["signature"])
         if (key.hex(), signature.hex()) != (document["key"], document["signature"]):
             return False  # one spelling only, so that keys can be compared as text
-        VerifyKey(key).verify(_message(purpose, body), signature)
+        VerifyKey(key).verify(_message(purpose, canonical(body)), signature)
     except (CryptoError, KeyError, TypeError, ValueError):
         return False
     return True
 
 
-def _message(purpose: Purpose, body: Mapping[str, Any]) -> bytes:
-    return f"roost/1/{purpose}/".encode() + canonical(body)
+def _message(purpose: Purpose, body: bytes) -> bytes:
+    return f"roost/1/{purpose}/".encode() + body
