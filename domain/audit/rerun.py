@@ -18,6 +18,10 @@ class _NotAllowed(Exception):
     """No request, made at this point, would have caused the event."""
 
 
+_EVENTS_AT_ONCE = 500
+"""No other thread runs while JSON is encoded, so a long log is compared in parts."""
+
+
 def is_exact_rerun(events: Sequence[Any], seed: bytes) -> bool:
     """Say whether the log is, byte for byte, what the referee makes of its requests.
 
@@ -33,7 +37,8 @@ def is_exact_rerun(events: Sequence[Any], seed: bytes) -> bool:
             referee = _rerun(table, cause, seed, hide_secrets=False)
             table = referee.table
             expected += referee.events
-        return canonical(expected) == canonical(events)
+        parts = (slice(n, n + _EVENTS_AT_ONCE) for n in range(0, len(expected), _EVENTS_AT_ONCE))
+        return all(canonical(expected[part]) == canonical(events[part]) for part in parts)
     except (_NotAllowed, TypeError, ValueError, RecursionError):
         return False
 
