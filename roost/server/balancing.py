@@ -12,6 +12,9 @@ from typing import Any
 from gevent.server import StreamServer
 
 _ABSENT = 2**30
+_TOLERANCE = 1.5
+"""A process may have so many times the fewest. Connections that come together often share a game,
+which costs less in one process."""
 _PATIENCE_SECONDS = 0.003
 """How long a connection is left for a process that has fewer."""
 _IMPATIENT_SECONDS = 0.1
@@ -39,7 +42,7 @@ class ConnectionCounts:
 
 
 class BalancedServer(StreamServer):  # type: ignore[misc]
-    """A server that briefly leaves a new connection to any process that has fewer."""
+    """A server that briefly leaves a new connection to a process that has far fewer."""
 
     max_accept = 1
 
@@ -51,7 +54,7 @@ class BalancedServer(StreamServer):  # type: ignore[misc]
 
     def do_read(self) -> Any:
         """Accept a connection, or return None. gevent calls this again for as long as one waits."""
-        if self._open > self._counts.fewest() and self._should_wait():
+        if self._open > self._counts.fewest() * _TOLERANCE and self._should_wait():
             return None
         if accepted := super().do_read():
             self._add(1)
