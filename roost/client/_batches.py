@@ -66,7 +66,9 @@ class BatchMethods(EntrantMethods):
 
     def _play_batch(self, choices: Sequence[Choice], wait: float) -> Played:
         for snapshot, _ in choices:
-            self._following[snapshot["id"]] = None
+            # A turn that has come since stays with the caller, and is not asked for again.
+            if self._following.get(snapshot["id"]) in (None, snapshot["step"]):
+                self._following[snapshot["id"]] = None
         if self._takes_batches and all(can_sign_from(snapshot) for snapshot, _ in choices):
             try:
                 return self._play_together(choices, wait)

@@ -46,6 +46,17 @@ def test_a_turn_is_given_once_and_again_if_its_move_is_refused(transport):
     assert [turn["id"] for turn in turns] == [one["id"]]
 
 
+def test_a_stale_move_does_not_bring_the_newer_turn_again(transport):
+    ada, bob, [game] = with_games(transport, 1)
+    [old] = ada.move_many().turns
+    for client in (ada, bob):
+        shown = client.game(game)
+        client.move(shown, {"type": "discard", "card": shown["view"]["hand"][0]})
+    assert [turn["step"] for turn in ada.move_many().turns] == [3]
+    [refusal], turns = ada.move_many(first_moves([old]))
+    assert (refusal.code, turns) == ("stale", [])
+
+
 def test_lost_answers_lose_no_turn_and_repeat_no_move(transport):
     ada, bob, games = with_games(transport, 2)
     transport.lossy = True
