@@ -70,8 +70,8 @@ def _fail_over(crowd, store, pair, lag):
     time.sleep(_SECONDS_BEHIND)
     eventually(lambda: crowd.move_count > enough_moves or crowd.setbacks["503"] > refusals)
     primary.kill()
-    primary.link.lag = 0
     eventually(replica.is_primary, PATIENCE_SECONDS)
+    primary.link.lag = 0  # any sooner, and the link might still deliver what it held back
     primary.start()
     store.demote(primary, replica)
     eventually(lambda: _in_step(*pair), PATIENCE_SECONDS)
