@@ -5,6 +5,8 @@ Tasks are put on it by the other repositories, in the same write as the change t
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
+from secrets import randbelow
 from typing import Any, NamedTuple
 
 from service.common.cache import Cache
@@ -16,7 +18,7 @@ _NEVER_MS = 10**15
 _MOST_DUE_A_PARTITION = 2000
 _CACHED_OWNERS = 50_000
 
-# A task that is leased until the same time counts too, so that the script is safe to repeat.
+# A task that has this very lease counts too, so that the script is safe to repeat.
 _LEASE = Script("""
 local leased = {}
 for i = 3, #ARGV do
@@ -41,6 +43,7 @@ class ScheduleRepository:
     def __init__(self, db: Database, archive_after_ms: int | None) -> None:
         """The `archive` queue stores when games ended. Without an archive, none is ever due."""
         self._db = db
+        self._lease_numbers = count(randbelow(1000))
         self._owners = Cache[str, Owner](_CACHED_OWNERS)
         self._delays: defaultdict[Queue, int] = defaultdict(int)
         self._delays["archive"] = _NEVER_MS if archive_after_ms is None else archive_after_ms
@@ -89,8 +92,11 @@ class ScheduleRepository:
             by_key.setdefault((due_sets.key_of(task), self._delays[task.queue]), []).append(
                 task.name
             )
+        # A fraction of a millisecond tells this lease from another worker's of the same moment.
+        end = until - next(self._lease_numbers) % 1000 / 1000
         calls: list[tuple[list[str], list[str | int]]] = [
-            ([key], [now - delay, until - delay, *names]) for (key, delay), names in by_key.items()
+            ([key], [now - delay, f"{end - delay:.3f}", *names])
+            for (key, delay), names in by_key.items()
         ]
         leased = {name.decode() for names in run_many(self._db, _LEASE, calls) for name in names}
         return [task for task in tasks if task.name in leased]

@@ -72,3 +72,9 @@ def test_a_ladders_search_game_that_an_older_release_scheduled_moves_to_its_queu
     real_world.work(["ladders"])
     assert real_world.scheduled("search") == [task]
     assert older not in real_world.scheduled("ladders")
+
+
+def test_of_two_leases_in_the_same_millisecond_only_one_gets_the_task(world):
+    exhibition(world, world.player())
+    schedule, tasks, now = world.service.store.schedule, world.scheduled("search"), world.clock.ms()
+    assert [len(schedule.lease(tasks, now, now + 5000)) for _ in range(2)] == [1, 0]
