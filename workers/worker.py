@@ -79,6 +79,7 @@ class WorkerProcess:
         self._runner = runner
         self._notifications = notifications
         self._dispatcher = Dispatcher(schedule, clock, self._enqueue)
+        # The same choice of tasks, but run at once instead of through RQ.
         self._within_job = replace(self._dispatcher, enqueue=runner.run)
         self._jobs = rq_queue(queue, _connect(queue_url))
         self._busy = threading.Lock()

@@ -65,6 +65,7 @@ class BalancedServer(StreamServer):  # type: ignore[misc]
         super().do_close(*args)
 
     def _should_wait(self) -> bool:
+        """Say whether to go on waiting. A gap between calls means that a new connection waits."""
         now = time.monotonic()
         if now < self._impatient_until:
             return False
