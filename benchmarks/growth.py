@@ -18,6 +18,7 @@ from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.table.creation import created_event
 from domain.table.referee import Referee
+from service.games.planner import plan
 from service.storage.game_log import Secrets
 
 Request = Callable[[], Awaitable[Any]]
@@ -54,7 +55,7 @@ def _fill(server: Running, games: int) -> list[str]:
         for name in names:
             referee.join(name)
         referee.resign(0)
-        schedule = service.planner.plan(referee.table)
+        schedule = plan(referee.table)
         service.store.games.create(referee.events, referee.table, Secrets(seed, None), schedule)
     return ids
 

@@ -15,6 +15,7 @@ from domain.table.referee import Referee
 from domain.table.views import snapshot
 from roost.server.embedded import embedded_store, url_of
 from service.bootstrap import Service, connect
+from service.games.planner import plan
 from service.settings import Settings
 from service.storage.archive_address import sqlite_url
 from service.storage.fingerprint import RequestFingerprint
@@ -57,5 +58,5 @@ def play(service: Service, style: str, random: Random, turns: int = 1000) -> Gam
             referee.move(seat, HOUSE_BOTS[style](Position(shown, [], random)))
         change = GameChange(log, table, referee.events, referee.table)
         request = RequestFingerprint(os.urandom(12), os.urandom(8))
-        service.store.games.append(change, request, service.planner.plan(referee.table))
+        service.store.games.append([change._replace(request=request)], plan)
     return log

@@ -13,12 +13,10 @@ from workers.timeouts import Timeouts
 
 
 def task_runner(service: Service) -> TaskRunner:
-    store, writer, planner = service.store, service.game_writer, service.planner
+    store = service.store
     games, schedule, clock = store.games, store.schedule, store.clock
-    timeouts = Timeouts(writer, planner, service.heartbeat, games, store.lateness, clock, schedule)
-    game_tasks = GameTasks(
-        games, schedule, BotTurns(writer, planner, games, clock), service.endings
-    )
+    timeouts = Timeouts(service.heartbeat, games, store.lateness, clock, schedule)
+    game_tasks = GameTasks(games, schedule, BotTurns(games, clock), service.announcements)
     ladders = LadderTasks(service.ladder_scheduler, service.ladder_rulings, games, schedule)
     archiving = Archiving(
         store.game_mover, store.audits, schedule, clock, service.settings.archive_after

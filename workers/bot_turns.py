@@ -14,8 +14,7 @@ from domain.log.chain import Event
 from domain.table.referee import Referee
 from domain.table.state import Table
 from domain.table.views import redact_event, snapshot
-from service.games.planner import TaskPlanner, bots_due
-from service.games.writer import GameWriter
+from service.games.planner import bots_due, bots_or_ending_task, plan
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog
 from service.storage.games import GameChange, GameRepository
@@ -33,15 +32,14 @@ _log = logging.getLogger("roost")
 
 @dataclass(frozen=True)
 class BotTurns:
-    writer: GameWriter
-    planner: TaskPlanner
     games: GameRepository
     clock: Clock
 
     def play(self, logs: Sequence[GameLog]) -> None:
         """Play the moves that are due. Where a player moves first, nothing is stored.
 
-        Quick turns share one append. None waits much for it, as the next seat's clock is running.
+        Quick moves are stored together, but without delay, because the next player's clock has
+        already started.
         """
         changes: list[GameChange] = []
         began = time.monotonic()
@@ -49,7 +47,7 @@ class BotTurns:
             if change := self._play_in(log):
                 changes.append(change)
             if time.monotonic() - began >= _SLICE_SECONDS or log is logs[-1]:
-                self.writer.append_many_for_worker(changes)
+                self.games.append(changes, plan)
                 changes, began = [], time.monotonic()
 
     def _play_in(self, log: GameLog) -> GameChange | None:
@@ -65,7 +63,7 @@ class BotTurns:
             referee.move(seat, move)
         if referee.events:
             return GameChange(log, stored, referee.events, referee.table)
-        self.games.reschedule(stored, self.planner.bots_or_ending_task(stored))
+        self.games.reschedule(stored, bots_or_ending_task(stored))
         return None
 
     def _is_due(self, table: Table) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from service.storage.clock import Clock
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import POLL_MS, Queue, Task
-from workers.sharing import JobSize, Sharing
+from workers.task_choice import JobSize, TaskChooser
 
 LEASE_MS = 5000
 """How long a dispatched task is left alone. If its job is lost, it is dispatched again then."""
@@ -30,7 +30,7 @@ class Dispatcher:
     schedule: ScheduleRepository
     clock: Clock
     enqueue: Callable[[Queue, list[str]], None]
-    _sharing: dict[Queue, Sharing] = field(default_factory=lambda: defaultdict(Sharing))
+    _choosers: dict[Queue, TaskChooser] = field(default_factory=lambda: defaultdict(TaskChooser))
 
     def dispatch(self, queue: Queue) -> float:
         """Enqueue one job if anything is due, and return 0. Else return the seconds to wait."""
@@ -48,4 +48,4 @@ class Dispatcher:
     def _fair_share(self, queue: Queue, earliest: list[Task], now: int) -> list[Task]:
         size = _JOB_SIZES[queue]
         due = self.schedule.due(queue, now) if len(earliest) == size.tasks else earliest
-        return self._sharing[queue].choose(due, self.schedule.owners(due), size)
+        return self._choosers[queue].choose(due, self.schedule.owners(due), size)

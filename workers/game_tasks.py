@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from service.games.endings import GameEndings
+from service.common.announcements import Announcements
+from service.news import GamesEnded
 from service.storage.games import GameRepository
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Task
@@ -17,14 +18,15 @@ class GameTasks:
     games: GameRepository
     schedule: ScheduleRepository
     bot_turns: BotTurns
-    endings: GameEndings
+    announcements: Announcements
 
     def handle(self, tasks: Sequence[Task]) -> None:
         """Play the bots' turns, and announce the games that have ended. Their tasks are removed."""
-        read = self.games.load_readable({task.id for task in tasks})
+        read = {log.table.id: log for log in self.games.load_readable(task.id for task in tasks)}
         # For a game that was left out, `load` raises the reason, unless the game is missing.
         logs = {task: read.get(task.id) or self.games.load(task.id) for task in tasks}
         self.bot_turns.play([log for log in logs.values() if log and not log.table.result])
         ended = {task: log for task, log in logs.items() if not log or log.table.result}
-        self.endings.announce([log for log in ended.values() if log])
+        if rated := [log for log in ended.values() if log and log.table.policy.is_rated]:
+            self.announcements.announce(GamesEnded(rated))
         self.schedule.remove(*ended)

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from domain.ladders.tables import join_deadline
 from domain.log.timestamps import to_millis
 from domain.table.referee import Referee, expiry
-from service.games.planner import TaskPlanner
-from service.games.writer import GameWriter
+from service.games.planner import clock_task, plan
 from service.operations.heartbeat import OUTAGE_MS, Heartbeat
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog
-from service.storage.games import GameRepository
+from service.storage.games import GameChange, GameRepository
 from service.storage.heartbeats import Uptime
 from service.storage.lateness import LatenessRepository
 from service.storage.schedule import ScheduleRepository
@@ -22,8 +21,6 @@ _RETRY_IN_OUTAGE_MS = 1000
 
 @dataclass(frozen=True)
 class Timeouts:
-    writer: GameWriter
-    planner: TaskPlanner
     heartbeat: Heartbeat
     games: GameRepository
     lateness: LatenessRepository
@@ -67,6 +64,10 @@ class Timeouts:
         elif not table.result and now >= expiry(referee.table):
             referee.expire()
         if not referee.events:
-            self.games.reschedule(table, self.planner.clock_task(table))
-        elif self.writer.append_for_worker(log, table, referee) and late_ms is not None:
+            self.games.reschedule(table, clock_task(table))
+            return
+        [is_stored] = self.games.append(
+            [GameChange(log, table, referee.events, referee.table)], plan
+        )
+        if is_stored and late_ms is not None:
             self.lateness.observe(late_ms)

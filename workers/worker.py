@@ -35,9 +35,9 @@ _REPLY_SECONDS = 2
 _JOB_SECONDS = 60
 _HANDOVER_SECONDS = 0.05
 """How long the dispatcher gives a worker to take a job before it looks at the queue again."""
-_LONGEST_STINT_SECONDS = 1
+_EXTRA_TASKS_SECONDS = 1
 _LINGER_SECONDS = 0.05
-"""A job goes on with new tasks for a stint, unless none falls due for this long."""
+"""A job also takes the tasks that become due while it runs, unless none does for this long."""
 _WORKER_TTL = 20
 """RQ derives its timeouts from this: it blocks on the queue for 5 s, and waits 15 s for a reply."""
 
@@ -145,7 +145,7 @@ class WorkerProcess:
 
     def _run_following_tasks(self) -> None:
         """Go on with the tasks that fall due meanwhile. A new job costs some 60 Redis commands."""
-        stop = time.monotonic() + _LONGEST_STINT_SECONDS
+        stop = time.monotonic() + _EXTRA_TASKS_SECONDS
         with self._notifications.due_work(self._queue) as listener:
             while time.monotonic() < stop:
                 if pause := self._within_job.dispatch(self._queue):

@@ -1,6 +1,6 @@
 """The standings of a contest: a row for each competitor, the cross table and the verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypedDict
 
 from domain.ladders.bradley_terry import Fit
@@ -49,8 +49,13 @@ class Standings(NamedTuple):
     verdict: Verdict
 
 
-def standings(tally: Tally, entered: Iterable[str] = ()) -> Standings:
-    """Rank the competitors, best first. Those of `entered` with no counted game come last."""
+def standings(
+    tally: Tally, entered: Iterable[str] = (), shown: Callable[[str], str] = str
+) -> Standings:
+    """Rank the competitors, best first. Those of `entered` with no counted game come last.
+
+    `shown` gives what the verdict calls each of them.
+    """
     rated = tally.rated()
     rows = []
     verdict = _verdict(None, "No game has been counted yet.")
@@ -59,7 +64,7 @@ def standings(tally: Tally, entered: Iterable[str] = ()) -> Standings:
         # Rounded, so that equal results are ordered by name and not by rounding errors.
         order = sorted(range(len(rated)), key=lambda number: -round(fit.elo[number], 3))
         rows = [_row(rated[n], tally.totals[rated[n]], (fit.elo[n], fit.errors[n])) for n in order]
-        verdict = _judge(fit, order, rated)
+        verdict = _judge(fit, order, list(map(shown, rated)))
     unrated = sorted({*entered, *tally.totals}.difference(rated))
     rows += [_row(who, tally.totals.get(who, Totals()), None) for who in unrated]
     return Standings(rows, verdict)

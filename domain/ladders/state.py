@@ -170,29 +170,29 @@ class Ladder:
     def _enter(self, record: Entered, seq: int) -> None:
         name = record["name"]
         if listed := record.get("listed_as"):
-            self._respell(listed, name)
+            self._use_registered_name(listed, name)
         entrant = self._admit(name, "player", record.get("version"))
         entrant.entered_at, entrant.forfeits, entrant.joins = seq, 0, record.get("joins", False)
 
-    def _respell(self, listed: str, name: str) -> None:
+    def _use_registered_name(self, listed: str, name: str) -> None:
         """Put a player's registered name in place of the spelling that the roster had.
 
         In a round robin that has started, they have a row already, and may have forfeited games.
         """
 
-        def respelled(names: Iterable[str]) -> tuple[str, ...]:
+        def renamed(names: Iterable[str]) -> tuple[str, ...]:
             return tuple(name if each == listed else each for each in names)
 
-        self.terms = {**self.terms, "allowed": list(respelled(self.terms["allowed"] or []))}
+        self.terms = {**self.terms, "allowed": list(renamed(self.terms["allowed"] or []))}
         if listed not in self.entrants:
             return
         self.entrants[name] = replace(self.entrants.pop(listed), name=name)
         self.rows[name] = replace(self.rows.pop(listed), name=name, player=name)
-        self.roster = respelled(self.roster)
-        self.fixtures = Counter({respelled(table): n for table, n in self.fixtures.items()})
+        self.roster = renamed(self.roster)
+        self.fixtures = Counter({renamed(table): n for table, n in self.fixtures.items()})
         for game in self.games.values():
-            game.rows[:] = respelled(game.rows)  # its `Result` has the same list
-            game.fixture = respelled(game.fixture)
+            game.rows[:] = renamed(game.rows)  # its `Result` has the same list
+            game.fixture = renamed(game.fixture)
 
     def _admit(self, name: str, kind: Kind, version: str | None = None) -> Entrant:
         """Enter an entrant with this version. An earlier version that had no game loses its row."""

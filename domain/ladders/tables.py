@@ -33,7 +33,7 @@ def join_deadline(
 
     Entrants have as long as for a move. The time lost to `outages`, oldest first, is given back.
     """
-    if not table.created["ladder"] or table.status != "waiting":
+    if not table.policy.must_join or table.status != "waiting":
         return None
     seconds = max(table.options["move_seconds"] or 0, _LEAST_JOIN_SECONDS)
     deadline = add_millis(table.created_at, seconds * 1000)

@@ -4,7 +4,7 @@ The web app shows the same sentences: see service/web/js/table/narration.js.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from domain.log.chain import Event, fact_of
@@ -27,19 +27,22 @@ class Line(NamedTuple):
     text: str
 
 
-def narrate(events: Iterable[Event]) -> Iterator[Line]:
-    """Give one sentence for each event of a log. Control characters in users' text are escaped."""
+def narrate(events: Iterable[Event], shown: Callable[[str], str] = str) -> Iterator[Line]:
+    """Give one sentence for each event of a log. Control characters in users' text are escaped.
+
+    `shown` gives what to call each player.
+    """
     names: list[str] = []
     for event in events:
         fact = fact_of(event)
         match event["type"]:
             case "created":
                 game = rules_of(fact)
-                names = [place["name"] or "?" for place in fact["seats"]]
-                text = _narrate_creation(fact, game.title)
+                names = [shown(place["name"]) if place["name"] else "?" for place in fact["seats"]]
+                text = _narrate_creation(fact, game.title, shown)
             case "joined":
-                names[fact["seat"]] = fact["name"]
-                text = f"{fact['name']} takes seat {fact['seat']}."
+                names[fact["seat"]] = shown(fact["name"])
+                text = f"{names[fact['seat']]} takes seat {fact['seat']}."
             case "unseated":
                 text = f"{names[fact['seat']]} gives seat {fact['seat']} back."
             case "started":
@@ -66,8 +69,9 @@ def _distinct(names: list[str]) -> list[str]:
     return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 
-def _narrate_creation(fact: Created, title: str) -> str:
-    creator = fact["creator"] or ("A ladder" if fact["ladder"] else "The house")
+def _narrate_creation(fact: Created, title: str, shown: Callable[[str], str]) -> str:
+    origin = "A ladder" if fact["ladder"] else "The house"
+    creator = shown(fact["creator"]) if fact["creator"] else origin
     return f"{creator} creates a table of {title} for {len(fact['seats'])}."
 
 

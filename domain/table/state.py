@@ -8,6 +8,7 @@ from domain.games.interface import Game, Viewer, put
 from domain.log.chain import Event, fact_of
 from domain.log.events import Created, Moved, Result
 from domain.log.timestamps import Timestamp
+from domain.table.policies import Policy, policy_of
 from domain.table.versions import implied_options, rules_of
 
 Status = Literal["waiting", "running", "finished"]
@@ -54,6 +55,10 @@ class Table(NamedTuple):
     @property
     def options(self) -> dict[str, Any]:
         return self.created["options"]
+
+    @property
+    def policy(self) -> Policy:
+        return policy_of(self.created)
 
     @property
     def status(self) -> Status:

@@ -4,17 +4,14 @@ import functools
 import getpass
 import os
 import re
-import time
 from collections.abc import Callable
 
 import click
 
-from domain.text import count_of, escape_controls
+from domain.text import escape_controls
 from roost.cli import _store
 from service.bootstrap import Service
 from service.moderation.admin import Note
-from service.players.accounts import TOKEN_CACHE_SECONDS
-from service.storage.admin_log import CACHE_SECONDS
 
 Act = Callable[[Service, str, Note], None]
 
@@ -39,7 +36,6 @@ def _act(name: str, metavar: str) -> Callable[[Act], click.Command]:
         def run(subject: str, reason: str | None, store: _store.StoreFlags) -> None:
             with store.opened() as service:
                 act(service, subject, Note(_login(), reason))
-            _wait_for_every_process()
 
         return run
 
@@ -65,10 +61,6 @@ def _login() -> str:
         return f"uid {os.getuid()}"
 
 
-def _wait_for_every_process() -> None:
-    time.sleep(CACHE_SECONDS + TOKEN_CACHE_SECONDS)
-
-
 def _say(message: str) -> None:
     _store.say(escape_controls(message))
 
@@ -77,7 +69,7 @@ def _say(message: str) -> None:
 def reset_token(service: Service, name: str, note: Note) -> None:
     """Print a new token for a player. Their other tokens end."""
     click.echo(service.admin.reset_token(name, note))
-    if service.accounts.registered_name(name, "name") in service.visibility.mask().aliases:
+    if not service.accounts.can_play(service.accounts.real_name(name)):
         _say("This player is banned, so the token works only after `roost admin unban`.")
 
 
@@ -85,10 +77,8 @@ def reset_token(service: Service, name: str, note: Note) -> None:
 def ban(service: Service, name: str, note: Note) -> None:
     """Shut a player out, and hide their name."""
     name = service.admin.ban(name, note)
-    _wait_for_every_process()  # or the player could enter a ladder again
-    ladders = count_of(len(service.admin.leave_ladders(name)), "ladder")
-    alias = service.visibility.mask().name(name)
-    _say(f"Banned {name}, who is shown as {alias} and was withdrawn from {ladders}.")
+    alias = service.visibility.aliases().name(name)
+    _say(f"Banned {name}, who is shown as {alias} and has left every ladder and waiting table.")
 
 
 @_act("unban", "NAME")

@@ -7,7 +7,7 @@ from domain.log.schema import validation_error
 from roost.cli import _store
 from roost.cli._dispute_text import print_disputes
 from service.bootstrap import Service
-from service.disputes.report import Dispute, Verdict
+from service.disputes.report import Dispute, Verdict, reports
 from service.errors import CorruptLog
 
 
@@ -50,7 +50,7 @@ def _list_disputes(service: Service, everything: bool) -> list[Dispute]:
     for game_id in service.store.disputes.disputed_games(only_open=not everything):
         try:
             if log := service.store.games.load(game_id):
-                found += service.disputes.of_game(log)
+                found += reports(service.disputes.of_game(log))
         except (CorruptLog, TooNew) as error:
             _store.say(f"Warning: {error}, and it is disputed.")
     return [dispute for dispute in found if everything or dispute["status"] == "open"]

@@ -112,12 +112,12 @@ def _export(service: Service, game_id: str, write: Write) -> str | None:
         log = service.store.games.load(game_id)
         if not (log and log.table.result):
             return "it is not finished" if log else "there is no such game"
-        evidence = service.history.evidence_of(log)
+        evidence = service.game_evidence.file_if_any(log)
     except (CorruptLog, TooNew) as error:
         return str(error)
     if evidence:
         write(f"{game_id}.evidence.json", evidence)
-    write(f"{game_id}.json", replay := service.game_queries.replay(log))
+    write(f"{game_id}.json", replay := service.game_evidence.replay(log))
     return None if replay["signature"] else "it fails its audit, and was written unsigned"
 
 

@@ -2,15 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, g, request
 
-from service.api.lockstep import lockstep
 from service.telemetry import metrics
 from service.telemetry.logs import log_request
 
@@ -49,7 +46,6 @@ def current_trace() -> Trace:
 def install(app: Flask) -> None:
     app.before_request(_begin)
     app.after_request(_finish)
-    app.wsgi_app = _in_lockstep(app.wsgi_app)  # type: ignore[method-assign,assignment]
 
 
 def _begin() -> Response | None:
@@ -74,16 +70,3 @@ def _finish(response: Response) -> Response:
 @cache
 def _counter(route: str, status: int) -> Any:
     return metrics.REQUESTS.labels(route, status)
-
-
-def _in_lockstep(app: WSGIApplication) -> WSGIApplication:
-    """Wrap the app in WSGI middleware that makes it one stage of `lockstep`."""
-
-    def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with lockstep:
-            lockstep.next_stage()
-            answer = app(environ, start_response)
-            lockstep.next_stage()
-        return answer
-
-    return serve

@@ -154,14 +154,21 @@ AnyEvent = any_of(
     _event(fact, move=_ANY_MOVE) if fact is Moved else _event(fact)
     for fact in alternatives(_ANY_FACT)
 )
-OPENING = {"events": list_of(AnyEvent), "prev": str, "salts": list[str | None], "opened": Receipt}
+RECEIPT_PROOF = {
+    "events": list_of(AnyEvent),
+    "prev": str,
+    "salts": list[str | None],
+    "opened": Receipt,
+}
 """The fields that let a viewer recompute the hash that `opened` signs."""
 
 AnySnapshot = _snapshots("Snapshot")
-AnyJoinAnswer = _snapshots("JoinAnswer", "A snapshot, with a receipt.", receipt=Receipt, **OPENING)
+AnyJoinAnswer = _snapshots(
+    "JoinAnswer", "A snapshot, with a receipt.", receipt=Receipt, **RECEIPT_PROOF
+)
 AnyCommandAnswer = _snapshots(
     "CommandAnswer",
     "The snapshot just after a command, with the events that it caused and a receipt.",
     receipt=Receipt,
-    **OPENING,
+    **RECEIPT_PROOF,
 )

@@ -1,19 +1,24 @@
 """Answers that stay open: how many there may be, and how they end."""
 
+import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 
 from flask import Response, request
 
 from domain.errors import TooNew
 from service.errors import CorruptLog, RequestError, StoreUnavailable
+from service.games.game_feed import WAKE_SECONDS, WentBack
 from service.settings import Settings
 from service.telemetry import metrics
 
 MEDIA_TYPE = "text/event-stream"
 
 _HEADERS = [("Cache-Control", "no-store, no-transform"), ("X-Accel-Buffering", "no")]
+_HEARTBEAT = b": heartbeat\n\n"
+_RESET = b"event: reset\n\n"
+"""It has no data, so a client that does not know it sees only that the stream ends."""
 
 
 class OpenStreams:
@@ -43,11 +48,10 @@ class OpenStreams:
 
         return release
 
-    def respond(self, address: str, chunks: Iterator[bytes]) -> Response:
-        """Return a response that sends `chunks` as server-sent events."""
-        response = Response(_until_error(chunks), headers=_HEADERS, mimetype=MEDIA_TYPE)
-        response.call_on_close(self.reserve(address))
-        return response
+
+def event_stream(chunks: Generator[bytes, None, None]) -> Response:
+    """Return a response that sends `chunks`. An empty one is a chance to send a heartbeat."""
+    return Response(_as_stream(chunks), headers=_HEADERS, mimetype=MEDIA_TYPE)
 
 
 def has_client_left() -> bool:
@@ -56,7 +60,14 @@ def has_client_left() -> bool:
     return bool(has_left and has_left())
 
 
-def _until_error(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """End the stream at an error. It cannot carry one, but resuming it gives the reason."""
-    with suppress(RequestError, StoreUnavailable, CorruptLog, TooNew):
-        yield from chunks
+def _as_stream(chunks: Generator[bytes, None, None]) -> Iterator[bytes]:
+    """Add heartbeats, and end at an error. A stream cannot carry one, but resuming gives it."""
+    with closing(chunks), suppress(RequestError, StoreUnavailable, CorruptLog, TooNew):
+        wrote_at = float("-inf")
+        try:
+            for chunk in chunks:
+                if chunk or time.monotonic() - wrote_at > WAKE_SECONDS / 2:
+                    yield chunk or _HEARTBEAT
+                    wrote_at = time.monotonic()
+        except WentBack:
+            yield _RESET

@@ -9,18 +9,15 @@ from functools import partial
 from flask import Request
 
 from service.api import bodies
-from service.common.offload import in_background
-from service.common.usage import Usage
+from service.common.offload import AUDIT_WORK, in_background, in_thread
 from service.errors import RequestError
-from service.players.quotas import Quotas
-from service.players.time_shares import TimeShares
+from service.limits.meter import Meter
 from service.replays import NotAReplay, Report, read_replay, verify
 from service.replays.saved_json import unpacked
 
 _MOST_HELD = 8 * bodies.REPLAY_LIMIT
 _MOST_HELD_FOR_ONE = 2 * bodies.REPLAY_LIMIT
 _BYTES_AN_EVENT = 200
-_MOST_EVENTS = bodies.REPLAY_LIMIT // _BYTES_AN_EVENT
 
 
 class Uploads:
@@ -30,14 +27,13 @@ class Uploads:
     sent, and only one at a time is unpacked and parsed.
     """
 
-    def __init__(self, quotas: Quotas, shares: TimeShares) -> None:
-        # All uploads take turns as one caller, or each new address would bring a turn with no rest.
-        self._turn = partial(shares.turn, "uploads", may_refuse=False)
-        self._quotas = quotas
+    def __init__(self) -> None:
         self._held: Counter[str] = Counter()
         self._auditing = threading.Lock()
 
-    def audit(self, address: str, request: Request, trusted: Collection[str]) -> Report:
+    def audit(
+        self, address: str, meter: Meter, request: Request, trusted: Collection[str]
+    ) -> Report:
         """Read the replay in a request's body, and verify it against the `trusted` keys."""
         mine = 0
 
@@ -51,17 +47,18 @@ class Uploads:
 
         try:
             sent = bodies.read_bytes(request, bodies.REPLAY_LIMIT, hold)
-            with Usage(self._turn) as usage, usage.turn(), self._auditing:
-                return self._audit(address, sent, trusted)
+            # All uploads share one caller's time, or each new address would bring more of it.
+            with self._auditing, meter.slot("uploads", may_refuse=False):
+                return self._audit(sent, trusted)
         finally:
             self._held -= Counter({address: mine})
 
-    def _audit(self, address: str, sent: bytes, trusted: Collection[str]) -> Report:
+    def _audit(self, sent: bytes, trusted: Collection[str]) -> Report:
         limit = bodies.REPLAY_LIMIT
         try:
-            raw = in_background(_MOST_EVENTS, partial(unpacked, sent, limit))
-            self._quotas.spend_on_audit(address, events := len(raw) // _BYTES_AN_EVENT)
-            return in_background(events, lambda: verify(read_replay(raw, limit), (), trusted))
+            raw = in_thread(partial(unpacked, sent, limit))
+            work = len(raw) // _BYTES_AN_EVENT * AUDIT_WORK
+            return in_background(work, lambda: verify(read_replay(raw, limit), (), trusted))
         except Exception as error:
             # An error keeps its frames' variables alive, and it outlasts the lock.
             raw = b""

@@ -1,9 +1,12 @@
 """Waiting for a library that blocks, for a bounded time and without freezing gevent's loop."""
 
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
+
+from service.common.stopwatch import note_thread_seconds
 
 T = TypeVar("T")
 
@@ -25,7 +28,7 @@ class BlockingCalls:
 
             self._gevent_pool = ThreadPool(threads)
 
-    def run(self, work: Callable[[], T], seconds: float) -> T:
+    def run(self, work: Callable[[], T], seconds: float | None = None) -> T:
         """Return what `work` gives. After `seconds`, raise `TimeoutError`; it may still go on."""
         if self._gevent_pool is None:
             future = self._executor.submit(work)
@@ -33,19 +36,22 @@ class BlockingCalls:
                 return future.result(seconds)
             finally:
                 future.cancel()
+        results: list[T] = []
+        errors: list[Exception] = []
 
-        def attempt() -> tuple[T] | Exception:
-            # gevent would print an exception that left the thread.
+        def attempt() -> float:
+            began = time.thread_time()
             try:
-                return (work(),)
-            except Exception as error:
-                return error
+                results.append(work())
+            except Exception as error:  # gevent would print one that left the thread
+                errors.append(error)
+            return time.thread_time() - began
 
         with sys.modules["gevent"].Timeout(seconds, TimeoutError):
-            outcome: tuple[T] | Exception = self._gevent_pool.apply(attempt)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome[0]
+            note_thread_seconds(self._gevent_pool.apply(attempt))
+        if errors:
+            raise errors.pop()  # no variable keeps it, or a cycle would keep all that `work` held
+        return results[0]
 
     def close(self) -> None:
         self._executor.shutdown(wait=False)

@@ -1,65 +1,86 @@
 """Keeps long computations from freezing a web process's other requests."""
 
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
-from service.common.blocking import is_under_gevent
-from service.common.usage import costly, note_thread_seconds
+from service.common.blocking import BlockingCalls, is_under_gevent
+from service.common.usage import note_work
 
 T = TypeVar("T")
 
-_QUICK_EVENTS = 1000
-_FOLDED_FOR_ONE = 10
-"""Folding so many events takes about as long as auditing one."""
+AUDIT_WORK = 3
+"""Work is counted in events folded. Auditing one event counts as so many."""
 
-_USUAL_SWITCH_SECONDS = sys.getswitchinterval()
+_QUICK_WORK = 1000
+_EVENTS_BETWEEN_PAUSES = 250
+_PAUSE_SECONDS = 0.001
 _QUICK_SWITCH_SECONDS = 0.0002
-_threads_at_work = 0
 
 
-def in_background(events: int, work: Callable[[], T]) -> T:
-    """Run `work`, which does no I/O and takes about as long as auditing so many `events`.
+class _Shared:
+    """One computation, for all the requests that want it while it is under way."""
 
-    Unless it is small, it waits for the caller's turn. Under gevent, long work runs in a real
-    thread, so that other requests go on meanwhile.
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.results: list[Any] = []
+
+
+_under_way = WeakValueDictionary[Hashable, _Shared]()
+
+
+def with_pauses(events: Sequence[T]) -> Iterator[T]:
+    """Yield a log's items to be folded, and let other requests run every few milliseconds.
+
+    A move may need this, so it does not queue for the background thread.
     """
-    with costly(events * _FOLDED_FOR_ONE):
-        if events <= _QUICK_EVENTS or not is_under_gevent():
-            return work()
-        return _in_thread(work)
+    note_work(len(events))
+    for count, event in enumerate(events, 1):
+        yield event
+        if count % _EVENTS_BETWEEN_PAUSES == 0 and is_under_gevent():
+            time.sleep(_PAUSE_SECONDS)
 
 
-def _in_thread(work: Callable[[], T]) -> T:
-    results: list[T] = []
-    errors: list[Exception] = []
+def in_background(work: int, compute: Callable[[], T], key: Hashable = None) -> T:
+    """Run `compute`, which does no I/O. If that is much `work`, other requests go on meanwhile.
 
-    def attempt() -> float:
-        began = time.thread_time()
-        try:
-            results.append(work())
-        except Exception as error:  # gevent would print one that left the thread, even a refusal
-            errors.append(error)
-        return time.thread_time() - began
+    Requests that give the same `key` at the same time share one run, and must not change its
+    result. The key must name all that the result depends on.
+    """
+    if work <= _QUICK_WORK or not is_under_gevent():
+        note_work(work)
+        return compute()
+    shared = _under_way.setdefault(key or object(), _Shared())
+    with shared.lock:
+        if not shared.results:
+            note_work(work)
+            shared.results.append(in_thread(compute))
+    result: T = shared.results[0]
+    return result
 
-    with _switching_quickly():
-        note_thread_seconds(sys.modules["gevent"].get_hub().threadpool.apply(attempt))
-    if errors:
-        raise errors.pop()  # no variable keeps it, or a cycle would keep all that `work` held
-    return results[0]
+
+def in_thread(compute: Callable[[], T]) -> T:
+    """Run `compute` in the background thread, if this process serves requests under gevent."""
+    return (
+        _background().run(lambda: _switching_quickly(compute)) if is_under_gevent() else compute()
+    )
 
 
-@contextmanager
-def _switching_quickly() -> Iterator[None]:
-    """Make a busy thread give up the GIL soon. A request needs it again after each system call."""
-    global _threads_at_work
-    _threads_at_work += 1
+@cache
+def _background() -> BlockingCalls:
+    """Return the one thread for long work. With more, moves would get the GIL less often."""
+    return BlockingCalls(1)
+
+
+def _switching_quickly(compute: Callable[[], T]) -> T:
+    """Make this thread give up the GIL soon. A request needs it again after each system call."""
+    usual = sys.getswitchinterval()
     sys.setswitchinterval(_QUICK_SWITCH_SECONDS)
     try:
-        yield
+        return compute()
     finally:
-        _threads_at_work -= 1
-        if not _threads_at_work:
-            sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
+        sys.setswitchinterval(usual)

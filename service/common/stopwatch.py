@@ -30,6 +30,12 @@ class Stopwatch:
             greenlet.settrace(None)
 
 
+def note_thread_seconds(seconds: float) -> None:
+    """Add to the current stopwatch the processor time that another thread has spent for it."""
+    if stopwatch := _running.get(greenlet.getcurrent()):
+        stopwatch.seconds += seconds
+
+
 def _on_switch(_: str, greenlets: Any) -> None:
     origin, target = greenlets
     if stopped := _running.get(origin):

@@ -1,16 +1,23 @@
 """Filing, reading and closing disputes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
 
 from domain.ladders.records import Judge
 from service.common.checks import check_seq
-from service.disputes.report import Dispute, Verdict, present
+from service.common.proposals import Proposal
+from service.disputes.report import (
+    Dispute,
+    DisputedGame,
+    DisputedGames,
+    Filing,
+    NewlyFiled,
+    Verdict,
+    reports,
+)
 from service.errors import RequestError, StoreUnavailable
 from service.games.access import require_access
 from service.players.caller import Caller
-from service.players.quotas import Quotas
 from service.storage.clock import Clock
 from service.storage.disputes import DisputeLog, DisputeRecord, DisputeRepository
 from service.storage.fingerprint import RequestFingerprint
@@ -19,33 +26,25 @@ from service.storage.games import GameRepository
 from service.storage.optimistic import load_decide_append
 from service.storage.tasks import Due, Task
 
-_Game = TypeVar("_Game", bound=Mapping[str, Any])
-
 
 @dataclass(frozen=True)
 class Disputes:
     disputes: DisputeRepository
     games: GameRepository
-    quotas: Quotas
     clock: Clock
 
-    def file(self, game_id: str, caller: Caller, seq: int | None, reason: str) -> Dispute:
+    def file(
+        self, game_id: str, caller: Caller, seq: int | None, reason: str
+    ) -> Proposal[NewlyFiled]:
         """File a dispute over the event `seq`, or the newest. A repeat gets the first answer."""
         player, request = caller.require_player(), caller.request or RequestFingerprint.random()
-        is_paid = False
 
         def decide(disputes: DisputeLog) -> DisputeRecord | None:
-            nonlocal is_paid
             table = require_access(self.games.load(game_id), caller).table
             if _filed_by(disputes, request):
                 return None
             seat = caller.require_seat(table)
             check_seq("seq", seq or 1, table.seq)
-            if not is_paid:
-                filers = [record["name"] for record in disputes.filed.values()]
-                self.quotas.check_disputes(filers.count(player.name))
-                self.quotas.spend("disputes", player.id)
-                is_paid = True
             return {
                 "type": "filed",
                 "id": f"{game_id}-{len(disputes.filed) + 1}",
@@ -58,13 +57,19 @@ class Disputes:
                 "body": request.body.hex(),
             }
 
-        self._update(game_id, decide)
-        disputes = self.disputes.load(game_id)
-        filing = _filed_by(disputes, request)
-        if filing is None:
-            raise StoreUnavailable("it lost the dispute just filed")
-        log = require_access(self.games.load(game_id), caller)
-        return present(log, filing["head"], [filing], {}, list(disputes.late.values()))[0]
+        def file() -> NewlyFiled:
+            self._update(game_id, decide)
+            disputes = self.disputes.load(game_id)
+            filed = _filed_by(disputes, request)
+            if filed is None:
+                raise StoreUnavailable("it lost the dispute just filed")
+            log = require_access(self.games.load(game_id), caller)
+            late = list(disputes.late.values())
+            return NewlyFiled(DisputedGame(log, filed["head"], [Filing(filed, {})], late))
+
+        earlier = self.disputes.load(game_id)
+        own = sum(record["name"] == player.name for record in earlier.filed.values())
+        return Proposal(["dispute"] if decide(earlier) else [], file, own)
 
     def close(self, dispute_id: str, status: Verdict, ruling: str, by: Judge = "operator") -> None:
         """Record a ruling. A ladder publishes it, and voids the game if the dispute is upheld."""
@@ -89,24 +94,23 @@ class Disputes:
 
         self._update(_game_id_of(dispute_id), decide)
 
-    def of_game(self, log: GameLog) -> list[Dispute]:
-        """Return a game's disputes, each with a report on its log as it is now."""
+    def of_game(self, log: GameLog) -> DisputedGame:
+        """Return a game's disputes, to be reported on with its log as it is now."""
         disputes = self.disputes.load(log.table.id)
         log = self.games.load(log.table.id) or log  # it must hold every disputed event
-        filed, late = list(disputes.filed.values()), list(disputes.late.values())
-        return present(log, log.table.seq, filed, disputes.closed, late)
+        filings = [Filing(it, disputes.closed.get(it["id"], {})) for it in disputes.filed.values()]
+        return DisputedGame(log, log.table.seq, filings, list(disputes.late.values()))
+
+    def of_games(self, logs: Iterable[GameLog]) -> DisputedGames:
+        return DisputedGames(list(map(self.of_game, logs)))
 
     def find(self, dispute_id: str) -> Dispute:
+        """Return a dispute as the operator sees it, with real names."""
         log = self.games.load(_game_id_of(dispute_id))
-        for dispute in self.of_game(log) if log else ():
+        for dispute in reports(self.of_game(log)) if log else ():
             if dispute["id"] == dispute_id:
                 return dispute
         raise _no_such_dispute()
-
-    def mark_voided(self, games: Sequence[_Game]) -> list[_Game]:
-        """Add `voided` to each summary or snapshot of a finished game that a dispute has voided."""
-        voided = self.disputes.upheld([g["id"] for g in games if g["ladder"] and g["result"]])
-        return [cast(_Game, {**g, "voided": True}) if g["id"] in voided else g for g in games]
 
     def reindex(self, game_id: str) -> None:
         """Write again all that derives from a game's disputes."""

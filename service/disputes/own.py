@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from service.disputes.report import DisputeSummary, summary_of
+from service.disputes.report import Filing
 from service.errors import invalid
 from service.storage.disputes import DisputeRepository
 from service.storage.ids import is_id
@@ -14,17 +14,17 @@ from service.storage.paging import Page, first_page
 class OwnDisputes:
     disputes: DisputeRepository
 
-    def page(self, name: str, limit: int, cursor: str | None) -> Page[DisputeSummary]:
+    def page(self, name: str, limit: int, cursor: str | None) -> Page[Filing]:
         """Return one page, from the newest game to the oldest. A cursor is a dispute's id."""
         last = None if cursor is None else _place(cursor)
-        return first_page(self._older_than(name, last), limit)
+        return first_page(self._older_than(name, last), limit, lambda it: it.filed["id"])
 
-    def _older_than(self, name: str, last: tuple[str, int] | None) -> Iterator[DisputeSummary]:
+    def _older_than(self, name: str, last: tuple[str, int] | None) -> Iterator[Filing]:
         for game_id in self.disputes.games_disputed_by(name, last[0] if last else None):
             log = self.disputes.load(game_id)
             for filing in reversed(log.filed.values()):
                 if filing["name"] == name and (not last or _place(filing["id"]) < last):
-                    yield summary_of(filing, log.closed.get(filing["id"], {}))
+                    yield Filing(filing, log.closed.get(filing["id"], {}))
 
 
 def _place(dispute_id: str) -> tuple[str, int]:

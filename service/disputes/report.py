@@ -1,14 +1,15 @@
 """What a dispute is answered with: the audit, and the narration around the disputed event."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from domain.audit import Problem, audit
 from domain.log.chain import Event
 from domain.log.timestamps import Timestamp
 from domain.table.narration import narrate
 from domain.table.state import Wait, begin, evolve
-from service.common.offload import in_background
+from service.common.offload import AUDIT_WORK, in_background
+from service.players.aliases import NO_ALIASES, Aliases
 from service.signing.statements import LateNote
 from service.storage.game_log import GameLog
 
@@ -71,46 +72,72 @@ class Dispute(DisputeSummary):
     story: Story
 
 
-def present(
-    log: GameLog,
-    through: int,
-    filed: Sequence[Mapping[str, Any]],
-    closed: Mapping[str, Mapping[str, Any]],
-    late: Sequence[LateNote],
-) -> list[Dispute]:
-    """Return the disputes, each with a report on the log's events up to `through`."""
+class Filing(NamedTuple):
+    """The records of one dispute. `closed` is empty while it is open."""
 
-    def work() -> list[Dispute]:
+    filed: Mapping[str, Any]
+    closed: Mapping[str, Any]
+
+
+class DisputedGame(NamedTuple):
+    """Disputes over one game, to be reported on with its events up to seq `through`."""
+
+    log: GameLog
+    through: int
+    filings: Sequence[Filing]
+    late: Sequence[LateNote]
+
+
+class DisputedGames(NamedTuple):
+    """They are shown as one list of `Dispute`."""
+
+    games: Sequence[DisputedGame]
+
+
+class NewlyFiled(NamedTuple):
+    """A game with only the dispute that was just filed. It is shown as that `Dispute`."""
+
+    game: DisputedGame
+
+
+def reports(game: DisputedGame, aliases: Aliases = NO_ALIASES) -> list[Dispute]:
+    """Return a game's disputes, each with its report."""
+    log, through, filings, late = game
+
+    def examine() -> tuple[Findings, list[Line], list[Wait]]:
         events = log.events(0, through)
         problems = audit(events, log.secrets.seed)  # they quote no hidden card
-        report: Findings = {"valid": not problems, "problems": problems, "events": through}
         shown = (
             events if events[-1]["type"] == "finished" else log.redacted_events(None, 0, through)
         )
         lines: list[Line] = [
-            {"seq": event["seq"], "at": event["at"], "text": text} for event, text in narrate(shown)
+            {"seq": event["seq"], "at": event["at"], "text": text}
+            for event, text in narrate(shown, aliases.name)
         ]
-        waits = _waits(events)
-        return [
-            _dispute(log, filing, closed.get(filing["id"], {}), report, lines, waits, late)
-            for filing in filed
-        ]
+        return (
+            {"valid": not problems, "problems": problems, "events": through},
+            lines,
+            _waits(events),
+        )
 
-    return in_background(through, work) if filed else []
+    if not filings:
+        return []
+    found = in_background(through * AUDIT_WORK, examine, ("dispute", log, through, aliases))
+    return [_dispute(summary_of(filing, aliases), *found, late) for filing in filings]
 
 
-def summary_of(filing: Mapping[str, Any], closing: Mapping[str, Any]) -> DisputeSummary:
-    """`closing` is empty while the dispute is open."""
+def summary_of(dispute: Filing, aliases: Aliases) -> DisputeSummary:
+    filing, closing = dispute
     return {
         "id": filing["id"],
         "game": filing["id"].partition("-")[0],
         "seat": filing["seat"],
-        "name": filing["name"],
+        "name": aliases.name(filing["name"]),
         "seq": filing["seq"],
-        "reason": filing["reason"],
+        "reason": aliases.text(filing["reason"]),
         "filed_at": filing["at"],
         "status": closing.get("status", "open"),
-        "ruling": closing.get("ruling"),
+        "ruling": aliases.text(closing["ruling"]) if closing else None,
         "closed_at": closing.get("at"),
     }
 
@@ -131,18 +158,16 @@ def _waits(events: Sequence[Event]) -> list[Wait]:
 
 
 def _dispute(
-    log: GameLog,
-    filing: Mapping[str, Any],
-    closing: Mapping[str, Any],
+    summary: DisputeSummary,
     report: Findings,
     lines: list[Line],
     waits: list[Wait],
     late: Sequence[LateNote],
 ) -> Dispute:
-    seq = filing["seq"]
+    seq = summary["seq"]
     wait = waits[seq - 1]
     return {
-        **summary_of(filing, closing),
+        **summary,
         "report": report,
         "story": {
             "step": wait.step,

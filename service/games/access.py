@@ -11,16 +11,14 @@ from service.storage.game_log import GameLog
 
 
 def require_access(log: GameLog | None, caller: Caller) -> GameLog:
-    """Return the log, if the game exists and is public or the caller is invited."""
-    if log and (not log.secrets.invite or _is_invited(log, caller)):
+    """Return the log, if the caller may see that game. Every read and write of a game asks this.
+
+    A game that they may not see is refused in the same words as one that does not exist.
+    """
+    if log and (not log.secrets.invite or _is_invited(log, caller)) and caller.may_see(log.table):
         return log
-    raise no_such_game()
-
-
-def no_such_game() -> RequestError:
-    """Return the error for a missing game. A private game is refused in the same words."""
     detail = "no such game; check its id, and its Roost-Invite if it is private"
-    return RequestError("not_found", detail)
+    raise RequestError("not_found", detail)
 
 
 def is_member(table: Table, caller: Caller) -> bool:
@@ -30,7 +28,7 @@ def is_member(table: Table, caller: Caller) -> bool:
 
 
 def must_join_by(table: Table, caller: Caller) -> Timestamp | None:
-    """Return the deadline of a ladder's game that waits for the caller to join, or else None."""
+    """Return the deadline of a game that waits for the caller to join, or else None."""
     if caller.player and table.seat_of(caller.player.name, "reserved") is not None:
         return join_deadline(table)
     return None

@@ -1,14 +1,17 @@
-"""Notes of late moves, and the evidence file of a finished game. See docs/evidence.md."""
+"""What the server signs about a game: its replay, its evidence file and notes of late moves."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from typing import Any
 
 from domain.log.timestamps import Timestamp
-from service.common.offload import in_background
+from service.common.offload import AUDIT_WORK, in_background
 from service.errors import RequestError
 from service.games.statements import statements_in
+from service.replays import replay_of
 from service.signing.keyring import Keyring
 from service.signing.statements import EvidenceFile, LateNote
+from service.storage.audits import AuditRepository
 from service.storage.disputes import DisputeLog, DisputeRepository
 from service.storage.game_log import GameLog
 from service.storage.optimistic import load_decide_append
@@ -17,6 +20,7 @@ from service.storage.optimistic import load_decide_append
 @dataclass(frozen=True)
 class GameEvidence:
     disputes: DisputeRepository
+    audits: AuditRepository
     keyring: Keyring
 
     def note_if_late(
@@ -56,7 +60,29 @@ class GameEvidence:
             signed: EvidenceFile = signer.sign("evidence", {**head, **body, "late": late})
             return signed
 
-        return in_background(table.seq // 10, work)
+        return in_background(table.seq, work, ("evidence", table.hash, len(late)))
+
+    def file_if_any(self, log: GameLog) -> EvidenceFile | None:
+        """Return a finished game's evidence file, unless it would be empty."""
+        return self.file(log) if log.signed or self.disputes.load(log.table.id).late else None
+
+    def replay(self, log: GameLog) -> dict[str, Any]:
+        """Return a finished game's replay, signed if it passes its audit."""
+        table, signer = log.table, self.keyring.signer
+        if not table.result:
+            detail = (
+                "a replay shows every card, so it is given only after the end; read /events now"
+            )
+            raise RequestError("not_finished", detail)
+        passed = self.audits.has_passed(log)
+        replay = in_background(
+            table.seq * AUDIT_WORK,
+            lambda: replay_of(log.events(0, table.seq), signer, passed),
+            ("replay", log),
+        )
+        if replay["signature"] and not passed:
+            self.audits.note_pass(log)
+        return replay
 
 
 def _timed_out(log: GameLog, seat: int, step: int) -> bool:

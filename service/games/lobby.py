@@ -1,4 +1,4 @@
-"""Before the first move and after the last: creating, joining, leaving, cancelling, rematches."""
+"""Before the first move: creating, joining, leaving and cancelling."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,20 +6,21 @@ from typing import Any
 
 from domain.bots import require_house_bot
 from domain.games.interface import Game
-from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.log.randomness import SEED_BYTES
 from domain.table.creation import created_event
 from domain.table.referee import Referee
-from domain.table.state import Table
+from service.common.proposals import Addition, Proposal
 from service.errors import RequestError, invalid
-from service.games.openings import Opening, lobby_events, seatings_of
+from service.games.access import require_access
 from service.games.queries import GameQueries
+from service.games.receipt_proofs import lobby_events, seatings_of
+from service.games.results import GameAt
 from service.games.statements import SignedRequest
-from service.games.writer import GameWriter
+from service.games.writer import GameWriter, Outcome
+from service.news import PlayerBanned
 from service.players.accounts import Accounts
 from service.players.caller import Caller
-from service.players.quotas import Quotas
 from service.storage.clock import Clock
 from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
@@ -29,12 +30,9 @@ from service.storage.idempotency import IdempotencyRepository
 
 @dataclass(frozen=True)
 class Lobby:
-    """Each method returns the caller's snapshot of the game."""
-
     writer: GameWriter
     queries: GameQueries
     accounts: Accounts
-    quotas: Quotas
     games: GameRepository
     index: GameIndex
     idempotency: IdempotencyRepository
@@ -46,18 +44,21 @@ class Lobby:
         game: Game[Any],
         seats: Sequence[Mapping[str, str]],
         options: Mapping[str, Any],
-    ) -> dict[str, Any]:
+    ) -> Proposal[GameAt]:
         """Create a game. That does not seat the caller: they join as anyone else does."""
-        game_id = self.idempotency.recall(caller.request)
+        known_id = self.idempotency.recall(caller.request)
+        if known_id and (log := self.games.load(known_id)):
+            return Proposal([], lambda: _as_created(log))
         places = [self._place(game, seat, f"seats.{n}") for n, seat in enumerate(seats)]
-        if game_id is None:
-            # Try it out first: a request that is refused must use up neither a quota nor its key.
-            created_event("", game, places, options, bytes(SEED_BYTES), self.clock.now())
-            self._spend_on_game(caller, places)
+        # Try it out first: a request that is refused must not use up its key.
+        created_event("", game, places, options, bytes(SEED_BYTES), self.clock.now())
+
+        def create() -> GameAt:
             game_id = self.idempotency.remember(caller.request, self.clock.new_id())
-        creator = caller.require_player().name
-        log = self.writer.create(game_id, game, places, options, creator=creator)
-        return self.queries.snapshot_for(caller, log, log.table_at(_seq_after_creation(log)))
+            creator = caller.require_player().name
+            return _as_created(self.writer.create(game_id, game, places, options, creator=creator))
+
+        return Proposal([] if known_id else additions(places), create)
 
     def join(
         self,
@@ -66,145 +67,99 @@ class Lobby:
         seat: int | None,
         entropy: str | None,
         signed: Mapping[str, Any] | None = None,
-    ) -> dict[str, Any]:
-        """Seat the caller. The snapshot comes with a receipt, and the lobby's events opened."""
+    ) -> Proposal[Outcome]:
+        """Seat the caller. The outcome's events are all those up to the caller's `joined`."""
         name = caller.require_player().name
 
-        def act(referee: Referee) -> None:
+        def act(referee: Referee) -> SignedRequest:
             referee.join(name, seat, entropy)
-            if referee.events and referee.table.created["ladder"]:
-                if entropy is None:
-                    raise invalid("entropy", "a ladder's game needs it; give some random text")
-            elif referee.events:
-                self.quotas.check_room(
-                    "seated", lambda: self.index.count_unfinished("seated", name)
-                )
+            if referee.events and entropy is None and referee.table.policy.needs_entropy:
+                raise invalid("entropy", "a ladder's game needs it; give some random text")
+            return SignedRequest(name, {"type": "join", "entropy": entropy}, signed, seat)
 
-        if seq := self.idempotency.recall(caller.request):
-            log = self.queries.open(game_id, caller)
-            return self._join_answer(caller, log, log.table_at(int(seq)))
-        request = SignedRequest(name, {"type": "join", "entropy": entropy}, signed, seat)
-        log, table, events = self.writer.update(game_id, caller, act, request.check)
-        if not events:
-            # Joining again appends nothing, so the log cannot remember this request's answer.
-            self.idempotency.remember(caller.request, str(table.seq))
-        return self._join_answer(caller, log, table)
+        def join() -> Outcome:
+            if seq := self.idempotency.recall(caller.request):
+                log = self.queries.open(game_id, caller)
+                table = log.table_at(int(seq))
+            else:
+                log, table, events = self.writer.update(game_id, caller, act)
+                if not events:
+                    # Joining again appends nothing, so the log cannot remember this answer.
+                    self.idempotency.remember(caller.request, str(table.seq))
+                elif table is log.table:
+                    self.queries.visit(log, caller)
+            lobby = lobby_events(log, table.seq)
+            return Outcome(log, table, lobby[: seatings_of(name, lobby)[-1]["seq"]])
 
-    def leave(
-        self, game_id: str, caller: Caller, signed: Mapping[str, Any] | None
-    ) -> dict[str, Any]:
-        """Give the caller's seat back, before the game starts. The snapshot has a receipt."""
+        return Proposal(["seat"] if self._would_take_seat(game_id, caller) else [], join)
 
-        def act(referee: Referee) -> None:
+    def leave(self, game_id: str, caller: Caller, signed: Mapping[str, Any] | None) -> Outcome:
+        """Give the caller's seat back, before the game starts."""
+
+        def act(referee: Referee) -> SignedRequest:
             referee.unseat(caller.require_seat(referee.table))
-            if referee.table.created["ladder"]:
+            if not referee.table.policy.may_leave:
                 detail = "a ladder's seat cannot be given back; resign once the game has started"
                 raise RequestError("forbidden", detail)
+            return SignedRequest(caller.require_player().name, {"type": "leave"}, signed)
 
-        request = SignedRequest(caller.require_player().name, {"type": "leave"}, signed)
-        log, table, events = self.writer.update(game_id, caller, act, request.check)
-        return self.queries.snapshot_with_opening(caller, log, table, events)
+        return self.writer.update(game_id, caller, act)
 
-    def leave_unsigned(self, game_id: str, caller: Caller) -> dict[str, Any]:
-        """Give back a seat that has no key. The answer is a plain snapshot."""
-        answer = self.leave(game_id, caller, None)
-        proof = ("receipt", *Opening.__annotations__)
-        return {field: value for field, value in answer.items() if field not in proof}
-
-    def cancel(self, game_id: str, caller: Caller) -> dict[str, Any]:
+    def cancel(self, game_id: str, caller: Caller) -> GameAt:
         def act(referee: Referee) -> None:
             if caller.require_player().name != referee.table.created["creator"]:
                 raise RequestError("forbidden", "only its creator may cancel a game")
             referee.cancel()
 
         log, table, _ = self.writer.update(game_id, caller, act)
-        return self.queries.snapshot_for(caller, log, table)
+        return GameAt(log, table)
 
-    def rematch(self, game_id: str, caller: Caller) -> dict[str, Any]:
-        """Return the unfinished game that follows a finished one, and create it if need be.
+    def cancel_tables_of(self, banned: PlayerBanned) -> None:
+        """Cancel the waiting tables that need a player who cannot come.
 
-        A rematch that was played or cancelled is passed over, and gets a rematch of its own.
+        One that they must join has a deadline, at which they forfeit it.
         """
-        table, name = self.queries.open(game_id, caller).table, caller.require_player().name
-        # A seat that was only reserved counts too, or a cancelled rematch would be a dead end.
-        if table.seat_of(name, "reserved") is None:
-            caller.require_seat(table)
-        if not table.result:
-            detail = "a rematch follows a finished game; play this one out first"
-            raise RequestError("not_finished", detail)
-        answer = self.idempotency.recall(caller.request)
-        if answer is None:
-            newest = self._open_rematch(table, caller)
-            answer = self.idempotency.remember(caller.request, f"{newest.id}:{newest.seq}")
-        new_id, _, seq = answer.rpartition(":")
-        # Release 1.0 remembered only the seq.
-        log = self.queries.open(new_id or self.games.rematch_id(game_id) or "", caller)
-        return self.queries.snapshot_for(caller, log, log.table_at(int(seq)))
+        for role in ("seated", "invited"):
+            count = self.index.count_unfinished(role, banned.name)
+            for log in self.games.load_readable(
+                self.index.unfinished_ids(role, banned.name, count)
+            ):
+                if log.table.status == "waiting" and not log.table.policy.must_join:
+                    self.writer.cancel_if_waiting(log.table.id)
 
-    def _open_rematch(self, table: Table, caller: Caller) -> Table:
-        """Follow the rematches from a finished game to the first that has not finished."""
-        while table.result:
-            last_id = self._last_rematch_but_one(table.id, caller)
-            table = self._rematch_of(self.queries.open(last_id, caller).table, caller)
-        return table
-
-    def _last_rematch_but_one(self, game_id: str, caller: Caller) -> str:
-        """Skip along the rematches by id alone. A game that has a rematch is known to be over."""
-        following = self.games.rematch_id(game_id)
-        while following and (after_that := self.games.rematch_id(following)):
-            self.quotas.spend("address_requests", caller.address)
-            game_id, following = following, after_that
-        return game_id
-
-    def _rematch_of(self, table: Table, caller: Caller) -> Table:
-        """Create a finished game's one rematch, or find it if another player asked first."""
-        places: list[Place] = [
-            {"kind": "reserved" if seat.kind == "player" else seat.kind, "name": seat.name}
-            for seat in table.seats
-        ]
-        new_id = self.games.rematch_id(table.id)
-        if new_id is None:
-            self._spend_on_game(caller, places)
-            new_id = self.games.claim_rematch_id(table.id, self.clock.new_id())
-        newest_rules, name = GAMES[table.game.name], caller.require_player().name
-        return self.writer.create(
-            new_id, newest_rules, places, table.options, creator=name, rematch_of=table.id
-        ).table
-
-    def _join_answer(self, caller: Caller, log: GameLog, table: Table) -> dict[str, Any]:
-        lobby = lobby_events(log, table.seq)
-        joined = seatings_of(caller.require_player().name, lobby)[-1]
-        return self.queries.snapshot_with_opening(caller, log, table, lobby[: joined["seq"]])
+    def _would_take_seat(self, game_id: str, caller: Caller) -> bool:
+        """Say whether joining would add to the caller's games. One that they must join does not."""
+        log = self.games.load(game_id)
+        if not log or (caller.request and log.find_request(caller.request)):
+            return False
+        table = require_access(log, caller).table
+        is_free = table.status == "waiting" and not table.policy.must_join
+        return is_free and caller.seat_in(table) is None
 
     def _place(self, game: Game[Any], seat: Mapping[str, str], field: str) -> Place:
         if "player" in seat and "bot" in seat:
             raise invalid(field, "a seat is a player's or a house bot's, not both")
         if "player" in seat:
             name = self.accounts.registered_name(seat["player"], f"{field}.player")
+            if not self.accounts.can_play(name):
+                raise invalid(f"{field}.player", "that player is banned; name another")
             return {"kind": "reserved", "name": name}
         if "bot" in seat:
             require_house_bot(game, seat["bot"], f"{field}.bot")
             return {"kind": "bot", "name": seat["bot"]}
         return {"kind": "open", "name": None}
 
-    def _spend_on_game(self, caller: Caller, places: Sequence[Place]) -> None:
-        creator = caller.require_player()
-        self.quotas.check_room(
-            "hosted", lambda: self.index.count_unfinished("hosted", creator.name)
-        )
-        has_bot = any(place["kind"] == "bot" for place in places)
-        if has_bot:
-            self.quotas.check_bot_games(creator.id, caller.address)  # a refusal spends nothing
-        self.quotas.spend("games", creator.id)
-        if has_bot:
-            self.quotas.spend_bot_games(creator.id, caller.address, 1)
+
+def additions(places: Sequence[Place]) -> list[Addition]:
+    """Return what a new table with these seats adds."""
+    has_bot = any(place["kind"] == "bot" for place in places)
+    return ["table", "game", "bot_game"] if has_bot else ["table", "game"]
 
 
-def _seq_after_creation(log: GameLog) -> int:
-    """Return where creating left the log. A game of house bots starts at once, up to a wait."""
-    if any(seat.kind != "bot" for seat in log.table.seats):
-        return 1
+def _as_created(log: GameLog) -> GameAt:
+    """Return a game as creating left it. A game of house bots starts at once, up to a wait."""
     seq = 1
-    while log.events(seq - 1, seq)[0]["type"] != "awaited":
-        seq += 1
-    return seq
+    if all(seat.kind == "bot" for seat in log.table.seats):
+        while log.events(seq - 1, seq)[0]["type"] != "awaited":
+            seq += 1
+    return GameAt(log, log.table_at(seq))

@@ -3,18 +3,17 @@
 from typing import Any
 
 from service.errors import RequestError
-from service.storage.game_log import GameLog
+from service.games.results import GameAt
 
 
-def open_hands(log: GameLog, at: int | None) -> dict[str, Any]:
+def open_hands(game: GameAt) -> dict[str, Any]:
     """Return each seat's view, now or just after an event. No view shows the order of a deck.
 
     The game must be over, or have been created with a house bot in every seat.
     """
-    latest = log.table
+    latest, table = game.log.table, game.table
     if not latest.result and any(place["kind"] != "bot" for place in latest.created["seats"]):
         detail = "hands are open only when a game is over, or at a table of house bots alone"
         raise RequestError("forbidden", detail)
-    table = log.table_at(at) if at else log.table
     seats = () if table.state is None else range(len(table.seats))
     return {"seq": table.seq, "views": [dict(table.game.view(table.state, n)) for n in seats]}

@@ -5,29 +5,38 @@ request that is repeated, or cut off half way, leads to the same table.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from domain.bots import require_house_bot
 from domain.games.interface import Game
+from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.log.timestamps import to_millis
-from domain.table.referee import Referee
 from domain.table.state import Table
+from service.common.proposals import Addition, Proposal
 from service.errors import invalid
 from service.games.queries import GameQueries
+from service.games.results import GameAt
 from service.games.writer import GameWriter
+from service.news import PlayerBanned
 from service.players.caller import Caller
-from service.players.quotas import Quotas
 from service.storage.clock import Clock
-from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.idempotency import IdempotencyRepository
+from service.storage.ids import id_micros
 from service.storage.matches import MatchRepository, Pairing
 
 _OFFER_HOUSE_MS = 15_000
 _JOIN_MS = 20_000
 """After this long, a partner who has not joined is given up."""
+_LEFT_OUT_MS = 5 * 60_000
+"""For so long, a player who kept a partner waiting in vain is paired only with the house."""
+
+
+class Match(TypedDict):
+    table: GameAt | None
+    house_offered: bool
 
 
 @dataclass(frozen=True)
@@ -35,73 +44,87 @@ class QuickMatch:
     matches: MatchRepository
     writer: GameWriter
     queries: GameQueries
-    quotas: Quotas
     games: GameRepository
-    index: GameIndex
     idempotency: IdempotencyRepository
     clock: Clock
 
-    def ask(self, caller: Caller, game: Game[Any], house: str | None) -> dict[str, Any]:
+    def ask(self, caller: Caller, game: Game[Any], house: str | None) -> Proposal[Match]:
         """Return the caller's table, or say that they wait. With `house`, they never wait."""
         if game_id := self.idempotency.recall(caller.request):
-            return self._answer(caller, self.queries.open(game_id, caller))
-        self._check(caller, game, house)
-        name, spent = caller.require_player().name, None
-        while True:
-            now, new_id = self.clock.ms(), self.clock.new_id()
-            found = self.matches.ask(game.name, name, now, new_id, house, spent)
-            if isinstance(found, int):
-                return {"table": None, "house_offered": found >= _OFFER_HOUSE_MS}
-            log = self.games.load(found.game_id) or self._create(caller, game, found)
-            if _partner_is_late(log.table, name, now):
-                log = self._cancel_if_waiting(log, caller)
-            if not log.table.result:
-                self.idempotency.remember(caller.request, found.game_id)
-                return self._answer(caller, log)
-            spent = found.game_id
-
-    def withdraw(self, caller: Caller, game: Game[Any]) -> dict[str, Any]:
-        """Stop waiting, and cancel a table that has not started. Return one that has."""
-        pairing = self.matches.withdraw(game.name, caller.require_player().name)
-        if pairing:
-            # A table that is only claimed must be cancelled too, or the partner would create it.
-            log = self.games.load(pairing.game_id) or self._create(caller, game, pairing)
-            log = self._cancel_if_waiting(log, caller)
-            if not log.table.result:
-                return self._answer(caller, log)
-        return {"table": None, "house_offered": False}
-
-    def _check(self, caller: Caller, game: Game[Any], house: str | None) -> None:
-        """Refuse now what would fail once the caller is paired."""
-        player = caller.require_player()
+            return Proposal([], lambda: _at_table(self.queries.open(game_id, caller)))
         if 2 not in game.seats:
             raise invalid("game", f"a quick match is for two players, and {game.title} is not")
-        self.quotas.check_room("seated", lambda: self.index.count_unfinished("seated", player.name))
         if house:
             require_house_bot(game, house, "house")
-            self.quotas.check_bot_games(player.id, caller.address)
+        name, now = caller.require_player().name, self.clock.ms()
+        pairing, has_partner = self.matches.look(game.name, name, now)
+        log = self.games.load(pairing.game_id) if pairing else None
+        adds: list[Addition] = ["seat", "table"]
+        if log and not log.table.result and not _partner_is_late(log.table, name, now):
+            adds = []
+        elif house:
+            adds += ["game", "bot_game"]
+        elif has_partner and not (log and _was_absent(log.table, name, now)):
+            adds += ["game"]
+        return Proposal(adds, lambda: self._ask(caller, game, house))
 
-    def _create(self, caller: Caller, game: Game[Any], pairing: Pairing) -> GameLog:
-        player = caller.require_player()
-        self.quotas.check_room("hosted", lambda: self.index.count_unfinished("hosted", player.name))
-        self.quotas.spend("games", player.id)
+    def withdraw(self, name: str, game: Game[Any]) -> Match:
+        """Stop waiting, and cancel a table that has not started. Return one that has."""
+        pairing = self.matches.withdraw(game.name, name)
+        # A table that is only claimed must be cancelled too, or the partner would create it.
+        if pairing and self._table_of(pairing, game, name):
+            log = self.writer.cancel_if_waiting(pairing.game_id)
+            if not log.table.result:
+                return _at_table(log)
+        return {"table": None, "house_offered": False}
+
+    def withdraw_everywhere(self, banned: PlayerBanned) -> None:
+        for game in GAMES.values():
+            self.withdraw(banned.name, game)
+
+    def _ask(self, caller: Caller, game: Game[Any], house: str | None) -> Match:
+        name, spent, alone = caller.require_player().name, None, False
+        while True:
+            found = self.matches.ask(game.name, name, self.clock.new_id(), house, spent, alone)
+            if isinstance(found, int):
+                return {"table": None, "house_offered": found >= _OFFER_HOUSE_MS}
+            log = self._table_of(found, game, name)
+            if log and _partner_is_late(log.table, name, self.clock.ms()):
+                log = self.writer.cancel_if_waiting(found.game_id)
+            if log and not log.table.result:
+                self.idempotency.remember(caller.request, found.game_id)
+                return _at_table(log)
+            spent, alone = (
+                found.game_id,
+                bool(log and _was_absent(log.table, name, self.clock.ms())),
+            )
+            if alone and not house:
+                return {"table": None, "house_offered": True}
+
+    def _table_of(self, pairing: Pairing, game: Game[Any], creator: str) -> GameLog | None:
+        """Return a pairing's table, and create it if need be. An old claim gets none."""
+        log = self.games.load(pairing.game_id)
+        if log or self.clock.ms() - id_micros(pairing.game_id) // 1000 >= _JOIN_MS:
+            return log
         places: list[Place] = [{"kind": "reserved", "name": name} for name in pairing.players]
         if pairing.bot:
-            self.quotas.spend_bot_games(player.id, caller.address, 1)
             places.append({"kind": "bot", "name": pairing.bot})
-        return self.writer.create(pairing.game_id, game, places, {}, creator=player.name)
+        return self.writer.create(pairing.game_id, game, places, {}, creator=creator)
 
-    def _cancel_if_waiting(self, log: GameLog, caller: Caller) -> GameLog:
-        def act(referee: Referee) -> None:
-            if referee.table.status == "waiting":
-                referee.cancel()
 
-        return self.writer.update(log.table.id, caller._replace(request=None), act).log
-
-    def _answer(self, caller: Caller, log: GameLog) -> dict[str, Any]:
-        return {"table": self.queries.snapshot_for(caller, log, log.table), "house_offered": False}
+def _at_table(log: GameLog) -> Match:
+    return {"table": GameAt(log, log.table), "house_offered": False}
 
 
 def _partner_is_late(table: Table, name: str, now: int) -> bool:
     is_missing = any(seat.kind == "reserved" and seat.name != name for seat in table.seats)
     return is_missing and not table.result and now - to_millis(table.created_at) >= _JOIN_MS
+
+
+def _was_absent(table: Table, name: str, now: int) -> bool:
+    """Say whether this table was lately given up, because this player did not join a partner."""
+    ended = to_millis(table.at)
+    is_given_up = table.result is not None and ended - to_millis(table.created_at) >= _JOIN_MS
+    was_awaited = all(seat.kind != "bot" for seat in table.seats)
+    is_absent = table.seat_of(name, "reserved") is not None
+    return is_given_up and was_awaited and is_absent and now - ended < _LEFT_OUT_MS

@@ -10,7 +10,7 @@ from domain.log.chain import Event
 from domain.log.seat_keys import bound_key
 from domain.table.state import Table
 from service.errors import RequestError, invalid
-from service.games.openings import lobby_events, seatings_of
+from service.games.receipt_proofs import lobby_events, seatings_of
 from service.signing import is_signed
 from service.signing.statements import LoggedStatement, Statement
 from service.storage.game_log import GameLog

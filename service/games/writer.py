@@ -2,11 +2,9 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from domain.errors import RuleViolation
 from domain.games.interface import Game
 from domain.log.chain import Event
 from domain.log.events import Place
@@ -14,46 +12,51 @@ from domain.log.randomness import SEED_BYTES
 from domain.table.creation import created_event
 from domain.table.referee import Referee
 from domain.table.state import Table
-from service.errors import RequestError, StoreUnavailable
+from service.errors import StoreUnavailable, is_outage
 from service.games.access import require_access
-from service.games.planner import TaskPlanner
+from service.games.planner import plan
+from service.games.statements import SignedRequest
 from service.players.caller import Caller
 from service.storage.clock import Clock
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog, Secrets
-from service.storage.games import Append, GameChange, GameRepository
+from service.storage.games import GameChange, GameRepository
 from service.storage.optimistic import load_decide_append
 from service.telemetry import metrics
 
-Action = Callable[[Referee], None]
-"""What a request asks of the referee. It may be called several times, on newer tables."""
+Action = Callable[[Referee], SignedRequest | None]
+"""Asks something of the referee, and returns what the player must have signed for it, if anything.
 
-StatementCheck = Callable[[GameLog, Table, Event], bytes | None]
-"""Checks a request's signature, given the table before it and its first event.
-
-It returns the statement to store with that event, if there is one.
+It may be called several times, on newer tables.
 """
 
 
 class Update(NamedTuple):
-    """The arguments of `GameWriter.update`. The caller must have a `request`."""
+    """What a caller wants done in one game."""
 
     game_id: str
     caller: Caller
     action: Action
-    check: StatementCheck | None
 
 
 class Outcome(NamedTuple):
+    """What an update did."""
+
     log: GameLog
     table: Table  # just after the request
     events: Sequence[Event]  # those that the request caused, with their secrets
 
 
+class _Logs(NamedTuple):
+    """The logs for one round of updates. Only a fresh log can refuse an update."""
+
+    cached: Mapping[str, GameLog]
+    fresh: Mapping[str, GameLog | Exception | None]
+
+
 @dataclass(frozen=True)
 class GameWriter:
     games: GameRepository
-    planner: TaskPlanner
     clock: Clock
 
     def create(
@@ -75,108 +78,109 @@ class GameWriter:
         referee = Referee.for_new_game(created, seed)
         for name in seated:
             referee.join(name)
-        # A private ladder's games are in no public list, and open to whoever has their ids.
-        needs_invite = options.get("private") and not origin.get("ladder")
+        needs_invite = options.get("private") and referee.table.policy.needs_invite
         invite = secrets.token_urlsafe(18) if needs_invite else None
-        schedule = self.planner.plan(referee.table)
+        schedule = plan(referee.table)
         log = self.games.create(referee.events, referee.table, Secrets(seed, invite), schedule)
         if log := log or self.games.load(game_id):
             return log
         raise StoreUnavailable("it lost the game just made")
 
-    def update(
-        self, game_id: str, caller: Caller, action: Action, check: StatementCheck | None = None
-    ) -> Outcome:
-        """Carry out a caller's request, exactly once.
+    def update(self, game_id: str, caller: Caller, action: Action) -> Outcome:
+        """Execute one update, and raise its refusal if it has one."""
+        [result] = self.execute([Update(game_id, caller, action)])
+        if isinstance(result, Exception):
+            raise result
+        return result
 
-        The append stores the request's fingerprint, so a process that has read the whole log
-        recognises a repeated request, and also its own append if the reply to that was lost.
+    def cancel_if_waiting(self, game_id: str) -> GameLog:
+        """Cancel a table for the server's own reasons, unless its game has started or ended."""
+
+        def cancel(referee: Referee) -> None:
+            if referee.table.status == "waiting":
+                referee.cancel()
+
+        log = self.games.load(game_id)
+        return self.update(game_id, Caller(invite=log.secrets.invite if log else None), cancel).log
+
+    def execute(self, updates: Sequence[Update]) -> list[Outcome | Exception]:
+        """Carry out each update exactly once. For one that fails, the error is its result.
+
+        Updates to different games share each round trip, and those to one game are taken in order.
+        An append stores its request's fingerprint, so a repeated request is recognised in the log,
+        and so is our own append if the reply to that was lost.
         """
-        request = caller.request or RequestFingerprint.random()
+        pending = {
+            place: (update, update.caller.request or RequestFingerprint.random())
+            for place, update in enumerate(updates)
+        }
+        results: dict[int, Outcome | Exception] = {}
+        tried: set[str] = set()
 
-        def decide(log: GameLog | None) -> GameChange | Outcome:
-            if log and (repeated := _first_outcome(log, request)):
-                return repeated
-            return self._judge(require_access(log, caller), action, check)
+        def load() -> _Logs:
+            # The cache spares a read, so it is tried first. It may be behind.
+            ids = {update.game_id for update, _ in pending.values()}
+            cached = {each: log for each in ids - tried if (log := self.games.cached(each))}
+            tried.update(ids)
+            return _Logs(cached, self.games.load_many(ids - cached.keys()))
 
-        def append(decision: GameChange | Outcome) -> bool:
-            if isinstance(decision, Outcome) or self._append(decision, request):
-                return True
-            metrics.CONFLICTS.inc()
-            return False
+        def decide(logs: _Logs) -> dict[int, GameChange]:
+            changes, found = {}, {**logs.cached, **logs.fresh}
+            for place, (update, request) in pending.items():
+                if update.game_id in found:
+                    decision = self._decide(found.pop(update.game_id), update, request)
+                    if isinstance(decision, GameChange):
+                        changes[place] = decision
+                    elif update.game_id in logs.fresh:
+                        results[place] = decision
+            return changes
 
-        if cached := self.games.cached(game_id):
-            # This spares a read. The cache may be behind, so only a successful append counts.
-            with suppress(RuleViolation, RequestError):
-                decision = decide(cached)
-                if isinstance(decision, GameChange) and append(decision):
-                    return _outcome(decision)
-        return _outcome(
-            load_decide_append(lambda: self.games.load(game_id), decide, append, "this game")
-        )
+        def append(changes: dict[int, GameChange]) -> bool:
+            stored = self._append(list(changes.values()))
+            for (place, change), result in zip(changes.items(), stored, strict=True):
+                if isinstance(result, Exception):
+                    results[place] = result
+                elif result:
+                    results[place] = Outcome(change.log, change.after, change.events)
+                else:
+                    metrics.CONFLICTS.inc()
+            for place in results:
+                pending.pop(place, None)
+            return not pending
 
-    def try_together(self, updates: Sequence[Update]) -> list[Outcome | None]:
-        """Carry out requests for different games, with one append for all.
+        try:
+            load_decide_append(load, decide, append, "this game")
+        except StoreUnavailable as outage:
+            return [results.get(place, outage) for place in range(len(updates))]
+        return [results[place] for place in range(len(updates))]
 
-        None stands for a request that this did not settle: give it to `update`, which also finds
-        the reason for a refusal. As there, the cache is tried before the store is read.
-        """
-        done = self._append_together(updates, self.games.cached)
-        if left := [each for each in updates if each.game_id not in done]:
-            logs = self.games.load_readable(each.game_id for each in left)
-            done |= self._append_together(left, logs.get)
-        return [done.get(each.game_id) for each in updates]
+    def _append(self, changes: Sequence[GameChange]) -> Sequence[bool | Exception]:
+        """Store changes. False stands for one whose game has moved on, an error for damage."""
+        try:
+            return self.games.append(changes, plan)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            return [error] if len(changes) == 1 else [self._append([it])[0] for it in changes]
 
-    def append_for_worker(self, log: GameLog, before: Table, referee: Referee) -> bool:
-        """Store what a worker did. Return False if the game has moved on meanwhile.
-
-        There is no need to try again: the append that came first has rescheduled the game.
-        """
-        return self._append(GameChange(log, before, referee.events, referee.table), None)
-
-    def append_many_for_worker(self, changes: Sequence[GameChange]) -> None:
-        """Do `append_for_worker` for several games, in one round trip."""
-        self.games.append_many([Append(it, None, self.planner.plan(it.after)) for it in changes])
-
-    def _append_together(
-        self, updates: Sequence[Update], log_of: Callable[[str], GameLog | None]
-    ) -> dict[str, Outcome]:
-        appends = []
-        for game_id, caller, action, check in updates:
-            log, request = log_of(game_id), caller.request
-            if log and request and not log.find_request(request):
-                with suppress(RuleViolation, RequestError):
-                    change = self._judge(require_access(log, caller), action, check)
-                    if isinstance(change, GameChange):
-                        appends.append(Append(change, request, self.planner.plan(change.after)))
-        results = zip(appends, self.games.append_many(appends), strict=True)
-        return {it.change.after.id: _outcome(it.change) for it, is_stored in results if is_stored}
-
-    def _judge(
-        self, log: GameLog, action: Action, check: StatementCheck | None
-    ) -> GameChange | Outcome:
-        before = log.table
-        referee = Referee(before, log.secrets.seed, self.clock.now())
-        action(referee)
-        if not referee.events:
-            return Outcome(log, before, [])
-        signed = check(log, before, referee.events[0]) if check else None
-        return GameChange(log, before, referee.events, referee.table, signed)
-
-    def _append(self, change: GameChange, request: RequestFingerprint | None) -> bool:
-        return self.games.append(change, request, self.planner.plan(change.after))
-
-
-def _first_outcome(log: GameLog, request: RequestFingerprint) -> Outcome | None:
-    """Return the outcome that a request had, if the log shows that it was made before."""
-    handled = log.find_request(request)
-    if handled is None:
-        return None
-    request.require_same_body(handled.body)
-    return Outcome(log, log.table_at(handled.last), log.events(handled.first - 1, handled.last))
-
-
-def _outcome(decision: GameChange | Outcome) -> Outcome:
-    if isinstance(decision, Outcome):
-        return decision
-    return Outcome(decision.log, decision.after, decision.events)
+    def _decide(
+        self, log: GameLog | Exception | None, update: Update, request: RequestFingerprint
+    ) -> GameChange | Outcome | Exception:
+        if isinstance(log, Exception):
+            return log
+        try:
+            if log and (handled := log.find_request(request)):
+                request.require_same_body(handled.body)
+                events = log.events(handled.first - 1, handled.last)
+                return Outcome(log, log.table_at(handled.last), events)
+            log = require_access(log, update.caller)
+            referee = Referee(before := log.table, log.secrets.seed, self.clock.now())
+            statement = update.action(referee)
+            if not referee.events:
+                return Outcome(log, before, [])
+            signed = statement.check(log, before, referee.events[0]) if statement else None
+            return GameChange(log, before, referee.events, referee.table, signed, request)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            return error

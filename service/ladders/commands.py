@@ -1,14 +1,13 @@
 """What players do with ladders: create, edit, enter, leave, remove an entrant, stop."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from domain.ladders.entries import row_name
 from domain.ladders.records import Absence, Record
 from domain.ladders.state import Ladder
 from domain.ladders.terms import opening_record
+from service.common.proposals import Addition, Proposal
 from service.errors import RequestError
 from service.ladders import entries
 from service.ladders.entries import NewEntry, code_digest
@@ -19,11 +18,11 @@ from service.ladders.terms import (
     records_for_edit,
     require_future_end,
 )
-from service.ladders.writer import LadderWriter
+from service.ladders.writer import LadderWriter, require_ladder
 from service.players.accounts import Accounts
 from service.players.caller import Caller
-from service.players.quotas import Quotas
 from service.storage.clock import Clock
+from service.storage.counters import Budget
 from service.storage.idempotency import IdempotencyRepository
 from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository, LadderSecrets
@@ -38,71 +37,91 @@ class Entry(TypedDict):
     row: str
 
 
+class EntryIn(NamedTuple):
+    """An entrant of a ladder. It is shown as an `Entry`."""
+
+    ladder: Ladder
+    name: str
+    status: Literal["entered", Absence]
+    row: str
+
+
 @dataclass(frozen=True)
 class LadderCommands:
     writer: LadderWriter
     accounts: Accounts
-    quotas: Quotas
     ladders: LadderRepository
     idempotency: IdempotencyRepository
     clock: Clock
 
-    def create(self, caller: Caller, asked: NewLadder) -> Ladder:
-        """Create a ladder. Return it as it began, so that a repeat gets the same answer."""
-        me, ladder_id = caller.require_player(), self.idempotency.recall(caller.request)
-        terms = new_terms(me.name, asked, self.accounts)
-        if ladder_id is None:
-            require_future_end(terms, self.clock.now())
-            self.quotas.check_room("ladders", lambda: self.ladders.count_running(me.name))
-            if terms["bots"]:
-                self.quotas.check_bot_games(me.id, caller.address)
-            self.quotas.spend("ladder_changes", me.id)
-            ladder_id = self.idempotency.remember(caller.request, self.clock.new_id())
-        secrets = self._secrets(ladder_id, caller, asked.get("entry_code"))
-        stored = self.writer.create(opening_record({**terms, "id": ladder_id}), secrets)
-        return Ladder(stored.opened, stored.created_at)
+    def create(self, caller: Caller, asked: NewLadder, budget: Budget) -> Proposal[Ladder]:
+        """Create a ladder. Return it as it began, so that a repeat gets the same answer.
 
-    def edit(self, ladder_id: str, caller: Caller, asked: LadderEdit) -> Ladder:
+        Its house-bot games are charged to `budget`.
+        """
+        known_id = self.idempotency.recall(caller.request)
+        if known_id and (log := self.ladders.load(known_id)):
+            return Proposal([], lambda: Ladder(log.ladder.opened, log.ladder.created_at))
+        terms = new_terms(caller.require_player().name, asked, self.accounts)
+        require_future_end(terms, self.clock.now())
+
+        def create() -> Ladder:
+            ladder_id = self.idempotency.remember(caller.request, self.clock.new_id())
+            secrets = _secrets(ladder_id, budget, asked.get("entry_code"))
+            stored = self.writer.create(opening_record({**terms, "id": ladder_id}), secrets)
+            return Ladder(stored.opened, stored.created_at)
+
+        adds: list[Addition] = ["ladder", "ladder_change"]
+        if terms["bots"]:
+            adds.append("bot_ladder")
+        return Proposal([] if known_id else adds, create)
+
+    def edit(
+        self, ladder_id: str, caller: Caller, asked: LadderEdit, budget: Budget
+    ) -> Proposal[Ladder]:
         """Change a ladder's terms. Terms that are as asked already make no record."""
-        me = caller.require_player()
-        secrets, pay = self._secrets(ladder_id, caller, asked.get("entry_code")), self._fee(me.id)
+        secrets = _secrets(ladder_id, budget, asked.get("entry_code"))
 
         def decide(ladder: Ladder) -> list[Record]:
-            require_creator(ladder, me.name, "change it")
+            require_creator(ladder, caller.require_player().name, "change it")
             digest = secrets.get("code_digest")
             is_new = digest not in (None, self.ladders.secrets(ladder_id).get("code_digest"))
             now = self.clock.now()
-            records = records_for_edit(ladder, asked, self.accounts, now, is_new_code=is_new)
-            if records:
-                pay()
-            return records
+            return records_for_edit(ladder, asked, self.accounts, now, is_new_code=is_new)
 
-        return self.writer.update(ladder_id, decide, secrets)
+        is_change = decide(require_ladder(self.ladders, ladder_id).ladder)
+        return Proposal(
+            ["ladder_change"] if is_change else [],
+            lambda: self.writer.update(ladder_id, decide, secrets),
+        )
 
-    def enter(self, ladder_id: str, caller: Caller, asked: NewEntry) -> Entry:
+    def enter(self, ladder_id: str, caller: Caller, asked: NewEntry) -> Proposal[EntryIn]:
         me, version = caller.require_player(), entries.clean_version(asked.get("version"))
-        pay = self._fee(me.id)
+        ladder, joins = require_ladder(self.ladders, ladder_id).ladder, asked.get("joins", False)
+        entry = EntryIn(ladder, me.name, "entered", row_name(me.name, version))
 
         def decide(ladder: Ladder) -> list[Record]:
-            record = entries.entry_record(ladder, me.name, version, asked.get("joins", False))
-            if record is None:
-                return []
-            pay()  # first, so that it limits guesses too
-            if entries.needs_code(ladder, me.name):
+            record = entries.entry_record(ladder, me.name, version, joins)
+            if record and entries.needs_code(ladder, me.name):
                 stored = self.ladders.secrets(ladder_id).get("code_digest")
                 entries.check_code(ladder, asked.get("code"), stored)
-            return [record]
+            return [record] if record else []
 
-        if not self.idempotency.recall(caller.request):
+        def enter() -> EntryIn:
             self.writer.update(ladder_id, decide)
             self.idempotency.remember(caller.request, "entered")
-        row = row_name(me.name, version)
-        return {"ladder": ladder_id, "name": me.name, "status": "entered", "row": row}
+            return entry
 
-    def withdraw(self, ladder_id: str, caller: Caller, other: str | None) -> Entry:
+        if self.idempotency.recall(caller.request):
+            return Proposal([], lambda: entry)
+        # The code is checked afterwards, so that each guess counts as a change.
+        is_change = entries.entry_record(ladder, me.name, version, joins)
+        return Proposal(["ladder_change"] if is_change else [], enter)
+
+    def withdraw(self, ladder_id: str, caller: Caller, other: str | None) -> EntryIn:
         """Withdraw the caller. With `other`, the creator removes that entrant for good."""
         me = caller.require_player()
-        wanted = player_id(me.name if other is None else other)
+        wanted = player_id(me.name if other is None else self.accounts.real_name(other))
         reason: Absence = "left" if wanted == me.id else "removed"
 
         def name_in(ladder: Ladder) -> str:
@@ -123,25 +142,23 @@ class LadderCommands:
 
         ladder = self.writer.update(ladder_id, decide)
         own = ladder.entrants[name_in(ladder)]
-        return {"ladder": ladder_id, "name": own.name, "status": own.status, "row": own.row}
+        return EntryIn(ladder, own.name, own.status, own.row)
 
-    def stop(self, ladder_id: str, caller: Caller) -> Ladder:
+    def stop(self, ladder_id: str, name: str) -> Ladder:
+        """Stop a ladder for the player of this name, who must be its creator."""
+
         def decide(ladder: Ladder) -> list[Record]:
-            require_creator(ladder, caller.require_player().name, "stop it")
+            require_creator(ladder, name, "stop it")
             return [{"type": "stopped"}] if ladder.status == "running" else []
 
         return self.writer.update(ladder_id, decide)
 
-    def _fee(self, player: str) -> Callable[[], None]:
-        """Return a function that counts one change, however often the change is decided again."""
-        return cache(lambda: self.quotas.spend("ladder_changes", player))
 
-    def _secrets(self, ladder_id: str, caller: Caller, code: str | None) -> LadderSecrets:
-        budget = self.quotas.bot_game_budget(caller.require_player().id, caller.address)
-        secrets: LadderSecrets = {"budget": budget}
-        if code is not None:
-            secrets["code_digest"] = code_digest(ladder_id, code)
-        return secrets
+def _secrets(ladder_id: str, budget: Budget, code: str | None) -> LadderSecrets:
+    secrets: LadderSecrets = {"budget": budget}
+    if code is not None:
+        secrets["code_digest"] = code_digest(ladder_id, code)
+    return secrets
 
 
 def require_creator(ladder: Ladder, name: str, action: str) -> None:

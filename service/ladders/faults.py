@@ -18,7 +18,7 @@ class FaultReports:
         """Note that the caller's bot failed to choose its move at this step of a ladder's game."""
         table = require_access(self.games.load(game_id), caller).table
         seat = caller.require_seat(table)
-        if not table.created["ladder"]:
+        if not table.policy.is_rated:
             raise RequestError("forbidden", "faults are kept only for a ladder's games")
         if table.result:
             raise RequestError("not_running", "the game is over; report a fault before its move")

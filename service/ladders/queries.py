@@ -1,50 +1,40 @@
-"""Reading ladders: standings, records and the list."""
+"""Reading ladders. Only `service/presenting` turns what these return into answers."""
 
-import threading
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from domain.ladders.merkle import MerkleTree
-from domain.ladders.spreadsheets import games_csv
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
-from service.common.cache import Cache
 from service.common.checks import check_seq
-from service.common.offload import in_background
-from service.ladders.scores import Scores, game_results
-from service.ladders.standings import LadderDetail, detail
 from service.ladders.writer import require_ladder
-from service.players.mask import NameMask
 from service.storage.ladders import LadderRepository
-from service.storage.paging import Page
 
-_CACHED_SCORES = 200
+
+class FoundLadders(NamedTuple):
+    """Ladders for one page of a list. They are read only as far as it needs."""
+
+    ladders: Iterable[LadderSummary]
+    is_public: bool  # otherwise they are the caller's own
+    limit: int
+
+
+class EndedGames(NamedTuple):
+    """A ladder's games that have ended. They are shown as CSV."""
+
+    ladder: Ladder
 
 
 @dataclass(frozen=True)
 class LadderQueries:
     ladders: LadderRepository
-    _scores: Cache[str, tuple[Scores, threading.Lock]] = field(
-        default_factory=lambda: Cache(_CACHED_SCORES)
-    )
 
     def load(self, ladder_id: str) -> Ladder:
         return require_ladder(self.ladders, ladder_id).ladder
 
     def tree(self, ladder_id: str) -> MerkleTree:
         return require_ladder(self.ladders, ladder_id).tree
-
-    def detail(self, ladder: Ladder) -> LadderDetail:
-        """Return a ladder with its standings. Only the results since the last call are rated."""
-        scores, in_use = self._scores.get(ladder.id) or (Scores(), threading.Lock())
-        self._scores.put(ladder.id, (scores, in_use), 1)
-        with in_use:
-            return detail(ladder, scores)
-
-    def games_csv(self, ladder: Ladder, mask: NameMask) -> str:
-        ended = game_results(ladder)
-        shown = mask.with_rows((name, row.player) for name, row in list(ladder.rows.items()))
-        return in_background(len(ended), lambda: games_csv(ended, shown.name))
 
     def records_page(
         self, ladder_id: str, after: int, limit: int
@@ -55,8 +45,6 @@ class LadderQueries:
         records = self.ladders.records(ladder_id, after, limit)
         return records, after + limit if after + limit < newest else None
 
-    def page(
-        self, limit: int, cursor: str | None, creator: str | None = None
-    ) -> Page[LadderSummary]:
+    def page(self, limit: int, cursor: str | None, creator: str | None = None) -> FoundLadders:
         """Return a page of the public ladders, or of all those of one creator."""
-        return self.ladders.page(limit, cursor, creator)
+        return FoundLadders(self.ladders.listed(cursor, creator), creator is None, limit)

@@ -1,7 +1,7 @@
 """The disputes over a ladder's games: its host rules on them, and the rulings go into its log."""
 
 from dataclasses import dataclass
-from typing import Annotated, TypedDict, cast
+from typing import Annotated, NamedTuple, TypedDict
 
 from domain.ladders.outcomes import records_for_upheld_dispute
 from domain.ladders.records import Record, Ruled
@@ -10,16 +10,14 @@ from domain.log.schema import Between
 from domain.log.timestamps import Timestamp
 from domain.table.state import Table
 from service.disputes.commands import Disputes, rulings_task
-from service.disputes.report import Dispute, Verdict
+from service.disputes.report import DisputedGames, Verdict
 from service.errors import RequestError, invalid
 from service.ladders.commands import require_creator
 from service.ladders.writer import LadderWriter, require_ladder
 from service.players.caller import Caller
-from service.players.quotas import Quotas
 from service.storage.disputes import DisputeLog, DisputeRepository
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
-from service.storage.paging import Page
 from service.storage.tasks import Due
 
 _GAMES_A_PAGE = 10
@@ -39,6 +37,19 @@ class Ruling(Ruled):
     at: Timestamp
 
 
+class RulingAt(NamedTuple):
+    """A ruling in a ladder's log. It is shown as a `Ruling`."""
+
+    record: Ruled
+    at: Timestamp
+
+
+class Rulings(NamedTuple):
+    """A ladder's rulings, oldest first."""
+
+    ladder: Ladder
+
+
 @dataclass(frozen=True)
 class LadderRulings:
     writer: LadderWriter
@@ -46,14 +57,10 @@ class LadderRulings:
     games: GameRepository
     disputes: Disputes
     dispute_logs: DisputeRepository
-    quotas: Quotas
 
-    def published(self, ladder_id: str) -> list[Ruling]:
-        """Return a ladder's rulings, oldest first."""
-        rulings = list(require_ladder(self.ladders, ladder_id).ladder.rulings.values())
-        return [cast(Ruling, {**record, "at": at}) for record, at in rulings]
-
-    def disputes_page(self, ladder_id: str, caller: Caller, cursor: str | None) -> Page[Dispute]:
+    def disputes_page(
+        self, ladder_id: str, caller: Caller, cursor: str | None
+    ) -> tuple[DisputedGames, str | None]:
         """Return to its host the disputes over some of a ladder's games, newest game first."""
         ladder = self._hosted_by(ladder_id, caller, "read its disputes")
         disputed = [
@@ -61,13 +68,11 @@ class LadderRulings:
             for game_id in self.dispute_logs.disputed_games(only_open=False)
             if game_id in ladder.games and (cursor is None or game_id < cursor)
         ]
-        found: list[Dispute] = []
-        for log in filter(None, map(self.games.load, disputed[:_GAMES_A_PAGE])):
-            self.quotas.spend_on_audit(caller.address, log.table.seq)
-            found += self.disputes.of_game(log)
-        return Page(found, disputed[_GAMES_A_PAGE - 1] if len(disputed) > _GAMES_A_PAGE else None)
+        logs = filter(None, map(self.games.load, disputed[:_GAMES_A_PAGE]))
+        following = disputed[_GAMES_A_PAGE - 1] if len(disputed) > _GAMES_A_PAGE else None
+        return self.disputes.of_games(logs), following
 
-    def rule(self, ladder_id: str, caller: Caller, asked: NewRuling) -> Ruling:
+    def rule(self, ladder_id: str, caller: Caller, asked: NewRuling) -> RulingAt:
         """Close a dispute as the ladder's host. A repeat gets the same answer."""
         ladder, dispute_id = self._hosted_by(ladder_id, caller, "rule on it"), asked["dispute"]
         if not asked["ruling"].strip():
@@ -81,9 +86,8 @@ class LadderRulings:
             raise RequestError("forbidden", detail)
         self.disputes.close(dispute_id, asked["status"], asked["ruling"], by="host")
         self.record(log.table)
-        for ruling in self.published(ladder_id):
-            if ruling["dispute"] == dispute_id:
-                return ruling
+        if ruling := require_ladder(self.ladders, ladder_id).ladder.rulings.get(dispute_id):
+            return RulingAt(*ruling)
         raise RequestError("forbidden", "the server's operator has closed that dispute")
 
     def record(self, table: Table) -> None:

@@ -1,7 +1,6 @@
 """What workers do for ladders: start games and record results. All of it is safe to repeat."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -9,17 +8,18 @@ from random import Random
 from domain.games.registry import GAMES
 from domain.ladders.figures import seat_figures
 from domain.ladders.outcomes import Ending, independent_groups, records_for_endings
-from domain.ladders.progress import Allowance, has_house_bot, next_look, next_records
+from domain.ladders.progress import has_house_bot, next_look, next_records
 from domain.ladders.records import Record
 from domain.ladders.state import Ladder
 from domain.ladders.tables import table_options, table_places
-from domain.log.timestamps import timestamp, to_millis
+from domain.log.timestamps import to_millis
 from service.games.writer import GameWriter
+from service.ladders.budgets import BotBudgets
 from service.ladders.writer import LadderWriter, pairing_task, require_ladder
-from service.players.quotas import Quotas
+from service.news import GamesEnded
+from service.storage.capacity import Capacity
 from service.storage.clock import Clock
 from service.storage.faults import FaultRepository
-from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
 from service.storage.tasks import Due
@@ -36,15 +36,16 @@ class LadderScheduler:
     game_writer: GameWriter
     games: GameRepository
     faults: FaultRepository
-    quotas: Quotas
+    budgets: BotBudgets
+    capacity: Capacity
     clock: Clock
 
-    def record_games(self, logs: Sequence[GameLog]) -> None:
+    def record_games(self, ended: GamesEnded) -> None:
         """Count games that have ended, unless their ladders have done so already."""
-        ids = [log.table.id for log in logs]
+        ids = [log.table.id for log in ended.logs]
         faults = dict(zip(ids, self.faults.counts(ids), strict=True))
         endings: defaultdict[str, list[Ending]] = defaultdict(list)
-        for log in logs:
+        for log in ended.logs:
             table = log.table
             counts = [faults[table.id][seat] for seat in range(len(table.seats))]
             figures = seat_figures(log.events(0, table.seq), counts)
@@ -59,23 +60,20 @@ class LadderScheduler:
 
         Games with house bots are charged to the ladder's creator here, as they start.
         """
-        if not self.quotas.has_room_for_games():
+        if not self.capacity.has_room_for_games():
             later = Due(pairing_task(ladder_id), self.clock.ms() + _RETRY_WHEN_FULL_MS)
             self.ladders.reindex(require_ladder(self.ladders, ladder_id), [later])
             return
         budget = self.ladders.secrets(ladder_id).get("budget", [])
 
         def decide(ladder: Ladder) -> list[Record]:
-            allowance = None
-            if budget and ladder.terms["bots"]:
-                games, renews_ms = self.quotas.left_in(budget)
-                allowance = Allowance(games, timestamp(renews_ms))
+            allowance = self.budgets.allowance(budget) if budget and ladder.terms["bots"] else None
             now, new_id = self.clock.now(), self.clock.new_id
             return next_records(ladder, now, _random, new_id, _RECORDS_A_JOB, allowance)
 
         change = self.writer.append(ladder_id, decide, [])
         log = require_ladder(self.ladders, ladder_id) if change.records else change.log
-        self.quotas.charge(budget, sum(has_house_bot(log.ladder, each) for each in change.records))
+        self.budgets.charge(budget, sum(has_house_bot(log.ladder, each) for each in change.records))
         self._create_missing_games(log.ladder)
         at = next_look(log.ladder, self.clock.now(), _random)
         self.ladders.reindex(log, [Due(pairing_task(ladder_id), to_millis(at) if at else None)])
@@ -96,4 +94,4 @@ class LadderScheduler:
                 game_id, game, places, options, seated=players, ladder=ladder.id
             )
             if log.table.result:  # it existed: a restore can bring back a pairing but not its task
-                self.record_games([log])
+                self.record_games(GamesEnded([log]))

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from domain.ladders.entries import Figures, LadderGame
 from domain.ladders.results import GameResult, SeatResult
-from domain.ladders.standings import HeadToHead, Standings, head_to_head, standings
 from domain.ladders.state import Ladder
 from domain.ladders.tally import Tally
 from service.ladders.ratings import Ratings
@@ -36,42 +35,34 @@ def _seats(game: LadderGame) -> Iterable[SeatResult]:
 
 
 class Scores:
+    """The tally and the ratings of the first so many endings of one ladder."""
+
     def __init__(self) -> None:
-        self.standings: Standings = standings(Tally())
-        self.head_to_head: list[HeadToHead] = []
         self._reset()
 
     def _reset(self) -> None:
-        self.ratings = Ratings()
-        self._tally = Tally()
-        self._names: list[str] = []
-        self._endings = 0
-        self._last_game = ""
+        self.ratings, self.tally, self._counted = Ratings(), Tally(), 0
 
-    def take_new_results(self, ladder: Ladder) -> list[GameResult]:
-        """Return the results to give to `update`: those since the last call.
+    def new_results(self, ladder: Ladder) -> tuple[list[GameResult], int]:
+        """Return the arguments for `count`: the results since its last call, and the new total.
 
-        If an earlier one has changed, the scores start again and all are returned.
+        If an earlier result has changed, the scores start again and all are returned.
         """
-        seen, total = self._endings, len(ladder.endings)
-        is_same_log = not seen or (seen <= total and ladder.endings[seen - 1].id == self._last_game)
-        new = ladder.endings[seen:total]
-        was_renamed = not self._tally.totals.keys() <= ladder.rows.keys()
-        if was_renamed or not is_same_log or any(game.ranks and game.uncounted for game in new):
+        new = ladder.endings[self._counted :]
+        was_renamed = not self.tally.totals.keys() <= ladder.rows.keys()
+        if was_renamed or any(game.ranks and game.uncounted for game in new):
             self._reset()
-            new = ladder.endings[:total]
-        if new:
-            self._endings, self._last_game = total, new[-1].id
-        return _results(new)
+            new = ladder.endings[:]
+        return _results(new), self._counted + len(new)
 
-    def update(self, names: list[str], new: list[GameResult]) -> None:
-        """Count new results, and work out the standings of the rows with these names."""
-        if not new and names == self._names:
-            return
-        for result in new:
-            self._tally.add(result)
-            if not result.not_counted:
-                self.ratings.add(result)
-        self._names = names
-        self.standings = standings(self._tally, names)
-        self.head_to_head = head_to_head(self._tally)
+    def count(self, results: list[GameResult], total: int) -> None:
+        """Count results. If that is cut short, all is forgotten, so none is counted by half."""
+        try:
+            for result in results:
+                self.tally.add(result)
+                if not result.not_counted:
+                    self.ratings.add(result)
+        except BaseException:
+            self._reset()
+            raise
+        self._counted = total

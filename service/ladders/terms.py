@@ -135,6 +135,9 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         # A name that is listed already keeps its spelling until that player enters.
         listed = {player_id(name): name for name in base["allowed"] or []}
         terms["allowed"] = [listed.get(player_id(name), name) for name in roster]
+        added = (name for name in roster if player_id(name) not in listed)
+        if terms["schedule"] == "round_robin" and not all(map(accounts.can_play, added)):
+            raise invalid("allowed", "one of them is banned, and a round robin would wait for them")
     _check(terms)
     return terms
 

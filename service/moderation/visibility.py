@@ -1,68 +1,58 @@
-"""What callers are shown, given who is banned and what is hidden."""
+"""Who is banned and what is hidden, as the edge and the presenter ask it."""
 
-from domain.ladders.views import LadderSummary
-from service.games.access import is_member, no_such_game
-from service.ladders.writer import no_such_ladder
-from service.players.caller import Caller
-from service.players.mask import NameMask
+from collections.abc import Mapping
+from typing import Any
+
+from domain.table.state import Table
+from domain.table.views import summary
+from service.players.aliases import NO_ALIASES, Aliases
+from service.players.caller import Player
 from service.players.names import alias
 from service.storage.admin_log import AdminLog, Restrictions
-from service.storage.game_search import GameSearch
-from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
-from service.storage.paging import Page
 
 
 class Visibility:
     """A hidden game or ladder stays open to those who are in it, so that they can audit it."""
 
-    def __init__(self, log: AdminLog, games: GameRepository, ladders: LadderRepository) -> None:
+    def __init__(self, log: AdminLog, ladders: LadderRepository) -> None:
         self._log = log
-        self._games = games
         self._ladders = ladders
-        self._mask: tuple[Restrictions | None, NameMask] = None, NameMask({})
+        self._aliases: tuple[Restrictions | None, Aliases] = None, NO_ALIASES
 
-    def restrictions(self) -> Restrictions:
-        return self._log.restrictions()
-
-    def mask(self) -> NameMask:
+    def aliases(self) -> Aliases:
+        """Return the aliases in force. It is the same object for as long as they hold."""
         restrictions = self._log.restrictions()
-        if self._mask[0] is not restrictions:
-            aliases = {name: alias(number) for name, number in restrictions.banned.items()}
-            self._mask = restrictions, NameMask(aliases)
-        return self._mask[1]
+        if self._aliases[0] is not restrictions:
+            by_name = {name: alias(number) for name, number in restrictions.banned.items()}
+            self._aliases = restrictions, Aliases(by_name)
+        return self._aliases[1]
 
-    def check_game(self, game_id: str, caller: Caller) -> None:
-        """Refuse an outsider a hidden game, or a hidden ladder's, as if it did not exist."""
-        hidden = self._log.restrictions().hidden
-        log = hidden and (self._games.cached(game_id) or self._games.load(game_id))
-        if not log or hidden.isdisjoint((game_id, ladder_id := log.table.created["ladder"])):
-            return
-        log = self._games.load(game_id) or log  # seats may have changed since it was cached
-        if not (is_member(log.table, caller) or self._is_in_ladder(ladder_id, caller)):
-            raise no_such_game()
+    def may_see_table(self, player: Player | None, table: Table) -> bool:
+        return not self._is_hidden(table.created) or self.may_see_game(player, summary(table))
 
-    def check_ladder(self, ladder_id: str, caller: Caller) -> None:
-        """Refuse an outsider a hidden ladder, as if it did not exist."""
+    def may_see_game(self, player: Player | None, game: Mapping[str, Any]) -> bool:
+        """Say whether a game is open to a player, or with None to the public, by its summary."""
+        if not self._is_hidden(game):
+            return True
+        members = game["creator"], *(it["name"] for it in game["seats"] if it["kind"] != "bot")
+        return player is not None and (
+            player.name in members or self._is_in_ladder(player, game["ladder"])
+        )
+
+    def may_see_ladder(self, player: Player | None, ladder_id: str) -> bool:
         is_hidden = ladder_id in self._log.restrictions().hidden
-        if is_hidden and not self._is_in_ladder(ladder_id, caller):
-            raise no_such_ladder()
+        return not is_hidden or self._is_in_ladder(player, ladder_id)
 
-    def narrow(self, search: GameSearch, caller: Caller) -> GameSearch:
-        """Return a public search without the games that are hidden from the caller."""
+    def hidden_games(self, player: Player | None, ladder_id: str) -> frozenset[str]:
+        """Return a set that has those of a ladder's games that a player may not see."""
         hidden = self._log.restrictions().hidden
-        if not hidden or self._is_in_ladder(search.ladder, caller):
-            return search
-        return search._replace(hidden=hidden)
+        return frozenset() if hidden and self._is_in_ladder(player, ladder_id) else hidden
 
-    def public_ladders(self, limit: int, cursor: str | None) -> Page[LadderSummary]:
-        hidden = self._log.restrictions().hidden
-        page, following = self._ladders.page(limit + len(hidden), cursor, None)
-        shown = [ladder for ladder in page if ladder["id"] not in hidden]
-        return Page(shown[:limit], shown[limit - 1]["id"] if len(shown) > limit else following)
+    def _is_hidden(self, game: Mapping[str, Any]) -> bool:
+        return not self._log.restrictions().hidden.isdisjoint((game["id"], game["ladder"]))
 
-    def _is_in_ladder(self, ladder_id: str | None, caller: Caller) -> bool:
-        if not (caller.player and ladder_id and (log := self._ladders.load(ladder_id))):
+    def _is_in_ladder(self, player: Player | None, ladder_id: str | None) -> bool:
+        if not (player and ladder_id and (log := self._ladders.load(ladder_id))):
             return False
-        name = caller.player.name
-        return name == log.ladder.terms["creator"] or name in log.ladder.entrants
+        return player.name == log.ladder.terms["creator"] or player.name in log.ladder.entrants

@@ -8,13 +8,12 @@ have the server sign a second history for a game whose true replay may be public
 import time
 from dataclasses import dataclass
 
-from domain.ladders.outcomes import records_for_discard
 from domain.table.state import Table
+from service.common.announcements import Announcements
 from service.errors import StartupError
-from service.ladders.writer import LadderWriter
+from service.news import GameDiscarded
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
-from service.storage.ladders import LadderRepository
 from service.storage.optimistic import load_decide_append
 from service.storage.rebuilder import Rebuilder
 
@@ -25,8 +24,7 @@ _TWO_HEARTBEATS_SECONDS = 1.0
 class Discard:
     rebuilder: Rebuilder
     games: GameRepository
-    ladders: LadderRepository
-    ladder_writer: LadderWriter
+    announcements: Announcements
     heartbeats: HeartbeatRepository
 
     def unfinished_games(self) -> list[Table]:
@@ -37,22 +35,20 @@ class Discard:
         """Remove every unfinished game, and return them. A ladder plays others in their place."""
         self._require_no_web_node()
         removed = [table for game in self.unfinished_games() if (table := self._remove(game.id))]
-        for ladder_id in {ladder for table in removed if (ladder := table.created["ladder"])}:
-            if log := self.ladders.load(ladder_id):
-                self.ladders.reindex(log, self.ladder_writer.pair_now(ladder_id))
+        for table in removed:  # again, as a worker may have looked while it was still there
+            self.announcements.announce(GameDiscarded(table))
         return removed
 
     def _remove(self, game_id: str) -> Table | None:
         return load_decide_append(
             lambda: self._if_unfinished(game_id),
             lambda table: table,
-            lambda table: table is None or self._void_and_remove(table),
+            lambda table: table is None or self._announce_and_remove(table),
             f"game {game_id}",
         )
 
-    def _void_and_remove(self, table: Table) -> bool:
-        if (ladder_id := table.created["ladder"]) and self.ladders.load(ladder_id):
-            self.ladder_writer.update(ladder_id, lambda ladder: records_for_discard(ladder, table))
+    def _announce_and_remove(self, table: Table) -> bool:
+        self.announcements.announce(GameDiscarded(table))
         return self.rebuilder.remove_game(table)
 
     def _if_unfinished(self, game_id: str) -> Table | None:

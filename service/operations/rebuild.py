@@ -11,7 +11,7 @@ from domain.ladders.state import Ladder, Result
 from domain.table.state import Table
 from service.disputes.commands import Disputes
 from service.errors import CorruptLog
-from service.games.planner import TaskPlanner
+from service.games import planner
 from service.ladders.writer import LadderWriter
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderLog, LadderRepository
@@ -26,6 +26,9 @@ class RebuildReport:
     ladders: dict[str, Ladder] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
+    def ladder_of(self, table: Table) -> Ladder | None:
+        return self.ladders.get(table.created["ladder"] or "")
+
     @contextmanager
     def noting_problems(self) -> Iterator[None]:
         """Note a log that cannot be read, and go on: it must not hold up the others."""
@@ -39,7 +42,6 @@ class RebuildReport:
 class Rebuild:
     rebuilder: Rebuilder
     games: GameRepository
-    planner: TaskPlanner
     ladders: LadderRepository
     ladder_writer: LadderWriter
     disputes: Disputes
@@ -79,7 +81,7 @@ class Rebuild:
         def rewrite(table: Table) -> bool:
             # A game that its ladder has counted need not be announced to it again.
             is_counted = _counted_result(table, report) is not None
-            schedule = self.planner.clock_task(table) if is_counted else self.planner.plan(table)
+            schedule = planner.clock_task(table) if is_counted else planner.plan(table)
             return partition.rewrite_game(table, schedule)
 
         table = load_decide_append(
@@ -95,9 +97,9 @@ class Rebuild:
             with report.noting_problems():
                 table = self._load_table(game_id)
                 _count(table, report)
-                ladder = report.ladders.get(table.created["ladder"] or "")
+                ladder = report.ladder_of(table)
                 is_awaited = ladder and game_id in ladder.playing
-                yield table, self.planner.bots_or_ending_task(table) if is_awaited else []
+                yield table, planner.bots_or_ending_task(table) if is_awaited else []
 
     def _load_ladder(self, ladder_id: str) -> LadderLog:
         if log := self.ladders.load(ladder_id):
@@ -120,7 +122,7 @@ def _count(table: Table, report: RebuildReport) -> None:
 
 def _counted_result(table: Table, report: RebuildReport) -> Result | None:
     """Return the players and ranks with which a game's ladder counted it, if it did."""
-    ladder = report.ladders.get(table.created["ladder"] or "")
+    ladder = report.ladder_of(table)
     if not ladder or not (result := ladder.results.get(table.id)):
         return None
     players = [ladder.rows[row].player for row in ladder.games[table.id].seated_rows]

@@ -5,7 +5,7 @@ import time
 
 from service.common.cache import Cache
 from service.errors import RequestError, invalid
-from service.players.caller import Caller, Player
+from service.players.caller import Player
 from service.players.names import alias
 from service.players.tokens import new_token, token_hash
 from service.storage.admin_log import AdminLog
@@ -49,10 +49,9 @@ class Accounts:
             "unauthorized", "this token is not a player's; POST /v1/players gives one"
         )
 
-    def check_again(self, caller: Caller) -> None:
-        """Refuse a caller who has been banned, or whose token has ended. Streams call this."""
-        if caller.token:
-            self.authenticate(caller.token)
+    def can_play(self, name: str) -> bool:
+        """Say whether the player of this name, in any spelling, could come to a game."""
+        return player_id(name) not in map(player_id, self._admin_log.restrictions().banned)
 
     def renew_token(self, player: Player) -> str:
         """Make a new token. The old one works until it is used, so a lost answer does no harm."""
@@ -60,14 +59,14 @@ class Accounts:
         self._players.offer_token(player.id, token_hash(token))
         return token
 
-    def registered_name(self, name: str, field: str) -> str:
-        """Return a player's name as they registered it, from any spelling that reads the same.
-
-        A banned player's alias counts too, so that a roster can be sent back as it was shown.
-        """
+    def real_name(self, shown: str) -> str:
+        """Return the name that an alias stands for, so that a name can be sent back as shown."""
         banned = self._admin_log.restrictions().banned
-        name = next((real for real, number in banned.items() if alias(number) == name), name)
-        account = self._players.find(player_id(name))
+        return next((name for name, number in banned.items() if alias(number) == shown), shown)
+
+    def registered_name(self, name: str, field: str) -> str:
+        """Return a player's name as they registered it, from any spelling that reads the same."""
+        account = self._players.find(player_id(self.real_name(name)))
         if account is None:
             raise invalid(field, f"no player is named {name!r}; they must register first")
         return account.name

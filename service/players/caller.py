@@ -1,5 +1,6 @@
 """Who is making a request."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from domain.games.interface import Viewer
@@ -20,8 +21,7 @@ class Caller(NamedTuple):
     player: Player | None = None
     invite: str | None = None
     request: RequestFingerprint | None = None  # if it had an Idempotency-Key
-    token: str | None = None
-    address: str = ""
+    may_see: Callable[[Table], bool] = lambda _: True
 
     def require_player(self) -> Player:
         if self.player is None:

@@ -3,13 +3,14 @@
 import hmac
 import secrets
 from dataclasses import dataclass
+from typing import Any
 
 from domain.bots import HOUSE_BOTS
+from service.common.proposals import Proposal
 from service.errors import RequestError
 from service.players.caller import Caller, Player
 from service.players.confusables import look_of
 from service.players.names import clean_name, is_alias
-from service.players.quotas import Quotas
 from service.players.tokens import derived_token, new_token, token_hash
 from service.storage.ids import normalize_name, player_id
 from service.storage.lookalikes import Look, LookalikeIndex
@@ -22,29 +23,33 @@ class SignUps:
 
     players: PlayerRepository
     lookalikes: LookalikeIndex
-    quotas: Quotas
     registration_code: str | None
 
     def register(
         self, caller: Caller, name: str, bot: bool, code: str | None = None
-    ) -> tuple[Player, str]:
-        """Create a player. Return them and their token.
+    ) -> Proposal[dict[str, Any]]:
+        """Create a player. Return their fields and their `token`.
 
         A repeat with the same Idempotency-Key gets the same token, until that token is first used.
         """
         name = clean_name(name)
         player, look = Player(player_id(name), name, bot), look_of(name)
         _check_not_reserved(look)
-        self.quotas.spend("address_players", caller.address)  # first, so that it limits guesses too
+        # The code is checked afterwards, so that each guess counts as a new player.
+        return Proposal(["player"], lambda: self._register(caller, player, look, code))
+
+    def _register(
+        self, caller: Caller, player: Player, look: Look, code: str | None
+    ) -> dict[str, Any]:
         self._check_code(code)
         account = self.players.find(player.id)
         if account is None:
             self._claim(look)
             if token := self._add(player, caller):
-                return player, token
+                return {**player._asdict(), "token": token}
             account = self.players.find(player.id)
         if account and (token := _first_token(player.id, account, caller)):
-            return Player(player.id, account.name, account.bot), token
+            return {"id": player.id, "name": account.name, "bot": account.bot, "token": token}
         raise _taken("another player has that name, or one that reads the same")
 
     def index_names(self) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from domain.table.views import Summary
 from service.common.blocking import BlockingCalls
+from service.common.circuit_breaker import CircuitBreaker
 from service.errors import ArchiveUnavailable
 from service.storage import archive_address
 from service.storage.archived_log import ArchivedLog
@@ -24,6 +25,7 @@ _THREADS = 4
 _READ_SECONDS = 2.5
 _WRITE_SECONDS = 30
 _UPKEEP_SECONDS = 3600
+_HANGS = "it does not answer"
 
 
 class Archive:
@@ -38,6 +40,7 @@ class Archive:
         self._db = db
         self._url = url
         self._calls = BlockingCalls(_THREADS)
+        self._breaker = CircuitBreaker(lambda: ArchiveUnavailable(_HANGS))
         self._opening = threading.Lock()
         self._session: Session | None = None
 
@@ -146,9 +149,10 @@ class Archive:
             with self._opening:
                 session = self._session or self._calls.run(lambda: _open(url), _WRITE_SECONDS)
                 self._session = session
-            return self._calls.run(lambda: work(session), seconds)
+            with self._breaker.attempt():
+                return self._calls.run(lambda: work(session), seconds)
         except TimeoutError:
-            raise ArchiveUnavailable("it does not answer") from None
+            raise ArchiveUnavailable(_HANGS) from None
 
 
 def _has_games(sql: "Session") -> bool:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import orjson
 
 from domain.log.chain import NO_HASH, event_hash
+from service.common.offload import with_pauses
 from service.storage.redis.game_codec import secrets_of
 from service.storage.redis.streams import Entry
 
@@ -55,7 +56,7 @@ def unpack(packed: bytes) -> list[Entry]:
     spans = pairwise(accumulate(numbers[count : 2 * count], initial=0))
     entries = [Entry(seq, fields[a:b]) for seq, (a, b) in zip(numbers[:count], spans, strict=True)]
     seed, previous = secrets_of(entries[0]).seed, NO_HASH
-    for entry in entries:
+    for entry in with_pauses(entries):
         entry.fields[_HASH] = entry.fields[_HASH] or _hash_of(entry, seed, previous)
         previous = entry.fields[_HASH].hex()
     return entries

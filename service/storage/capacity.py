@@ -10,6 +10,8 @@ from service.storage.redis.connection import Database, Server
 from service.storage.redis.servers import info
 
 _FRESH_SECONDS = 1.0
+_FULLEST_FOR_NEW_GAMES = 0.9
+"""The rest of the store's memory is kept for the games that are running."""
 
 
 class Memory(NamedTuple):
@@ -34,6 +36,9 @@ class Capacity:
             found = map(_memory_of, self._db.servers())
             self._memory = max(found, key=lambda memory: (memory.share_used, memory.used))
         return self._memory
+
+    def has_room_for_games(self) -> bool:
+        return self.memory().share_used < _FULLEST_FOR_NEW_GAMES
 
 
 def _memory_of(server: Server) -> Memory:

@@ -23,6 +23,8 @@ return total
 """)
 
 
+DAY = 24 * 3600
+
 Budget = list[tuple[str, str, int]]
 """Limits that are spent together. Each is a rate, who pays, and the limit."""
 
@@ -34,6 +36,10 @@ class Window(NamedTuple):
     who: str
     number: int
     seconds: int
+
+    @classmethod
+    def at(cls, millis: int, rate: str, who: str, seconds: int) -> "Window":
+        return cls(rate, who, millis // 1000 // seconds, seconds)
 
 
 class CounterRepository:

@@ -10,7 +10,6 @@ from domain.table.views import Summary
 from service.storage.archive import Archive
 from service.storage.game_search import GameSearch, parts_in
 from service.storage.ids import is_id, player_id
-from service.storage.paging import Page, first_page
 from service.storage.redis import indexes, keys
 from service.storage.redis.connection import Database
 from service.storage.win_counts import Records, WinCounts
@@ -26,10 +25,6 @@ class GameIndex:
         self._db = db
         self._archive = archive
 
-    def page(self, search: GameSearch, limit: int, cursor: str | None) -> Page[Summary]:
-        """Return one page of the matching games, newest first."""
-        return first_page(self.matching(search, cursor, limit + 1), limit)
-
     def matching(
         self, search: GameSearch, before: str | None = None, at_once: int = _IDS_A_READ
     ) -> Iterator[Summary]:
@@ -43,8 +38,7 @@ class GameIndex:
             archived = self._archive.matching(search, before, at_once, oldest)
             found = {game["id"]: game for game in (*archived, *live)}
             newest = sorted(found, reverse=True)[:at_once]
-            games = (found[game_id] for game_id in newest)
-            yield from (it for it in games if search.hidden.isdisjoint((it["id"], it["ladder"])))
+            yield from (found[game_id] for game_id in newest)
             if len(newest) < at_once:
                 return
             before, at_once = newest[-1], max(at_once, _IDS_A_READ)
@@ -67,6 +61,11 @@ class GameIndex:
     def unfinished_ids(self, role: Role, player: str, most: int) -> list[str]:
         """Return the ids of a player's unfinished games, private ones too, newest first."""
         return indexes.newest(self._db, [keys.player_index(role, player)], most)
+
+    def sits_in(self, player: str, game_id: str) -> bool:
+        """Say whether a player has a seat in this game, and the game is unfinished."""
+        seated = keys.player_index("seated", player)
+        return is_id(game_id) and indexes.has(self._db, seated, game_id)
 
     def count_unfinished(self, role: Role, player: str) -> int:
         return indexes.count(self._db, keys.player_index(role, player))

@@ -11,7 +11,7 @@ from domain.games.interface import Viewer
 from domain.log.chain import NO_HASH, Event
 from domain.table.state import Table, begin, evolve, fold
 from domain.table.views import redact_event
-from service.common.offload import in_background
+from service.common.offload import with_pauses
 from service.storage.fingerprint import BODY_BYTES, KEY_BYTES, RequestFingerprint
 
 _HASH_BYTES = 32
@@ -137,4 +137,5 @@ class GameLog:
         table = self.table
         if seq == table.seq:
             return table
-        return in_background(seq // 10, lambda: fold(self.events(0, seq)))
+        numbers = with_pauses(range(seq))
+        return fold(event for number in numbers for event in self.events(number, number + 1))

@@ -46,7 +46,6 @@ class GameSearch(NamedTuple):
     since: int | None = None
     until: int | None = None
     own: str | None = None
-    hidden: frozenset[str] = frozenset()  # ids of games and ladders, which `GameIndex` leaves out
 
     @property
     def takes_private(self) -> bool:
@@ -60,12 +59,12 @@ class GameSearch(NamedTuple):
 
     def conditions(self) -> list[Condition]:
         """Return one condition for each player whom the search names, in the order of `names`."""
-        own, player, winner, loser, opponent = (
+        player, winner, loser, opponent = (
             name and player_id(name)
-            for name in (self.own, self.player, self.winner, self.loser, self.opponent)
+            for name in (self.player, self.winner, self.loser, self.opponent)
         )
         # Nobody is their own opponent, but a house bot can sit opposite a copy of itself.
-        twice = opponent if opponent == (player or own or winner or loser) else None
+        twice = opponent if opponent == (player or winner or loser) else None
         return [
             Condition(each, Part(2 if each == twice else 1, each == winner, each == loser))
             for each in dict.fromkeys(map(player_id, self.names()))

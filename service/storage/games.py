@@ -3,8 +3,7 @@
 A finished game may have moved to the archive. No caller of this module can tell.
 """
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from redis.exceptions import ResponseError
@@ -14,7 +13,6 @@ from domain.log.chain import Event
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
 from service.common.cache import Cache
-from service.common.offload import in_background
 from service.errors import ArchiveUnavailable, CorruptLog
 from service.storage import archived_log
 from service.storage.archive import Archive
@@ -38,14 +36,7 @@ class GameChange(NamedTuple):
     events: Sequence[Event]
     after: Table
     signed: bytes | None = None  # the player's statement for the first event
-
-
-class Append(NamedTuple):
-    """A change, with the request that made it, if any, and the new due times of its game."""
-
-    change: GameChange
-    request: RequestFingerprint | None
-    schedule: Sequence[Due]
+    request: RequestFingerprint | None = None  # a worker's change has none
 
 
 class _Tail(NamedTuple):
@@ -72,22 +63,28 @@ class GameRepository:
         """Return the log as the store has it now, or None if there is no such game."""
         return self._load(game_id, None) if is_id(game_id) else None
 
-    def load_readable(self, game_ids: Iterable[str]) -> dict[str, GameLog]:
-        """Load several games in one round trip, and return them by id.
+    def load_many(self, game_ids: Iterable[str]) -> dict[str, GameLog | Exception | None]:
+        """Do `load` for several games in one round trip. Return the logs by id.
 
-        A game that is missing, damaged, too new or out of reach is left out. `load` tells which.
+        For a game that is damaged, too new or out of reach, the error stands in place of its log.
         """
-        ids, logs = list(filter(is_id, game_ids)), {}
+        found: dict[str, GameLog | Exception | None] = dict.fromkeys(game_ids)
+        ids = list(filter(is_id, found))
         tails: Sequence[_Tail | None]
         try:
             tails = self._read_tails(ids)
         except ResponseError:  # a key is damaged, so each is read alone
             tails = [None] * len(ids)
         for game_id, tail in zip(ids, tails, strict=True):
-            with suppress(CorruptLog, TooNew, ArchiveUnavailable):
-                if log := self._load(game_id, tail):
-                    logs[game_id] = log
-        return logs
+            try:
+                found[game_id] = self._load(game_id, tail)
+            except (CorruptLog, TooNew, ArchiveUnavailable) as error:
+                found[game_id] = error
+        return found
+
+    def load_readable(self, game_ids: Iterable[str]) -> list[GameLog]:
+        """Return those of these games' logs that can be loaded."""
+        return [log for log in self.load_many(game_ids).values() if isinstance(log, GameLog)]
 
     def missing(self, game_ids: Sequence[str]) -> list[str]:
         """Return those of `game_ids` that Redis lacks. `create` refuses any that is archived."""
@@ -108,22 +105,21 @@ class GameRepository:
         return log
 
     def append(
-        self, change: GameChange, request: RequestFingerprint | None, schedule: Sequence[Due]
-    ) -> bool:
-        """Store a change. Return False, writing nothing, if the game has moved on since."""
-        return self.append_many([Append(change, request, schedule)])[0]
+        self, changes: Sequence[GameChange], plan: Callable[[Table], Sequence[Due]]
+    ) -> list[bool]:
+        """Store changes in one round trip, each with the due times that `plan` gives its game.
 
-    def append_many(self, appends: Sequence[Append]) -> list[bool]:
-        """Do several `append`s in one round trip. Each succeeds or fails by itself."""
+        False stands for a change that was not stored, because its game has moved on since.
+        """
         encoded, writes = [], []
-        for (_, before, events, after, signed), request, schedule in appends:
+        for _, before, events, after, signed, request in changes:
             encoded.append(stored := encode(events, request, signed))
             stream = keys.stream("game", after.id)
             commands = game_codec.append_commands(stream, stored)
-            commands += _derived(before, after, schedule)
+            commands += _derived(before, after, plan(after))
             writes.append(streams.Write(stream, _head(before), commands))
         results = streams.write_many(self._db, writes)
-        for (change, _, _), stored, is_stored in zip(appends, encoded, results, strict=True):
+        for change, stored, is_stored in zip(changes, encoded, results, strict=True):
             if is_stored:
                 change.log.extend(stored, change.after)
                 self._remember(change.log)
@@ -185,7 +181,7 @@ class GameRepository:
             return None
         if log := log or self._cache.get(game_id):
             log.extend(map(game_codec.event_of, entries))
-        return log or in_background(len(entries) // 10, lambda: game_codec.log_of(entries))
+        return log or game_codec.log_of(entries)
 
     def _from_archive(self, game_id: str) -> GameLog | None:
         """Call this after Redis: a game is in the archive before it leaves Redis."""
@@ -195,7 +191,9 @@ class GameRepository:
         if not (stored := self._archive.log(game_id)):
             return None
         is_same = cached and stored.head == _head(cached.table)
-        log = cached if cached and is_same else _unpacked(stored.entries)
+        log = (
+            cached if cached and is_same else game_codec.log_of(archived_log.unpack(stored.entries))
+        )
         log.audited = stored.audited or log.audited
         return log
 
@@ -218,11 +216,6 @@ def _head(table: Table) -> bytes:
 
 def _has_no_news(known: Table, entries: Sequence[streams.Entry]) -> bool:
     return len(entries) == 1 and entries[0].fields[1:2] == [_head(known)]
-
-
-def _unpacked(packed: bytes) -> GameLog:
-    about_events = len(packed) // 25
-    return in_background(about_events // 10, lambda: game_codec.log_of(archived_log.unpack(packed)))
 
 
 def _derived(before: Table | None, after: Table, schedule: Sequence[Due]) -> list[Command]:

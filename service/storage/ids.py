@@ -44,6 +44,7 @@ def player_id(name: str) -> str:
     return hashlib.sha256(normalize_name(name).encode(errors="replace")).hexdigest()[:24]
 
 
+@lru_cache(maxsize=10_000)
 def normalize_name(name: str) -> str:
     """Remove the differences that do not count in a name: case, spacing and Unicode form."""
     plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))

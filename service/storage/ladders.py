@@ -1,7 +1,6 @@
 """Ladders' logs, and the list of ladders."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict, cast
 
@@ -14,18 +13,16 @@ from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
 from domain.log.chain import canonical
 from service.common.cache import Cache
-from service.common.usage import costly
+from service.common.offload import with_pauses
 from service.storage.clock import Clock
 from service.storage.counters import Budget
 from service.storage.ids import is_id
-from service.storage.paging import Page
 from service.storage.redis import derived, due_sets, indexes, journal, keys, streams
 from service.storage.redis.connection import Command, Database
 from service.storage.tasks import Due
 from service.storage.version import Version
 
-_RECORDS_AT_ONCE = 500
-_PAUSE_SECONDS = 0.001
+_IDS_A_READ = 100
 _CACHED_RECORDS = 100_000
 _HEAVIEST_LADDER = 20_000
 """No ladder weighs more in the cache, or two long ones would keep evicting each other."""
@@ -79,8 +76,7 @@ class LadderRepository:
             if log is None:
                 version, opened = found[0]
                 log = LadderLog(Ladder(opened, opened["at"]), version)
-            with costly(len(found)):
-                _catch_up(log, found)
+            _catch_up(log, found)
         self._cache.put(ladder_id, log, min(log.version.seq, _HEAVIEST_LADDER))
         return log
 
@@ -114,16 +110,17 @@ class LadderRepository:
         pairs = zip(found[::2], found[1::2], strict=True)
         return cast(LadderSecrets, {name.decode(): orjson.loads(value) for name, value in pairs})
 
-    def page(self, limit: int, cursor: str | None, creator: str | None) -> Page[LadderSummary]:
-        """Return one page of the public ladders, or of all those of one creator, newest first."""
+    def listed(self, before: str | None, creator: str | None) -> Iterator[LadderSummary]:
+        """Yield the public ladders, or all those of one creator, from the id `before` back."""
         names = [keys.LADDER_INDEX]
         if creator is not None:
             names = [keys.player_index(role, creator) for role in ("ladders", "past-ladders")]
-        summaries, following = indexes.page(self._db, names, limit, cursor)
-        return Page([_completed(summary) for summary in summaries], following)
+        while ids := indexes.newest(self._db, names, _IDS_A_READ, before):
+            yield from self.summaries(ids)
+            before = ids[-1]
 
     def summaries(self, ladder_ids: Sequence[str]) -> list[LadderSummary]:
-        return indexes.summaries(self._db, ladder_ids)
+        return list(map(_completed, indexes.summaries(self._db, ladder_ids)))
 
     def count_running(self, creator: str) -> int:
         return indexes.count(self._db, keys.player_index("ladders", creator))
@@ -131,14 +128,12 @@ class LadderRepository:
 
 def _catch_up(log: LadderLog, found: Sequence[tuple[Version, Any]]) -> None:
     """Apply the records that are new. Other requests run in between, and may apply some too."""
-    for count, (version, record) in enumerate(found, 1):
+    for version, record in with_pauses(found):
         if version.seq > log.version.seq:
             log.ladder.apply(record, record["at"])
             log.version = version
         if version.seq > log.tree.size:
             log.tree.append(canonical(_as_served(version, record)))
-        if count % _RECORDS_AT_ONCE == 0:
-            time.sleep(_PAUSE_SECONDS)
 
 
 def _as_served(version: Version, record: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from service.storage.ids import id_micros
 from service.storage.redis import keys
 from service.storage.redis.connection import Database, Script
 
@@ -13,7 +14,7 @@ _KEPT_MS = 24 * 3600 * 1000
 # A pairing is four lines: its table's id, a player, and then a second player or a house bot.
 _ASK = Script("""
 local waiter, pairings, ages = unpack(KEYS)
-local name, now, present_since, kept_since, new_id, bot, spent = unpack(ARGV)
+local name, now, present_since, kept_since, new_id, bot, spent, alone = unpack(ARGV)
 for _, old in ipairs(redis.call('ZRANGE', ages, 0, kept_since, 'BYSCORE', 'LIMIT', 0, 10)) do
   redis.call('HDEL', pairings, old)
   redis.call('ZREM', ages, old)
@@ -23,7 +24,7 @@ if own and own:sub(1, 24) ~= spent then return own end
 
 local waiting = redis.call('HMGET', waiter, 'name', 'since', 'seen')
 local other = waiting[1] and tonumber(waiting[3]) > tonumber(present_since) and waiting[1]
-local players = other and other ~= name and {other, name} or bot ~= '' and {name}
+local players = other and other ~= name and alone == '' and {other, name} or bot ~= '' and {name}
 if not players then
   local since = other and waiting[2] or now
   redis.call('HSET', waiter, 'name', name, 'since', since, 'seen', now)
@@ -36,10 +37,15 @@ for _, player in ipairs(players) do
   redis.call('HSET', pairings, player, pairing)
   redis.call('ZADD', ages, now, player)
 end
-redis.call('DEL', waiter)
+if other == players[1] then redis.call('DEL', waiter) end
 return pairing
 """)
 
+_LOOK = Script("""
+local waiting = redis.call('HMGET', KEYS[1], 'name', 'seen')
+local is_there = waiting[1] and waiting[1] ~= ARGV[1] and tonumber(waiting[2]) > tonumber(ARGV[2])
+return {is_there and 1 or 0, redis.call('HGET', KEYS[2], ARGV[1]) or ''}
+""")
 _WITHDRAW = Script("""
 if redis.call('HGET', KEYS[1], 'name') == ARGV[1] then redis.call('DEL', KEYS[1]) end
 return redis.call('HGET', KEYS[2], ARGV[1])
@@ -60,15 +66,22 @@ class MatchRepository:
     def __init__(self, db: Database) -> None:
         self._db = db
 
+    def look(self, game: str, name: str, now: int) -> tuple[Pairing | None, bool]:
+        """Return the player's last pairing, and whether someone else is waiting."""
+        is_there, own = self._db.run(_LOOK, keys.quick_match(game), [name, now - PRESENT_MS])
+        return _pairing(own) if own else None, bool(is_there)
+
     def ask(
-        self, game: str, name: str, now: int, new_id: str, bot: str | None, spent: str | None
+        self, game: str, name: str, new_id: str, bot: str | None, spent: str | None, alone: bool
     ) -> Pairing | int:
         """Return the player's pairing, or else for how many milliseconds they have waited.
 
-        A pairing stands until its table's id is given as `spent`. A new one gets `new_id`, and is
-        with whoever waits, or else with `bot`.
+        A pairing stands until its table's id is given as `spent`. A new one gets `new_id`. It is
+        with whoever waits, unless the player is to be `alone`, or else with `bot`.
         """
-        args = name, now, now - PRESENT_MS, now - _KEPT_MS, new_id, bot or "", spent or ""
+        now = id_micros(new_id) // 1000
+        times = now, now - PRESENT_MS, now - _KEPT_MS
+        args = name, *times, new_id, bot or "", spent or "", "1" if alone else ""
         reply = self._db.run(_ASK, keys.quick_match(game), args)
         return reply if isinstance(reply, int) else _pairing(reply)
 

@@ -36,6 +36,10 @@ class Notifications:
     def heartbeat_requests(self) -> Subscription:
         return self._subscriber.listen(keys.HEARTBEAT_CHANNEL)
 
+    def wake_everyone(self) -> None:
+        """Make every listener of every process look again."""
+        self._db.servers()[0].call("PUBLISH", keys.EVERYONE_CHANNEL, "")
+
     def notice_reconnection(self) -> None:
         """Wake every listener if the store was reached anew. Call it after probing all of it."""
         earlier, self._epoch = self._epoch, self._db.epoch()

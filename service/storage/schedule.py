@@ -9,6 +9,7 @@ from itertools import count
 from secrets import randbelow
 from typing import Any, NamedTuple
 
+from domain.table.policies import policy_of
 from service.common.cache import Cache
 from service.storage.redis import due_sets, indexes, keys
 from service.storage.redis.connection import Database, Script, pages, run_many
@@ -65,7 +66,8 @@ class ScheduleRepository:
         for some_id, summary in shown.items():
             ladder, seats = summary.get("ladder"), summary.get("seats", ())
             creator = ladders.get(ladder or "", summary)["creator"] or ""
-            has_person = not ladder and any(seat["kind"] != "bot" for seat in seats)
+            has_player = any(seat["kind"] != "bot" for seat in seats)
+            has_person = has_player and policy_of(summary).is_for_people
             known[some_id] = owner = Owner(creator, has_person)
             self._owners.put(some_id, owner, 1)
         return {task: known[task.id] or Owner("", False) for task in tasks}

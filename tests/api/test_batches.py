@@ -178,3 +178,20 @@ def test_following_shows_nothing_of_other_players_games(world, private):
 )
 def test_a_malformed_batch_is_refused_whole(world, body, field):
     assert refused(world.player().post("/v1/commands", body), 422, "invalid")["field"] == field
+
+
+def test_a_large_answer_is_charged(real_world):
+    ada, _, _ = tables(real_world, 24)
+    ada = ada.through(real_world.node(limits=Limits(token_requests=30)).http)
+    answers = [ada.post("/v1/commands", {}) for _ in range(11)]
+    assert len(answers[0].content) > 20_000
+    refused(answers[-1], 429, "rate_limited")
+
+
+def test_a_game_whose_index_is_damaged_does_not_hold_up_the_others(real_world):
+    ada, _, games = tables(real_world, 17)
+    broken = games[0]
+    sound = next(game for game in games if game[-1] != broken[-1])
+    real_world.db.call("SET", keys.due(keys.partition(broken), "clocks"), "not a set")
+    assert codes(batch(ada, [discard(ada, broken), discard(ada, sound)])) == ["internal", 200]
+    assert [moves_in(ada, game) for game in (broken, sound)] == [0, 1]

@@ -1,19 +1,20 @@
-"""Costly requests take turns, and are charged by their size."""
+"""Reading shares a part of the processor's time, and play never waits for it."""
 
 import gc
 import gzip
 import threading
 import time
 import tracemalloc
-from contextlib import contextmanager
 
 import greenlet
 import pytest
 
 from service.common.stopwatch import Stopwatch
 from service.errors import RequestError
-from service.players import time_shares
-from service.players.time_shares import TimeShares
+from service.ladders.detail import detail
+from service.ladders.ratings import Ratings
+from service.limits.time_shares import TimeShares
+from service.presenting import ladders
 from service.settings import Limits
 from tests.ladders.hosting import HOUSE, host
 from tests.support.api import ok, play_on, refused
@@ -33,10 +34,10 @@ class Timeline:
     def work(self, address, seconds):
         """Return how long the address rested first."""
         asked = self.now
-        with self.shares.turn(address) as stopwatch:
-            rested = self.now - asked
-            stopwatch.seconds += seconds
-            self.now += seconds
+        deposit = self.shares.wait(address)
+        rested = self.now - asked
+        self.now += seconds
+        self.shares.pay(address, seconds, deposit)
         return rested
 
 
@@ -56,23 +57,33 @@ def test_nobody_rests_while_no_game_is_played():
 
 def test_a_light_reader_does_not_rest_for_a_heavy_one_and_no_rest_is_endless():
     timeline = Timeline()
-    timeline.work("192.0.2.1", 0)
-    timeline.now += 1
-    with timeline.shares.turn("192.0.2.1") as stopwatch:
-        stopwatch.seconds += 60
-        timeline.shares.note_move()
+    timeline.shares.note_move()
+    timeline.shares.pay("192.0.2.1", 1)
+    timeline.shares.pay("192.0.2.3", 60)
     assert {timeline.work("192.0.2.2", 0.002) for _ in range(10)} == {0}
-    assert 9 < timeline.work("192.0.2.1", 1) <= 10
+    assert 3 < timeline.work("192.0.2.1", 0) < 4
+    assert timeline.work("192.0.2.3", 0) < 9
 
 
-def test_a_request_held_up_by_its_own_address_is_refused(monkeypatch):
-    monkeypatch.setattr(time_shares, "_LONGEST_WAIT_SECONDS", 0)
+def test_requests_that_are_under_way_hold_up_nobody_but_start_one_by_one_after_heavy_work():
     timeline = Timeline()
-    with timeline.shares.turn("192.0.2.1"):
-        with pytest.raises(RequestError) as refusal:
-            timeline.work("192.0.2.1", 0)
-        assert refusal.value.code == "rate_limited"
-    assert timeline.work("192.0.2.1", 0) == 0
+    timeline.shares.note_move()
+    assert [timeline.shares.wait("192.0.2.1") for _ in range(32)] == [0] * 32
+    assert timeline.now == 0
+    timeline.work("192.0.2.1", 0.02)
+    for _ in range(32):
+        timeline.shares.wait("192.0.2.1")
+    assert timeline.now == pytest.approx(32 * 0.1 - 0.5, abs=0.1)
+
+
+def test_a_request_held_up_by_its_own_address_is_refused():
+    timeline = Timeline()
+    timeline.shares.note_move()
+    for _ in range(5):
+        timeline.shares.pay("192.0.2.1", 0.9)
+    with pytest.raises(RequestError) as refusal:
+        timeline.work("192.0.2.1", 0)
+    assert (refusal.value.code, round(timeline.now)) == ("rate_limited", 10)
 
 
 def test_a_stopwatch_leaves_out_the_time_of_other_requests(monkeypatch):
@@ -92,32 +103,77 @@ def long_game(real_world):
     return game, players
 
 
-def test_every_costly_read_takes_a_turn_and_play_takes_none(real_world, long_game, monkeypatch):
+def test_reading_waits_for_its_address_and_play_for_nobody_else(real_world, long_game, monkeypatch):
     game, players = long_game
-    ladder, turns = host(real_world, bots=HOUSE, paused=True), []
+    (other, _), (ada, _) = real_world.seated(), players
+    ladder, waits = host(real_world, bots=HOUSE, paused=True), []
+    monkeypatch.setattr(TimeShares, "wait", lambda _, who, **__: waits.append(who) or 0)
 
-    @contextmanager
-    def turn(_, address, may_refuse=True):
-        turns.append(address)
-        yield Stopwatch()
+    def waits_for(request):
+        waits.clear()
+        assert request().is_success
+        return set(waits)
 
-    def turns_for(path, http=real_world.http):
-        turns.clear()
-        assert http.get(path, headers=players[0].headers()).status_code == 200
-        return len(turns)
+    def reading(path, caller=ada):
+        return waits_for(lambda: caller.get(path))
 
-    monkeypatch.setattr(TimeShares, "turn", turn)
-    play_on(game, players, moves=2)
-    assert turns == []
-    seq = ok(players[0].send(game, {"type": "resign"}))["seq"]
-    recent = f"?after={seq - 5}"
-    cheap = [game, f"{game}?at=50", f"{game}/events{recent}", f"{game}/stream{recent}", "/v1/me"]
-    assert [path for path in cheap if turns_for(path)] == []
-    costly = [f"{game}{rest}" for rest in (f"?at={seq - 1}", "/events", "/replay", "/evidence")]
-    costly += [f"{ladder}{rest}" for rest in ("", "/games.csv", "/standings.csv", "/events")]
-    costly += [f"{game}/stream", "/v1/replays", "/v1/games?winner=x", "/v1/players/random"]
-    assert [path for path in costly if not turns_for(path)] == []
-    assert turns_for(game, real_world.node().http) == 1  # it loads the whole log
+    own, address = {ada.see("/v1/me")["id"]}, {"127.0.0.1"}
+    move = {"game": game[-24:], "command": ada.see(game)["default_move"]}
+    assert waits_for(lambda: ada.post("/v1/commands", {"commands": [move]})) == set()
+    assert reading(game, ada.through(real_world.node().http)) == own
+    assert [reading(path) for path in (game, f"{game}/events", "/v1/me")] == [own] * 3
+    assert waits_for(lambda: ada.send(game, {"type": "resign"})) == set()
+    assert reading(game) == own
+    assert reading(game, real_world.spectator) == address
+    real_world.pass_time(60)
+    paths = [
+        f"{game}{rest}" for rest in ("", "?at=9", "/events", "/stream", "/replay", "/evidence")
+    ]
+    paths += [f"{ladder}{rest}" for rest in ("", "/games.csv", "/standings.csv", "/events")]
+    paths += [other, "/v1/replays", "/v1/games?winner=x", "/v1/players/random"]
+    assert [path for path in paths if reading(path) != address] == []
+
+
+def test_reading_cannot_use_up_the_requests_that_play_needs(real_world):
+    node = real_world.node(limits=Limits(address_requests=30, token_requests=30))
+    game, players = node.seated()
+    assert [players[0].get("/v1/games").status_code for _ in range(7)][-1] == 429
+    assert play_on(game, players, moves=4)["turn"] > 2
+
+
+def test_a_caller_who_must_rest_gets_its_ended_games_a_few_in_each_batch(real_world):
+    ada, node = real_world.player(), real_world.node(limits=Limits())
+    ended = [ada.create(seats=[{"player": ada.name}, {}])[-24:] for _ in range(25)]
+    for game in ended:
+        ok(ada.delete(f"/v1/games/{game}"))
+    following, sizes = dict.fromkeys(ended), []
+    assert len(ok(ada.post("/v1/commands", {"following": following}))["turns"]) == 25
+    node.service.limiters.shares.must_rest = lambda _: True
+    while following:
+        turns = ok(ada.through(node.http).post("/v1/commands", {"following": following}))["turns"]
+        sizes.append(len([following.pop(turn["id"]) for turn in turns]))
+    assert sizes == [10, 10, 5]
+
+
+def test_all_who_view_a_ladder_share_one_computation_until_it_changes(real_world, monkeypatch):
+    ladder, computed = host(real_world, bots=HOUSE, games=2), []
+    monkeypatch.setattr(ladders, "detail", lambda *args: computed.append(1) or detail(*args))
+    for viewer in (real_world.spectator, real_world.player()):
+        assert viewer.see(ladder)["games_played"] == 0
+        assert viewer.get(f"{ladder}/standings.csv").is_success
+    real_world.work()
+    assert (real_world.spectator.see(ladder)["games_played"], len(computed)) == (2, 2)
+
+
+def test_standings_that_were_cut_short_are_counted_whole_next_time(real_world, monkeypatch):
+    ladder, add = host(real_world, bots=HOUSE, games=6), Ratings.add
+    real_world.work()
+    with monkeypatch.context() as patch:
+        patch.setattr(Ratings, "add", lambda it, result: add(it, result) or 1 / (it.counted - 2))
+        refused(real_world.spectator.get(ladder), 500, "internal")
+    shown = real_world.spectator.see(ladder)
+    assert shown == real_world.node().spectator.see(ladder)
+    assert [row["games"] for row in shown["standings"]] == [6, 6]
 
 
 @pytest.mark.parametrize("read", ["/stream", "?at=1400", "/events"])
@@ -130,13 +186,16 @@ def test_reading_a_long_log_again_and_again_ends_in_429(real_world, long_game, r
 
 
 def test_uploads_from_new_addresses_rest_for_one_another(real_world):
-    node, rests = real_world.node(limits=Limits(), trusted_proxies=("127.0.0.1",)), []
-    shares = node.service.time_shares
-    shares.now, shares.sleep, shares.percent = lambda: 0.0, rests.append, 1e-9  # all work is long
-    shares.note_move()
-    for number in range(3):
+    node, timeline = real_world.node(limits=Limits(), trusted_proxies=("127.0.0.1",)), Timeline()
+    shares, rests = node.service.limiters.shares, []
+    shares.now, shares.sleep = timeline.shares.now, timeline.sleep
+    shares.percent = 1e-9  # all work is long
+    for number in range(2):
+        shares.note_move()
         node.http.post("/v1/replays/verify", headers={"X-Forwarded-For": f"192.0.2.{number}"})
-    assert len(rests) == 2
+        rests.append(timeline.now)
+    assert rests[0] == 0
+    assert rests[1] > 8
 
 
 def test_uploads_that_wait_or_were_refused_keep_nothing_unpacked(real_world):

@@ -133,7 +133,7 @@ def test_work_on_a_long_log_counts_as_many_requests(real_world):
         lambda: http.post("/v1/replays/verify", content=content),
     ):
         real_world.pass_time(10)
-        assert [request().status_code for _ in range(2)] == [200, 429]
+        assert [request().status_code for _ in range(3)] == [200, 200, 429]
 
 
 def test_a_long_list_is_refused_before_its_items_are_read(real_world):

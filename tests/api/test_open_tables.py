@@ -1,5 +1,7 @@
 """The lobby offers a table only while its people are there."""
 
+from tests.support.api import ok
+
 
 def offered(world):
     return [f"/v1/games/{game['id']}" for game in world.spectator.see("/v1/open-tables")["games"]]
@@ -34,3 +36,13 @@ def test_a_table_whose_people_have_gone_leaves_the_lobby_but_still_exists(world)
     assert offered(world) == []
     assert ada.see(left)["status"] == "waiting"
     assert offered(world) == [left], "its host has come back"
+
+
+def test_a_host_who_waits_by_batches_keeps_the_table_on_offer(world):
+    ada = world.player()
+    sat_at, followed, _ = (ada.create() for _ in range(3))
+    ada.join(sat_at)
+    for _ in range(2):
+        world.clock.advance(240)
+        ok(ada.post("/v1/commands", {"following": {followed[-24:]: None}}))
+    assert offered(world) == [followed, sat_at]

@@ -134,3 +134,41 @@ def test_a_refused_game_with_the_house_leaves_a_player_free_for_another(real_wor
 def test_a_required_query_parameter_is_asked_for_when_there_is_no_query_at_all(world):
     problem = refused(world.player().delete("/v1/quick-match"), 422, "invalid")
     assert problem["detail"] == "game: is missing"
+
+
+@pytest.mark.parametrize("house", [{}, {"house": "random"}])
+def test_a_player_who_asks_but_never_joins_is_not_paired_again_for_a_while(real_world, house):
+    ada, troll, cy = map(real_world.player, ("ada", "troll", "cy"))
+    ask(troll)
+    ada.join(path_of(ask(ada)))
+    real_world.clock.advance(21)
+    assert ask(ada)["table"] is None
+    found = ask(troll, **house)
+    assert names(found) == ["troll", "random"] if house else found["house_offered"]
+    assert names(ask(cy)) == ["ada", "cy"]
+    ok(troll.delete(PATH, game="piou-piou"))
+    real_world.clock.advance(300)
+    ask(real_world.player("dee"))
+    assert names(ask(troll)) == ["dee", "troll"]
+
+
+def test_at_the_limit_of_open_games_a_refusal_keeps_no_pairing_and_withdrawing_works(real_world):
+    world = real_world.node(limits=Limits(open_games=1))
+    ada = world.player()
+    game = ada.create()
+    refused(ada.post(PATH, {"game": "piou-piou", "house": "random"}), 429, "rate_limited")
+    assert ok(ada.delete(PATH, game="piou-piou"))["table"] is None
+    ok(ada.delete(game))
+    assert ask(ada)["table"] is None
+    found = ask(ada, house="random")
+    ada.join(path_of(found))
+    assert path_of(ask(ada)) == path_of(found), "her own table does not count against her asking"
+
+
+def test_a_pairing_whose_table_was_never_made_lapses(real_world, monkeypatch):
+    ada = real_world.player()
+    with monkeypatch.context() as patch:
+        patch.setattr(GameWriter, "create", lambda *_, **__: 1 / 0)
+        refused(ada.post(PATH, {"game": "piou-piou", "house": "random"}), 500, "internal")
+    real_world.clock.advance(3600)
+    assert ask(ada)["table"] is None

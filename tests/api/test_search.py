@@ -43,6 +43,9 @@ def test_filters_combine_and_pages_are_full_with_no_gap_or_repeat(real_world):
             assert expected or len(chosen) > 1
             assert all_pages(ada, path, limit=2, **dict(chosen)) == expected, chosen
     assert all_pages(ada, "/v1/games", player="ada", opponent="ada") == []
+    assert all_pages(ada, "/v1/me/games", opponent="ada") == own
+    lost = all_pages(ada, "/v1/me/games", opponent="ada", winner="bo")
+    assert lost == all_pages(ada, "/v1/me/games", winner="bo") != []
 
 
 def test_a_day_or_a_moment_can_be_written_in_any_ordinary_way(real_world):

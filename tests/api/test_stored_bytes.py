@@ -58,3 +58,13 @@ def test_running_games_go_on_past_the_limit_but_not_for_ever(world):
     for _ in range(20):
         answer = discard((ada, bo)[ada.see(game)["awaiting"][0]], game)
     refused(answer, 429, "rate_limited")
+
+
+def test_past_the_limit_a_request_that_stores_nothing_is_answered(world):
+    game, (ada, _) = world.seated()
+    first = ok(ada.post("/v1/games", TABLE, key="k"), 201)
+    ada = ada.through(node_that_has_stored(world, 2 * MEGABYTE).http)
+    assert len(ok(ada.post("/v1/commands", {}))["turns"]) == 1
+    move = {"game": game[-24:], "command": {"type": "resign"}}
+    assert ok(ada.post("/v1/commands", {"commands": [move]}))["results"][0]["status"] == 429
+    assert ok(ada.post("/v1/games", TABLE, key="k"), 201)["id"] == first["id"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from domain.ladders.merkle import MerkleTree
 from domain.ladders.state import Ladder
 from domain.log.chain import canonical
-from service.ladders.standings import detail
+from service.ladders.detail import detail
 from service.signing import Signer
 from service.signing.checkpoints import signed_checkpoint
 from service.storage.redis.servers import check_format, server_at

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from roost.client import Client, Mismatch
+from service.news import GamesEnded
 from tests.ladders.hosting import wait
 from tests.lying.ladders import Contest
 
@@ -192,7 +193,7 @@ def test_a_lost_game_is_replaced_by_another_under_its_id(operator, ada, bob):
     contest.deal_again(game, seated=["bob"])
     operator.append(game, lambda referee: referee.join("ada", None, "made up"))
     operator.append(game, lambda referee: referee.resign(referee.table.seat_of("ada")))
-    operator.service.ladder_scheduler.record_games([operator.log(game)])
+    operator.service.ladder_scheduler.record_games(GamesEnded([operator.log(game)]))
     with pytest.raises(Mismatch, match=f"is not how your game {game} ended"):
         ada.check_ladder(contest.id)
     assert_names(contest.verify_as_ada(), game, "receipt")

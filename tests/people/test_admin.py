@@ -65,7 +65,7 @@ def test_a_ban_shuts_a_player_out_until_it_is_lifted(world):
         admin.ban(troll.name, NOTE)
         resign(ada, game)
         assert not any(b"finished" in chunk for stream in streams for chunk in stream)
-    assert admin.leave_ladders(troll.name) == [id_of(ladder)]
+    assert ada.see(ladder)["standings"][0]["status"] == "left"
     assert "banned" in refused(troll.post("/v1/games", {}), 401, "unauthorized")["detail"]
     refused(world.spectator.post("/v1/players", {"name": troll.name}), 409, "name_taken")
     admin.unban("[banned 1]", NOTE)
@@ -104,11 +104,13 @@ def test_a_banned_name_is_in_no_answer_but_the_signed_ones(real_world):
         assert "rude" not in text, path
     assert {row["name"] for row in ada.see(ladder)["standings"]} == {"[banned 1]@1", ada.name}
     refused(ada.get(f"/v1/players/{TROLL}"), 404, "not_found")
-    assert [ada.get(path).text for path in signed] == before
+    after = [ada.get(path).text for path in signed]
+    assert after[:3] == before[:3]
+    assert json.loads(after[3])["events"][:-1] == json.loads(before[3])["events"]  # and it withdrew
     digest = hashlib.sha256(TROLL.encode()).hexdigest()
     assert ada.see("/v1/aliases") == {"aliases": {digest: "[banned 1]"}}
     ok(edit(hostess, ladder, allowed=ada.see(ladder)["allowed"]))  # the roster, as it is shown
-    assert ada.get(signed[-1]).text == before[-1]
+    assert ada.get(signed[-1]).text == after[-1]
 
 
 @pytest.mark.parametrize("name", ["piou-piou", "running", "hen", "name", "forfeit"])

@@ -1,6 +1,8 @@
 """Long logs, written straight through the referee."""
 
 from domain.table.referee import Referee
+from service.games.planner import plan
+from service.storage.games import GameChange
 
 
 def stall(service, game_id, turns):
@@ -12,4 +14,5 @@ def stall(service, game_id, turns):
         for _ in range(min(500, turns - done)):
             [seat] = referee.table.wait.seats
             referee.move(seat, before.game.default_move(referee.table.state, seat))
-        assert service.game_writer.append_for_worker(log, before, referee)
+        change = GameChange(log, before, referee.events, referee.table)
+        assert service.store.games.append([change], plan) == [True]

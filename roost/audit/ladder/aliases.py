@@ -4,23 +4,27 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from service.players.mask import NameMask
+from domain.ladders.state import Ladder
+from service.ladders.detail import detail
+from service.players.aliases import Aliases
 from service.players.names import ALIAS
 
 
-def as_shown(own: Mapping[str, Any], shown: Mapping[str, Any]) -> Any:
-    """Return standings that were computed from the log, with the aliases that `shown` has.
+def as_shown(ladder: Ladder, shown: Mapping[str, Any]) -> Any:
+    """Return a ladder's standings, computed from its log, with the aliases that `shown` has.
 
     Only names change, so every figure of a banned player is still compared.
     """
+    own = detail(ladder)
     aliases = {
         name: other
         for name, other in _names_side_by_side(own, shown)
         if isinstance(other, str) and ALIAS.fullmatch(other)
     }
-    masked = NameMask(aliases).apply(own)
+    # Only what the server has renamed is renamed: release 1.1 left other spellings of a name alone.
+    renamed = detail(ladder, Aliases(aliases, key=str)) if aliases else own
     # A ladder can be named after a banned player who has no other part in it.
-    return {**masked, "name": shown["name"]} if ALIAS.search(str(shown.get("name"))) else masked
+    return {**renamed, "name": (shown if ALIAS.search(str(shown.get("name"))) else own)["name"]}
 
 
 def _names_side_by_side(

@@ -12,7 +12,7 @@ from roost.audit.ladder.aliases import as_shown
 from roost.audit.ladder.findings import Findings
 from roost.audit.ladder.folder import Download, Kept
 from roost.client.checkpoints import Checkpoint
-from service.ladders.standings import detail
+from service.ladders.detail import detail
 
 _TOLERANCES = {"elo": 1, "elo_interval": 1, "rating": 0.002, "uncertainty": 0.002}
 """Rounding may differ from one machine to another."""
@@ -33,9 +33,7 @@ def fold_records(download: Download, found: Findings) -> Ladder | None:
                 ladder.apply(record, record["at"])
             if ladder and not reason and not is_compared and _is_shown(ladder, shown):
                 is_compared = True
-                differences = list(
-                    _differences(as_shown(detail(ladder), shown), shown, "ladder", 0)
-                )
+                differences = list(_differences(as_shown(ladder, shown), shown, "ladder", 0))
                 for difference in differences[:_MOST_DIFFERENCES]:
                     found.problem(8, f"the standings are not the log's: {difference}")
         except (ArithmeticError, LookupError, ValueError):

@@ -14,7 +14,7 @@ from roost.audit.ladder.findings import Finding, Findings
 from roost.audit.ladder.folder import read_download, read_kept
 from roost.audit.ladder.log import check_checkpoints, fold_records
 from roost.runner.standings import standings_lines
-from service.ladders.standings import detail
+from service.ladders.detail import detail
 
 _MOST_CAUTIONS_SHOWN = 20
 _SIGNER_UNCHECKED = (

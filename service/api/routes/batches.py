@@ -1,31 +1,32 @@
 """Commands for many games in one request, and the turns that follow."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from domain.log.schema import Between
 from service.api import schemas, streaming
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.hooks import current_trace
 from service.api.problems import ErrorReport, as_request_error, report_of
 from service.api.routes.play import PollSeconds, validated_command
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnyCommand, AnyCommandAnswer, AnySnapshot, Count, compose, list_of
-from service.api.streaming import OpenStreams
+from service.api.use_cases import UseCases
 from service.errors import RequestError, StoreUnavailable, is_outage
-from service.games.commands import Answer, Command, GameCommands
-from service.games.queries import GameQueries
-from service.games.turn_poll import TurnPolls, Turns
-from service.moderation.visibility import Visibility
+from service.games.commands import Command
+from service.games.game_feed import WentBack
+from service.games.results import GameAt
+from service.games.turn_feed import TurnFeed
+from service.games.writer import Outcome
 from service.players.caller import Caller
-from service.players.quotas import Quotas
 from service.storage.fingerprint import RequestFingerprint
 
 blueprint = ApiBlueprint("Play", __name__)
 
 _MOST_COMMANDS = 64
 _MOST_FOLLOWED = 500
+_PAST_GAMES_A_SLOT = 10
 
 
 class BatchItem(TypedDict):
@@ -75,7 +76,8 @@ BatchAnswer = compose(
 
     `turns` are snapshots of the games that await your move, the ladder games that you must join,
     and the followed games that have ended. `unknown` are followed games that are not yours, or
-    that cannot be read: stop following them.
+    that cannot be read: stop following them. On a busy server, some of many ended or unknown
+    games may be left for your next batch.
     """,
     results=list_of(CommandResult),
     turns=list_of(AnySnapshot),
@@ -88,55 +90,69 @@ BatchAnswer = compose(
     BatchAnswer,
     player=True,
     body=Batch,
+    priority="move",
     checks_body=True,
     examples={"only get my turns": {"commands": [], "wait": 0}},
 )
-def commands(
-    call: Call,
-    game_commands: GameCommands,
-    queries: GameQueries,
-    polls: TurnPolls,
-    open_streams: OpenStreams,
-    quotas: Quotas,
-    visibility: Visibility,
-) -> dict[str, Any]:
+def commands(call: Call, uses: UseCases) -> dict[str, Any]:
     """Make moves in many games, and get the turns that then await you.
 
     Each command is judged as if it had been sent alone, and counts as one request. One that is
     refused does not affect the others. A game in which a command is made is followed.
     """
-    caller, batch = call.caller, schemas.load(BatchTerms, call.body)
+    batch = schemas.load(BatchTerms, call.body)
     seconds, following = batch.get("wait", 0), batch.get("following", {})
-
-    def admit(place: int, item: dict[str, Any]) -> Command | Exception:
-        try:
-            quotas.spend_on_request(caller.address, caller.require_player().id)
-            game_id = schemas.load_quickly(BatchItem, item)["game"]
-            visibility.check_game(game_id, caller)
-            body = validated_command(queries.game_played_at(game_id, caller), item["command"])
-            return Command(game_id, _with_key(caller, place, item), body)
-        except Exception as error:
-            if is_outage(error):
-                raise
-            return error
-
-    with ExitStack() as waiting:
-        if seconds:
-            waiting.callback(open_streams.reserve(caller.address))
-        listener = waiting.enter_context(polls.listening(caller, seconds))
-        admitted = [admit(*each) for each in enumerate(batch.get("commands", []))]
-        played = iter(game_commands.play_many([it for it in admitted if isinstance(it, Command)]))
+    with (
+        call.long_poll() if seconds else nullcontext(),
+        # Subscribing takes a round trip, so it is begun before the commands are made.
+        uses.turn_feeds.open(call.caller, following, joins=True, listens=bool(seconds)) as feed,
+    ):
+        admitted = [_admit(call, *each) for each in enumerate(batch.get("commands", []))]
+        played = iter(uses.game_commands.execute([c for c in admitted if isinstance(c, Command)]))
         results = [next(played) if isinstance(it, Command) else it for it in admitted]
-        answers = [result for result in results if not isinstance(result, Exception)]
-        following |= {answer["id"]: None for answer in answers}
-        turns = Turns([], [])
+        moved_in = [result.table.id for result in results if isinstance(result, Outcome)]
+        feed.following |= dict.fromkeys(moved_in)
+        turns: list[GameAt] = []
         if not any(map(is_outage, results)):
             # The commands have been made, so their answers are sent whatever happens here.
-            with suppress(*(StoreUnavailable, RequestError) if results else ()):
+            with suppress(WentBack, *(StoreUnavailable, RequestError) if results else ()):
                 # A refusal is news too, and is not held back.
-                seconds = seconds if len(answers) == len(results) else 0
-                turns = polls.poll(listener, caller, following, seconds, streaming.has_client_left)
-    return {"results": list(_shown(results)), "turns": turns.snapshots, "unknown": turns.unknown}
+                for found in _turns(call, feed, seconds if len(moved_in) == len(results) else 0):
+                    turns += found
+    return {"results": list(map(_shown, results)), "turns": turns, "unknown": sorted(feed.unknown)}
+
+
+def _admit(call: Call, place: int, item: dict[str, Any]) -> Command | RequestError:
+    try:
+        call.meter.admit_request(1)
+        call.meter.admit_move()
+        game_id = schemas.load_quickly(BatchItem, item)["game"]
+    except RequestError as refusal:
+        return refusal
+    return Command(game_id, _with_key(call.caller, place, item), item["command"], validated_command)
+
+
+def _turns(call: Call, feed: TurnFeed, seconds: float) -> Iterator[list[GameAt]]:
+    """Yield the turns that the caller lacks. If there are none, wait for some, up to `seconds`.
+
+    Followed games that the caller no longer plays may be many, and in the archive. So they are read
+    a few at a time in the caller's share of time, and once that is used up, news is sent as it is.
+    """
+    seated = feed.seated_ids()
+    past = sorted(feed.following.keys() - seated)
+    yield (turns := feed.look_at(seated))
+    has_news = bool(turns or feed.unknown)
+    for start in range(0, len(past), _PAST_GAMES_A_SLOT):
+        if has_news and call.meter.must_rest():
+            return
+        with call.meter.slot():
+            turns = feed.look_at(past[start : start + _PAST_GAMES_A_SLOT])
+        yield turns
+        has_news = has_news or bool(turns or feed.unknown)
+    for turns in () if has_news else call.checked(feed.follow(seconds)):
+        yield turns
+        if turns or feed.unknown or streaming.has_client_left():
+            return
 
 
 def _with_key(caller: Caller, place: int, item: dict[str, Any]) -> Caller:
@@ -148,11 +164,9 @@ def _with_key(caller: Caller, place: int, item: dict[str, Any]) -> Caller:
     return caller._replace(request=RequestFingerprint.of(player_id, path, key, item["command"]))
 
 
-def _shown(results: list[Answer | Exception]) -> Iterator[dict[str, Any]]:
-    for result in results:
-        if not isinstance(result, Exception):
-            yield {"status": 200, "answer": result}
-            continue
-        problem = report_of(error := as_request_error(result), current_trace().id)
-        retry = {"retry_after": error.retry_after} if error.retry_after else {}
-        yield {"status": problem["status"], "problem": problem, **retry}
+def _shown(result: Outcome | Exception) -> dict[str, Any]:
+    if isinstance(result, Outcome):
+        return {"status": 200, "answer": result}
+    problem = report_of(error := as_request_error(result), current_trace().id)
+    retry = {"retry_after": error.retry_after} if error.retry_after else {}
+    return {"status": problem["status"], "problem": problem, **retry}

@@ -6,13 +6,12 @@ from typing import TypedDict
 from flask import Response
 
 from domain.ladders.merkle import MerkleTree
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive
+from service.api.use_cases import UseCases
 from service.errors import invalid
-from service.ladders.queries import LadderQueries
 from service.signing.checkpoints import signed_checkpoint, verifier_key
-from service.signing.keyring import Keyring
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -39,31 +38,33 @@ class TreeProof(TypedDict):
 
 
 @blueprint.add("GET /v1/ladders/{id}/checkpoint", "text/plain", cost=5)
-def ladder_checkpoint(id: str, queries: LadderQueries, keyring: Keyring) -> Response:
+def ladder_checkpoint(call: Call, uses: UseCases, id: str) -> Response:
     """The size and root hash of the ladder's log, signed: a C2SP tlog-checkpoint."""
-    tree = queries.tree(id)
-    return _text(signed_checkpoint(keyring.signer, id, tree.size, tree.root(tree.size)))
+    tree = uses.ladder_queries.tree(id)
+    return _text(signed_checkpoint(uses.keyring.signer, id, tree.size, tree.root(tree.size)))
 
 
 @blueprint.add("GET /v1/ladders/{id}/checkpoint/keys", "text/plain", cost=5)
-def checkpoint_keys(id: str, queries: LadderQueries, keyring: Keyring) -> Response:
+def checkpoint_keys(call: Call, uses: UseCases, id: str) -> Response:
     """The keys of /v1/keys as verifier keys for this ladder's checkpoints, one on each line."""
-    ladder = queries.load(id)
-    return _text("".join(f"{verifier_key(ladder.id, k['key'])}\n" for k in keyring.public_keys()))
+    ladder = uses.ladder_queries.load(id)
+    return _text(
+        "".join(f"{verifier_key(ladder.id, k['key'])}\n" for k in uses.keyring.public_keys())
+    )
 
 
 @blueprint.add("GET /v1/ladders/{id}/consistency", TreeProof, query=TwoSizes, cost=5)
-def consistency_proof(call: Call, id: str, queries: LadderQueries) -> TreeProof:
+def consistency_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
     """A proof that the log of `size` records extends that of `old` records."""
-    tree = queries.tree(id)
+    tree = uses.ladder_queries.tree(id)
     size = _size(call, tree)
     return _proof(size, tree.consistency_proof(_within(call, "old", 1, size), size))
 
 
 @blueprint.add("GET /v1/ladders/{id}/inclusion", TreeProof, query=OneRecord, cost=5)
-def inclusion_proof(call: Call, id: str, queries: LadderQueries) -> TreeProof:
+def inclusion_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
     """A proof that the record `seq` is in the log of `size` records."""
-    tree = queries.tree(id)
+    tree = uses.ladder_queries.tree(id)
     size = _size(call, tree)
     return _proof(size, tree.inclusion_proof(_within(call, "seq", size, size) - 1, size))
 

@@ -1,18 +1,19 @@
 """Hosting a ladder: changing its terms, ruling on its disputes, and its entrants' faults."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from service.api.callers import Call
+from domain.ladders.state import Ladder
+from service.api.calls import Call
 from service.api.routes.ladders import LadderList
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive, compose
+from service.api.use_cases import UseCases
+from service.common.proposals import Proposal
 from service.disputes.report import Dispute
-from service.ladders.commands import LadderCommands
-from service.ladders.faults import FaultReports
-from service.ladders.queries import LadderQueries
-from service.ladders.rulings import LadderRulings, NewRuling, Ruling
-from service.ladders.standings import LadderDetail
+from service.ladders.detail import LadderDetail
+from service.ladders.queries import FoundLadders
+from service.ladders.rulings import NewRuling, Ruling, RulingAt, Rulings
 from service.ladders.terms import LadderEdit
 
 blueprint = ApiBlueprint("Ladders", __name__)
@@ -44,18 +45,15 @@ class Fault(TypedDict):
     cost=5,
     examples={"pause": {"paused": True}, "slow down": {"games_per_hour": 60}},
 )
-def edit_ladder(
-    call: Call, id: str, commands: LadderCommands, queries: LadderQueries
-) -> LadderDetail:
+def edit_ladder(call: Call, uses: UseCases, id: str) -> Proposal[Ladder]:
     """Change the roster or the terms of a ladder that you created, or pause or resume it."""
-    return queries.detail(commands.edit(id, call.caller, call.body))
+    return uses.ladder_commands.edit(id, call.caller, call.body, call.meter.bot_budget())
 
 
 @blueprint.add("GET /v1/me/ladders", LadderList, player=True, query=ListPage, cost=5)
-def my_ladders(call: Call, queries: LadderQueries) -> LadderList:
+def my_ladders(call: Call, uses: UseCases) -> FoundLadders:
     """The ladders that you created, private ones too, newest first."""
-    page, following = queries.page(*list_span(call.query), call.caller.require_player().name)
-    return {"ladders": page, "next": following}
+    return uses.ladder_queries.page(*list_span(call.query), call.caller.require_player().name)
 
 
 @blueprint.add(
@@ -66,9 +64,9 @@ def my_ladders(call: Call, queries: LadderQueries) -> LadderList:
     errors=(403,),
     cost=5,
 )
-def ladder_disputes(call: Call, id: str, rulings: LadderRulings) -> LadderDisputes:
+def ladder_disputes(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """The disputes over the games of a ladder that you created, ten games to a page."""
-    page, following = rulings.disputes_page(id, call.caller, list_span(call.query)[1])
+    page, following = uses.ladder_rulings.disputes_page(id, call.caller, list_span(call.query)[1])
     return {"disputes": page, "next": following}
 
 
@@ -82,15 +80,15 @@ def ladder_disputes(call: Call, id: str, rulings: LadderRulings) -> LadderDisput
     cost=5,
     examples={"reject": {"dispute": "DISPUTE_ID", "status": "rejected", "ruling": "It was late."}},
 )
-def rule_on_dispute(call: Call, id: str, rulings: LadderRulings) -> Ruling:
+def rule_on_dispute(call: Call, uses: UseCases, id: str) -> RulingAt:
     """Close a dispute on a ladder that you created, unless you played in its game."""
-    return rulings.rule(id, call.caller, call.body)
+    return uses.ladder_rulings.rule(id, call.caller, call.body)
 
 
 @blueprint.add("GET /v1/ladders/{id}/rulings", RulingList, cost=5)
-def ladder_rulings(id: str, rulings: LadderRulings) -> RulingList:
+def ladder_rulings(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """The rulings on a ladder's disputes, oldest first."""
-    return {"rulings": rulings.published(id)}
+    return {"rulings": Rulings(uses.ladder_queries.load(id))}
 
 
 @blueprint.add(
@@ -98,11 +96,12 @@ def ladder_rulings(id: str, rulings: LadderRulings) -> RulingList:
     Fault,
     player=True,
     body=Fault,
+    priority="move",
     repeatable=False,
     errors=(403, 409),
     examples={"at the first step": {"step": 1}},
 )
-def report_fault(call: Call, id: str, reports: FaultReports) -> Fault:
+def report_fault(call: Call, uses: UseCases, id: str) -> Fault:
     """Report that your bot failed, before you send a move in its place. The ladder counts it."""
-    reports.report(id, call.caller, call.body["step"])
+    uses.fault_reports.report(id, call.caller, call.body["step"])
     return {"step": call.body["step"]}

@@ -1,17 +1,15 @@
 """Disputes."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from domain.log.schema import Between
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive
-from service.disputes.commands import Disputes
-from service.disputes.report import Dispute
+from service.api.use_cases import UseCases
+from service.common.proposals import Proposal
+from service.disputes.report import Dispute, NewlyFiled
 from service.errors import invalid
-from service.games.queries import GameQueries
-from service.players.quotas import Quotas
-from service.storage.game_log import GameLog
 
 blueprint = ApiBlueprint("Audits", __name__)
 
@@ -37,27 +35,16 @@ class DisputeList(TypedDict):
     cost=5,
     examples={"a timeout": {"seq": 2, "reason": "I moved in time."}},
 )
-def file_dispute(
-    call: Call, id: str, disputes: Disputes, queries: GameQueries, quotas: Quotas
-) -> Dispute:
+def file_dispute(call: Call, uses: UseCases, id: str) -> Proposal[NewlyFiled]:
     """Dispute a game in which you have a seat, during it or after. Its log is not touched."""
     if not call.body["reason"].strip():
         raise invalid("reason", "say what you dispute")
-    _open_as_player(call, id, queries, quotas)
-    seq, reason = call.body.get("seq"), call.body["reason"]
-    return disputes.file(id, call.caller, seq, reason)
+    return uses.disputes.file(id, call.caller, call.body.get("seq"), call.body["reason"])
 
 
 @blueprint.add("GET /v1/games/{id}/disputes", DisputeList, player=True, errors=(403,), cost=5)
-def list_disputes(
-    call: Call, id: str, disputes: Disputes, queries: GameQueries, quotas: Quotas
-) -> DisputeList:
+def list_disputes(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """The disputes of a game in which you have a seat, with reports on its log as it is now."""
-    return {"disputes": disputes.of_game(_open_as_player(call, id, queries, quotas))}
-
-
-def _open_as_player(call: Call, id: str, queries: GameQueries, quotas: Quotas) -> GameLog:
-    log = queries.open(id, call.caller)
+    log = uses.game_queries.open(id, call.caller)
     call.caller.require_seat(log.table)
-    quotas.spend_on_audit(call.caller.address, log.table.seq)
-    return log
+    return {"disputes": uses.disputes.of_games([log])}

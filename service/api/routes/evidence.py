@@ -1,13 +1,13 @@
 """Evidence beside the replay: a table's commitment, and a finished game's signatures."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
-from service.api.shapes import OPENING, compose
-from service.games.evidence import GameEvidence
-from service.games.queries import GameQueries
-from service.players.quotas import Quotas
+from service.api.shapes import RECEIPT_PROOF, compose
+from service.api.use_cases import UseCases
+from service.games.results import Commitment
+from service.presenting.presenter import Signed
 from service.signing import Receipt
 from service.signing.statements import EvidenceFile
 
@@ -22,20 +22,16 @@ class Committed(TypedDict):
     receipt: Receipt
 
 
-Commitment = compose("Commitment", Committed, **OPENING)
+CommitmentAnswer = compose("Commitment", Committed, **RECEIPT_PROOF)
 
 
-@blueprint.add("GET /v1/games/{id}/commitment", Commitment)
-def commitment(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
+@blueprint.add("GET /v1/games/{id}/commitment", CommitmentAnswer, priority="play")
+def commitment(call: Call, uses: UseCases, id: str) -> Commitment:
     """The server's signed word on a table's seed. Check it before you send entropy."""
-    return queries.commitment(id, call.caller)
+    return Commitment(uses.game_queries.open(id, call.caller))
 
 
-@blueprint.add("GET /v1/games/{id}/evidence", EvidenceFile, masked=False, errors=(409,), cost=5)
-def evidence(
-    call: Call, id: str, queries: GameQueries, evidence: GameEvidence, quotas: Quotas
-) -> EvidenceFile:
+@blueprint.add("GET /v1/games/{id}/evidence", EvidenceFile, errors=(409,), cost=5)
+def evidence(call: Call, uses: UseCases, id: str) -> Signed:
     """A finished game's players' signatures and late notes. Save it beside the replay."""
-    log = queries.open(id, call.caller)
-    quotas.spend_on_fold(call.caller.address, log.table.seq if log.table.result else 0)
-    return evidence.file(log)
+    return Signed(uses.game_evidence.file(uses.game_queries.open(id, call.caller)))

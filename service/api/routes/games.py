@@ -7,17 +7,16 @@ from domain.log.events import Entropy
 from domain.log.schema import Between, Name, SeatNumber
 from domain.table.views import Summary
 from service.api import schemas
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routes import filters
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, Signed, compose
+from service.api.use_cases import UseCases
 from service.common.choices import BotName, GameName
-from service.disputes.commands import Disputes
-from service.games.lobby import Lobby
-from service.games.open_tables import OpenTables
-from service.games.queries import GameQueries
-from service.moderation.visibility import Visibility
+from service.common.proposals import Proposal
+from service.games.results import FoundPage, GameAt
+from service.games.writer import Outcome
 
 blueprint = ApiBlueprint("Games", __name__)
 
@@ -90,21 +89,17 @@ class GameList(TypedDict):
         },
     },
 )
-def create_game(call: Call, lobby: Lobby) -> dict[str, Any]:
+def create_game(call: Call, uses: UseCases) -> Proposal[GameAt]:
     """Create a table. The game starts when its last seat is taken."""
     asked = schemas.load(NewTable, call.body)
     options = schemas.load(OPTIONS[asked["game"]], asked.get("options", {}), within="options")
-    return lobby.create(call.caller, GAMES[asked["game"]], asked["seats"], options)
+    return uses.lobby.create(call.caller, GAMES[asked["game"]], asked["seats"], options)
 
 
 @blueprint.add("GET /v1/games", GameList, query=GameFilter, cost=5)
-def list_games(
-    call: Call, queries: GameQueries, disputes: Disputes, visibility: Visibility
-) -> GameList:
+def list_games(call: Call, uses: UseCases) -> FoundPage:
     """Games that are not private, newest first."""
-    search = visibility.narrow(filters.search_of(call.query), call.caller)
-    games, following = queries.search(search, *list_span(call.query))
-    return {"games": disputes.mark_voided(games), "next": following}
+    return uses.game_queries.search(filters.search_of(call.query), *list_span(call.query))
 
 
 @blueprint.add(
@@ -112,24 +107,21 @@ def list_games(
     AnyJoinAnswer,
     player=True,
     body=Joining,
+    priority="move",
     errors=(403, 409),
     examples={"with entropy": {"entropy": "three brown hens"}},
 )
-def join(
-    call: Call, id: str, lobby: Lobby, queries: GameQueries, open_tables: OpenTables
-) -> dict[str, Any]:
+def join(call: Call, uses: UseCases, id: str) -> Proposal[Outcome]:
     """Take a seat. Joining again changes nothing."""
     seat, entropy = call.body.get("seat"), call.body.get("entropy")
-    answer = lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
-    if any(place["kind"] == "open" for place in answer["seats"]):
-        open_tables.note_visit(queries.open(id, call.caller).table, call.caller)
-    return answer
+    return uses.lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
 
 
 @blueprint.add("DELETE /v1/games/{id}/join", AnySnapshot, player=True, errors=(403, 409))
-def leave(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
+def leave(call: Call, uses: UseCases, id: str) -> GameAt:
     """Give your seat back, while the game is waiting. A seat with a key uses `POST …/leave`."""
-    return lobby.leave_unsigned(id, call.caller)
+    log, table, _ = uses.lobby.leave(id, call.caller, None)
+    return GameAt(log, table)
 
 
 @blueprint.add(
@@ -140,23 +132,23 @@ def leave(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
     errors=(403, 409),
     examples={"from a seat with no key": {}},
 )
-def leave_with_receipt(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
+def leave_with_receipt(call: Call, uses: UseCases, id: str) -> Outcome:
     """Give your seat back, while the game is waiting, and get a receipt."""
-    return lobby.leave(id, call.caller, call.body.get("signed"))
+    return uses.lobby.leave(id, call.caller, call.body.get("signed"))
 
 
 @blueprint.add("DELETE /v1/games/{id}", AnySnapshot, player=True, errors=(403, 409))
-def cancel(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
+def cancel(call: Call, uses: UseCases, id: str) -> GameAt:
     """Cancel a waiting game that you created. Its log stays."""
-    return lobby.cancel(id, call.caller)
+    return uses.lobby.cancel(id, call.caller)
 
 
 @blueprint.add(
     "POST /v1/games/{id}/rematch", AnySnapshot, status=201, player=True, errors=(403, 409)
 )
-def rematch(call: Call, id: str, lobby: Lobby) -> dict[str, Any]:
+def rematch(call: Call, uses: UseCases, id: str) -> Proposal[GameAt]:
     """The one follow-up game, however many ask. Seats are reserved, and each player joins again.
 
     Once that game has been played or cancelled, the answer is the next one.
     """
-    return lobby.rematch(id, call.caller)
+    return uses.rematches.ask(id, call.caller)

@@ -1,21 +1,21 @@
 """Looking back: one's own games and disputes, players' profiles, and replays in bulk."""
 
+from collections.abc import Generator
+from itertools import chain, islice
 from typing import Any, Literal, TypedDict
 
 from flask import Response
 
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routes import filters
 from service.api.routes.games import GameFilter, GameList
 from service.api.routes.paging import ListPage, list_limit, list_span
 from service.api.routing import ApiBlueprint
-from service.api.streaming import OpenStreams
-from service.disputes.commands import Disputes
-from service.disputes.own import OwnDisputes
+from service.api.use_cases import UseCases
 from service.disputes.report import DisputeSummary
-from service.games.history import History, PublicProfile
-from service.games.queries import GameQueries
-from service.moderation.visibility import Visibility
+from service.games.history import Career
+from service.games.results import FoundPage
+from service.presenting.profiles import PublicProfile
 
 blueprint = ApiBlueprint("History", __name__)
 
@@ -38,45 +38,52 @@ class ReplayFilter(filters.Filters, total=False):
 
 
 @blueprint.add("GET /v1/me/games", GameList, player=True, query=GameFilter, cost=5)
-def my_games(call: Call, queries: GameQueries, disputes: Disputes) -> GameList:
+def my_games(call: Call, uses: UseCases) -> FoundPage:
     """The games in which you have a seat, or one reserved, private ones too, newest first."""
     search = filters.search_of(call.query)._replace(own=call.caller.require_player().name)
-    games, following = queries.search(search, *list_span(call.query))
-    return {"games": disputes.mark_voided(games), "next": following}
+    return uses.game_queries.search(search, *list_span(call.query))
 
 
 @blueprint.add("GET /v1/me/disputes", OwnDisputeList, player=True, query=ListPage, cost=5)
-def my_disputes(call: Call, own: OwnDisputes) -> OwnDisputeList:
+def my_disputes(call: Call, uses: UseCases) -> dict[str, Any]:
     """The disputes that you have filed, with their rulings, newest game first."""
     name = call.caller.require_player().name
-    disputes, following = own.page(name, list_limit(call.query), call.query.get("cursor"))
+    disputes, following = uses.own_disputes.page(
+        name, list_limit(call.query), call.query.get("cursor")
+    )
     return {"disputes": disputes, "next": following}
 
 
 @blueprint.add("GET /v1/players/{name}", PublicProfile, cost=20)
-def profile(name: str, history: History, visibility: Visibility) -> dict[str, Any]:
+def profile(call: Call, uses: UseCases, name: str) -> Career:
     """A player's or a house bot's record in public games, and their newest 100 ladders."""
-    return history.profile(name, visibility.restrictions())
+    return uses.history.career(name)
 
 
 @blueprint.add("GET /v1/replays", _JSON_LINES, query=ReplayFilter, cost=5)
-def replays(
-    call: Call, history: History, open_streams: OpenStreams, visibility: Visibility
-) -> Response:
+def replays(call: Call, uses: UseCases) -> Response:
     """The replays of the public, finished games that match, one on each line, newest first.
 
     `roost verify` reads this. A game that has players' statements or late notes has its evidence
     file on the line before. One that cannot be read gives a line with its `id` and an `error`.
     If the store fails meanwhile, the connection is cut, so the download does not look complete.
     """
-    address, (_, cursor) = call.caller.address, list_span(call.query)
-    with_evidence = call.query.get("evidence") != "false"
-    search = visibility.narrow(filters.search_of(call.query), call.caller)
-    lines = history.replay_lines(search, cursor, address, with_evidence)
+    search, (_, cursor) = filters.search_of(call.query), list_span(call.query)
+    lines = call.present(
+        uses.history.replays(search, cursor, call.query.get("evidence") != "false")
+    )
+    first = list(islice(lines, 1))  # made at once, so that a store that is down gives an error
+
+    def at_the_rate_limit() -> Generator[bytes, None, None]:
+        for line in chain(first, lines):
+            yield line
+            call.meter.wait_for_request()
+
     headers = {
         "Content-Disposition": 'attachment; filename="roost-replays.jsonl"',
         "Cache-Control": "no-store",
     }
-    response = Response(lines, headers=headers, content_type=_JSON_LINES)
-    response.call_on_close(open_streams.reserve(address))
+    chunks = call.meter.paced(at_the_rate_limit())
+    response = Response(chunks, headers=headers, content_type=_JSON_LINES)
+    response.call_on_close(call.open_streams.reserve(call.address))
     return response

@@ -6,18 +6,21 @@ from flask import Response
 
 from domain.ladders import spreadsheets
 from domain.ladders.records import Record
+from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
 from domain.log.schema import Name, alternatives
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routes.paging import ListPage, LogPage, list_span, log_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
-from service.ladders.commands import Entry, LadderCommands
+from service.api.use_cases import UseCases
+from service.common.proposals import Proposal
+from service.ladders.commands import Entry, EntryIn
+from service.ladders.detail import LadderDetail
 from service.ladders.entries import NewEntry
-from service.ladders.queries import LadderQueries
-from service.ladders.standings import LadderDetail, detail
+from service.ladders.queries import EndedGames, FoundLadders
 from service.ladders.terms import NewLadder
-from service.moderation.visibility import Visibility
+from service.presenting.presenter import Signed
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -52,35 +55,34 @@ LadderEventPage = compose("LadderEventPage", events=list_of(any_of(_RECORDS)), n
         }
     },
 )
-def create_ladder(call: Call, commands: LadderCommands) -> LadderDetail:
+def create_ladder(call: Call, uses: UseCases) -> Proposal[Ladder]:
     """Create a ladder. It picks opponents, seats and deals."""
-    return detail(commands.create(call.caller, call.body))
+    return uses.ladder_commands.create(call.caller, call.body, call.meter.bot_budget())
 
 
 @blueprint.add("GET /v1/ladders", LadderList, query=ListPage, cost=5)
-def list_ladders(call: Call, visibility: Visibility) -> LadderList:
+def list_ladders(call: Call, uses: UseCases) -> FoundLadders:
     """The public ladders, newest first."""
-    page, following = visibility.public_ladders(*list_span(call.query))
-    return {"ladders": page, "next": following}
+    return uses.ladder_queries.page(*list_span(call.query))
 
 
 @blueprint.add("GET /v1/ladders/{id}", LadderDetail, cost=5)
-def ladder(id: str, queries: LadderQueries) -> LadderDetail:
+def ladder(call: Call, uses: UseCases, id: str) -> Ladder:
     """A ladder with its standings."""
-    return queries.detail(queries.load(id))
+    return uses.ladder_queries.load(id)
 
 
 @blueprint.add("GET /v1/ladders/{id}/standings.csv", "text/csv", cost=5)
-def standings_csv(id: str, queries: LadderQueries, visibility: Visibility) -> Response:
+def standings_csv(call: Call, uses: UseCases, id: str) -> Response:
     """The standings, for a spreadsheet. A name that could pass for a formula gets a leading '."""
-    rows = visibility.mask().apply(ladder(id, queries))["standings"]
+    rows = call.present(uses.ladder_queries.load(id))["standings"]
     return _download(f"ladder-{id}.csv", spreadsheets.standings_csv(rows, ladder=True))
 
 
 @blueprint.add("GET /v1/ladders/{id}/games.csv", "text/csv", cost=20)
-def games_csv(id: str, queries: LadderQueries, visibility: Visibility) -> Response:
+def games_csv(call: Call, uses: UseCases, id: str) -> Response:
     """A row for each seat of each game that has ended, with the reason if it was not counted."""
-    content = queries.games_csv(queries.load(id), visibility.mask())
+    content = call.present(EndedGames(uses.ladder_queries.load(id)))
     return _download(f"ladder-{id}-games.csv", content)
 
 
@@ -90,18 +92,16 @@ def _download(filename: str, content: str) -> Response:
 
 
 @blueprint.add("GET /v1/ladders/{id}/events", LadderEventPage, query=LogPage, cost=5)
-def ladder_events(call: Call, id: str, queries: LadderQueries) -> dict[str, Any]:
+def ladder_events(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """The ladder's log, of which its standings are the fold."""
-    records, following = queries.records_page(id, *log_span(call.query))
-    return {"events": records, "next": following}
+    records, following = uses.ladder_queries.records_page(id, *log_span(call.query))
+    return {"events": Signed(records), "next": following}
 
 
 @blueprint.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, errors=(403,))
-def stop_ladder(
-    call: Call, id: str, commands: LadderCommands, queries: LadderQueries
-) -> LadderDetail:
+def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
     """Stop a ladder that you created. Games under way are played out and counted."""
-    return queries.detail(commands.stop(id, call.caller))
+    return uses.ladder_commands.stop(id, call.caller.require_player().name)
 
 
 @blueprint.add(
@@ -112,14 +112,14 @@ def stop_ladder(
     errors=(403, 409),
     examples={"a second version": {"version": "v2"}},
 )
-def enter(call: Call, id: str, commands: LadderCommands) -> Entry:
+def enter(call: Call, uses: UseCases, id: str) -> Proposal[EntryIn]:
     """Enter a ladder, or enter again after leaving or being benched."""
-    return commands.enter(id, call.caller, call.body)
+    return uses.ladder_commands.enter(id, call.caller, call.body)
 
 
 @blueprint.add(
     "DELETE /v1/ladders/{id}/entries", Entry, player=True, query=WhoLeaves, errors=(403,)
 )
-def withdraw(call: Call, id: str, commands: LadderCommands) -> Entry:
+def withdraw(call: Call, uses: UseCases, id: str) -> EntryIn:
     """Leave a ladder; your rating stays. With `name`, its creator removes that entrant for good."""
-    return commands.withdraw(id, call.caller, call.query.get("name"))
+    return uses.ladder_commands.withdraw(id, call.caller, call.query.get("name"))

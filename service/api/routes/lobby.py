@@ -4,17 +4,14 @@ from typing import Any, NotRequired, TypedDict
 
 from domain.games.registry import GAMES, VERSIONS
 from domain.table.views import Summary
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnySnapshot, Positive, any_of, compose, list_of
-from service.common.checks import check_seq
+from service.api.use_cases import UseCases
 from service.common.choices import BotName, GameName
+from service.common.proposals import Proposal
 from service.games.open_hands import open_hands
-from service.games.open_tables import OpenTables
-from service.games.queries import GameQueries
-from service.games.quick_match import QuickMatch
-from service.moderation.visibility import Visibility
-from service.players.quotas import Quotas
+from service.games.quick_match import Match
 
 blueprint = ApiBlueprint("Lobby", __name__)
 
@@ -37,7 +34,7 @@ class HandsMoment(TypedDict, total=False):
     at: Positive
 
 
-Match = compose(
+MatchAnswer = compose(
     "Match",
     doc="`table` is null while you wait. `house_offered` says that you have waited for 15 seconds.",
     table=AnySnapshot | None,
@@ -52,37 +49,35 @@ OpenHands = compose(
 
 
 @blueprint.add("GET /v1/open-tables", OpenTableList, cost=5)
-def list_open_tables(tables: OpenTables, visibility: Visibility) -> OpenTableList:
+def list_open_tables(call: Call, uses: UseCases) -> dict[str, Any]:
     """The newest 50 public tables with an open seat, and with people in the last 5 minutes."""
-    return {"games": tables.offered(visibility.restrictions().hidden)}
+    return {"games": uses.open_tables.offered()}
 
 
 @blueprint.add(
     "POST /v1/quick-match",
-    Match,
+    MatchAnswer,
     player=True,
     body=MatchWanted,
     examples={"wait for a player": {"game": "piou-piou"}},
 )
-def quick_match(call: Call, matches: QuickMatch) -> dict[str, Any]:
+def quick_match(call: Call, uses: UseCases) -> Proposal[Match]:
     """Ask for a table for two. Ask again every second or two until its game has started.
 
     You get the same table until it ends. Your seat is reserved: call `join`. If your partner has
-    not joined after 20 seconds, the table is cancelled and you wait for another.
+    not joined after 20 seconds, the table is cancelled and you wait for another. A player who did
+    not join is paired only with the house for the next 5 minutes.
     """
-    return matches.ask(call.caller, GAMES[call.body["game"]], call.body.get("house"))
+    return uses.quick_match.ask(call.caller, GAMES[call.body["game"]], call.body.get("house"))
 
 
-@blueprint.add("DELETE /v1/quick-match", Match, player=True, query=MatchedGame)
-def cancel_quick_match(call: Call, matches: QuickMatch) -> dict[str, Any]:
+@blueprint.add("DELETE /v1/quick-match", MatchAnswer, player=True, query=MatchedGame)
+def cancel_quick_match(call: Call, uses: UseCases) -> Match:
     """Stop waiting, and cancel your table. If its game has started, you get that table instead."""
-    return matches.withdraw(call.caller, GAMES[call.query["game"]])
+    return uses.quick_match.withdraw(call.caller.require_player().name, GAMES[call.query["game"]])
 
 
 @blueprint.add("GET /v1/games/{id}/hands", OpenHands, query=HandsMoment, errors=(403,))
-def hands(call: Call, id: str, queries: GameQueries, quotas: Quotas) -> dict[str, Any]:
+def hands(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """Every seat's cards, in a finished game or at a table of house bots alone."""
-    log, at = queries.open(id, call.caller), call.query.get("at")
-    check_seq("at", at or 0, log.table.seq)
-    quotas.spend_on_fold(call.caller.address, at or 0)
-    return open_hands(log, at)
+    return open_hands(uses.game_queries.moment(id, call.caller, call.query.get("at")))

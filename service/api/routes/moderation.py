@@ -3,8 +3,9 @@
 import hashlib
 from typing import TypedDict
 
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
-from service.moderation.visibility import Visibility
+from service.api.use_cases import UseCases
 
 blueprint = ApiBlueprint("Players", __name__)
 
@@ -16,7 +17,7 @@ class AliasList(TypedDict):
 
 
 @blueprint.add("GET /v1/aliases", AliasList)
-def aliases(visibility: Visibility) -> AliasList:
+def aliases(call: Call, uses: UseCases) -> AliasList:
     """The aliases of banned players. Events and replays are signed, so they keep the real names."""
-    shown = visibility.mask().aliases.items()
+    shown = uses.visibility.aliases().by_name.items()
     return {"aliases": {hashlib.sha256(name.encode()).hexdigest(): it for name, it in shown}}

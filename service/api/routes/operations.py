@@ -4,9 +4,9 @@ from typing import Literal, TypedDict
 
 from flask import Response
 
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
-from service.operations.heartbeat import Heartbeat
-from service.operations.monitoring import Monitoring
+from service.api.use_cases import UseCases
 
 blueprint = ApiBlueprint("Operations", __name__)
 
@@ -16,19 +16,19 @@ class Health(TypedDict):
 
 
 @blueprint.add("GET /healthz", Health, cost=0)
-def alive() -> Health:
+def alive(call: Call, uses: UseCases) -> Health:
     """Whether this process is alive."""
     return {"status": "ok"}
 
 
 @blueprint.add("GET /readyz", Health, cost=0, errors=(503,))
-def ready(heartbeat: Heartbeat) -> Health:
+def ready(call: Call, uses: UseCases) -> Health:
     """Whether this process can write to the store."""
-    heartbeat.beat()
+    uses.heartbeat.beat()
     return {"status": "ok"}
 
 
 @blueprint.add("GET /metrics", "text/plain", cost=0)
-def metrics(monitoring: Monitoring) -> Response:
+def metrics(call: Call, uses: UseCases) -> Response:
     """Metrics for Prometheus."""
-    return Response(monitoring.page(), content_type="text/plain; version=0.0.4; charset=utf-8")
+    return Response(uses.monitoring.page(), content_type="text/plain; version=0.0.4; charset=utf-8")

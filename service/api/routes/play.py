@@ -1,6 +1,7 @@
 """Making moves, and following them."""
 
 import re
+from contextlib import closing
 from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
@@ -9,7 +10,7 @@ from domain.games.interface import Game
 from domain.log.schema import Between
 from domain.text import join_words
 from service.api import schemas, streaming
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routes.paging import LogPage, log_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import (
@@ -23,15 +24,11 @@ from service.api.shapes import (
     compose,
     list_of,
 )
-from service.api.streaming import OpenStreams
-from service.common.checks import check_seq
-from service.disputes.commands import Disputes
+from service.api.use_cases import UseCases
 from service.errors import invalid
-from service.games.commands import Command, GameCommands
-from service.games.game_stream import GameStreams
-from service.games.open_tables import OpenTables
-from service.games.queries import GameQueries
-from service.players.quotas import Quotas
+from service.games.commands import Command
+from service.games.results import EventRange, GameAt
+from service.games.writer import Outcome
 
 blueprint = ApiBlueprint("Play", __name__)
 
@@ -66,16 +63,7 @@ EventPage = compose(
 
 
 @blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment, errors=(409,))
-def snapshot(
-    call: Call,
-    id: str,
-    queries: GameQueries,
-    streams: GameStreams,
-    open_streams: OpenStreams,
-    quotas: Quotas,
-    disputes: Disputes,
-    open_tables: OpenTables,
-) -> dict[str, Any]:
+def snapshot(call: Call, uses: UseCases, id: str) -> GameAt:
     """The game as you may see it.
 
     With `at`, the table just after that event. With `after` and `wait`, the answer comes as soon as
@@ -87,22 +75,18 @@ def snapshot(
     if after is None:
         if wait is not None:
             raise invalid("wait", "also give `after`, the seq that you have seen")
-        log = queries.open(id, call.caller)
-        open_tables.note_visit(log.table, call.caller)
-        check_seq("at", at or 0, log.table.seq)
-        quotas.spend_on_fold(call.caller.address, at or 0)
-        table = log.table_at(at) if at else log.table
-        return disputes.mark_voided([queries.snapshot_for(call.caller, log, table)])[0]
+        return uses.game_queries.moment(id, call.caller, at)
     if at is not None:
         raise invalid("at", "give either `at` or `after`, not both")
-    log = streams.resume(id, call.caller, after, digest)
-    if not wait or log.table.seq > after or log.table.result:
-        return queries.snapshot_for(call.caller, log, log.table)
-    release = open_streams.reserve(call.caller.address)
-    try:
-        return streams.long_poll(log, call.caller, after, wait, streaming.has_client_left)
-    finally:
-        release()
+    log = uses.game_feeds.resume(id, call.caller, after, digest)
+    game = GameAt(log, log.table)
+    if wait and game.table.seq == after and not game.table.result:
+        seen = game.table.hash
+        with call.long_poll(), closing(uses.game_feeds.moments(log, call.caller, wait)) as moments:
+            for game in call.checked(moments):
+                if game.table.hash != seen or streaming.has_client_left():
+                    break
+    return game
 
 
 @blueprint.add(
@@ -110,13 +94,17 @@ def snapshot(
     AnyCommandAnswer,
     player=True,
     body=AnyCommand,
+    priority="move",
     checks_body=True,
     errors=(403, 409),
 )
-def command(call: Call, id: str, queries: GameQueries, commands: GameCommands) -> dict[str, Any]:
+def command(call: Call, uses: UseCases, id: str) -> Outcome:
     """Make a move: one of your snapshot's `legal`, with its `step`; or resign."""
-    body = validated_command(queries.game_played_at(id, call.caller), call.body)
-    return commands.play(Command(id, call.caller, body))
+    call.meter.admit_move()
+    [result] = uses.game_commands.execute([Command(id, call.caller, call.body, validated_command)])
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def validated_command(game: Game[Any], body: object) -> dict[str, Any]:
@@ -131,17 +119,15 @@ def validated_command(game: Game[Any], body: object) -> dict[str, Any]:
 
 
 @blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
-def events(call: Call, id: str, queries: GameQueries) -> dict[str, Any]:
+def events(call: Call, uses: UseCases, id: str) -> EventRange:
     """The log as you may see it: every seq is there, with its secrets blanked."""
-    return queries.events_page(id, call.caller, *log_span(call.query))
+    return uses.game_queries.events(id, call.caller, *log_span(call.query))
 
 
 @blueprint.add(
     "GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2, errors=(409,)
 )
-def stream(
-    call: Call, id: str, streams: GameStreams, open_streams: OpenStreams, quotas: Quotas
-) -> Response:
+def stream(call: Call, uses: UseCases, id: str) -> Response:
     """Follow a game. Each `id` is a seq, and its `data` the event as you may see it.
 
     It resumes after `Last-Event-ID`, or else `after`. It ends with the game's last event, and
@@ -156,11 +142,10 @@ def stream(
         if digest and int(last_seen) != after:
             digest = None  # an EventSource has got further, and repeats its first URL
         after = int(last_seen)
-    log = streams.resume(id, call.caller, after, digest)
+    log = uses.game_feeds.resume(id, call.caller, after, digest)
     if log.table.result and after == log.table.seq:
         return Response(status=204)
-    quotas.spend_on_fold(call.caller.address, log.table.seq - after)
-    return open_streams.respond(call.caller.address, streams.stream(log, call.caller, after))
+    return call.stream(uses.game_feeds.events(log, call.caller, after))
 
 
 def _last_hash(call: Call, after: int | None) -> str | None:

@@ -1,20 +1,20 @@
 """Players and their tokens."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+import orjson
 from flask import Response
 
 from domain.log.schema import Between, Name
 from domain.table.views import Summary
 from service.api import streaming
-from service.api.callers import Call
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnySnapshot, compose, list_of
-from service.api.streaming import OpenStreams
-from service.games.queries import GameQueries
-from service.games.turn_stream import TurnStreams
-from service.players.accounts import Accounts
-from service.players.sign_up import SignUps
+from service.api.use_cases import UseCases
+from service.common.proposals import Proposal
 
 blueprint = ApiBlueprint("Players", __name__)
 
@@ -60,39 +60,47 @@ Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot), hoste
     errors=(403, 409),
     examples={"person": {"name": "ada"}, "program": {"name": "eggbeater", "bot": True}},
 )
-def register(call: Call, sign_ups: SignUps) -> dict[str, Any]:
+def register(call: Call, uses: UseCases) -> Proposal[dict[str, Any]]:
     """Become a player.
 
     Send a random Idempotency-Key: a repeat then gets the same token, until that is first used.
     """
     name, bot = call.body["name"], call.body.get("bot", False)
-    player, token = sign_ups.register(call.caller, name, bot, call.body.get("code"))
-    return {**player._asdict(), "token": token}
+    return uses.sign_ups.register(call.caller, name, bot, call.body.get("code"))
 
 
-@blueprint.add("GET /v1/me", Me, player=True, cost=5)
-def me(call: Call, queries: GameQueries) -> dict[str, Any]:
+@blueprint.add("GET /v1/me", Me, player=True, priority="play", cost=5)
+def me(call: Call, uses: UseCases) -> dict[str, Any]:
     """Who you are, and your unfinished games.
 
     `games` are those in which you sit or have a seat reserved; `hosted` those that you created.
     """
     player = call.caller.require_player()
-    games = queries.unfinished(player)
-    return {**player._asdict(), "games": games, "hosted": queries.hosted(player)}
+    games = uses.game_queries.unfinished(player)
+    return {**player._asdict(), "games": games, "hosted": uses.game_queries.hosted(player)}
 
 
-@blueprint.add("GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, query=TurnKinds, cost=5)
-def my_stream(call: Call, turns: TurnStreams, open_streams: OpenStreams) -> Response:
+@blueprint.add(
+    "GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, query=TurnKinds, priority="move", cost=5
+)
+def my_stream(call: Call, uses: UseCases) -> Response:
     """Follow all your games.
 
     Each `data` is a snapshot: of a game that awaits you (also on connecting), or that has ended.
     """
-    stream = turns.stream(call.caller, call.query.get("joins") == "true")
-    return open_streams.respond(call.caller.address, stream)
+
+    def chunks() -> Iterator[bytes]:
+        joins = call.query.get("joins") == "true"
+        with uses.turn_feeds.open(call.caller, None, joins=joins) as feed:
+            yield b""
+            for turns in chain([feed.look_at(feed.seated_ids())], feed.follow()):
+                yield b"".join(b"data: %b\n\n" % orjson.dumps(it) for it in call.present(turns))
+
+    return call.stream(chunks(), is_paced=False)
 
 
 @blueprint.add("POST /v1/me/token", Credentials, player=True, repeatable=False)
-def renew_token(call: Call, accounts: Accounts) -> dict[str, Any]:
+def renew_token(call: Call, uses: UseCases) -> dict[str, Any]:
     """Get a new token. The old one works until the new one is first used."""
     player = call.caller.require_player()
-    return {**player._asdict(), "token": accounts.renew_token(player)}
+    return {**player._asdict(), "token": uses.accounts.renew_token(player)}

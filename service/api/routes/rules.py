@@ -8,8 +8,10 @@ from domain.games.registry import GAMES
 from domain.log.schema import by_type, fields_of
 from domain.table.creation import resolve_options
 from domain.text import join_words
+from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS
+from service.api.use_cases import UseCases
 from service.errors import RequestError
 
 blueprint = ApiBlueprint("Games", __name__)
@@ -47,14 +49,14 @@ def _rules(game: Game[Any]) -> Rules:
     }
 
 
-@blueprint.add("GET /v1/rules", Catalogue, masked=False)
-def all_rules() -> Catalogue:
+@blueprint.add("GET /v1/rules", Catalogue)
+def all_rules(call: Call, uses: UseCases) -> Catalogue:
     """The games, their options and the house bots."""
     return {"games": [_rules(game) for game in GAMES.values()], "bots": list(HOUSE_BOTS)}
 
 
-@blueprint.add("GET /v1/rules/{game}", Rules, masked=False)
-def rules(game: str) -> Rules:
+@blueprint.add("GET /v1/rules/{game}", Rules)
+def rules(call: Call, uses: UseCases, game: str) -> Rules:
     """One game, its options and its house bots."""
     if game not in GAMES:
         raise RequestError("not_found", f"there is no such game; the games are {join_words(GAMES)}")

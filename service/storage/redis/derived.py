@@ -3,6 +3,7 @@
 from domain.ladders.state import Ladder
 from domain.ladders.views import summary as ladder_summary
 from domain.log.timestamps import Timestamp, to_millis
+from domain.table.policies import policy_of
 from domain.table.state import Table
 from domain.table.views import Summary
 from domain.table.views import summary as game_summary
@@ -46,7 +47,7 @@ def announce_game(table: Table) -> list[Command]:
     commands: list[Command] = [("PUBLISH", keys.game_channel(table.id), table.seq)]
     for number, seat in enumerate(table.seats):
         has_news = seat.kind == "player" and (table.result or number in table.wait.seats)
-        must_join = seat.kind == "reserved" and table.created["ladder"]
+        must_join = seat.kind == "reserved" and table.policy.must_join
         if seat.name and (has_news or must_join):
             commands.append(("PUBLISH", keys.player_channel(player_id(seat.name)), table.id))
     return commands
@@ -81,7 +82,8 @@ def _indexes_of(game: Summary) -> set[str]:
             names.add(keys.player_index("hosted", game["creator"]))
         for seat in game["seats"]:
             if seat["name"] and seat["kind"] != "bot":
-                role = "seated" if seat["kind"] == "player" or game["ladder"] else "invited"
+                is_bound = seat["kind"] == "player" or policy_of(game).must_join
+                role = "seated" if is_bound else "invited"
                 names.add(keys.player_index(role, seat["name"]))
     return names
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import orjson
 
 from domain.errors import TooNew
+from service.common.offload import with_pauses
 from service.errors import CorruptLog, StoreUnavailable
 from service.storage.game_log import GameLog, Secrets, StoredEvent
 from service.storage.redis.connection import Command
@@ -43,9 +44,8 @@ def secrets_of(first: Entry) -> Secrets:
 
 def log_of(entries: Sequence[Entry]) -> GameLog:
     """Fold a whole stream."""
-    events = list(map(event_of, entries))
-    log = GameLog(events[0], secrets_of(entries[0]))
-    log.extend(events)
+    log = GameLog(event_of(entries[0]), secrets_of(entries[0]))
+    log.extend(map(event_of, with_pauses(entries)))
     return log
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 
-from service.storage.paging import Page
 from service.storage.redis import keys
 from service.storage.redis.connection import Command, Database
 
@@ -38,12 +37,10 @@ def count(db: Database, name: str) -> int:
     return sum(db.batch([("ZCARD", keys.index(part, name)) for part in keys.PARTITIONS]))
 
 
+def has(db: Database, name: str, some_id: str) -> bool:
+    return db.call("ZSCORE", keys.index(keys.partition(some_id), name), some_id) is not None
+
+
 def summaries(db: Database, ids: Sequence[str]) -> list[Any]:
     found = db.batch([("GET", keys.summary(some_id)) for some_id in ids])
     return [orjson.loads(summary) for summary in found if summary]
-
-
-def page(db: Database, names: Iterable[str], limit: int, cursor: str | None) -> Page[Any]:
-    """Return one page of summaries from these indexes."""
-    ids = newest(db, names, limit + 1, cursor)
-    return Page(summaries(db, ids[:limit]), ids[limit - 1] if len(ids) > limit else None)

@@ -18,6 +18,7 @@ LATENESS = "roost:{service}:lateness"
 ATTENDED = "roost:attended"
 
 HEARTBEAT_CHANNEL = "roost:pulse"
+EVERYONE_CHANNEL = "roost:everyone"
 MARKER_CHANNEL = "roost:marker"
 
 # The names of indexes, which `index` turns into a key in each partition.

@@ -10,6 +10,7 @@ from typing import Any
 from redis import exceptions as errors
 
 from service.common.listener import RECHECK, Listener
+from service.storage.redis import keys
 from service.storage.redis.connection import Database
 
 
@@ -46,8 +47,7 @@ class Subscriber:
     def close(self) -> None:
         """Set `closed`, and wake every listener."""
         self.closed = True
-        for channel in list(self._listeners):
-            self._wake(channel, RECHECK)
+        self._wake_all()
         with self._lock:
             self._send("PING")
 
@@ -56,8 +56,7 @@ class Subscriber:
         with self._lock:
             self._send("PING")
             self._connection = None
-        for channel in list(self._listeners):
-            self._wake(channel, RECHECK)
+        self._wake_all()
 
     def _send(self, *command: str) -> None:
         # A failure here is also the reader's, which then subscribes to everything again.
@@ -76,8 +75,7 @@ class Subscriber:
                 connection.connect()
                 with self._lock:
                     self._connection = connection
-                    if self._listeners:
-                        self._send("SUBSCRIBE", *self._listeners)
+                    self._send("SUBSCRIBE", keys.EVERYONE_CHANNEL, *self._listeners)
                 self._relay(connection)
             with self._lock:
                 self._connection = None
@@ -94,10 +92,16 @@ class Subscriber:
                 with self._lock:
                     self._send("PING")
                 reply = connection.read_response(disconnect_on_error=False)
-            if reply[0] == b"message":
+            if reply[:2] == [b"message", keys.EVERYONE_CHANNEL.encode()]:
+                self._wake_all()
+            elif reply[0] == b"message":
                 self._wake(reply[1].decode(), reply[2].decode(errors="replace"))
             elif reply[0] == b"subscribe":
                 self._wake(reply[1].decode(), RECHECK)
+
+    def _wake_all(self) -> None:
+        for channel in list(self._listeners):
+            self._wake(channel, RECHECK)
 
     def _wake(self, channel: str, hint: str) -> None:
         for listener in list(self._listeners.get(channel, ())):

@@ -22,7 +22,7 @@ class JobSize(NamedTuple):
     unattended: int
 
 
-class Sharing:
+class TaskChooser:
     """Takes tables with a person first, and otherwise one task from each creator in turn."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Openings: what lets a viewer recompute the hash that a receipt signs. See docs/evidence.md."""
+"""What lets a viewer recompute the hash that a receipt signs. See docs/evidence.md."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -10,7 +10,7 @@ from service.signing import Receipt, Signer
 from service.storage.game_log import GameLog
 
 
-class Opening(TypedDict):
+class ReceiptProof(TypedDict):
     """Hashing `events` with their `salts`, from `prev` on, gives the hash that `opened` signs."""
 
     events: list[Event]
@@ -34,10 +34,10 @@ def redact_with_salts(
     ]
 
 
-def opening(
+def receipt_proof(
     log: GameLog, events: Sequence[Event], viewer: Viewer, signer: Signer, receipt: Receipt
-) -> Opening:
-    """Open consecutive events, of which the first is public. `receipt` is reused if it fits."""
+) -> ReceiptProof:
+    """Prove consecutive events, of which the first is public. `receipt` is reused if it fits."""
     shown, salts = redact_with_salts(log, events, viewer)
     last = events[[*salts, None].index(None) - 1]
     if last["seq"] != receipt["seq"]:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from service.common.cache import Cache
 from service.errors import RequestError, StoreUnavailable
 from service.storage.clock import Clock
-from service.storage.counters import CounterRepository, Window
+from service.storage.counters import DAY, CounterRepository, Window
 
-_DAY = 24 * 3600
 _LARGEST_BATCH = 250_000
 _FOR_MOVES = 1.25
 """Moves may go this far past the limit, so that the games that are running can finish."""
@@ -37,7 +36,7 @@ class StoredBytes:
         if count.shared + count.unreported >= self._megabytes * 1e6 * (
             _FOR_MOVES if is_move else 1
         ):
-            wait = _DAY - self._clock.ms() // 1000 % _DAY
+            wait = DAY - self._clock.ms() // 1000 % DAY
             detail = (
                 f"the limit is {self._megabytes} MB stored from one address in a day; "
                 f"try again in {wait} s"
@@ -58,7 +57,7 @@ class StoredBytes:
                 self._counts.put(window, count, 1)
 
     def _today(self, address: str) -> Window:
-        return Window("address_bytes", address, self._clock.ms() // 1000 // _DAY, _DAY)
+        return Window.at(self._clock.ms(), "address_bytes", address, DAY)
 
     def _count(self, window: Window) -> _Count:
         if (count := self._counts.get(window)) is None:

@@ -1,0 +1,143 @@
+"""The edge, which every request passes: who is calling, whether they may, and what it costs.
+
+No route and no use case knows of a limit or a ban, so a new one obeys both.
+"""
+
+import re
+from collections.abc import Mapping
+from contextlib import nullcontext
+from functools import partial
+from typing import Any, Protocol
+
+import orjson
+from flask import Response, request
+
+from service.api import bodies, schemas
+from service.api.addresses import client_address
+from service.api.calls import Call
+from service.api.hooks import current_trace
+from service.api.routing import Nothing, Route
+from service.api.streaming import OpenStreams
+from service.api.uploads import Uploads
+from service.api.use_cases import UseCases
+from service.common.proposals import Proposal
+from service.common.usage import Usage
+from service.errors import RequestError, invalid
+from service.ladders.writer import no_such_ladder
+from service.limits.meter import Limiters, Meter
+from service.limits.quotas import Payer
+from service.players.caller import Caller, Player
+from service.presenting.presenter import Presenter
+from service.settings import Settings
+from service.storage.fingerprint import RequestFingerprint
+from service.storage.ids import is_id
+
+_KEY = re.compile(r".{1,255}")
+_NO_STORE = [("Cache-Control", "no-store")]
+
+
+class EdgeParts(UseCases, Protocol):
+    settings: Settings
+    limiters: Limiters
+    presenter: Presenter
+
+
+class Edge:
+    def __init__(self, service: EdgeParts) -> None:
+        self._service = service
+        self._open_streams = OpenStreams(service.settings)
+        self._uploads = Uploads()
+
+    def answer(self, route: Route, path: Mapping[str, str]) -> Response:
+        trace = current_trace()
+        trace.route = f"{route.method} {route.path}"
+        if is_id(path.get("id", "")):
+            trace.fields["id"] = path["id"]
+        call = self._admit(route, path)
+        waits = route.cost and route.priority != "move" and not route.reads_body
+        response = None
+        with Usage() as usage:
+            try:
+                with call.meter.slot() if waits else nullcontext():
+                    return (response := self._respond(route, path, call))
+            finally:
+                if route.cost:
+                    call.meter.charge(usage, response.content_length or 0 if response else 0)
+
+    def _respond(self, route: Route, path: Mapping[str, str], call: Call) -> Response:
+        # A game is checked wherever it is opened, through the caller's `may_see`.
+        may_see_ladder = partial(self._service.visibility.may_see_ladder, call.caller.player)
+        if route.path.startswith("/v1/ladders/{id}") and not may_see_ladder(path["id"]):
+            raise no_such_ladder()
+        result = route.handler(call, self._service, **path)
+        if isinstance(result, Proposal):
+            result = call.meter.carry_out(result)
+        if isinstance(result, Response):
+            return result
+        content = orjson.dumps(call.present(result), option=orjson.OPT_APPEND_NEWLINE)
+        return Response(content, route.status, _NO_STORE, content_type="application/json")
+
+    def _admit(self, route: Route, path: Mapping[str, str]) -> Call:
+        """Identify the caller, count the request, and read it. With no cost, no store is used."""
+        service, environ, logged = self._service, request.environ, current_trace().fields
+        proxies = service.settings.trusted_proxies
+        forwarded = environ.get("HTTP_X_FORWARDED_FOR", "")[-500:] if proxies else ""
+        address = client_address(environ.get("REMOTE_ADDR", ""), forwarded, proxies)
+        logged["address"] = address
+        header = environ.get("HTTP_AUTHORIZATION") if route.cost else None
+        check_token = partial(self._player_of, header)
+        try:
+            player = check_token()
+            may_see = partial(service.visibility.may_see_table, player)
+            caller = Caller(player, environ.get("HTTP_ROOST_INVITE"), None, may_see)
+            if player or route.player:
+                logged["player"] = caller.require_player().id
+        except RequestError:
+            Meter(service.limiters, Payer(address)).admit_request(route.cost)
+            raise
+        meter = Meter(service.limiters, Payer(address, player, self._is_play(route, path, caller)))
+        body, query = None, None
+        if route.cost:
+            meter.admit_request(route.cost)
+            query = _read_query(route)
+            if route.method in ("POST", "PATCH") and not route.reads_body:
+                caller, body = _read_body(route, caller)
+        present = partial(service.presenter.present, caller)
+        uploads, streams = self._uploads, self._open_streams
+        return Call(caller, body, query, address, meter, uploads, streams, present, check_token)
+
+    def _player_of(self, header: str | None) -> Player | None:
+        if header is None:
+            return None
+        scheme, _, token = header.strip().partition(" ")
+        if scheme.lower() != "bearer" or not token:
+            raise RequestError("unauthorized", "write the header as 'Authorization: Bearer TOKEN'")
+        return self._service.accounts.authenticate(token.strip())
+
+    def _is_play(self, route: Route, path: Mapping[str, str], caller: Caller) -> bool:
+        if not caller.player or route.reads_body:
+            return False
+        if route.priority or route.method != "GET":
+            return True
+        is_of_game = route.path.startswith("/v1/games/{id}")
+        return is_of_game and self._service.game_queries.is_playing(path["id"], caller.player)
+
+
+def _read_query(route: Route) -> Any:
+    if not (request.query_string or route.query.__required_keys__):
+        return {}
+    for name, values in request.args.lists():
+        if len(values) > 1:
+            raise invalid(name[:64], "is given twice")
+    return schemas.load(route.query, request.args.to_dict(), in_query=True)
+
+
+def _read_body(route: Route, caller: Caller) -> tuple[Caller, Any]:
+    """Return the caller, with the fingerprint of any Idempotency-Key, and the validated body."""
+    body = bodies.read_json(request)
+    if route.takes_key and (key := request.headers.get("Idempotency-Key")) is not None:
+        if not _KEY.fullmatch(key):
+            raise invalid("Idempotency-Key", "must have 1 to 255 characters")
+        owner = "" if route.signs_up else caller.require_player().id
+        caller = caller._replace(request=RequestFingerprint.of(owner, request.path, key, body))
+    return caller, body if route.checks_body else schemas.load(route.body or Nothing, body)

@@ -1,0 +1,60 @@
+"""What ladders do when a player is banned, or when a game is discarded."""
+
+import logging
+from dataclasses import dataclass
+from functools import partial
+from itertools import filterfalse
+
+from domain.errors import TooNew
+from domain.ladders.outcomes import records_for_discard
+from domain.ladders.records import Record
+from domain.ladders.state import Ladder
+from service.errors import CorruptLog
+from service.ladders.writer import LadderWriter
+from service.news import GameDiscarded, PlayerBanned
+from service.storage.ids import player_id
+from service.storage.ladders import LadderRepository
+from service.storage.rebuilder import Rebuilder
+
+_log = logging.getLogger("roost")
+
+
+@dataclass(frozen=True)
+class LadderSubscribers:
+    writer: LadderWriter
+    ladders: LadderRepository
+    rebuilder: Rebuilder
+
+    def withdraw_everywhere(self, banned: PlayerBanned) -> None:
+        for ladder_id in self.rebuilder.stored_ids("ladder"):
+            try:
+                self.writer.update(ladder_id, partial(_records_for_ban, banned.name))
+            except (CorruptLog, TooNew) as error:
+                _log.warning("skipped ladder %s: %s", ladder_id, error)
+
+    def replace_game(self, discarded: GameDiscarded) -> None:
+        """Void the game if need be, and have its ladder deal what is missing once it runs again."""
+        table = discarded.table
+        if (ladder_id := table.created["ladder"]) and self.ladders.load(ladder_id):
+            self.writer.update(ladder_id, lambda ladder: records_for_discard(ladder, table))
+            if log := self.ladders.load(ladder_id):
+                self.ladders.reindex(log, self.writer.pair_now(ladder_id))
+
+
+def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:
+    """Withdraw a player. A round robin waits for those who have only left, so it removes them."""
+
+    def is_banned(other: str) -> bool:
+        return player_id(other) == player_id(name)
+
+    if ladder.status != "running":
+        return []
+    own = [entrant for entrant in ladder.entrants.values() if is_banned(entrant.name)]
+    if ladder.terms["schedule"] != "round_robin":
+        entered = (entrant for entrant in own if entrant.status == "entered")
+        return [{"type": "withdrew", "name": it.name, "reason": "left"} for it in entered]
+    allowed = ladder.terms["allowed"] or []
+    if not own and not ladder.roster and any(map(is_banned, allowed)):
+        return [{"type": "changed", "terms": {"allowed": [*filterfalse(is_banned, allowed)]}}]
+    present = (entrant for entrant in own if entrant.status != "removed")
+    return [{"type": "withdrew", "name": it.name, "reason": "removed"} for it in present]

@@ -1,0 +1,1 @@
+"""The limits on callers. Only the edge of the API uses them."""

@@ -1,0 +1,105 @@
+"""One request's account with the limits: it is admitted before its work, and charged after it."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from service.common.proposals import Proposal
+from service.common.stopwatch import Stopwatch
+from service.common.usage import Usage
+from service.errors import RequestError
+from service.limits.quotas import Payer, Quotas
+from service.limits.stored_bytes import StoredBytes
+from service.limits.time_shares import TimeShares
+from service.storage.counters import Budget
+
+T = TypeVar("T")
+
+_WORK_A_REQUEST = 30
+_BYTES_A_REQUEST = 10_000
+_FREE_PLAY_SECONDS = 0.005
+"""So much of each request that is needed for play is not paid for, so ordinary play never rests."""
+_FRAMEWORK_SECONDS = 0.0004
+"""What gunicorn and Flask take for any request, which no stopwatch sees."""
+_STREAM_SECONDS = 0.01
+"""A stream pays, and rests if it must, each time that it has used so much."""
+
+
+@dataclass(frozen=True)
+class Limiters:
+    quotas: Quotas
+    stored: StoredBytes
+    shares: TimeShares
+
+
+class Meter:
+    """Reading shares its address's time. Play has its player's own, so it waits for nobody else."""
+
+    def __init__(self, limiters: Limiters, payer: Payer) -> None:
+        self._quotas, self._stored, self._shares = limiters.quotas, limiters.stored, limiters.shares
+        self._payer = payer
+        self._who = payer.player.id if payer.is_play and payer.player else payer.address
+        self._free_seconds = _FREE_PLAY_SECONDS if payer.is_play else -_FRAMEWORK_SECONDS
+
+    def admit_request(self, cost: int) -> None:
+        self._quotas.spend_requests(self._payer, cost)
+
+    def admit_move(self) -> None:
+        self._stored.check(self._payer.address, is_move=True)
+        self._shares.note_move()
+
+    def carry_out(self, proposal: Proposal[T]) -> T:
+        """Carry out a proposal, unless what it adds is over a limit."""
+        if proposal.adds:
+            self._stored.check(self._payer.address, is_move=False)
+            self._quotas.admit(self._payer, proposal)
+        return proposal.carry_out()
+
+    def bot_budget(self) -> Budget:
+        return self._quotas.bot_budget(self._payer)
+
+    def must_rest(self) -> bool:
+        return self._shares.must_rest(self._who)
+
+    @contextmanager
+    def slot(self, who: str | None = None, *, may_refuse: bool = True) -> Iterator[None]:
+        """Wait for a slot of processor time, and then pay for it: as the caller, or as `who`."""
+        who, stopwatch = who or self._who, Stopwatch()
+        deposit = self._shares.wait(who, may_refuse=may_refuse)
+        try:
+            with stopwatch:
+                yield
+        finally:
+            self._shares.pay(who, stopwatch.seconds - self._free_seconds, deposit)
+            self._free_seconds = max(self._free_seconds - stopwatch.seconds, 0)
+
+    def charge(self, usage: Usage, answer_bytes: int = 0) -> None:
+        self._stored.charge(self._payer.address, usage.stored_bytes)
+        cost = usage.work // _WORK_A_REQUEST + answer_bytes // _BYTES_A_REQUEST
+        self._quotas.charge_requests(self._payer, cost)
+
+    def paced(self, chunks: Generator[T, None, None]) -> Generator[T, None, None]:
+        """Charge for a streamed answer as it is made. It may have to wait, but is not refused."""
+        stopwatch = Stopwatch()
+        with closing(chunks):
+            while True:
+                with Usage() as usage, stopwatch:
+                    chunk = next(chunks, None)
+                if chunk is None:
+                    return
+                yield chunk
+                self.charge(usage)
+                if stopwatch.seconds >= _STREAM_SECONDS:
+                    self._shares.pay(self._who, stopwatch.seconds)
+                    self._shares.pay(self._who, 0, self._shares.wait(self._who, may_refuse=False))
+                    stopwatch.seconds = 0
+
+    def wait_for_request(self) -> None:
+        """Count one request. At the limit, wait instead of refusing."""
+        while True:
+            try:
+                return self.admit_request(1)
+            except RequestError as refusal:
+                time.sleep(refusal.retry_after or 1)
