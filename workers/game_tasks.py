@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from service.common.announcements import Announcements
-from service.news import GamesEnded
+from service.announcements import Announcements, GamesEnded
 from service.storage.games import GameRepository
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Task

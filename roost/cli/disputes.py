@@ -7,7 +7,7 @@ from domain.log.schema import validation_error
 from roost.cli import _store
 from roost.cli._dispute_text import print_disputes
 from service.bootstrap import Service
-from service.disputes.report import Dispute, Verdict, reports
+from service.disputes.report import Dispute, DisputeOutcome, reports
 from service.errors import CorruptLog
 
 
@@ -27,7 +27,7 @@ def command(
     store: _store.StoreFlags,
 ) -> None:
     """List the open disputes; or show the one of that ID, or close it."""
-    verdicts: dict[Verdict, str | None] = {"upheld": uphold, "rejected": reject}
+    verdicts: dict[DisputeOutcome, str | None] = {"upheld": uphold, "rejected": reject}
     rulings = {status: reason for status, reason in verdicts.items() if reason is not None}
     if rulings and (
         len(rulings) > 1 or not dispute_id or not all(map(str.strip, rulings.values()))

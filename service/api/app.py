@@ -3,15 +3,16 @@
 from flask import Flask
 
 from service.api import hooks
-from service.api.edge import Edge, EdgeParts
+from service.api.edge import Edge
 from service.api.event_source import ask_to_retry
 from service.api.pages import pages
 from service.api.problems import handle_error
 from service.api.routes import BLUEPRINTS
 from service.api.routing import EDGE, TextConverter
+from service.bootstrap import Service
 
 
-def create_app(service: EdgeParts) -> Flask:
+def create_app(service: Service) -> Flask:
     app = Flask("roost", static_folder=None)
     app.url_map.merge_slashes = False
     app.url_map.converters["text"] = TextConverter

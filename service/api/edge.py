@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import orjson
 from flask import Response, request
@@ -19,16 +19,14 @@ from service.api.hooks import current_trace
 from service.api.routing import Nothing, Route
 from service.api.streaming import OpenStreams
 from service.api.uploads import Uploads
-from service.api.use_cases import UseCases
+from service.bootstrap import Service
 from service.common.proposals import Proposal
 from service.common.usage import Usage
 from service.errors import RequestError, invalid
 from service.ladders.writer import no_such_ladder
-from service.limits.meter import Limiters, Meter
+from service.limits.meter import Meter
 from service.limits.quotas import Payer
 from service.players.caller import Caller, Player
-from service.presenting.presenter import Presenter
-from service.settings import Settings
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.ids import is_id
 
@@ -36,14 +34,8 @@ _KEY = re.compile(r".{1,255}")
 _NO_STORE = [("Cache-Control", "no-store")]
 
 
-class EdgeParts(UseCases, Protocol):
-    settings: Settings
-    limiters: Limiters
-    presenter: Presenter
-
-
 class Edge:
-    def __init__(self, service: EdgeParts) -> None:
+    def __init__(self, service: Service) -> None:
         self._service = service
         self._open_streams = OpenStreams(service.settings)
         self._uploads = Uploads()

@@ -10,6 +10,8 @@ from typing import Any, Literal, TypedDict, TypeVar
 from flask import Blueprint, Response, current_app
 from werkzeug.routing import BaseConverter
 
+from service.errors import Code
+
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 EDGE = "roost.edge"
@@ -56,8 +58,8 @@ class Route:
     """
     cost: int = 1
     """How many requests it counts as. With 0, the route works without the store."""
-    errors: tuple[int, ...] = ()
-    """The statuses of its own errors, beside those that all routes of its kind have."""
+    errors: tuple[Code, ...] = ()
+    """Its own errors, the most usual first. Those that all routes of its kind have are left out."""
     examples: Mapping[str, Any] = field(default_factory=dict)
 
     @property

@@ -1,7 +1,8 @@
 """Filing, reading and closing disputes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from domain.ladders.records import Judge
 from service.common.checks import check_seq
@@ -10,28 +11,25 @@ from service.disputes.report import (
     Dispute,
     DisputedGame,
     DisputedGames,
+    DisputeOutcome,
     Filing,
     NewlyFiled,
-    Verdict,
     reports,
 )
 from service.errors import RequestError, StoreUnavailable
 from service.games.access import require_access
 from service.players.caller import Caller
-from service.storage.clock import Clock
 from service.storage.disputes import DisputeLog, DisputeRecord, DisputeRepository
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.optimistic import load_decide_append
-from service.storage.tasks import Due, Task
 
 
 @dataclass(frozen=True)
 class Disputes:
     disputes: DisputeRepository
     games: GameRepository
-    clock: Clock
 
     def file(
         self, game_id: str, caller: Caller, seq: int | None, reason: str
@@ -58,7 +56,7 @@ class Disputes:
             }
 
         def file() -> NewlyFiled:
-            self._update(game_id, decide)
+            self.disputes.update(game_id, decide)
             disputes = self.disputes.load(game_id)
             filed = _filed_by(disputes, request)
             if filed is None:
@@ -71,7 +69,9 @@ class Disputes:
         own = sum(record["name"] == player.name for record in earlier.filed.values())
         return Proposal(["dispute"] if decide(earlier) else [], file, own)
 
-    def close(self, dispute_id: str, status: Verdict, ruling: str, by: Judge = "operator") -> None:
+    def close(
+        self, dispute_id: str, status: DisputeOutcome, ruling: str, by: Judge = "operator"
+    ) -> None:
         """Record a ruling. A ladder publishes it, and voids the game if the dispute is upheld."""
 
         def decide(disputes: DisputeLog) -> DisputeRecord | None:
@@ -92,7 +92,7 @@ class Disputes:
                 "forbidden", f"that dispute was {closed['status']} at {closed['at']}"
             )
 
-        self._update(_game_id_of(dispute_id), decide)
+        self.disputes.update(_game_id_of(dispute_id), decide)
 
     def of_game(self, log: GameLog) -> DisputedGame:
         """Return a game's disputes, to be reported on with its log as it is now."""
@@ -114,31 +114,8 @@ class Disputes:
 
     def reindex(self, game_id: str) -> None:
         """Write again all that derives from a game's disputes."""
-        load_decide_append(
-            lambda: self.disputes.load(game_id), lambda log: log, self._save, "this game's disputes"
-        )
-
-    def _update(self, game_id: str, decide: Callable[[DisputeLog], DisputeRecord | None]) -> None:
-        def add_record(log: DisputeLog) -> DisputeLog:
-            if record := decide(log):
-                log.add(record)
-            return log
-
-        load_decide_append(
-            lambda: self.disputes.load(game_id),
-            add_record,
-            lambda log: not log.unsaved or self._save(log),
-            "this game's disputes",
-        )
-
-    def _save(self, log: DisputeLog) -> bool:
-        telling = Due(rulings_task(log.game_id), self.clock.ms())
-        return self.disputes.save(log, [telling] if log.closed else [])
-
-
-def rulings_task(game_id: str) -> Task:
-    """Return the task of telling a game's ladder of the rulings on its disputes."""
-    return Task("ladders", "disputes", game_id)
+        load, save = partial(self.disputes.load, game_id), self.disputes.save
+        load_decide_append(load, lambda log: log, save, "this game's disputes")
 
 
 def _filed_by(disputes: DisputeLog, request: RequestFingerprint) -> DisputeRecord | None:

@@ -13,7 +13,7 @@ from service.players.aliases import NO_ALIASES, Aliases
 from service.signing.statements import LateNote
 from service.storage.game_log import GameLog
 
-Verdict = Literal["upheld", "rejected"]
+DisputeOutcome = Literal["upheld", "rejected"]
 
 _CONTEXT_EVENTS = 6
 
@@ -60,7 +60,7 @@ class DisputeSummary(TypedDict):
     seq: int
     reason: str
     filed_at: Timestamp
-    status: Literal["open", Verdict]
+    status: Literal["open", DisputeOutcome]
     ruling: str | None
     closed_at: Timestamp | None
 

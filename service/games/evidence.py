@@ -12,9 +12,8 @@ from service.replays import replay_of
 from service.signing.keyring import Keyring
 from service.signing.statements import EvidenceFile, LateNote
 from service.storage.audits import AuditRepository
-from service.storage.disputes import DisputeLog, DisputeRepository
+from service.storage.disputes import DisputeLog, DisputeRecord, DisputeRepository
 from service.storage.game_log import GameLog
-from service.storage.optimistic import load_decide_append
 
 
 @dataclass(frozen=True)
@@ -31,20 +30,13 @@ class GameEvidence:
             return None
         game_id = log.table.id
 
-        def add_note(records: DisputeLog) -> DisputeLog:
-            if (seat, step) not in records.late:
-                facts = {"game": game_id, "seat": seat, "step": step, "arrived": arrived}
-                records.add({"type": "late", "note": self.keyring.signer.sign("late", facts)})
-            return records
+        def new_note(records: DisputeLog) -> DisputeRecord | None:
+            facts = {"game": game_id, "seat": seat, "step": step, "arrived": arrived}
+            note = {"type": "late", "note": self.keyring.signer.sign("late", facts)}
+            return None if (seat, step) in records.late else note
 
-        records = load_decide_append(
-            lambda: self.disputes.load(game_id),
-            add_note,
-            lambda records: not records.unsaved or self.disputes.save(records, []),
-            "this game's disputes",
-        )
-        note: LateNote = records.late[seat, step]
-        return note
+        self.disputes.update(game_id, new_note)
+        return self.disputes.load(game_id).late.get((seat, step))
 
     def file(self, log: GameLog) -> EvidenceFile:
         """Return a finished game's statements and late notes, signed."""

@@ -1,6 +1,6 @@
 """Looking back: a player's record, and the replays that a search matches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -8,9 +8,9 @@ from typing import NamedTuple
 from domain.bots import HOUSE_BOTS
 from domain.errors import TooNew
 from domain.ladders.views import LadderSummary
+from domain.table.views import Summary
 from service.errors import CorruptLog, RequestError
 from service.games.evidence import GameEvidence
-from service.games.results import Found
 from service.replays import as_text
 from service.storage.game_index import GameIndex
 from service.storage.game_search import GameSearch
@@ -18,7 +18,7 @@ from service.storage.games import GameRepository
 from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository
 from service.storage.players import PlayerRepository
-from service.storage.win_counts import Records
+from service.storage.win_counts import WinCountsByLadder
 
 _MOST_LADDERS = 100
 
@@ -29,14 +29,15 @@ class Career(NamedTuple):
     name: str
     bot: bool
     house: bool
-    records: Records
+    records: WinCountsByLadder
     ladders: list[LadderSummary]
 
 
 class Replays(NamedTuple):
     """Finished games, and the function that gives a game's lines of JSON from its id."""
 
-    found: Found
+    games: Iterable[Summary]
+    is_public: bool
     lines_of: Callable[[str], bytes]
 
 
@@ -65,7 +66,7 @@ class History:
         """Return the finished games that match, newest first."""
         wanted = search.status in (None, "finished")
         games = self.index.matching(search._replace(status="finished"), before) if wanted else ()
-        return Replays(Found(games, not search.takes_private), partial(self._lines, with_evidence))
+        return Replays(games, not search.takes_private, partial(self._lines, with_evidence))
 
     def _lines(self, with_evidence: bool, game_id: str) -> bytes:
         try:

@@ -10,6 +10,7 @@ from domain.log.events import Place
 from domain.log.randomness import SEED_BYTES
 from domain.table.creation import created_event
 from domain.table.referee import Referee
+from service.announcements import PlayerBanned
 from service.common.proposals import Addition, Proposal
 from service.errors import RequestError, invalid
 from service.games.access import require_access
@@ -18,7 +19,6 @@ from service.games.receipt_proofs import lobby_events, seatings_of
 from service.games.results import GameAt
 from service.games.statements import SignedRequest
 from service.games.writer import GameWriter, Outcome
-from service.news import PlayerBanned
 from service.players.accounts import Accounts
 from service.players.caller import Caller
 from service.storage.clock import Clock

@@ -9,7 +9,7 @@ from service.common.checks import check_seq
 from service.errors import RequestError
 from service.games.access import is_member, require_access
 from service.games.open_tables import OpenTables
-from service.games.results import EventRange, Found, FoundPage, GameAt
+from service.games.results import EventRange, Found, GameAt
 from service.players.caller import Caller, Player
 from service.storage.clock import Clock
 from service.storage.game_index import GameIndex
@@ -60,9 +60,9 @@ class GameQueries:
         check_seq("after", after, log.table.seq)
         return EventRange(log, after, limit)
 
-    def search(self, search: GameSearch, limit: int, cursor: str | None) -> FoundPage:
+    def search(self, search: GameSearch, limit: int, cursor: str | None) -> Found:
         games = self.index.matching(search, cursor, limit + 1)
-        return FoundPage(Found(games, not search.takes_private, limit))
+        return Found(games, not search.takes_private, limit, is_paged=True)
 
     def is_playing(self, game_id: str, player: Player) -> bool:
         """Say, without loading it, whether a player sits in a game that is on or has just ended."""
@@ -86,4 +86,4 @@ class GameQueries:
     def hosted(self, player: Player) -> Found:
         """Return the unfinished games that a player created."""
         ids = self.index.unfinished_ids("hosted", player.name, _MOST_OWN_GAMES)
-        return Found(self.index.summaries(ids), is_public=False)
+        return Found(self.index.summaries(ids), is_public=False, limit=len(ids))

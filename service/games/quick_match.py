@@ -13,12 +13,12 @@ from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
+from service.announcements import PlayerBanned
 from service.common.proposals import Addition, Proposal
 from service.errors import invalid
 from service.games.queries import GameQueries
 from service.games.results import GameAt
 from service.games.writer import GameWriter
-from service.news import PlayerBanned
 from service.players.caller import Caller
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog

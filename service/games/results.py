@@ -34,10 +34,5 @@ class Found(NamedTuple):
 
     games: Iterable[Summary]
     is_public: bool  # otherwise the caller has asked for their own games, or for a ladder's
-    limit: int | None = None
-
-
-class FoundPage(NamedTuple):
-    """The same, shown as a page with a cursor."""
-
-    found: Found
+    limit: int
+    is_paged: bool = False  # shown with the cursor of the next page

@@ -9,8 +9,8 @@ from domain.ladders.state import Ladder
 from domain.log.schema import Between
 from domain.log.timestamps import Timestamp
 from domain.table.state import Table
-from service.disputes.commands import Disputes, rulings_task
-from service.disputes.report import DisputedGames, Verdict
+from service.disputes.commands import Disputes
+from service.disputes.report import DisputedGames, DisputeOutcome
 from service.errors import RequestError, invalid
 from service.ladders.commands import require_creator
 from service.ladders.writer import LadderWriter, require_ladder
@@ -18,7 +18,6 @@ from service.players.caller import Caller
 from service.storage.disputes import DisputeLog, DisputeRepository
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
-from service.storage.tasks import Due
 
 _GAMES_A_PAGE = 10
 
@@ -27,7 +26,7 @@ class NewRuling(TypedDict):
     """`ruling` gives your reasons, which anyone may read. An upheld dispute voids its game."""
 
     dispute: Annotated[str, Between(1, 64)]
-    status: Verdict
+    status: DisputeOutcome
     ruling: Annotated[str, Between(1, 2000)]
 
 
@@ -96,7 +95,7 @@ class LadderRulings:
         if ladder_id := table.created["ladder"]:
             self.writer.update(ladder_id, lambda ladder: _new_records(ladder, table, disputes))
         # If another ruling has come meanwhile, this writes nothing and the task stays due.
-        self.dispute_logs.save(disputes, [Due(rulings_task(table.id), None)])
+        self.dispute_logs.save(disputes, is_told=True)
 
     def _hosted_by(self, ladder_id: str, caller: Caller, action: str) -> Ladder:
         ladder = require_ladder(self.ladders, ladder_id).ladder

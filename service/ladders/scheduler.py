@@ -13,10 +13,10 @@ from domain.ladders.records import Record
 from domain.ladders.state import Ladder
 from domain.ladders.tables import table_options, table_places
 from domain.log.timestamps import to_millis
+from service.announcements import GamesEnded
 from service.games.writer import GameWriter
 from service.ladders.budgets import BotBudgets
 from service.ladders.writer import LadderWriter, pairing_task, require_ladder
-from service.news import GamesEnded
 from service.storage.capacity import Capacity
 from service.storage.clock import Clock
 from service.storage.faults import FaultRepository

@@ -9,9 +9,9 @@ from domain.errors import TooNew
 from domain.ladders.outcomes import records_for_discard
 from domain.ladders.records import Record
 from domain.ladders.state import Ladder
+from service.announcements import GameDiscarded, PlayerBanned
 from service.errors import CorruptLog
 from service.ladders.writer import LadderWriter
-from service.news import GameDiscarded, PlayerBanned
 from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository
 from service.storage.rebuilder import Rebuilder

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from service.common.announcements import Announcements
+from service.announcements import AccessChanged, Announcements, PlayerBanned
 from service.errors import RequestError
 from service.ladders.commands import LadderCommands
 from service.ladders.writer import require_ladder
-from service.news import AccessChanged, PlayerBanned
 from service.players.accounts import TOKEN_CACHE_SECONDS, Accounts
 from service.players.tokens import new_token, token_hash
 from service.storage.admin_log import CACHE_SECONDS, ActType, AdminLog

@@ -9,9 +9,8 @@ import time
 from dataclasses import dataclass
 
 from domain.table.state import Table
-from service.common.announcements import Announcements
+from service.announcements import Announcements, GameDiscarded
 from service.errors import StartupError
-from service.news import GameDiscarded
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
 from service.storage.optimistic import load_decide_append

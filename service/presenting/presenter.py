@@ -4,10 +4,10 @@ A route returns results, alone or in dicts and lists. A result cannot be encoded
 reaches a caller only through here, where secrets, aliases, hiding and `voided` are seen to.
 """
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import Any, NamedTuple
 
 from domain.ladders.state import Ladder
@@ -16,7 +16,7 @@ from domain.table.views import Summary
 from service.disputes.report import DisputedGames, Filing, NewlyFiled, reports
 from service.disputes.report import summary_of as dispute_summary_of
 from service.games.history import Career, Replays
-from service.games.results import Commitment, EventRange, Found, FoundPage, GameAt
+from service.games.results import Commitment, EventRange, Found, GameAt
 from service.games.writer import Outcome
 from service.ladders.commands import EntryIn
 from service.ladders.detail import shown_summary
@@ -35,6 +35,10 @@ class Signed(NamedTuple):
     """A part of a signed log. It must stay as it is, so it keeps the real names."""
 
     content: Any
+
+
+class AllAliases:
+    """Each banned player's alias, by the hex SHA-256 of their name."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,9 @@ class Presenter:
                 return list(map(build, value))
             case Signed(content):
                 return content
+            case AllAliases():
+                by_name = visibility.aliases().by_name.items()
+                return {hashlib.sha256(name.encode()).hexdigest(): it for name, it in by_name}
 
             case Outcome(log, table, events):
                 shown = build(GameAt(log, table))
@@ -81,16 +88,12 @@ class Presenter:
                 return games.commitment_of(log, caller, self.keyring.signer)
             case EventRange():
                 return games.events_of(value, caller)
-            case Found(limit=limit):
-                found = list(islice(self._visible(caller, value), limit))
+            case Found(limit=limit, is_paged=is_paged):
+                found, following = first_page(self._visible(caller, value), limit)
                 shown_games += found
-                return found
-            case FoundPage(Found(limit=int(limit)) as wanted):
-                found, following = first_page(self._visible(caller, wanted), limit)
-                shown_games += found
-                return {"games": found, "next": following}
-            case Replays(wanted, lines_of):
-                return (lines_of(game["id"]) for game in self._visible(caller, wanted))
+                return {"games": found, "next": following} if is_paged else found
+            case Replays(lines_of=lines_of):
+                return (lines_of(game["id"]) for game in self._visible(caller, value))
             case Career():
                 is_public = partial(visibility.may_see_ladder, None)
                 return profiles.profile_of(value, visibility.aliases(), is_public)
@@ -123,7 +126,7 @@ class Presenter:
                 return [it for each in all_disputed for it in reports(each, visibility.aliases())]
         raise TypeError(f"nothing says how a {type(value).__name__} is shown")
 
-    def _visible(self, caller: Caller, found: Found) -> Iterator[Summary]:
+    def _visible(self, caller: Caller, found: Found | Replays) -> Iterator[Summary]:
         viewer = None if found.is_public else caller.player
         for game in found.games:
             if self.visibility.may_see_game(viewer, game):

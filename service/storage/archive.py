@@ -14,7 +14,7 @@ from service.storage.game_search import GameSearch
 from service.storage.redis import archive_marks
 from service.storage.redis.backfill import backfill
 from service.storage.redis.connection import Database
-from service.storage.win_counts import Records
+from service.storage.win_counts import WinCountsByLadder
 
 if TYPE_CHECKING:
     from service.storage.sql.session import Session
@@ -66,7 +66,9 @@ class Archive:
             return []
         return self._run(lambda sql, name: sql.matching(name, search, before, most))
 
-    def records(self, player_id: str, game_ids: Sequence[str]) -> tuple[Records, set[str]]:
+    def records(
+        self, player_id: str, game_ids: Sequence[str]
+    ) -> tuple[WinCountsByLadder, set[str]]:
         """Return a player's records, and those of `game_ids` that they count."""
         if not self._has_any():
             return {}, set()

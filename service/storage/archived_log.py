@@ -14,7 +14,7 @@ import orjson
 from domain.log.chain import NO_HASH, event_hash
 from service.common.offload import with_pauses
 from service.storage.redis.game_codec import secrets_of
-from service.storage.redis.streams import Entry
+from service.storage.redis.streams import StreamEntry
 
 _HASH, _EVENT = 1, 3  # places among an entry's fields
 
@@ -25,7 +25,7 @@ class ArchivedLog(NamedTuple):
     entries: bytes  # from `pack`
 
 
-def pack(entries: Sequence[Entry]) -> bytes:
+def pack(entries: Sequence[StreamEntry]) -> bytes:
     """Return zlib of: two counts, each entry's seq and number of fields, their lengths, the fields.
 
     Numbers have 32 bits. Hashes would be half of the size, so one that can be computed again is
@@ -46,7 +46,7 @@ def pack(entries: Sequence[Entry]) -> bytes:
     return zlib.compress(struct.pack(f">{len(numbers)}I", *numbers) + b"".join(fields), 9)
 
 
-def unpack(packed: bytes) -> list[Entry]:
+def unpack(packed: bytes) -> list[StreamEntry]:
     """Undo `pack`. This fails if the value is damaged: zlib has a checksum."""
     raw = zlib.decompress(packed)
     count, field_count = struct.unpack_from(">2I", raw)
@@ -54,7 +54,9 @@ def unpack(packed: bytes) -> list[Entry]:
     ends = accumulate(numbers[2 * count :], initial=8 + 4 * len(numbers))
     fields = [raw[start:end] for start, end in pairwise(ends)]
     spans = pairwise(accumulate(numbers[count : 2 * count], initial=0))
-    entries = [Entry(seq, fields[a:b]) for seq, (a, b) in zip(numbers[:count], spans, strict=True)]
+    entries = [
+        StreamEntry(seq, fields[a:b]) for seq, (a, b) in zip(numbers[:count], spans, strict=True)
+    ]
     seed, previous = secrets_of(entries[0]).seed, NO_HASH
     for entry in with_pauses(entries):
         entry.fields[_HASH] = entry.fields[_HASH] or _hash_of(entry, seed, previous)
@@ -62,6 +64,6 @@ def unpack(packed: bytes) -> list[Entry]:
     return entries
 
 
-def _hash_of(entry: Entry, seed: bytes, previous: str) -> bytes:
+def _hash_of(entry: StreamEntry, seed: bytes, previous: str) -> bytes:
     kind, at, data = orjson.loads(entry.fields[_EVENT])
     return bytes.fromhex(event_hash(seed, previous, entry.seq, kind, at, data))

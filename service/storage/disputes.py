@@ -3,7 +3,7 @@
 The notes of a game's late moves are records of that log too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import compress
@@ -12,9 +12,10 @@ from typing import Any
 from service.errors import CorruptLog
 from service.storage.clock import Clock
 from service.storage.ids import is_id
+from service.storage.optimistic import load_decide_append
 from service.storage.redis import due_sets, indexes, journal, keys
 from service.storage.redis.connection import Database
-from service.storage.tasks import Due
+from service.storage.tasks import Due, Task
 from service.storage.version import Version
 
 DisputeRecord = dict[str, Any]
@@ -64,8 +65,26 @@ class DisputeRepository:
                     log.apply(record)
         return log
 
-    def save(self, log: DisputeLog, schedule: Sequence[Due]) -> bool:
-        """Store the new records and index the game. Return False if the log has moved on since."""
+    def update(self, game_id: str, decide: Callable[[DisputeLog], DisputeRecord | None]) -> None:
+        """Append the record that `decide` gives, if any. It may be called again, on a newer log."""
+
+        def add_record(log: DisputeLog) -> DisputeLog:
+            if record := decide(log):
+                log.add(record)
+            return log
+
+        def save(log: DisputeLog) -> bool:
+            return not log.unsaved or self.save(log)
+
+        load_decide_append(lambda: self.load(game_id), add_record, save, "this game's disputes")
+
+    def save(self, log: DisputeLog, *, is_told: bool = False) -> bool:
+        """Store the new records and index the game. Return False if the log has moved on since.
+
+        Until it `is_told`, a task is due to tell the game's ladder of the rulings.
+        """
+        at = self._clock.ms() if log.closed and not is_told else None
+        schedule = [Due(Task("ladders", "disputes", log.game_id), at)]
         names = {keys.DISPUTED_INDEX} if log.filed else set()
         names |= {keys.filer_index(record["name"]) for record in log.filed.values()}
         if len(log.filed) > len(log.closed):

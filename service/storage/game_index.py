@@ -8,11 +8,11 @@ from domain.games.registry import GAMES
 from domain.table.state import Status
 from domain.table.views import Summary
 from service.storage.archive import Archive
-from service.storage.game_search import GameSearch, parts_in
+from service.storage.game_search import GameSearch, participations
 from service.storage.ids import is_id, player_id
 from service.storage.redis import indexes, keys
 from service.storage.redis.connection import Database
-from service.storage.win_counts import Records, WinCounts
+from service.storage.win_counts import WinCounts, WinCountsByLadder
 
 Role = Literal["hosted", "seated", "invited"]
 """What a player is to an unfinished game: its creator, in a seat, or with a seat reserved."""
@@ -43,14 +43,14 @@ class GameIndex:
                 return
             before, at_once = newest[-1], max(at_once, _IDS_A_READ)
 
-    def records(self, name: str) -> Records:
+    def records(self, name: str) -> WinCountsByLadder:
         """Count a player's public games, by kind and ladder."""
         player, live = player_id(name), {}
         for game in self._in_redis(GameSearch(player=name), None, _IDS_A_READ):
             live[game["id"]] = (
                 game["game"],
                 game["ladder"],
-                WinCounts.of(game, parts_in(game)[player]),
+                WinCounts.of(game, participations(game)[player]),
             )
         records, counted = self._archive.records(player, list(live))
         for game_id, (kind, ladder, record) in live.items():

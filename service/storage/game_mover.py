@@ -13,7 +13,7 @@ from service.storage.game_log import GameLog
 from service.storage.redis import archive_marks, derived, game_codec, keys, streams
 from service.storage.redis.compaction import compact_if_bloated
 from service.storage.redis.connection import Database
-from service.storage.redis.streams import Entry
+from service.storage.redis.streams import StreamEntry
 
 _COMPACTION_SECONDS = 10
 
@@ -57,7 +57,7 @@ class GameMover:
             streams.write(self._db, keys.stream("game", game_id), b"", [("DEL", key)])
 
 
-def _check_copy(game_id: str, copy: ArchivedLog | None, original: list[Entry]) -> None:
+def _check_copy(game_id: str, copy: ArchivedLog | None, original: list[StreamEntry]) -> None:
     with game_codec.reporting_damage(game_id):
         entries = archived_log.unpack(copy.entries) if copy else []
     if entries != original:

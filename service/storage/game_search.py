@@ -14,7 +14,7 @@ _SLACK_MS = 60_000
 """How far a game's time in searches may be from the time in its id."""
 
 
-class Part(NamedTuple):
+class Participation(NamedTuple):
     """What one name had to do with a game. A house bot can have several seats."""
 
     seats: int
@@ -26,7 +26,7 @@ class Condition(NamedTuple):
     """The player with this id must have had at least this part."""
 
     player: str
-    part: Part
+    part: Participation
 
 
 class GameSearch(NamedTuple):
@@ -66,7 +66,7 @@ class GameSearch(NamedTuple):
         # Nobody is their own opponent, but a house bot can sit opposite a copy of itself.
         twice = opponent if opponent == (player or winner or loser) else None
         return [
-            Condition(each, Part(2 if each == twice else 1, each == winner, each == loser))
+            Condition(each, Participation(2 if each == twice else 1, each == winner, each == loser))
             for each in dict.fromkeys(map(player_id, self.names()))
         ]
 
@@ -77,7 +77,7 @@ class GameSearch(NamedTuple):
         return low, min(high, before or high)
 
     def matches(self, game: Summary) -> bool:
-        at, parts = search_time(game), parts_in(game)
+        at, parts = search_time(game), participations(game)
         return (
             (not game["options"]["private"] or self.takes_private)
             and (not self.games or game["game"] in self.games)
@@ -102,13 +102,13 @@ def search_time(game: Summary) -> int:
     return min(max(to_millis(game["created_at"]), claimed - _SLACK_MS + 1), claimed + _SLACK_MS)
 
 
-def parts_in(game: Summary) -> dict[str, Part]:
+def participations(game: Summary) -> dict[str, Participation]:
     """Return the part of everyone who has a seat, or one reserved, by player id."""
     winners = game["result"]["winners"] if game["result"] else []
     named = [(player_id(seat["name"]), seat["seat"]) for seat in game["seats"] if seat["name"]]
     seats = Counter(player for player, _ in named)
     wins = Counter(player for player, seat in named if seat in winners)
     return {
-        player: Part(count, wins[player] > 0, bool(winners) and wins[player] < count)
+        player: Participation(count, wins[player] > 0, bool(winners) and wins[player] < count)
         for player, count in seats.items()
     }

@@ -20,7 +20,7 @@ from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog, Secrets, encode
 from service.storage.ids import is_id
 from service.storage.redis import archive_marks, derived, due_sets, game_codec, keys, streams
-from service.storage.redis.connection import Command, Database
+from service.storage.redis.connection import Database, RedisCommand
 from service.storage.tasks import Due
 
 _CACHED_EVENTS = 200_000
@@ -44,7 +44,7 @@ class _Tail(NamedTuple):
 
     log: GameLog | None
     known: Table | None
-    entries: list[streams.Entry]
+    entries: list[streams.StreamEntry]
 
 
 class GameRepository:
@@ -197,7 +197,7 @@ class GameRepository:
         log.audited = stored.audited or log.audited
         return log
 
-    def _write_if_new(self, game_id: str, commands: Sequence[Command]) -> bool:
+    def _write_if_new(self, game_id: str, commands: Sequence[RedisCommand]) -> bool:
         """Run `commands` if neither Redis nor the archive has a game of this id."""
         stream, condition = keys.stream("game", game_id), archive_marks.if_above_mark(game_id)
         while not streams.write(self._db, stream, b"", [condition, *commands]):
@@ -214,11 +214,11 @@ def _head(table: Table) -> bytes:
     return bytes.fromhex(table.hash)
 
 
-def _has_no_news(known: Table, entries: Sequence[streams.Entry]) -> bool:
+def _has_no_news(known: Table, entries: Sequence[streams.StreamEntry]) -> bool:
     return len(entries) == 1 and entries[0].fields[1:2] == [_head(known)]
 
 
-def _derived(before: Table | None, after: Table, schedule: Sequence[Due]) -> list[Command]:
+def _derived(before: Table | None, after: Table, schedule: Sequence[Due]) -> list[RedisCommand]:
     return [
         *due_sets.commands(schedule, to_millis(after.at)),
         *derived.index_game(before, after),

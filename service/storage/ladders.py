@@ -18,7 +18,7 @@ from service.storage.clock import Clock
 from service.storage.counters import Budget
 from service.storage.ids import is_id
 from service.storage.redis import derived, due_sets, indexes, journal, keys, streams
-from service.storage.redis.connection import Command, Database
+from service.storage.redis.connection import Database, RedisCommand
 from service.storage.tasks import Due
 from service.storage.version import Version
 
@@ -141,7 +141,7 @@ def _as_served(version: Version, record: dict[str, Any]) -> dict[str, Any]:
     return {"seq": version.seq, **record}
 
 
-def _store_secrets(ladder_id: str, secrets: LadderSecrets | None) -> list[Command]:
+def _store_secrets(ladder_id: str, secrets: LadderSecrets | None) -> list[RedisCommand]:
     key = keys.ladder_secrets(ladder_id)
     return [("HSET", key, name, orjson.dumps(value)) for name, value in (secrets or {}).items()]
 

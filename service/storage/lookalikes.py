@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from service.storage.ids import player_id
 from service.storage.redis import keys
-from service.storage.redis.connection import Command, Database, Script
+from service.storage.redis.connection import Database, RedisCommand, Script
 
 _ASCII = "ascii"
 """The owner of every name in plain ASCII, so that two such names never clash."""
@@ -37,7 +37,7 @@ class LookalikeIndex:
 
     def add_taken(self, looks: Iterable[Look]) -> None:
         """Add names that players have already, even if they look alike."""
-        commands: list[Command] = [
+        commands: list[RedisCommand] = [
             ("HSETNX" if look.name.isascii() else "HSET", keys.LOOKALIKES, field, _owner(look))
             for look in looks
             for field in _fields(look)

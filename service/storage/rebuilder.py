@@ -13,7 +13,7 @@ from service.storage.clock import Clock
 from service.storage.ids import is_id
 from service.storage.ladders import LadderLog
 from service.storage.redis import derived, due_sets, keys, streams
-from service.storage.redis.connection import Command, Database, pages, scan
+from service.storage.redis.connection import Database, RedisCommand, pages, scan
 from service.storage.tasks import QUEUES, Due, Task
 
 _GAMES_A_BATCH = 200
@@ -58,7 +58,7 @@ class Rebuilder:
     def remove_game(self, table: Table) -> bool:
         """Delete an unfinished game and its entries. Return False if it has moved on since."""
         stream = keys.stream("game", table.id)
-        commands: list[Command] = [("DEL", stream), ("DEL", keys.faults(table.id))]
+        commands: list[RedisCommand] = [("DEL", stream), ("DEL", keys.faults(table.id))]
         for name, key, *_ in derived.index_game(None, table):
             commands.append(("ZREM", key, table.id) if name == "ZADD" else ("DEL", key))
         unscheduled = [Due(Task(queue, "game", table.id), None) for queue in QUEUES]
@@ -105,7 +105,7 @@ class Partition:
             if not self._db.call("EXISTS", keys.stream("ladder", orphan)):
                 streams.write(self._db, keys.stream("game", orphan), b"", removals)
 
-    def _replace(self, kind: str, some_id: str, head: bytes, commands: list[Command]) -> bool:
+    def _replace(self, kind: str, some_id: str, head: bytes, commands: list[RedisCommand]) -> bool:
         # An entry that stays is not removed first: in a migrating slot, an emptied key moves away.
         kept = {(c[1], str(c[-1]).encode()) for c in commands if c[0] == "ZADD"}
         stale = [removal for removal in self._removals.get(some_id, ()) if removal[1:] not in kept]
@@ -114,9 +114,9 @@ class Partition:
             self._removals.pop(some_id, None)
         return written
 
-    def _read_entries(self) -> dict[str, list[Command]]:
+    def _read_entries(self) -> dict[str, list[RedisCommand]]:
         """Return, by id, the commands that remove it from every index and due set that has it."""
-        removals: defaultdict[str, list[Command]] = defaultdict(list)
+        removals: defaultdict[str, list[RedisCommand]] = defaultdict(list)
         indexes = set(scan(self._db, keys.index(self._number, "*")))
         for key in (*indexes, *(keys.due(self._number, queue) for queue in QUEUES)):
             # In pages: one reply with a whole index would stall the store.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from domain.table.views import Summary
-from service.storage.game_search import Part
+from service.storage.game_search import Participation
 
 
 @dataclass
@@ -16,7 +16,7 @@ class WinCounts:
     lost: int = 0
 
     @classmethod
-    def of(cls, game: Summary, part: Part) -> "WinCounts":
+    def of(cls, game: Summary, part: Participation) -> "WinCounts":
         winners = len(game["result"]["winners"]) if game["result"] else 0
         return cls(int(winners > 0), int(part.won), int(part.won and winners > 1), int(part.lost))
 
@@ -25,5 +25,5 @@ class WinCounts:
             setattr(self, name, getattr(self, name) + count)
 
 
-Records = dict[tuple[str, str | None], WinCounts]
+WinCountsByLadder = dict[tuple[str, str | None], WinCounts]
 """One player's records, by kind of game and ladder."""

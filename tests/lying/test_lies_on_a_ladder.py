@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from roost.client import Client, Mismatch
-from service.news import GamesEnded
+from service.announcements import GamesEnded
 from tests.ladders.hosting import wait
 from tests.lying.ladders import Contest
 

@@ -29,27 +29,6 @@ _DETAILS: dict[Code, str] = {
     "unavailable": str(StoreUnavailable("it does not answer")),
 }
 
-_LEAVING: tuple[Code, ...] = ("not_seated", "forbidden", "illegal_move", "not_running", "stale")
-_OWN_CODES: dict[str, tuple[Code, ...]] = {
-    "register": ("forbidden", "name_taken"),
-    "join": ("forbidden", "seat_taken", "not_running", "stale"),
-    "leave": _LEAVING[:-1],
-    "leave_with_receipt": _LEAVING,
-    "cancel": ("forbidden", "illegal_move", "not_running"),
-    "rematch": ("not_seated", "not_finished"),
-    "snapshot": ("stale",),
-    "stream": ("stale",),
-    "command": ("not_seated", "forbidden", "stale", "not_your_turn", "illegal_move", "not_running"),
-    "replay": ("not_finished",),
-    "evidence": ("not_finished",),
-    "file_dispute": ("not_seated",),
-    "list_disputes": ("not_seated",),
-    "report_fault": ("not_seated", "forbidden", "not_running"),
-    "enter": ("forbidden", "not_running", "seat_taken"),
-    "edit_ladder": ("forbidden", "not_running"),
-}
-"""The 403s and 409s of each operation, the most usual first. Any other has `forbidden`."""
-
 
 def examples() -> dict[str, Any]:
     """Return an example of each error, by its code."""
@@ -75,7 +54,7 @@ def _example(code: Code) -> Any:
 
 
 def _statuses(route: Route) -> list[int]:
-    statuses = set(route.errors)
+    statuses = {STATUSES[code] for code in route.errors}
     if route.cost:
         statuses |= {401, 422, 429, 503}
     if "{" in route.path:
@@ -87,7 +66,7 @@ def _statuses(route: Route) -> list[int]:
 
 def _codes(route: Route, status: int) -> list[Code]:
     if status in (403, 409):
-        possible = _OWN_CODES.get(route.handler.__name__, ("forbidden",))
+        possible = route.errors
     else:
         possible = tuple(code for code in STATUSES if code != "key_reused" or route.takes_key)
     return [code for code in possible if STATUSES[code] == status]

@@ -12,7 +12,6 @@ from service.api.problems import ErrorReport, as_request_error, report_of
 from service.api.routes.play import PollSeconds, validated_command
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnyCommand, AnyCommandAnswer, AnySnapshot, Count, compose, list_of
-from service.api.use_cases import UseCases
 from service.errors import RequestError, StoreUnavailable, is_outage
 from service.games.commands import Command
 from service.games.game_feed import WentBack
@@ -21,6 +20,7 @@ from service.games.turn_feed import TurnFeed
 from service.games.writer import Outcome
 from service.players.caller import Caller
 from service.storage.fingerprint import RequestFingerprint
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Play", __name__)
 

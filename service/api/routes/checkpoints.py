@@ -9,9 +9,9 @@ from domain.ladders.merkle import MerkleTree
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive
-from service.api.use_cases import UseCases
 from service.errors import invalid
 from service.signing.checkpoints import signed_checkpoint, verifier_key
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)
 

@@ -8,13 +8,13 @@ from service.api.routes.ladders import LadderList
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive, compose
-from service.api.use_cases import UseCases
 from service.common.proposals import Proposal
 from service.disputes.report import Dispute
 from service.ladders.detail import LadderDetail
 from service.ladders.queries import FoundLadders
 from service.ladders.rulings import NewRuling, Ruling, RulingAt, Rulings
 from service.ladders.terms import LadderEdit
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -41,7 +41,7 @@ class Fault(TypedDict):
     LadderDetail,
     player=True,
     body=LadderEdit,
-    errors=(403, 409),
+    errors=("forbidden", "not_running"),
     cost=5,
     examples={"pause": {"paused": True}, "slow down": {"games_per_hour": 60}},
 )
@@ -61,7 +61,7 @@ def my_ladders(call: Call, uses: UseCases) -> FoundLadders:
     LadderDisputes,
     player=True,
     query=Cursor,
-    errors=(403,),
+    errors=("forbidden",),
     cost=5,
 )
 def ladder_disputes(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def ladder_disputes(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     player=True,
     body=NewRuling,
     repeatable=False,
-    errors=(403,),
+    errors=("forbidden",),
     cost=5,
     examples={"reject": {"dispute": "DISPUTE_ID", "status": "rejected", "ruling": "It was late."}},
 )
@@ -98,7 +98,7 @@ def ladder_rulings(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     body=Fault,
     priority="move",
     repeatable=False,
-    errors=(403, 409),
+    errors=("not_seated", "forbidden", "not_running"),
     examples={"at the first step": {"step": 1}},
 )
 def report_fault(call: Call, uses: UseCases, id: str) -> Fault:

@@ -6,10 +6,10 @@ from domain.log.schema import Between
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive
-from service.api.use_cases import UseCases
 from service.common.proposals import Proposal
 from service.disputes.report import Dispute, NewlyFiled
 from service.errors import invalid
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Audits", __name__)
 
@@ -31,7 +31,7 @@ class DisputeList(TypedDict):
     status=201,
     player=True,
     body=NewDispute,
-    errors=(403,),
+    errors=("not_seated",),
     cost=5,
     examples={"a timeout": {"seq": 2, "reason": "I moved in time."}},
 )
@@ -42,7 +42,9 @@ def file_dispute(call: Call, uses: UseCases, id: str) -> Proposal[NewlyFiled]:
     return uses.disputes.file(id, call.caller, call.body.get("seq"), call.body["reason"])
 
 
-@blueprint.add("GET /v1/games/{id}/disputes", DisputeList, player=True, errors=(403,), cost=5)
+@blueprint.add(
+    "GET /v1/games/{id}/disputes", DisputeList, player=True, errors=("not_seated",), cost=5
+)
 def list_disputes(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """The disputes of a game in which you have a seat, with reports on its log as it is now."""
     log = uses.game_queries.open(id, call.caller)

@@ -5,11 +5,11 @@ from typing import TypedDict
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import RECEIPT_PROOF, compose
-from service.api.use_cases import UseCases
 from service.games.results import Commitment
 from service.presenting.presenter import Signed
 from service.signing import Receipt
 from service.signing.statements import EvidenceFile
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Audits", __name__)
 
@@ -31,7 +31,7 @@ def commitment(call: Call, uses: UseCases, id: str) -> Commitment:
     return Commitment(uses.game_queries.open(id, call.caller))
 
 
-@blueprint.add("GET /v1/games/{id}/evidence", EvidenceFile, errors=(409,), cost=5)
+@blueprint.add("GET /v1/games/{id}/evidence", EvidenceFile, errors=("not_finished",), cost=5)
 def evidence(call: Call, uses: UseCases, id: str) -> Signed:
     """A finished game's players' signatures and late notes. Save it beside the replay."""
     return Signed(uses.game_evidence.file(uses.game_queries.open(id, call.caller)))

@@ -12,11 +12,11 @@ from service.api.routes import filters
 from service.api.routes.paging import ListPage, list_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS, AnyJoinAnswer, AnyOptions, AnySnapshot, Signed, compose
-from service.api.use_cases import UseCases
 from service.common.choices import BotName, GameName
 from service.common.proposals import Proposal
-from service.games.results import FoundPage, GameAt
+from service.games.results import Found, GameAt
 from service.games.writer import Outcome
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Games", __name__)
 
@@ -97,7 +97,7 @@ def create_game(call: Call, uses: UseCases) -> Proposal[GameAt]:
 
 
 @blueprint.add("GET /v1/games", GameList, query=GameFilter, cost=5)
-def list_games(call: Call, uses: UseCases) -> FoundPage:
+def list_games(call: Call, uses: UseCases) -> Found:
     """Games that are not private, newest first."""
     return uses.game_queries.search(filters.search_of(call.query), *list_span(call.query))
 
@@ -108,7 +108,7 @@ def list_games(call: Call, uses: UseCases) -> FoundPage:
     player=True,
     body=Joining,
     priority="move",
-    errors=(403, 409),
+    errors=("forbidden", "seat_taken", "not_running", "stale"),
     examples={"with entropy": {"entropy": "three brown hens"}},
 )
 def join(call: Call, uses: UseCases, id: str) -> Proposal[Outcome]:
@@ -117,7 +117,12 @@ def join(call: Call, uses: UseCases, id: str) -> Proposal[Outcome]:
     return uses.lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
 
 
-@blueprint.add("DELETE /v1/games/{id}/join", AnySnapshot, player=True, errors=(403, 409))
+@blueprint.add(
+    "DELETE /v1/games/{id}/join",
+    AnySnapshot,
+    player=True,
+    errors=("not_seated", "forbidden", "illegal_move", "not_running"),
+)
 def leave(call: Call, uses: UseCases, id: str) -> GameAt:
     """Give your seat back, while the game is waiting. A seat with a key uses `POST …/leave`."""
     log, table, _ = uses.lobby.leave(id, call.caller, None)
@@ -129,7 +134,7 @@ def leave(call: Call, uses: UseCases, id: str) -> GameAt:
     AnyJoinAnswer,
     player=True,
     body=Leaving,
-    errors=(403, 409),
+    errors=("not_seated", "forbidden", "illegal_move", "not_running", "stale"),
     examples={"from a seat with no key": {}},
 )
 def leave_with_receipt(call: Call, uses: UseCases, id: str) -> Outcome:
@@ -137,14 +142,23 @@ def leave_with_receipt(call: Call, uses: UseCases, id: str) -> Outcome:
     return uses.lobby.leave(id, call.caller, call.body.get("signed"))
 
 
-@blueprint.add("DELETE /v1/games/{id}", AnySnapshot, player=True, errors=(403, 409))
+@blueprint.add(
+    "DELETE /v1/games/{id}",
+    AnySnapshot,
+    player=True,
+    errors=("forbidden", "illegal_move", "not_running"),
+)
 def cancel(call: Call, uses: UseCases, id: str) -> GameAt:
     """Cancel a waiting game that you created. Its log stays."""
     return uses.lobby.cancel(id, call.caller)
 
 
 @blueprint.add(
-    "POST /v1/games/{id}/rematch", AnySnapshot, status=201, player=True, errors=(403, 409)
+    "POST /v1/games/{id}/rematch",
+    AnySnapshot,
+    status=201,
+    player=True,
+    errors=("not_seated", "forbidden", "not_finished"),
 )
 def rematch(call: Call, uses: UseCases, id: str) -> Proposal[GameAt]:
     """The one follow-up game, however many ask. Seats are reserved, and each player joins again.

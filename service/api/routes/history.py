@@ -11,11 +11,11 @@ from service.api.routes import filters
 from service.api.routes.games import GameFilter, GameList
 from service.api.routes.paging import ListPage, list_limit, list_span
 from service.api.routing import ApiBlueprint
-from service.api.use_cases import UseCases
 from service.disputes.report import DisputeSummary
 from service.games.history import Career
-from service.games.results import FoundPage
+from service.games.results import Found
 from service.presenting.profiles import PublicProfile
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("History", __name__)
 
@@ -38,7 +38,7 @@ class ReplayFilter(filters.Filters, total=False):
 
 
 @blueprint.add("GET /v1/me/games", GameList, player=True, query=GameFilter, cost=5)
-def my_games(call: Call, uses: UseCases) -> FoundPage:
+def my_games(call: Call, uses: UseCases) -> Found:
     """The games in which you have a seat, or one reserved, private ones too, newest first."""
     search = filters.search_of(call.query)._replace(own=call.caller.require_player().name)
     return uses.game_queries.search(search, *list_span(call.query))

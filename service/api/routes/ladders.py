@@ -13,7 +13,6 @@ from service.api.calls import Call
 from service.api.routes.paging import ListPage, LogPage, list_span, log_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
-from service.api.use_cases import UseCases
 from service.common.proposals import Proposal
 from service.ladders.commands import Entry, EntryIn
 from service.ladders.detail import LadderDetail
@@ -21,6 +20,7 @@ from service.ladders.entries import NewEntry
 from service.ladders.queries import EndedGames, FoundLadders
 from service.ladders.terms import NewLadder
 from service.presenting.presenter import Signed
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
@@ -98,7 +98,7 @@ def ladder_events(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     return {"events": Signed(records), "next": following}
 
 
-@blueprint.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, errors=(403,))
+@blueprint.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, errors=("forbidden",))
 def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
     """Stop a ladder that you created. Games under way are played out and counted."""
     return uses.ladder_commands.stop(id, call.caller.require_player().name)
@@ -109,7 +109,7 @@ def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
     Entry,
     player=True,
     body=NewEntry,
-    errors=(403, 409),
+    errors=("forbidden", "not_running", "seat_taken"),
     examples={"a second version": {"version": "v2"}},
 )
 def enter(call: Call, uses: UseCases, id: str) -> Proposal[EntryIn]:
@@ -118,7 +118,7 @@ def enter(call: Call, uses: UseCases, id: str) -> Proposal[EntryIn]:
 
 
 @blueprint.add(
-    "DELETE /v1/ladders/{id}/entries", Entry, player=True, query=WhoLeaves, errors=(403,)
+    "DELETE /v1/ladders/{id}/entries", Entry, player=True, query=WhoLeaves, errors=("forbidden",)
 )
 def withdraw(call: Call, uses: UseCases, id: str) -> EntryIn:
     """Leave a ladder; your rating stays. With `name`, its creator removes that entrant for good."""

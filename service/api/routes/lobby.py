@@ -7,11 +7,11 @@ from domain.table.views import Summary
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnySnapshot, Positive, any_of, compose, list_of
-from service.api.use_cases import UseCases
 from service.common.choices import BotName, GameName
 from service.common.proposals import Proposal
 from service.games.open_hands import open_hands
 from service.games.quick_match import Match
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Lobby", __name__)
 
@@ -77,7 +77,7 @@ def cancel_quick_match(call: Call, uses: UseCases) -> Match:
     return uses.quick_match.withdraw(call.caller.require_player().name, GAMES[call.query["game"]])
 
 
-@blueprint.add("GET /v1/games/{id}/hands", OpenHands, query=HandsMoment, errors=(403,))
+@blueprint.add("GET /v1/games/{id}/hands", OpenHands, query=HandsMoment, errors=("forbidden",))
 def hands(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """Every seat's cards, in a finished game or at a table of house bots alone."""
     return open_hands(uses.game_queries.moment(id, call.caller, call.query.get("at")))

@@ -1,11 +1,11 @@
 """What a page needs in order to hide banned names in signed logs."""
 
-import hashlib
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
-from service.api.use_cases import UseCases
+from service.presenting.presenter import AllAliases
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Players", __name__)
 
@@ -17,7 +17,6 @@ class AliasList(TypedDict):
 
 
 @blueprint.add("GET /v1/aliases", AliasList)
-def aliases(call: Call, uses: UseCases) -> AliasList:
+def aliases(call: Call, uses: UseCases) -> dict[str, Any]:
     """The aliases of banned players. Events and replays are signed, so they keep the real names."""
-    shown = uses.visibility.aliases().by_name.items()
-    return {"aliases": {hashlib.sha256(name.encode()).hexdigest(): it for name, it in shown}}
+    return {"aliases": AllAliases()}

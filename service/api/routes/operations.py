@@ -6,7 +6,7 @@ from flask import Response
 
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
-from service.api.use_cases import UseCases
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Operations", __name__)
 
@@ -21,7 +21,7 @@ def alive(call: Call, uses: UseCases) -> Health:
     return {"status": "ok"}
 
 
-@blueprint.add("GET /readyz", Health, cost=0, errors=(503,))
+@blueprint.add("GET /readyz", Health, cost=0, errors=("unavailable",))
 def ready(call: Call, uses: UseCases) -> Health:
     """Whether this process can write to the store."""
     uses.heartbeat.beat()

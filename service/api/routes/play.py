@@ -24,11 +24,11 @@ from service.api.shapes import (
     compose,
     list_of,
 )
-from service.api.use_cases import UseCases
 from service.errors import invalid
 from service.games.commands import Command
 from service.games.results import EventRange, GameAt
 from service.games.writer import Outcome
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Play", __name__)
 
@@ -62,7 +62,7 @@ EventPage = compose(
 )
 
 
-@blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment, errors=(409,))
+@blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment, errors=("stale",))
 def snapshot(call: Call, uses: UseCases, id: str) -> GameAt:
     """The game as you may see it.
 
@@ -96,7 +96,7 @@ def snapshot(call: Call, uses: UseCases, id: str) -> GameAt:
     body=AnyCommand,
     priority="move",
     checks_body=True,
-    errors=(403, 409),
+    errors=("not_seated", "forbidden", "stale", "not_your_turn", "illegal_move", "not_running"),
 )
 def command(call: Call, uses: UseCases, id: str) -> Outcome:
     """Make a move: one of your snapshot's `legal`, with its `step`; or resign."""
@@ -125,7 +125,7 @@ def events(call: Call, uses: UseCases, id: str) -> EventRange:
 
 
 @blueprint.add(
-    "GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2, errors=(409,)
+    "GET /v1/games/{id}/stream", streaming.MEDIA_TYPE, query=Resuming, cost=2, errors=("stale",)
 )
 def stream(call: Call, uses: UseCases, id: str) -> Response:
     """Follow a game. Each `id` is a seq, and its `data` the event as you may see it.

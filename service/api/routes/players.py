@@ -13,8 +13,8 @@ from service.api import streaming
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnySnapshot, compose, list_of
-from service.api.use_cases import UseCases
 from service.common.proposals import Proposal
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Players", __name__)
 
@@ -57,7 +57,7 @@ Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot), hoste
     status=201,
     body=NewPlayer,
     signs_up=True,
-    errors=(403, 409),
+    errors=("forbidden", "name_taken"),
     examples={"person": {"name": "ada"}, "program": {"name": "eggbeater", "bot": True}},
 )
 def register(call: Call, uses: UseCases) -> Proposal[dict[str, Any]]:

@@ -7,9 +7,9 @@ from flask import Response, request
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnyEvent, compose, list_of
-from service.api.use_cases import UseCases
 from service.replays import Replay, Report, as_text
 from service.storage.public_keys import PublicKey
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Audits", __name__)
 
@@ -26,7 +26,7 @@ def keys(call: Call, uses: UseCases) -> KeyList:
     return {"keys": uses.keyring.public_keys()}
 
 
-@blueprint.add("GET /v1/games/{id}/replay", ReplayFile, errors=(409,), cost=5)
+@blueprint.add("GET /v1/games/{id}/replay", ReplayFile, errors=("not_finished",), cost=5)
 def replay(call: Call, uses: UseCases, id: str) -> Response:
     """A finished game's whole log, secrets included, signed if it passes its audit."""
     document = uses.game_evidence.replay(uses.game_queries.open(id, call.caller))

@@ -11,8 +11,8 @@ from domain.text import join_words
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import OPTIONS
-from service.api.use_cases import UseCases
 from service.errors import RequestError
+from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Games", __name__)
 

@@ -6,7 +6,7 @@ above the mark has moved. So a game can be created, or found missing, while the 
 
 from service.storage.ids import id_micros
 from service.storage.redis import keys, streams
-from service.storage.redis.connection import Command, Database, Script
+from service.storage.redis.connection import Database, RedisCommand, Script
 
 ARCHIVED_FORMAT = 2
 """The store's format once it names an archive. Release 1.0 refuses to open it."""
@@ -51,7 +51,7 @@ def raise_all(db: Database, game_id: str) -> None:
     db.batch([("ZADD", mark, "GT", id_micros(game_id), "highest") for mark in marks])
 
 
-def note_move(game_id: str) -> list[Command]:
+def note_move(game_id: str) -> list[RedisCommand]:
     """Return the commands that must run together with a game's deletion."""
     return [
         ("ZADD", _key(game_id), "GT", id_micros(game_id), "highest"),
@@ -60,12 +60,12 @@ def note_move(game_id: str) -> list[Command]:
     ]
 
 
-def if_above_mark(game_id: str) -> Command:
+def if_above_mark(game_id: str) -> RedisCommand:
     """Return a condition for `streams.write`: no game of this id can have moved."""
     return streams.at_most(_key(game_id), "highest", id_micros(game_id) - 1)
 
 
-def if_no_move_since_now(db: Database, game_id: str) -> Command:
+def if_no_move_since_now(db: Database, game_id: str) -> RedisCommand:
     """Return a condition for `streams.write`: nothing has left this partition since this call."""
     moves = _score(db.call("ZSCORE", _key(game_id), "moves"))
     return streams.at_most(_key(game_id), "moves", moves)

@@ -6,7 +6,7 @@ import orjson
 
 from service.errors import CorruptLog
 from service.storage.redis import derived, journal, keys
-from service.storage.redis.connection import Command, Database, scan
+from service.storage.redis.connection import Database, RedisCommand, scan
 
 _KEYS_A_BATCH = 500
 
@@ -31,7 +31,7 @@ def backfill(db: Database) -> None:
         db.batch(_index_disputes(db, stream))
 
 
-def _index_disputes(db: Database, stream: str) -> list[Command]:
+def _index_disputes(db: Database, stream: str) -> list[RedisCommand]:
     game_id = stream.rpartition(":")[2]
     try:
         with journal.reporting_damage(game_id):

@@ -16,7 +16,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from service.errors import StoreUnavailable
 from service.storage.redis import keys
-from service.storage.redis.connection import RETRY_WITHIN_SECONDS, Arg, Command, Script, Server
+from service.storage.redis.connection import RETRY_WITHIN_SECONDS, Arg, RedisCommand, Script, Server
 from service.storage.redis.endpoints import Address
 from service.storage.redis.failures import SlotMigrating
 from service.storage.redis.replicas import ReplicaWait
@@ -43,7 +43,7 @@ class Cluster:
     def call(self, *command: Arg) -> Any:
         return self._send(_slot_of(command), command)
 
-    def batch(self, commands: Sequence[Command]) -> list[Any]:
+    def batch(self, commands: Sequence[RedisCommand]) -> list[Any]:
         by_owner: dict[Address, list[int]] = {}
         for place, command in enumerate(commands):
             by_owner.setdefault(self._owners[_slot_of(command)], []).append(place)
@@ -96,7 +96,7 @@ class Cluster:
         self._primaries = sorted(primaries)
         self._nodes = {address: self._node(address) for address in members}
 
-    def _send(self, slot: int, command: Command) -> Any:
+    def _send(self, slot: int, command: RedisCommand) -> Any:
         last_try = time.monotonic() + RETRY_WITHIN_SECONDS
         address, commands = self._owners[slot], [command]
         while time.monotonic() < last_try:
@@ -112,7 +112,7 @@ class Cluster:
                 address, commands = self._owners[slot], [command]
         raise SlotMigrating
 
-    def _ask(self, address: Address, commands: Sequence[Command]) -> list[Any]:
+    def _ask(self, address: Address, commands: Sequence[RedisCommand]) -> list[Any]:
         try:
             return self._node(address).batch(commands)
         except SlotMigrating:
@@ -139,7 +139,7 @@ class Cluster:
         return self._nodes.setdefault(address, Server(connect, wait))
 
 
-def _slot_of(command: Command) -> int:
+def _slot_of(command: RedisCommand) -> int:
     return _slot(command[3 if command[0] == "EVALSHA" else 1])
 
 

@@ -17,7 +17,7 @@ from service.storage.redis.failures import is_demotion, translate
 from service.storage.redis.replicas import ReplicaWait, Unconfirmed
 
 Arg = str | bytes | int
-Command = tuple[Arg, ...]
+RedisCommand = tuple[Arg, ...]
 
 REPLY_SECONDS = 1.2
 RETRY_WITHIN_SECONDS = 1.4
@@ -53,7 +53,7 @@ class Database(Protocol):
 
     def call(self, *command: Arg) -> Any: ...
 
-    def batch(self, commands: Sequence[Command]) -> list[Any]: ...
+    def batch(self, commands: Sequence[RedisCommand]) -> list[Any]: ...
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Arg]) -> Any: ...
 
@@ -68,7 +68,7 @@ class Database(Protocol):
 
 
 class _Call:
-    def __init__(self, commands: Sequence[Command]) -> None:
+    def __init__(self, commands: Sequence[RedisCommand]) -> None:
         self.commands = commands
         self.replies: list[Any] | None = None  # an error stands in the place of its reply
 
@@ -91,7 +91,7 @@ class Server:
     def call(self, *command: Arg) -> Any:
         return self.batch([command])[0]
 
-    def batch(self, commands: Sequence[Command]) -> list[Any]:
+    def batch(self, commands: Sequence[RedisCommand]) -> list[Any]:
         if not commands:
             return []
         last_try, call = time.monotonic() + RETRY_WITHIN_SECONDS, _Call(commands)
@@ -147,7 +147,7 @@ class Server:
         for call in calls:
             call.replies = list(islice(unclaimed, len(call.commands)))
 
-    def _attempt(self, commands: Sequence[Command]) -> list[Any]:
+    def _attempt(self, commands: Sequence[RedisCommand]) -> list[Any]:
         """Send commands once. Leave a server that may no longer be the primary."""
         self._connection = self._connection or self.connect()
         if not self._connection.is_connected:
@@ -163,7 +163,7 @@ class Server:
             self.close()
         return replies
 
-    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+    def _exchange(self, commands: Sequence[RedisCommand]) -> list[Any]:
         connection = self._connection
         # hiredis annotates a command as a tuple of exactly one item.
         packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]
@@ -204,7 +204,7 @@ def scan(db: Database, pattern: str) -> Iterator[str]:
             yield from (key.decode() for key in page)
 
 
-def pages(db: Database, command: Command, *options: Arg) -> Iterator[list[bytes]]:
+def pages(db: Database, command: RedisCommand, *options: Arg) -> Iterator[list[bytes]]:
     """Yield the replies to SCAN or ZSCAN, from the first cursor to the last."""
     cursor = b""
     while cursor != b"0":

@@ -9,11 +9,11 @@ from domain.table.views import Summary
 from domain.table.views import summary as game_summary
 from service.storage.ids import player_id
 from service.storage.redis import due_sets, indexes, keys
-from service.storage.redis.connection import Command
+from service.storage.redis.connection import RedisCommand
 from service.storage.tasks import Task
 
 
-def index_game(before: Table | None, after: Table) -> list[Command]:
+def index_game(before: Table | None, after: Table) -> list[RedisCommand]:
     """Return the commands that bring a game's indexes and summary from `before` to `after`."""
     if before and before.status == after.status == "running":
         return []  # nothing that lists show changes while a game runs
@@ -25,13 +25,13 @@ def index_game(before: Table | None, after: Table) -> list[Command]:
     ]
 
 
-def backfill_game(game: Summary) -> list[Command]:
+def backfill_game(game: Summary) -> list[RedisCommand]:
     """Return the commands that add a game's entries of the kinds that release 1.0 lacked."""
     private = indexes.move(game["id"], set(), _private_indexes(game))
     return private + _await_archiving(game, game["created_at"])  # a summary has no time of ending
 
 
-def forget_game(game: Summary) -> list[Command]:
+def forget_game(game: Summary) -> list[RedisCommand]:
     """Return the commands that remove a finished game's entries, once it is in the archive."""
     task = Task("archive", "game", game["id"])
     return [
@@ -42,9 +42,9 @@ def forget_game(game: Summary) -> list[Command]:
     ]
 
 
-def announce_game(table: Table) -> list[Command]:
+def announce_game(table: Table) -> list[RedisCommand]:
     """Return the commands that wake a game's spectators, and the players whom it concerns."""
-    commands: list[Command] = [("PUBLISH", keys.game_channel(table.id), table.seq)]
+    commands: list[RedisCommand] = [("PUBLISH", keys.game_channel(table.id), table.seq)]
     for number, seat in enumerate(table.seats):
         has_news = seat.kind == "player" and (table.result or number in table.wait.seats)
         must_join = seat.kind == "reserved" and table.policy.must_join
@@ -53,7 +53,7 @@ def announce_game(table: Table) -> list[Command]:
     return commands
 
 
-def index_ladder(ladder: Ladder) -> list[Command]:
+def index_ladder(ladder: Ladder) -> list[RedisCommand]:
     """Return the commands that bring a ladder's indexes and summary up to date."""
     creator = ladder.terms["creator"]
     running, past = (keys.player_index(role, creator) for role in ("ladders", "past-ladders"))
@@ -65,7 +65,7 @@ def index_ladder(ladder: Ladder) -> list[Command]:
     return [*moves, indexes.set_summary(ladder.id, ladder_summary(ladder))]
 
 
-def _await_archiving(game: Summary, ended: Timestamp) -> list[Command]:
+def _await_archiving(game: Summary, ended: Timestamp) -> list[RedisCommand]:
     """The schedule adds --archive-after to this time, so a change of it applies to every game."""
     task = Task("archive", "game", game["id"])
     return [("ZADD", due_sets.key_of(task), to_millis(ended), task.name)] if game["result"] else []

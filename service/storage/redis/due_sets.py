@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from service.storage.redis import keys
-from service.storage.redis.connection import Command
+from service.storage.redis.connection import RedisCommand
 from service.storage.tasks import POLL_MS, Due, Task
 
 
@@ -11,9 +11,9 @@ def key_of(task: Task) -> str:
     return keys.due(keys.partition(task.id), task.queue)
 
 
-def commands(schedule: Iterable[Due], now: int) -> list[Command]:
+def commands(schedule: Iterable[Due], now: int) -> list[RedisCommand]:
     """Return the commands that set these due times, and wake dispatchers for what is due soon."""
-    found: list[Command] = []
+    found: list[RedisCommand] = []
     for task, at in schedule:
         if at is None:
             found.append(("ZREM", key_of(task), task.name))

@@ -9,15 +9,15 @@ from domain.errors import TooNew
 from service.common.offload import with_pauses
 from service.errors import CorruptLog, StoreUnavailable
 from service.storage.game_log import GameLog, Secrets, StoredEvent
-from service.storage.redis.connection import Command
-from service.storage.redis.streams import Entry
+from service.storage.redis.connection import RedisCommand
+from service.storage.redis.streams import StreamEntry
 
 
 def append_commands(
     stream: str, events: Sequence[StoredEvent], secrets: Secrets | None = None
-) -> list[Command]:
+) -> list[RedisCommand]:
     """Return the commands that append these events. A new game's `secrets` go with the first."""
-    commands: list[Command] = []
+    commands: list[RedisCommand] = []
     for event in events:
         fields = [b"hash", event.hash, b"event", event.content]
         if secrets and event.seq == 1:
@@ -31,18 +31,18 @@ def append_commands(
     return commands
 
 
-def event_of(entry: Entry) -> StoredEvent:
+def event_of(entry: StreamEntry) -> StoredEvent:
     seq, fields = entry
     others = dict(zip(fields[4::2], fields[5::2], strict=True))
     return StoredEvent(seq, fields[1], fields[3], others.get(b"stamp"), others.get(b"signed"))
 
 
-def secrets_of(first: Entry) -> Secrets:
+def secrets_of(first: StreamEntry) -> Secrets:
     hidden = orjson.loads(first.fields[5])
     return Secrets(bytes.fromhex(hidden["seed"]), hidden["invite"])
 
 
-def log_of(entries: Sequence[Entry]) -> GameLog:
+def log_of(entries: Sequence[StreamEntry]) -> GameLog:
     """Fold a whole stream."""
     log = GameLog(event_of(entries[0]), secrets_of(entries[0]))
     log.extend(map(event_of, with_pauses(entries)))

@@ -6,17 +6,17 @@ from typing import Any
 import orjson
 
 from service.storage.redis import keys
-from service.storage.redis.connection import Command, Database
+from service.storage.redis.connection import Database, RedisCommand
 
 
-def move(some_id: str, before: set[str], after: set[str]) -> list[Command]:
+def move(some_id: str, before: set[str], after: set[str]) -> list[RedisCommand]:
     """Return the commands that move an id from the indexes `before` to the indexes `after`."""
     part = keys.partition(some_id)
-    added: list[Command] = [("ZADD", keys.index(part, n), 0, some_id) for n in after - before]
+    added: list[RedisCommand] = [("ZADD", keys.index(part, n), 0, some_id) for n in after - before]
     return added + [("ZREM", keys.index(part, name), some_id) for name in before - after]
 
 
-def set_summary(some_id: str, summary: object) -> Command:
+def set_summary(some_id: str, summary: object) -> RedisCommand:
     """Return the command that stores what lists show of a game or a ladder."""
     return ("SET", keys.summary(some_id), orjson.dumps(summary))
 

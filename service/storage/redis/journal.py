@@ -12,7 +12,7 @@ from redis.exceptions import ResponseError
 from domain.log.timestamps import Timestamp
 from service.errors import CorruptLog
 from service.storage.redis import streams
-from service.storage.redis.connection import Command, Database
+from service.storage.redis.connection import Database, RedisCommand
 from service.storage.version import Version
 
 
@@ -30,10 +30,10 @@ def append(
     expected: Version,
     records: Sequence[Mapping[str, Any]],
     now: Timestamp,
-    derived: Sequence[Command],
+    derived: Sequence[RedisCommand],
 ) -> bool:
     """Append records and run `derived`. Return False if the log is no longer at `expected`."""
-    commands: list[Command] = []
+    commands: list[RedisCommand] = []
     digest = expected.hash
     for seq, record in enumerate(records, expected.seq + 1):
         packed = orjson.dumps({**record, "at": now})

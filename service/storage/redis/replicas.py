@@ -9,8 +9,8 @@ from redis import exceptions as errors
 from service.errors import StoreUnavailable
 from service.storage.redis import keys
 
-Command = tuple[Any, ...]
-Exchange = Callable[[Sequence[Command]], list[Any]]
+RedisCommand = tuple[Any, ...]
+Exchange = Callable[[Sequence[RedisCommand]], list[Any]]
 
 _WAIT_MS = 1000
 _SHOW_NO_DATA = frozenset({"INFO", "CONFIG", "CLUSTER", "SCAN"})
@@ -36,7 +36,7 @@ class ReplicaWait:
         """Prepare for a new connection, whose server may be of another version."""
         self._has_waitaof = True
 
-    def confirmed(self, exchange: Exchange, commands: Sequence[Command]) -> list[Any]:
+    def confirmed(self, exchange: Exchange, commands: Sequence[RedisCommand]) -> list[Any]:
         """Run `commands`. If too few replicas confirm them, an error replaces each reply."""
         if not (showing := [command for command in commands if _shows_data(command)]):
             return exchange(commands)
@@ -51,7 +51,7 @@ class ReplicaWait:
             return [reply if isinstance(reply, Exception) else failure for reply in replies]
         return replies
 
-    def _confirmation(self) -> list[Command]:
+    def _confirmation(self) -> list[RedisCommand]:
         # A message costs no fsync, but a cluster does not send it to replicas in order.
         key = self._marker_key
         marker = _touch(key) if key else [("PUBLISH", keys.MARKER_CHANNEL, "")]
@@ -74,7 +74,7 @@ class ReplicaWait:
         count = confirmation[-1][1] if self._has_waitaof else confirmation[-1]
         return Unconfirmed(count, self._replicas) if count < self._replicas else None
 
-    def _move_marker(self, exchange: Exchange, commands: Sequence[Command]) -> bool:
+    def _move_marker(self, exchange: Exchange, commands: Sequence[RedisCommand]) -> bool:
         """Put the marker in a slot that this primary of a cluster holds. Return False if none."""
         tags = [f"p{part}" for part in keys.PARTITIONS]
         tags += map(_tag, commands)
@@ -92,16 +92,16 @@ class Unconfirmed(StoreUnavailable):
         super().__init__(f"{count} of the {wanted} replicas needed have confirmed its writes")
 
 
-def _shows_data(command: Command) -> bool:
+def _shows_data(command: RedisCommand) -> bool:
     is_keyless_script = command[0] in ("EVAL", "EVALSHA") and not command[2]
     return len(command) > 1 and command[0] not in _SHOW_NO_DATA and not is_keyless_script
 
 
-def _touch(key: str) -> list[Command]:
+def _touch(key: str) -> list[RedisCommand]:
     return [("ASKING",), ("EVAL", _TOUCH, 1, key)]
 
 
-def _tag(command: Command) -> str:
+def _tag(command: RedisCommand) -> str:
     """Return the text that decides the slot of a command's key."""
     key = command[3 if command[0] in ("EVAL", "EVALSHA") else 1]
     name = key.decode() if isinstance(key, bytes) else str(key)

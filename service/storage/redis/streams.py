@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from service.common.usage import note_stored
-from service.storage.redis.connection import Arg, Command, Database, Script, run_many
+from service.storage.redis.connection import Arg, Database, RedisCommand, Script, run_many
 
 _PAGE = 2000
 _BYTES_BESIDE_VALUES = 50
@@ -49,7 +49,7 @@ return 1
 """)
 
 
-class Entry(NamedTuple):
+class StreamEntry(NamedTuple):
     seq: int
     fields: list[bytes]  # names and values in turn: hash, event, then any others
 
@@ -63,10 +63,10 @@ class Write(NamedTuple):
 
     stream: str
     head: bytes
-    commands: Sequence[Command]
+    commands: Sequence[RedisCommand]
 
 
-def write(db: Database, stream: str, head: bytes, commands: Sequence[Command]) -> bool:
+def write(db: Database, stream: str, head: bytes, commands: Sequence[RedisCommand]) -> bool:
     """Make one `Write`. Return False, writing nothing, if the stream has another head."""
     return write_many(db, [Write(stream, head, commands)])[0]
 
@@ -94,17 +94,17 @@ def _keys_and_arguments(write: Write) -> tuple[list[str], list[Arg]]:
     return list(touched), args
 
 
-def at_most(key: str, member: str, score: int) -> Command:
+def at_most(key: str, member: str, score: int) -> RedisCommand:
     """Return a further condition for `write`: a sorted set's member has no higher score."""
     return ("AT_MOST", key, member, score)
 
 
-def read_whole(db: Database, stream: str, first: int) -> list[Entry]:
+def read_whole(db: Database, stream: str, first: int) -> list[StreamEntry]:
     """Return the entries from seq `first` on, or none if the stream was deleted between pages."""
     return read_many(db, [(stream, first)])[0]
 
 
-def read_many(db: Database, starts: Sequence[tuple[str, int]]) -> list[list[Entry]]:
+def read_many(db: Database, starts: Sequence[tuple[str, int]]) -> list[list[StreamEntry]]:
     """Do `read_whole` for each stream and seq. Their first pages share a round trip."""
     found = list(map(_entries, db.batch([_page_from(*start) for start in starts])))
     for (stream, _), entries in zip(starts, found, strict=True):
@@ -115,7 +115,7 @@ def read_many(db: Database, starts: Sequence[tuple[str, int]]) -> list[list[Entr
     return found
 
 
-def read(db: Database, stream: str, first: int) -> Iterator[Entry]:
+def read(db: Database, stream: str, first: int) -> Iterator[StreamEntry]:
     """Yield the entries from seq `first` on."""
     while True:
         yield from (page := _entries(db.call(*_page_from(stream, first))))
@@ -124,9 +124,9 @@ def read(db: Database, stream: str, first: int) -> Iterator[Entry]:
         first = page[-1].seq + 1
 
 
-def _page_from(stream: str, first: int) -> Command:
+def _page_from(stream: str, first: int) -> RedisCommand:
     return "XRANGE", stream, f"{first}-0", "+", "COUNT", _PAGE
 
 
-def _entries(page: list[tuple[bytes, list[bytes]]]) -> list[Entry]:
-    return [Entry(int(entry_id[:-2]), fields) for entry_id, fields in page]
+def _entries(page: list[tuple[bytes, list[bytes]]]) -> list[StreamEntry]:
+    return [StreamEntry(int(entry_id[:-2]), fields) for entry_id, fields in page]

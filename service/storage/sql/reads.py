@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, exists,
 
 from domain.table.views import Summary
 from service.storage.archived_log import ArchivedLog
-from service.storage.game_search import GameSearch, Part
+from service.storage.game_search import GameSearch, Participation
 from service.storage.sql.tables import games, logs, records, seats
-from service.storage.win_counts import Records, WinCounts
+from service.storage.win_counts import WinCounts, WinCountsByLadder
 
 _IDS_A_STATEMENT = 500
 
@@ -86,10 +86,12 @@ def matching(
 
 def records_of(
     connection: Connection, player: str, game_ids: Sequence[str]
-) -> tuple[Records, set[str]]:
+) -> tuple[WinCountsByLadder, set[str]]:
     """Return a player's records, and those of `game_ids` that they count."""
     rows = connection.execute(_RECORDS, {"player": player}).all()
-    found: Records = {(game, ladder or None): WinCounts(*counts) for game, ladder, *counts in rows}
+    found: WinCountsByLadder = {
+        (game, ladder or None): WinCounts(*counts) for game, ladder, *counts in rows
+    }
     counted: set[str] = set()
     for start in range(0, len(game_ids), _IDS_A_STATEMENT):
         some = game_ids[start : start + _IDS_A_STATEMENT]
@@ -97,6 +99,6 @@ def records_of(
     return found, counted
 
 
-def _had_part(rows: FromClause, player: str, least: Part) -> list[ColumnElement[Any]]:
+def _had_part(rows: FromClause, player: str, least: Participation) -> list[ColumnElement[Any]]:
     bounds = [rows.c[name] >= int(value) for name, value in least._asdict().items() if value]
     return [rows.c.player == player, *bounds]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 
 from domain.table.views import Summary
 from service.storage.archived_log import ArchivedLog
-from service.storage.game_search import parts_in, search_time
+from service.storage.game_search import participations, search_time
 from service.storage.sql import reads
 from service.storage.sql.tables import games, logs, records, replaced_logs, seats
 from service.storage.win_counts import WinCounts
@@ -76,7 +76,7 @@ def seat_rows(game: Summary) -> list[Row]:
         {"player": player, "seats": part.seats}
         | _shared_columns(game)
         | asdict(WinCounts.of(game, part))
-        for player, part in parts_in(game).items()
+        for player, part in participations(game).items()
     ]
 
 
