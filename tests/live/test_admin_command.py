@@ -20,9 +20,11 @@ def test_the_operator_resets_a_token_bans_and_hides(serve, http):
     ok(new.post(f"/v1/ladders/{ladder}/entries"))
 
     with http.stream("GET", "/v1/me/stream", headers=new.headers()) as stream:
-        assert "from 1 ladder." in admin("ban", old.name, "--reason", "rude\n\x1b[2J").stderr
+        assert "left every ladder" in admin("ban", old.name, "--reason", "rude\n\x1b[2J").stderr
         stream.read()  # it returns only because the stream has ended
-    assert Caller(http).see(f"/v1/ladders/{ladder}")["creator"].startswith("[banned ")
+    shown = Caller(http).see(f"/v1/ladders/{ladder}")
+    assert shown["creator"].startswith("[banned ")
+    assert [row["status"] for row in shown["standings"]] == ["left"]
     assert admin("hide", f"{serve.url}/#/ladder/{ladder}").returncode == 0
     refused(http.get(f"/v1/ladders/{ladder}"), 404, "not_found")
     assert [line.split("\t")[2:] for line in admin("log").stdout.splitlines()] == [

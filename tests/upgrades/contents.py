@@ -180,7 +180,6 @@ def _operators_acts(world, ada, requests):
     ladder = host(world, troll, by=ada)
     for name in ("forgiven", "troll"):
         admin.ban(name, NOTE)
-    admin.leave_ladders("troll")
     admin.unban("forgiven", NOTE)
     admin.stop_ladder(id_of(ladder), NOTE)
     for path in (hidden, shown, ladder):
