@@ -25,6 +25,7 @@ NAMES = (
     "ladder",
     "arena",
     "sprt",
+    "everything",
 )
 
 
