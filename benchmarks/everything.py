@@ -39,7 +39,7 @@ def main() -> None:
             print("Stopped at the first fault.")
     _report(findings, time.perf_counter() - began)
     if findings.faults:
-        sys.exit(f"Kinds of fault: {len(findings.faults)}. SEED={seed} STEPS={steps} repeats this.")
+        sys.exit(f"Kinds of fault: {len(findings.faults)}")
 
 
 def _report(findings: Findings, seconds: float) -> None:

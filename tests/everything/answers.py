@@ -87,17 +87,7 @@ def _check_restrictions(run, viewer, request, text, answer_is_error):
 def _check_object(run, viewer, route, part):
     model = run.model
     if "commitment" in part and "seats" in part:
-        game = model.games[part["id"]]
-        if "seq" not in part:
-            run.same(part, expected.summary(model, viewer, game), f"{route}: a summary")
-            return
-        shown = {name: value for name, value in part.items() if name not in _BESIDE_A_SNAPSHOT}
-        if not part["result"]:
-            shown.pop("voided", None)  # a moment before the end may say that it was voided later
-        run.same(shown, expected.snapshot(model, viewer, game, part["seq"]), f"{route}: a snapshot")
-        for event in part.get("events", ()):
-            wanted = expected.event(game, part["you"], event["seq"])
-            run.same(event, wanted, f"{route}: an event")
+        _check_game(run, viewer, route, part)
     elif "filed_at" in part:
         _check_dispute(run, route, part)
     elif part.get("type") == "ruled":
@@ -109,6 +99,23 @@ def _check_object(run, viewer, route, part):
     elif "phase" in part:
         wanted = expected.ladder_summary(model, model.ladders[part["id"]])
         run.same(part, wanted, f"{route}: a ladder's summary")
+
+
+def _check_game(run, viewer, route, shown):
+    game = run.model.games[shown["id"]]
+    unjudged = [*_BESIDE_A_SNAPSHOT]
+    if "seq" in shown:
+        what, wanted = "a snapshot", expected.snapshot(run.model, viewer, game, shown["seq"])
+        if shown["seq"] < game.table.seq:
+            unjudged.append("invite")  # the viewer may have been a member only then, or only now
+    else:
+        what, wanted = "a summary", expected.summary(run.model, viewer, game)
+    if game.is_voided and not shown["result"]:
+        unjudged.append("voided")  # it is promised only for a game that has ended
+    judged = ({name: it[name] for name in it if name not in unjudged} for it in (shown, wanted))
+    run.same(*judged, f"{route}: {what}")
+    for event in shown.get("events", ()):
+        run.same(event, expected.event(game, shown["you"], event["seq"]), f"{route}: an event")
 
 
 def _check_dispute(run, route, shown):

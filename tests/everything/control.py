@@ -17,24 +17,22 @@ _START_MICROS = 1_800_000_000 * 1_000_000
 class Time:
     """The store's clock and the processes' own clocks, which move together and only when told.
 
-    `on_advance` is called whenever time has passed with the service up.
+    `on_sleep` is called whenever the server has slept or waited.
     """
 
-    def __init__(self, on_advance):
+    def __init__(self, on_sleep):
         self.clock = ManualClock(_START_MICROS)
-        self._on_advance = on_advance
+        self._on_sleep = on_sleep
         self._monotonic, self._used = 1000.0, 0.0
 
     def now(self):
         """Return the seconds since the Unix epoch."""
         return self.clock.ms() / 1000
 
-    def advance(self, seconds, *, is_up=True):
+    def advance(self, seconds):
         seconds = max(round(seconds, 3), 0.001)
         self.clock.advance(seconds)
         self._monotonic += seconds
-        if is_up:
-            self._on_advance(self.clock.ms())
 
     @contextmanager
     def in_control(self):
@@ -54,6 +52,7 @@ class Time:
                 real_sleep(seconds)
             elif seconds > 0:
                 self.advance(seconds)
+                self._on_sleep(self.clock.ms())
 
         def wait(listener, seconds):
             if threading.get_ident() != own:

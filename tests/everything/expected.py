@@ -11,6 +11,8 @@ from domain.table import views
 from domain.table.narration import narrate
 from tests.everything.adapter import fresh_standings
 
+_ROW = re.compile(r"[\w@\u0300-\u036f]+")
+
 
 def summary(model, viewer, game):
     return _for_viewer(model, viewer, game, views.summary(game.table))
@@ -124,7 +126,7 @@ def ladder_page(model, viewer, ladder_id, seq=None):
         return not model.is_hidden_from(viewer, game_id)
 
     verdict = page["verdict"]
-    sentence = re.sub(r"[\w@]+", lambda word: rows.get(word[0], word[0]), verdict["sentence"])
+    sentence = _ROW.sub(lambda word: rows.get(word[0], word[0]), verdict["sentence"])
     return {
         **page,
         **ladder_summary(model, ladder),

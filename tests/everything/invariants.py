@@ -26,6 +26,14 @@ def read_ladder(run, ladder, ways, node=None):
         way(run, any_viewer(run, [ladder.terms["creator"], *ladder.entrants]), ladder, node=node)
 
 
+def read_around(run, game):
+    """Read a game that a step has just affected, and as a spectator the pages that refer to it."""
+    read_game(run, game, [read_games.snapshot])
+    if game.ladder:
+        for way in (read_ladders.page, read_ladders.games, read_ladders.rulings):
+            way(run, None, run.model.ladders[game.ladder])
+
+
 def check_a_sample(run):
     """Read one thing in one way. Games that are disputed or hidden get more than their share."""
     model, dice, share = run.model, run.dice, run.dice.random()
@@ -51,11 +59,14 @@ def check_everything(run):
         read_game(run, game, [run.dice.choice(read_games.WAYS)])
         if game.disputes:
             read_game(run, game, [read_games.disputes])
+        if game.id in run.model.hidden:
+            read_around(run, game)
         if viewers := [it for it in run.model.free_players() if run.model.may_open(it, game.id)]:
             read_games.replay(run, run.pick(viewers), game)
     for ladder in run.model.ladders.values():
         for node in (0, 1):
-            read_ladder(run, ladder, read_ladders.WAYS, node)
+            read_ladder(run, ladder, [read_ladders.page], node)
+        read_ladder(run, ladder, read_ladders.WAYS[1:])
         read_ladders.verify(run, ladder)
     for way in read_lists.FOR_ANYONE:
         way(run, None)

@@ -1,4 +1,4 @@
-"""The settings of a run. The limits are low, so that a few hundred steps reach them."""
+"""The limits of a run. They are low, so that a few hundred steps reach them."""
 
 LIMITS = {
     "address_requests": 150,
@@ -14,3 +14,18 @@ LIMITS = {
 }
 RATE_SECONDS = 10
 ARCHIVE_AFTER = 120
+
+
+class StorageLimit:
+    """Checks that an address whose move was refused for stored bytes stores no more that day."""
+
+    def __init__(self, run):
+        self._run, self._full = run, set()
+
+    def check(self, address, node, request, answer):
+        if request.route.endswith("/commands"):
+            where = address, node, self._run.time.now() // 86_400
+            kind = f"{request.route} stores a move past the limit on stored bytes"
+            self._run.expect(not (answer.changed and where in self._full), kind)
+            if "MB stored" in answer.text:
+                self._full.add(where)

@@ -1,5 +1,7 @@
 """The state machine that Hypothesis drives, and the search that runs it from a seed."""
 
+import math
+from functools import partial
 from random import Random
 
 from hypothesis import HealthCheck, Phase, Verbosity, settings, strategies
@@ -12,10 +14,12 @@ from tests.everything.routes import routes_of
 from tests.everything.run import Run
 from tests.everything.steps import NAMES, STEPS
 
-__all__ = ["Everything", "search", "steps_ladders", "steps_play", "steps_tables"]
+STEP_MODULES = (steps_ladders, steps_operator, steps_play, steps_tables)
+"""Importing these puts their steps in `STEPS`."""
 
-STEPS_A_RUN = 400
+STEPS_A_SEED = 2400
 
+_STEPS_A_RUN = 400
 _DICE = strategies.integers(0, 2**20)
 
 
@@ -41,7 +45,7 @@ class Everything(RuleBasedStateMachine):
 
     @rule(dice=_DICE)
     def take_a_step(self, dice):
-        """Take the step that the dice choose. Hypothesis likes to repeat a number, so it is mixed."""
+        """Take the step that the dice choose. They are mixed, as Hypothesis repeats numbers."""
         run, self._is_sound = self._run, False
         run.dice = Random(f"{run.dice.random()} {dice}")
         run.time.advance(0.05)
@@ -63,17 +67,21 @@ class Everything(RuleBasedStateMachine):
 def search(db, client, findings, seed, steps):
     """Take about so many steps, in runs that each begin with an empty store.
 
-    `db` is the service's connection to that store, and `client` a plain one.
+    `db` is the service's connection to that store, and `client` a plain one. A long search goes on
+    with the following seeds, so that a late fault can be repeated without all that came before.
     """
-    options = settings(
-        max_examples=-(-steps // STEPS_A_RUN),
-        stateful_step_count=min(steps, STEPS_A_RUN),
-        deadline=None,
-        database=None,
-        derandomize=False,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-    )
-    machine = with_seed(seed)(lambda: Everything(db, client, seed, findings))
-    run_state_machine_as_test(machine, settings=options)
+    for number, first in enumerate(range(0, steps, STEPS_A_SEED)):
+        own = min(steps - first, STEPS_A_SEED)
+        findings.origin = f"SEED={seed + number} STEPS={own}"
+        options = settings(
+            max_examples=math.ceil(own / _STEPS_A_RUN),
+            stateful_step_count=min(own, _STEPS_A_RUN),
+            deadline=None,
+            database=None,
+            derandomize=False,
+            phases=[Phase.generate],  # shrinking would repeat a run of seconds hundreds of times
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        machine = partial(Everything, db, client, seed + number, findings)
+        run_state_machine_as_test(with_seed(seed + number)(machine), settings=options)

@@ -1,4 +1,4 @@
-"""Reads the lists, a player's own pages and profiles, and checks what is in them and what is not."""
+"""Reads the lists, a player's own pages and profiles, and checks what they have and lack."""
 
 from collections import Counter, defaultdict
 from urllib.parse import urlencode

@@ -13,7 +13,7 @@ from tests.everything import web
 from tests.everything.adapter import Deployment
 from tests.everything.answers import check_answer
 from tests.everything.control import Time, seeded_server
-from tests.everything.limits import ARCHIVE_AFTER, LIMITS, RATE_SECONDS
+from tests.everything.limits import ARCHIVE_AFTER, LIMITS, RATE_SECONDS, StorageLimit
 from tests.everything.match_queue import MatchQueue
 from tests.everything.model import Model
 from tests.everything.stored import Stored
@@ -34,6 +34,8 @@ class Findings:
     keep_going: bool = False
     faults: dict = field(default_factory=dict)
     """The report on each kind of fault, from the run that met it soonest."""
+    origin: str = ""
+    """The options with which the benchmark repeats the part of the search that is under way."""
     steps: int = 0
     routes: set = field(default_factory=set)
     driven: Counter = field(default_factory=Counter)
@@ -45,7 +47,8 @@ class Findings:
         if len(history) < self._soonest.get(kind, float("inf")):
             self._soonest[kind] = len(history)
             lines = "\n".join(f"    {line}" for line in history[-_LINES_SHOWN:])
-            self.faults[kind] = f"{kind}\n  {str(detail)[:1500]}\n  after:\n{lines}"
+            shown = str(detail)[:1500]
+            self.faults[kind] = f"{kind}\n  {shown}\n  with {self.origin}, after:\n{lines}"
         if not self.keep_going:
             raise Fault(self.faults[kind])
 
@@ -71,6 +74,9 @@ class Run:
         self.time = Time(self.stored.note_heartbeat)
         self.history, self.repeatable, self.streams = [], [], []
         self.numbers, self.has_had_outage = count(1), False
+        self.shut_outs = 0
+        """How many bans and hidings there have been. Each may have ended open streams."""
+        self._storage = StorageLimit(self)
         self._others, self._errors, self._reader = set(), _Errors(), self.new_address()
         with ExitStack() as undo:
             self.folder = Path(undo.enter_context(tempfile.TemporaryDirectory()))
@@ -126,6 +132,7 @@ class Run:
             if not answer.ok:
                 kind = f"{request.route} was refused, but changed something"
                 self.expect(not answer.changed, kind, answer.changed)
+            self._storage.check(address, node, request, answer)
         else:
             self.note(line)
         if answer.status == 429:
@@ -188,6 +195,7 @@ class Run:
         """Run the workers until nothing is due."""
         self.note("the workers run")
         self.time.advance(0.001)
+        self.stored.note_heartbeat(self.time.clock.ms())  # the service has been up all along
         is_done = any(not self.servers.work() for _ in range(_MOST_JOBS))
         self.catch_up()
         self.expect(is_done, "the workers never finish")

@@ -22,7 +22,7 @@ def any_filters(run, viewer):
         "opponent": dice.choice([viewer or names[0], dice.choice(names)]),
         "winner": dice.choice(names),
         "loser": dice.choice(names),
-        "since": timestamp(created + dice.choice([-60_000, 0, 1])),
+        "since": timestamp(created + dice.choice([-60_000, -1, 0])),
         "until": timestamp(created + dice.choice([0, 1, 60_000])),
     }
     chances = {"opponent": 0.4, "winner": 0.25, "ladder": 0.3, "since": 0.08, "until": 0.08}

@@ -2,8 +2,10 @@
 
 from domain.log.timestamps import timestamp
 from tests.everything import read_ladders
+from tests.everything.invariants import read_around
 from tests.everything.limits import LIMITS
-from tests.everything.steps import BOTS, GAMES, any_spelling, any_text, anyone, step
+from tests.everything.model import plain
+from tests.everything.steps import BOTS, GAMES, NAMES, any_spelling, any_text, anyone, step
 from tests.everything.web import Request
 
 _LADDER = "/v1/ladders/{id}"
@@ -16,7 +18,8 @@ def _any_ladder(run):
 
 
 def _roster(run):
-    names = list(run.model.players)
+    """Return a few names. Those that nobody has registered yet need an entry code."""
+    names = NAMES if run.chance(0.25) else list(run.model.players)
     return [any_spelling(run, it) for it in run.dice.sample(names, run.dice.choice([2, 2, 3]))]
 
 
@@ -49,6 +52,8 @@ def create_ladder(run):
         "games_per_hour": 120,
     }
     terms |= {term: value for term, value in rarer.items() if run.chance(0.15)}
+    if "allowed" in terms and run.chance(0.6):
+        terms["entry_code"] = run.entry_code
     own = [it for it in run.model.ladders.values() if it.terms["creator"] == name]
     has_room = sum(ladder.status == "running" for ladder in own) < LIMITS["ladders"]
     if (answer := run.act(name, "POST /v1/ladders", body=terms)).ok:
@@ -62,7 +67,8 @@ def enter_ladder(run, ladder=None):
     if not (ladder := ladder or _any_ladder(run)):
         return
     entered = [it.name for it in ladder.entrants.values() if it.status == "entered"]
-    name = anyone(run, *(it for it in ladder.terms["allowed"] or () if it not in entered))
+    listed = [plain(it) for it in ladder.terms["allowed"] or () if it not in entered]
+    name = anyone(run, *(it for it in run.model.players if plain(it) in listed))
     body = {
         "joins": run.chance(0.4),
         "version": run.dice.choice([None, None, None, "v1", "v2"]),
@@ -101,7 +107,7 @@ def edit_ladder(run):
             run.expect(name == ladder.terms["creator"], "a stranger edits a ladder")
 
 
-@step(0.5)
+@step(0.8)
 def stop_ladder(run):
     if ladder := _any_ladder(run):
         name = anyone(run, ladder.terms["creator"])
@@ -110,7 +116,7 @@ def stop_ladder(run):
             run.expect(is_right, "a ladder is stopped by a stranger, or not at all")
 
 
-@step(0.5)
+@step(0.3)
 def verify_ladder(run):
     if ladder := run.pick(run.model.ladders.values()):
         read_ladders.verify(run, ladder)
@@ -144,7 +150,7 @@ def rule(run):
     pending = [(it, each) for it in games for each in it.disputes.values() if not each["ruling"]]
     if not pending:
         return
-    game, filed = run.pick(pending)
+    game, filed = run.pick([it for it in pending if it[0].ladder] or pending)
     status, ruling = run.dice.choice(["upheld", "upheld", "rejected"]), any_text(run)
     if game.ladder and run.chance(0.7):
         host = run.model.ladders[game.ladder].terms["creator"]
@@ -158,3 +164,4 @@ def rule(run):
         run.catch_up()
     run.expect((filed["status"], filed["ruling"]) == (status, ruling), "a ruling is not stored")
     run.findings.reached["a voided game"] += game.is_voided
+    read_around(run, game)

@@ -1,7 +1,7 @@
 """Steps on accounts, and what the operator does or suffers: bans, hiding, restarts, outages."""
 
 from domain.log.timestamps import to_millis
-from tests.everything.invariants import settle
+from tests.everything.invariants import read_around, settle
 from tests.everything.model import Player
 from tests.everything.steps import NAMES, any_spelling, step
 from tests.everything.web import Request
@@ -56,6 +56,7 @@ def ban(run, name=None):
         _wait_for_every_node(run)
         run.model.set_banned(name, True)
         run.queue.forget(name)
+        run.shut_outs += 1
         run.findings.reached["a ban"] += 1
         run.catch_up()
         settle(run)
@@ -79,6 +80,7 @@ def hide(run):
         list(model.ladders),
         [game.id for game in games if game.ladder],
         [game.id for game in games if game.ladder and game.disputes],
+        [it["game"] for ladder in model.ladders.values() for it, _ in ladder.rulings.values()],
         [game.table.created["rematch_of"] for game in games],
     ]
     if some_id := run.pick(it for it in run.dice.choice(kinds) if it and it not in model.hidden):
@@ -87,6 +89,9 @@ def hide(run):
         _wait_for_every_node(run)
         model.hidden.append(some_id)
         run.expect(not run.catch_up(), "hiding changes a log")
+        run.shut_outs += 1
+        if some_id in model.games:
+            read_around(run, model.games[some_id])
 
 
 @step(0.8)
@@ -140,7 +145,7 @@ def go_down(run):
     running = {game: len(game.events) for game in run.model.games_that_are("running")}
     ends = {game: game.table.deadline for game in running}
     began = run.time.now()
-    run.time.advance(seconds, is_up=False)
+    run.time.advance(seconds)
     run.servers.beat()
     run.has_had_outage = True
     settle(run)

@@ -57,7 +57,8 @@ def _play(run, name, game, move=None):
 def move(run):
     if game := run.pick(filter(_awaited, run.model.games_that_are("running"))):
         for _ in range(run.dice.choice([1, 1, 4])):
-            _play(run, anyone(run, *_awaited(game)), game)
+            if _awaited(game):
+                _play(run, anyone(run, *_awaited(game)), game)
 
 
 @step(4)
@@ -135,6 +136,7 @@ class OpenStream(NamedTuple):
     token: str | None
     game: object  # None for a player's stream
     after: int
+    shut_outs: int
 
 
 @step(2)
@@ -153,7 +155,8 @@ def open_a_stream(run):
         return
     if answer.ok:
         token = viewer and run.model.players[viewer].token
-        run.streams.append(OpenStream(answer, viewer, token, game, game and game.table.seq))
+        after = game and game.table.seq
+        run.streams.append(OpenStream(answer, viewer, token, game, after, run.shut_outs))
 
 
 @step(2)
@@ -161,7 +164,7 @@ def read_an_open_stream(run):
     """Check that a stream has kept up, or has ended if its reader has lost the right to it."""
     if not run.streams:
         return
-    answer, viewer, token, game, after = run.streams.pop(0)
+    answer, viewer, token, game, after, shut_outs = run.streams.pop(0)
     model, found = run.model, answer.messages(heartbeats=3)
     answer.close()
     is_shut_out = viewer and (viewer in model.banned or model.players[viewer].token != token)
@@ -169,6 +172,8 @@ def read_an_open_stream(run):
         run.expect(answer.has_ended, "a stream goes on for one who has lost the right to it")
     elif game:
         wanted = expected.events(game, seat_of(viewer, game), after)
+        if answer.has_ended and run.shut_outs > shut_outs:
+            wanted = wanted[: len(found)]  # the right may have been lost, and given back since
         run.expect(found == wanted, "an open stream differs from the log", f"{viewer}, {game.id}")
     else:
         check_turn_messages(run, viewer, found)

@@ -161,17 +161,17 @@ def withdraw_from_quick_match(run, name=None):
     run.queue.withdraw(name, kind, Request("DELETE /v1/quick-match", query={"game": kind}))
 
 
-@step(1)
+@step(1.5)
 def poll_quick_match(run):
     """A few players ask again and again. Some never join, and other things happen meanwhile."""
     kind, free = run.dice.choice(GAMES), run.model.free_players()
     joins = {name: run.chance(0.5) for name in run.dice.sample(free, min(len(free), 3))}
     names = list(joins)[: run.dice.choice([2, 2, 3])]
-    for _ in range(run.dice.randint(1, 5)):
+    for _ in range(run.dice.randint(1, 6)):
         for name in names:
             game = run.queue.ask(name, kind)
             if game and joins[name] and name in game.names("reserved"):
                 take_seat(run, name, game)
             if run.chance(0.12):
                 run.dice.choice([ban, withdraw_from_quick_match])(run, name)
-        run.pass_time(run.dice.choice([1, 7, 8]))
+        run.pass_time(run.dice.choice([2, 8, 9]))

@@ -15,8 +15,9 @@ for _, game in ipairs({'piou-piou', 'cluk-cluk'}) do
   end
 end
 for _, key in ipairs(redis.call('KEYS', 'roost:count:*es:*')) do
-  if key:find('games:') or key:find('disputes:') then
-    table.insert(others, 'a daily count ' .. key .. ' ' .. redis.call('GET', key))
+  local count = (key:find('games:') or key:find('disputes:')) and redis.call('GET', key)
+  if count and count ~= '0' then
+    table.insert(others, 'a daily count ' .. key .. ' ' .. count)
   end
 end
 return {table.concat(logs, '\\n'), table.concat(others, '\\n')}

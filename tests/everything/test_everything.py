@@ -4,7 +4,7 @@ import fakeredis
 import redis
 
 from tests.everything.adapter import fake_database
-from tests.everything.machine import search
+from tests.everything.machine import STEPS_A_SEED, search
 from tests.everything.routes import EXCUSED, not_driven
 from tests.everything.run import Findings
 
@@ -12,7 +12,7 @@ from tests.everything.run import Findings
 def test_the_features_agree_and_every_route_is_driven(real_db, redis_server):
     findings = Findings()
     with redis.Redis.from_url(redis_server.url, protocol=2) as client:
-        search(real_db, client, findings, seed=1, steps=2400)
+        search(real_db, client, findings, seed=1, steps=STEPS_A_SEED)
     assert not_driven(findings.routes, findings.driven) == [], "add a step, or an excuse"
     assert EXCUSED.keys() <= findings.routes
 
