@@ -5,6 +5,7 @@ SEED=7          repeats an earlier search
 KEEP_GOING=1    collects each kind of fault, and does not stop at the first
 """
 
+import gc
 import os
 import secrets
 import sys
@@ -26,6 +27,8 @@ def main() -> None:
     seed = int(os.environ.get("SEED") or secrets.randbelow(10**6))
     findings = Findings(keep_going=bool(os.environ.get("KEEP_GOING")))
     print(f"SEED={seed} STEPS={steps}", flush=True)
+    gc.freeze()  # collecting less often makes the search about 5% quicker
+    gc.set_threshold(20_000)
     began = time.perf_counter()
     with (
         tempfile.TemporaryDirectory() as folder,

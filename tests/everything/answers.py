@@ -59,8 +59,8 @@ def _check_access(run, viewer, request, answer, may_open):
 
 def _check_secrets(run, viewer, request, text):
     for game in run.model.games.values():
-        if not game.table.result:
-            run.expect(game.seed not in text, f"{request.route} shows a seed before the end")
+        if not game.table.result and game.seed in text:
+            run.expect(False, f"{request.route} shows a seed before the end")
         if game.invite and game.invite in text:
             was_member = any(viewer == seat.name for it in game.tables for seat in it.seats)
             is_member = viewer and (was_member or viewer in game.members())

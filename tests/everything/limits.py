@@ -13,7 +13,7 @@ LIMITS = {
     "bot_games": 6,
 }
 RATE_SECONDS = 10
-ARCHIVE_AFTER = 120
+ARCHIVE_AFTER = 600
 
 
 class StorageLimit:

@@ -81,10 +81,9 @@ def replay(run, viewer, game, **how):
     if answer.ok:
         run.expect(answer.json["events"] == game.events, "a replay differs from the log")
         evidence = run.read(viewer, f"{_GAME}/evidence", game.id, **how).json
-        keys = [each["key"] for each in run.read(None, "GET /v1/keys").json["keys"]]
-        problems = replay_problems(answer.json, evidence, keys)
+        problems = replay_problems(answer.json, evidence, run.public_keys)
         run.expect(not problems, "a replay does not verify", problems)
-        if run.chance(0.2):
+        if run.chance(0.1):
             report = run.read(None, "POST /v1/replays/verify", body=answer.json).json
             run.expect(report.get("valid"), "the server does not verify its own replay", report)
 

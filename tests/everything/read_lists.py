@@ -11,11 +11,11 @@ from tests.everything.read_games import check_turn_messages, check_turns, turns_
 
 _OFFERED_SECONDS = 300
 _NOTED_EVERY = 30
-_MOST_REPLAYS = 6
+_MOST_REPLAYS = 4
 
 
 def _all_pages(run, viewer, route, field, **query):
-    found, query = [], {**query, "limit": run.dice.choice([7, 50])}
+    found, query = [], {**query, "limit": run.dice.choice([7, 50, 50])}
     while (answer := run.read(viewer, route, **query)).ok:
         found += [item["id"] for item in answer.json[field]]
         if answer.json["next"] is None:

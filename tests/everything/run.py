@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -88,6 +89,10 @@ class Run:
             undo.callback(self.servers.close)
             undo.callback(lambda: [stream.answer.close() for stream in self.streams])
             self.close = undo.pop_all().close
+
+    @cached_property
+    def public_keys(self):
+        return [each["key"] for each in self.read(None, "GET /v1/keys").json["keys"]]
 
     def expect(self, is_true, kind, detail=""):
         """Report a fault of this kind unless `is_true`. Return `is_true`."""

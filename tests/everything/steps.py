@@ -34,6 +34,11 @@ def any_spelling(run, name):
     return run.dice.choice([name, name.upper(), unicodedata.normalize("NFD", name), wide])
 
 
+def as_typed(run, name):
+    """Return a name as another player might give it: in any spelling, or as its alias."""
+    return run.dice.choice([any_spelling(run, name), run.model.shown_name(name)])
+
+
 def any_text(run):
     """Return free text that names two players, one of them also inside a longer word."""
     first, second = (run.dice.choice(list(run.model.players)) for _ in range(2))

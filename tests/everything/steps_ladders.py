@@ -5,7 +5,7 @@ from tests.everything import read_ladders
 from tests.everything.invariants import read_around
 from tests.everything.limits import LIMITS
 from tests.everything.model import plain
-from tests.everything.steps import BOTS, GAMES, NAMES, any_spelling, any_text, anyone, step
+from tests.everything.steps import BOTS, GAMES, NAMES, any_text, anyone, as_typed, step
 from tests.everything.web import Request
 
 _LADDER = "/v1/ladders/{id}"
@@ -20,7 +20,7 @@ def _any_ladder(run):
 def _roster(run):
     """Return a few names. Those that nobody has registered yet need an entry code."""
     names = NAMES if run.chance(0.25) else list(run.model.players)
-    return [any_spelling(run, it) for it in run.dice.sample(names, run.dice.choice([2, 2, 3]))]
+    return [as_typed(run, it) for it in run.dice.sample(names, run.dice.choice([2, 2, 3]))]
 
 
 def _in(run, seconds):
@@ -84,9 +84,9 @@ def leave_ladder(run):
         if run.chance(0.5):
             name, query = anyone(run, entrant), {}
         else:
-            name, query = anyone(run, ladder.terms["creator"]), {"name": entrant}
+            name, query = anyone(run, ladder.terms["creator"]), {"name": as_typed(run, entrant)}
         if run.insist(name, Request(f"DELETE {_LADDER}/entries", ladder.id, query=query)).ok:
-            status = ladder.entrants[query.get("name", name)].status
+            status = ladder.entrants[entrant if query else name].status
             run.expect(status != "entered", "an entrant who left is still entered")
 
 
@@ -122,7 +122,7 @@ def verify_ladder(run):
         read_ladders.verify(run, ladder)
 
 
-@step(1)
+@step(2)
 def report_a_fault(run):
     running = run.model.games_that_are("running")
     if game := run.pick(it for it in running if it.ladder and it.table.awaited("player")):
@@ -134,7 +134,9 @@ def report_a_fault(run):
 def dispute(run):
     games = [game for game in run.model.games.values() if game.names("player")]
     on_ladders = [game for game in games if game.ladder]
-    if game := run.pick(on_ladders if on_ladders and run.chance(0.6) else games):
+    hosts = {it: ladder.terms["creator"] for it, ladder in run.model.ladders.items()}
+    for_a_host = [game for game in on_ladders if hosts[game.ladder] not in game.names("player")]
+    if game := run.pick(run.dice.choice([games, on_ladders, for_a_host]) or games):
         body = {"reason": any_text(run), "seq": run.dice.randint(1, game.table.seq)}
         name = anyone(run, *game.names("player"))
         if (answer := run.act(name, "POST /v1/games/{id}/disputes", game.id, body)).ok:
@@ -143,7 +145,7 @@ def dispute(run):
             run.expect(is_right, "a dispute is not stored as it was filed")
 
 
-@step(3)
+@step(4)
 def rule(run):
     """The ladder's host or the operator closes a dispute."""
     games = run.model.games.values()
@@ -152,7 +154,7 @@ def rule(run):
         return
     game, filed = run.pick([it for it in pending if it[0].ladder] or pending)
     status, ruling = run.dice.choice(["upheld", "upheld", "rejected"]), any_text(run)
-    if game.ladder and run.chance(0.7):
+    if game.ladder and run.chance(0.8):
         host = run.model.ladders[game.ladder].terms["creator"]
         name, body = anyone(run, host), {"dispute": filed["id"], "status": status, "ruling": ruling}
         if not run.act(name, f"POST {_LADDER}/rulings", game.ladder, body).ok:

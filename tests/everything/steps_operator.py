@@ -112,7 +112,7 @@ def stop_anyones_ladder(run):
         run.expect(ladder.status != "running", "the operator cannot stop a ladder")
 
 
-@step(0.6)
+@step(0.5)
 def lose_caches(run):
     node = run.dice.choice([0, 1, "the workers"])
     run.note(f"restart: {node}")

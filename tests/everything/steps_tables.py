@@ -6,7 +6,7 @@ from domain.log.chain import canonical
 from domain.log.seat_keys import bound_key
 from tests.everything import read_lists
 from tests.everything.limits import LIMITS
-from tests.everything.steps import BOTS, GAMES, any_spelling, anyone, step
+from tests.everything.steps import BOTS, GAMES, anyone, as_typed, step
 from tests.everything.steps_operator import ban
 from tests.everything.web import Request
 
@@ -62,7 +62,7 @@ def create_game(run):
     dice, name, kind = run.dice, anyone(run), run.dice.choice(GAMES)
     others = dice.sample(list(run.model.players), 2)
     seats = [
-        dice.choice([{}, {}, {"player": any_spelling(run, it)}, {"bot": dice.choice(BOTS)}])
+        dice.choice([{}, {}, {"player": as_typed(run, it)}, {"bot": dice.choice(BOTS)}])
         for it in [name, *others][: dice.choice([2, 2, 2, 3])]
     ]
     options = {
