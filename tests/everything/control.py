@@ -83,7 +83,8 @@ def seeded_server(seed):
         for generator in generators:
             undo.callback(generator.seed)
             generator.seed(random.random())
-        undo.enter_context(patch.object(os, "urandom", random.randbytes))
+        # Each request's id comes from here, so one more read must not change the other numbers.
+        undo.enter_context(patch.object(os, "urandom", Random(random.random()).randbytes))
         undo.enter_context(patch.object(secrets, "randbits", random.getrandbits))
         undo.enter_context(patch.object(secrets, "token_bytes", lambda n=32: random.randbytes(n)))
         yield
