@@ -21,6 +21,7 @@ from service.storage.notifications import Notifications
 
 _RECHECK_SECONDS = 60
 _ENDINGS_KEPT = 1000
+_WORK_OF_UNKNOWN = 30  # it has been looked for in the archive too
 
 
 class TurnFeed:
@@ -52,7 +53,6 @@ class TurnFeed:
         """Return the turns in these games that the caller lacks, and note that they have them."""
         ids, name, turns = sorted(game_ids), self._caller.require_player().name, []
         unknown = self.following.keys() & ids
-        note_work(len(ids))
         for log in self._queries.open_many(ids, self._caller):
             table = log.table
             if any(seat.name == name and seat.kind != "bot" for seat in table.seats):
@@ -60,6 +60,7 @@ class TurnFeed:
                 if self._take_news(table):
                     turns.append(GameAt(log, table))
         self.unknown |= unknown
+        note_work(len(ids) + len(unknown) * _WORK_OF_UNKNOWN)
         return turns
 
     def follow(self, seconds: float = float("inf")) -> Iterator[list[GameAt]]:

@@ -9,8 +9,8 @@ from roost.cli.verify import command as verify_command
 from service.api.app import create_app
 from service.bootstrap import Service
 from service.common.listener import Listener
+from service.ladders.detail import detail
 from service.ladders.scores import game_results
-from service.ladders.standings import detail
 from service.moderation.admin import Note
 from service.replays import verify
 from service.settings import Limits, Settings
@@ -73,10 +73,8 @@ class Deployment:
     def beat(self):
         self._services[0].heartbeat.beat()
 
-    def ban(self, name, wait_for_every_node):
+    def ban(self, name):
         self._back.admin.ban(name, _NOTE)
-        wait_for_every_node()
-        self._back.admin.leave_ladders(name)
 
     def unban(self, name):
         self._back.admin.unban(name, _NOTE)

@@ -22,6 +22,8 @@ _SIGNED_ROUTES = (
     "/verify",
 )
 _SIGNED_FIELDS = ("events", "receipt", "opened", "late", "note")
+_ONLY_IDS = ("rematch_of", "playing", "uncounted")
+"""These repeat ids from signed logs, and verifiers compare them, so they may name a hidden game."""
 _BESIDE_A_SNAPSHOT = ("now", "events", "receipt", "opened", "prev", "salts")
 
 
@@ -94,7 +96,7 @@ def _check_object(run, viewer, route, part):
         ladder = model.ladders[model.games[part["game"]].ladder]
         run.same(part, expected.ruling(model, ladder, part["dispute"]), f"{route}: a ruling")
     elif "standings" in part:
-        wanted = expected.ladder_page(model, viewer, part["id"], part["seq"])
+        wanted = expected.ladder_page(model, part["id"], part["seq"])
         run.same(part, wanted, f"{route}: a ladder")
     elif "phase" in part:
         wanted = expected.ladder_summary(model, model.ladders[part["id"]])
@@ -109,7 +111,7 @@ def _check_game(run, viewer, route, shown):
         if shown["seq"] < game.table.seq:
             unjudged.append("invite")  # the viewer may have been a member only then, or only now
     else:
-        what, wanted = "a summary", expected.summary(run.model, viewer, game)
+        what, wanted = "a summary", expected.summary(run.model, game)
     if game.is_voided and not shown["result"]:
         unjudged.append("voided")  # it is promised only for a game that has ended
     judged = ({name: it[name] for name in it if name not in unjudged} for it in (shown, wanted))
@@ -148,7 +150,8 @@ def _unsigned(value):
     if isinstance(value, list):
         return [_unsigned(item) for item in value]
     if isinstance(value, dict):
-        return {name: _unsigned(it) for name, it in value.items() if name not in _SIGNED_FIELDS}
+        left_out = (*_SIGNED_FIELDS, *_ONLY_IDS)
+        return {name: _unsigned(it) for name, it in value.items() if name not in left_out}
     return value
 
 

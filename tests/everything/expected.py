@@ -14,15 +14,15 @@ from tests.everything.adapter import fresh_standings
 _ROW = re.compile(r"[\w@\u0300-\u036f]+")
 
 
-def summary(model, viewer, game):
-    return _for_viewer(model, viewer, game, views.summary(game.table))
+def summary(model, game):
+    return _with_aliases(model, game, views.summary(game.table))
 
 
 def snapshot(model, viewer, game, seq):
     """Return a snapshot without `now`."""
     table = game.tables[seq - 1]
     seat = table.seat_of(viewer) if viewer else None
-    shown = _for_viewer(model, viewer, game, views.snapshot(table, seat, table.at))
+    shown = _with_aliases(model, game, views.snapshot(table, seat, table.at))
     del shown["now"]
     shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)
     if viewer and table is game.table and table.seat_of(viewer, "reserved") is not None:
@@ -32,12 +32,10 @@ def snapshot(model, viewer, game, seq):
     return shown
 
 
-def _for_viewer(model, viewer, game, shown):
+def _with_aliases(model, game, shown):
     shown["creator"] = model.shown_name(shown["creator"])
     for seat in shown["seats"]:
         seat["name"] = model.shown_name(seat["name"])
-    if model.is_hidden_from(viewer, shown["rematch_of"]):
-        shown["rematch_of"] = None
     if game.is_voided and shown["result"]:
         shown["voided"] = True
     return shown
@@ -109,7 +107,7 @@ def ladder_summary(model, ladder):
     }
 
 
-def ladder_page(model, viewer, ladder_id, seq=None):
+def ladder_page(model, ladder_id, seq=None):
     """Return a ladder with the standings of a fresh fold of its first `seq` records."""
     opened, *later = (_without_seq(record) for record in model.records[ladder_id][:seq])
     ladder = Ladder(opened, opened["at"])
@@ -121,9 +119,6 @@ def ladder_page(model, viewer, ladder_id, seq=None):
         name = rows[row["name"]]
         version = row["version"] and name.rpartition("@")[2]
         return {**row, "name": name, "player": model.shown_name(row["player"]), "version": version}
-
-    def is_shown(game_id):
-        return not model.is_hidden_from(viewer, game_id)
 
     verdict = page["verdict"]
     sentence = _ROW.sub(lambda word: rows.get(word[0], word[0]), verdict["sentence"])
@@ -140,8 +135,6 @@ def ladder_page(model, viewer, ladder_id, seq=None):
             {**point, "ratings": {rows[name]: it for name, it in point["ratings"].items()}}
             for point in page["history"]
         ],
-        "playing": list(filter(is_shown, page["playing"])),
-        "uncounted": [each for each in page["uncounted"] if is_shown(each["game"])],
     }
 
 

@@ -17,7 +17,6 @@ class MatchQueue:
         self._asked = {}  # (game, name): when they were last told to wait
         self._maybe_gone = set()  # those of them whose later request was refused
         self._tables = {}  # (game, name): their newest table
-        self._made = []
         self._let_down = {}  # (game, both names): when their time to join ran out
 
     def forget(self, name):
@@ -76,7 +75,6 @@ class MatchQueue:
                 run.expect(is_present, "quick match pairs a player who is not waiting", partner)
             since = now - self._let_down.get((kind, frozenset(names)), 0)
             run.expect(since >= _KEPT_APART, "quick match pairs again with one who did not join")
-        self._made.append(game)
         for each in names:
             self._tables[kind, each] = game
             self._asked.pop((kind, each), None)
@@ -84,24 +82,23 @@ class MatchQueue:
     def _check_nobody_else_waits(self, name, kind):
         run, model = self._run, self._run.model
         for (other_kind, other), at in self._asked.items():
-            pair = frozenset((name, other))
             could_play = (
                 other_kind == kind
                 and other != name
                 and run.time.now() - at < _PRESENT - 0.1
                 and (kind, other) not in self._maybe_gone
-                and pair not in self._slow_pairs()
+                and not self._may_be_left_out(kind, name)
+                and not self._may_be_left_out(kind, other)
                 and model.count_unfinished(other, created=False) < LIMITS["open_games"]
             )
             run.expect(not could_play, "quick match leaves two players waiting", other)
 
-    def _slow_pairs(self):
-        """Return the pairs that may be kept apart, as a table of theirs did not start in time."""
-        return [
-            frozenset(game.names("player", "reserved"))
-            for game in self._made
-            if game.names("reserved") and self._age(game) >= _TO_JOIN
-        ]
+    def _may_be_left_out(self, kind, name):
+        """Say whether a player's newest table has lately ended without their joining in time."""
+        game = self._tables.get((kind, name))
+        if not game or name not in game.names("reserved") or self._age(game) < _TO_JOIN:
+            return False
+        return self._run.time.now() - to_millis(game.table.at) / 1000 < _KEPT_APART + 0.1
 
     def _overdue(self, kind):
         """Return the tables that still wait though the time to join has run out."""

@@ -20,7 +20,7 @@ def page(run, viewer, ladder, **how):
 
 def standings(run, viewer, ladder, **how):
     if (answer := run.read(viewer, f"{_LADDER}/standings.csv", ladder.id, **how)).ok:
-        rows = expected.ladder_page(run.model, viewer, ladder.id)["standings"]
+        rows = expected.ladder_page(run.model, ladder.id)["standings"]
         wanted = standings_csv(rows, ladder=True)
         run.expect(answer.text == wanted, "standings.csv is wrong", f"{answer.text}\n{wanted}")
 

@@ -52,7 +52,7 @@ def ban(run, name=None):
     name = name or run.dice.choice(run.model.free_players())
     if len(run.model.banned) < _MOST_BANNED and name not in run.model.banned:
         run.note(f"the operator bans {name}")
-        run.servers.ban(name, lambda: _wait_for_every_node(run))
+        run.servers.ban(name)
         _wait_for_every_node(run)
         run.model.set_banned(name, True)
         run.queue.forget(name)

@@ -197,11 +197,14 @@ def use_up_the_requests(run):
     if not (answer := run.send(name, request, **where)).ok:
         return
     cost += len(answer.content) // 10_000 + len(answer.json.get("unknown", ()))
+    if request.route == "GET /v1/games":
+        viewer, big, small = None, Request("GET /v1/players/{name}", "nobody"), "GET /v1/aliases"
+    else:  # play is counted apart from reading
+        viewer, small = name, "GET /v1/games/{id}/commitment"
+        big = Request("POST /v1/commands", body={"commands": refused[:19]})
     twenties, ones = divmod(LIMITS["address_requests"] - cost, 20)
-    for filler in [Request("GET /v1/players/{name}", "nobody")] * twenties:
-        run.send(None, filler, **where)
-    for filler in [Request("GET /v1/aliases")] * (ones + 1):
-        last = run.send(None, filler, **where)
+    for filler in [big] * twenties + [Request(small, "0" * 24)] * (ones + 1):
+        last = run.send(viewer, filler, **where)
     detail = f"{len(answer.content)} bytes should count as {cost}"
     run.expect(last.status == 429, f"{request.route} is charged too little", detail)
 
