@@ -200,4 +200,4 @@ def _play(runner: TurnRunner, session: LadderSession) -> None:
     collect_less_often()
     began = time.monotonic()
     runner.play_during(session.run)
-    say(f"{runner.tally} in {time.monotonic() - began:.0f} s.", "")
+    say(f"{runner.counts} in {time.monotonic() - began:.0f} s.", "")

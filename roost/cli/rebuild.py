@@ -6,7 +6,7 @@ from rich.progress import track
 
 from domain.text import count_of, escape_controls
 from roost.cli import _store
-from roost.runner.standings import standings_lines
+from roost.runner.standings_text import standings_lines
 from service.ladders.detail import detail
 
 

@@ -9,11 +9,11 @@ from typing import Any, Self
 import httpx
 
 from roost.client import shapes
+from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._home import Home, append_lines, home_folder
 from roost.client._ladder_watch import LadderWatch
 from roost.client._streams import AnsweredSteps
-from roost.client._witness import Witness
 
 
 class BaseClient:
@@ -41,7 +41,7 @@ class BaseClient:
         self._following: dict[str, int | None] = {}  # by game, the step of an unanswered turn
         self._watches: dict[str, LadderWatch] = {}  # by ladder
         folder = home_folder() if home is None else Path(home).expanduser().absolute()
-        self._witness = Witness(self._connection, Home(folder), lambda: self.token)
+        self._checker = AnswerChecker(self._connection, Home(folder), lambda: self.token)
 
     @property
     def url(self) -> str:
@@ -50,11 +50,11 @@ class BaseClient:
     @property
     def pins_file(self) -> Path:
         """The file of the server's pinned keys, for `roost verify --public-key`."""
-        return self._witness.pins.file
+        return self._checker.pins.file
 
     def record_file(self, game_id: str) -> Path:
         """The file of what was sent and got in a game, for `roost verify --receipt`."""
-        return self._witness.home.record_file(game_id)
+        return self._checker.home.record_file(game_id)
 
     def close(self) -> None:
         self._connection.close()

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeGuard
 
+from roost.client._checker import SeatRequest
 from roost.client._connection import BATCH_PATH, refusal_of
 from roost.client._entrant import EntrantMethods
 from roost.client._errors import Mismatch, Refused, Unreachable
 from roost.client._seats import can_sign_from, command_for
-from roost.client._witness import Request
 from roost.client.shapes import Snapshot
 
 Choice = tuple[Mapping[str, Any], Mapping[str, Any]]
@@ -34,7 +34,7 @@ class Played(NamedTuple):
 
 class _Move(NamedTuple):
     choice: Choice
-    request: Request
+    request: SeatRequest
     item: Mapping[str, Any]  # of a batch's `commands`
 
 
@@ -99,7 +99,7 @@ class BatchMethods(EntrantMethods):
 
     def _prepare(self, choice: Choice) -> _Move:
         request = self._signed_command(choice[0], command_for(*choice))
-        command = self._witness.note_sent(request)
+        command = self._checker.note_sent(request)
         item = {"game": request.game_id, "key": secrets.token_urlsafe(16), "command": command}
         return _Move(choice, request, item)
 
@@ -125,12 +125,12 @@ class BatchMethods(EntrantMethods):
             self._answered.add(request.game_id, choice[0]["step"])
             try:
                 if not isinstance(answer, Refused):
-                    self._witness.check_answer(request, answer)
+                    self._checker.check_answer(request, answer)
                     self._keep_receipt(answer)
                 elif answer.field == "signed":
                     answer = self._move_alone(choice)  # the snapshot was not this player's own
                 else:
-                    self._witness.note_refusal(request, answer)
+                    self._checker.note_refusal(request, answer)
             except Mismatch as mismatch:
                 mismatches.append(mismatch)
             checked.append(answer)

@@ -15,7 +15,7 @@ class Contradiction(Exception):
     """What is wrong with an answer, as a sentence with no full stop."""
 
 
-def check_opening(answer: Answer, game_id: str, trusts: Callable[[str], bool]) -> None:
+def check_receipt_proof(answer: Answer, game_id: str, trusts: Callable[[str], bool]) -> None:
     """Check that the server signed the answer's receipts, and that `opened` covers its events."""
     if "opened" not in answer:
         raise Contradiction("the answer has no receipt that can be opened, unlike earlier ones")

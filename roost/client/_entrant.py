@@ -47,7 +47,7 @@ class EntrantMethods(SeatMethods):
 
     def ladder_file(self, ladder_id: str) -> Path:
         """The file of a ladder's checkpoints and your games, for `roost verify --checkpoint`."""
-        return self._witness.home.ladder_file(ladder_id)
+        return self._checker.home.ladder_file(ladder_id)
 
     def join_ladder_game(self, snapshot: Snapshot) -> Snapshot:
         """Join the game of a snapshot that has `join_by`. If it is too late, warn and return it."""
@@ -60,7 +60,7 @@ class EntrantMethods(SeatMethods):
         except Refused as error:
             if error.code not in ("not_running", "not_found"):
                 raise
-            self._witness.warn_once(
+            self._checker.warn_once(
                 f"The server says that you were too late to join game {game_id}. If that happens "
                 "often on a good connection, it may be dropping deals."
             )
@@ -72,19 +72,19 @@ class EntrantMethods(SeatMethods):
 
     def _new_watch(self, ladder_id: str) -> LadderWatch | None:
         """Begin to follow a ladder's log. Return None if the server is of release 1.0."""
-        witness = self._witness
+        checker = self._checker
         try:
-            log = SignedLog(self._connection, witness, ladder_id)
+            log = SignedLog(self._connection, checker, ladder_id)
         except Refused as error:
             if error.code != "not_found":
                 raise
             self._connection.call("GET", ladder_path(ladder_id))  # a missing ladder is refused
-            if witness.pins.keys:
+            if checker.pins.keys:
                 problem = "it gives no checkpoint, though it has signed for you before"
-                raise witness.ladder_mismatch(ladder_id, "", problem, []) from None
-            witness.warn_once(f"{self.url} signs no ladder's log, and picks the deals alone.")
+                raise checker.ladder_mismatch(ladder_id, "", problem, []) from None
+            checker.warn_once(f"{self.url} signs no ladder's log, and picks the deals alone.")
             return None
-        return LadderWatch(log, self._fetch_game, witness.warn_once)
+        return LadderWatch(log, self._fetch_game, checker.warn_once)
 
     def _fetch_game(self, game_id: str, *, at: int | None = None) -> Snapshot:
         return self._call_for_snapshot("GET", game_path(game_id), at=at)
@@ -108,25 +108,25 @@ class EntrantMethods(SeatMethods):
             if snapshot["result"]:
                 watch.note_ending(snapshot)
             elif watch.note_game(game_id) and (lobby := self._saved_commitment(snapshot)):
-                self._witness.hold_to(game_id, lobby)
+                self._checker.save_commitment(game_id, lobby)
                 watch.note_seat(game_id, self._has_own_entropy(game_id, lobby))
             watch.check_if_due()
         return snapshot
 
     def _saved_commitment(self, snapshot: Snapshot) -> Mapping[str, Any] | None:
         """Fetch a game's commitment, and keep it as proof that the ladder had this game."""
-        if lobby := self._witness.commitment(snapshot["id"]):
+        if lobby := self._checker.commitment(snapshot["id"]):
             opening = {field: lobby[field] for field in _OPENING}
             file = self.ladder_file(snapshot["ladder"] or "")
-            self._witness.home.add_lines(file, {"game": opening})
+            self._checker.home.add_lines(file, {"game": opening})
         return lobby
 
     def _has_own_entropy(self, game_id: str, lobby: Mapping[str, Any]) -> bool:
         """Say whether the answer to a join or to `/commitment` has this player's entropy."""
         name = lobby.get("name") or lobby["seats"][lobby["you"]]["name"]
-        joined, key = _checks.seating_of(name, lobby["events"]), self._witness.key_of(name)
+        joined, key = _checks.seating_of(name, lobby["events"]), self._checker.key_of(name)
         entropy = joined and joined["data"]["entropy"]
         return entropy == key.binding(key.entropy(lobby["events"][0]["hash"])) or any(
             line.get("sent", {}).get("command") == {"type": "join", "entropy": entropy}
-            for line in self._witness.home.read_record(game_id)
+            for line in self._checker.home.read_record(game_id)
         )

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._crypto import canonical
 from roost.client._errors import Mismatch
 from roost.client._home import read_lines
 from roost.client._requests import ladder_path
-from roost.client._witness import Witness
 from roost.client.checkpoints import Checkpoint, TreeEdge
 
-Record = dict[str, Any]
+LadderRecord = dict[str, Any]
 
 _PAGE = 1000
 _REWRITTEN = (
@@ -25,10 +25,10 @@ _REWRITTEN = (
 class SignedLog:
     """A ladder's log from now on. Each record that it returns is covered by a checkpoint."""
 
-    def __init__(self, connection: Connection, witness: Witness, ladder_id: str) -> None:
+    def __init__(self, connection: Connection, checker: AnswerChecker, ladder_id: str) -> None:
         """Fetch the checkpoint, and check that it extends the last one that was saved."""
-        self._connection, self._witness, self.id = connection, witness, ladder_id
-        self._file = witness.home.ladder_file(ladder_id)
+        self._connection, self._checker, self.id = connection, checker, ladder_id
+        self._file = checker.home.ladder_file(ladder_id)
         self._compared = [*self._saved_checkpoints()][-1:]
         with self._checking():
             self.checkpoint = new = self._fetch_checkpoint()
@@ -40,7 +40,7 @@ class SignedLog:
             self._edge = TreeEdge(new.size - 1, self._proof("/inclusion", new, seq=new.size))
             self._read(self._edge, new, lambda record: False)
 
-    def new_records(self, wanted: Callable[[Record], bool]) -> list[Record]:
+    def new_records(self, wanted: Callable[[LadderRecord], bool]) -> list[LadderRecord]:
         """Move on to the newest checkpoint, and return the wanted records that it adds."""
         self._compared, edge = [self.checkpoint], self._edge.copy()
         with self._checking():
@@ -49,29 +49,29 @@ class SignedLog:
         self.checkpoint, self._edge = new, edge
         return records
 
-    def all_records(self, wanted: Callable[[Record], bool]) -> list[Record]:
+    def all_records(self, wanted: Callable[[LadderRecord], bool]) -> list[LadderRecord]:
         with self._checking():
             return self._read(TreeEdge(), self.checkpoint, wanted)
 
     def mismatch(self, problem: str, game_id: str = "") -> Mismatch:
         notes = [checkpoint.note for checkpoint in self._compared]
-        return self._witness.ladder_mismatch(self.id, game_id, problem, notes)
+        return self._checker.ladder_mismatch(self.id, game_id, problem, notes)
 
     def _fetch_checkpoint(self) -> Checkpoint:
         note = self._connection.send("GET", ladder_path(self.id, "/checkpoint")).text
-        new, pins = Checkpoint.parse(note), self._witness.pins
+        new, pins = Checkpoint.parse(note), self._checker.pins
         is_new = all((old.size, old.root) != (new.size, new.root) for old in self._compared)
         self._compared.append(new)
-        key = new.signer(pins.keys) or new.signer(self._witness.fetch_keys())
+        key = new.signer(pins.keys) or new.signer(self._checker.fetch_keys())
         if new.ladder != self.id or not key or not pins.trusts(key):
             raise self.mismatch("its checkpoint is not signed by a pinned key")
         if is_new:
-            self._witness.home.add_lines(self._file, {"checkpoint": note})
+            self._checker.home.add_lines(self._file, {"checkpoint": note})
         return new
 
     def _read(
-        self, edge: TreeEdge, checkpoint: Checkpoint, wanted: Callable[[Record], bool]
-    ) -> list[Record]:
+        self, edge: TreeEdge, checkpoint: Checkpoint, wanted: Callable[[LadderRecord], bool]
+    ) -> list[LadderRecord]:
         """Extend `edge` with the records up to a checkpoint, whose root it must then have."""
         path, found = ladder_path(self.id, "/events"), []
         while (missing := checkpoint.size - edge.size) > 0:

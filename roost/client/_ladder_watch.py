@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from roost.client._ladder_log import Record, SignedLog
+from roost.client._ladder_log import LadderRecord, SignedLog
 from roost.client.shapes import Snapshot
 
 _CHECK_SECONDS = 5
@@ -38,8 +38,8 @@ class LadderWatch:
         self._name: str | None = None
         self._joins_after: int | None = None  # a seq; games paired later need the player's entropy
         self._games: dict[str, _Game] = {}
-        self._paired: dict[str, Record] = {}
-        self._endings: dict[str, Record] = {}
+        self._paired: dict[str, LadderRecord] = {}
+        self._endings: dict[str, LadderRecord] = {}
         self._settled: set[str] = set()
         self._has_whole_log = False
         self._checked_at = time.monotonic()
@@ -99,19 +99,19 @@ class LadderWatch:
             for game_id, game in games.items():
                 self._check_game(game_id, game)
 
-    def _is_own(self, record: Record) -> bool:
+    def _is_own(self, record: LadderRecord) -> bool:
         if record["type"] == "entered":
             return bool(record["name"] == self._name)
         if record["type"] == "paired" and self._name in record["seats"]:
             self._paired.setdefault(record["game"], record)
         return record["type"] in ("rated", "voided") and record["game"] in self._paired
 
-    def _keep(self, records: list[Record]) -> None:
+    def _keep(self, records: list[LadderRecord]) -> None:
         for record in records:
             if "game" in record and record["game"] not in self._settled:
                 self._endings.setdefault(record["game"], record)
 
-    def _warn_if_dropped(self, record: Record) -> None:
+    def _warn_if_dropped(self, record: LadderRecord) -> None:
         game_id = record.get("game", "")
         if record.get("reason") in _VOIDED_BY_DECISION:
             self._warn(f"The ladder has voided your game {game_id}: {record['reason']}.")
@@ -137,7 +137,7 @@ class LadderWatch:
         elif game.ending and self._checked_at > game.ended_at + _COUNTED_WITHIN_SECONDS:
             self._warn(f"Your game {game_id} has ended, but the ladder has not counted it.")
 
-    def _fits(self, record: Record, game: _Game, seat: int) -> bool:
+    def _fits(self, record: LadderRecord, game: _Game, seat: int) -> bool:
         if record.get("reason") in _VOIDED_BY_DECISION:
             return True
         if record.get("unplayed") and game.has_joined and seat in record["left"]:

@@ -7,10 +7,10 @@ from typing import Any
 
 from roost.client import _checks
 from roost.client._base import BaseClient
+from roost.client._checker import SeatRequest
 from roost.client._crypto import bound_key
 from roost.client._errors import Refused
 from roost.client._requests import game_path, without_none
-from roost.client._witness import Request
 from roost.client.shapes import Snapshot
 
 _ATTEMPTS = 20
@@ -56,7 +56,7 @@ class SeatMethods(BaseClient):
         return _again_if_stale(attempt)
 
     def _join(self, game_id: str, seat: int | None, entropy: str | None, signs: bool) -> Snapshot:
-        return self._join_table(game_id, self._witness.commitment(game_id), seat, entropy, signs)
+        return self._join_table(game_id, self._checker.commitment(game_id), seat, entropy, signs)
 
     def _join_table(
         self,
@@ -66,37 +66,39 @@ class SeatMethods(BaseClient):
         entropy: str | None = None,
         signs: bool = True,
     ) -> Snapshot:
-        witness = self._witness
+        checker = self._checker
         if commitment is None or commitment["name"] is None:
             entropy = secrets.token_hex(16) if entropy is None else entropy
             body = without_none(seat=seat, entropy=entropy)
             return self._call_for_snapshot("POST", game_path(game_id, "/join"), body)
-        witness.hold_to(game_id, commitment)
+        checker.save_commitment(game_id, commitment)
         name, created = commitment["name"], commitment["events"][0]
-        key = witness.key_of(name)
+        key = checker.key_of(name)
         if signs or entropy is None:
             entropy = key.entropy(created["hash"], entropy or "")
         entropy = key.binding(entropy) if signs else entropy
         earlier = _checks.seating_of(name, commitment["events"])
         if earlier and earlier["data"]["entropy"] != entropy:
-            witness.warn_once(f"You already have a seat in game {game_id}, with other entropy.")
+            checker.warn_once(f"You already have a seat in game {game_id}, with other entropy.")
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
         facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
-        sent = witness.sign(facts, commitment["opened"], key.public if signs else None)
-        request = Request(asked, sent, lambda answer: _checks.check_join(answer, commitment, sent))
-        return self._keep_receipt(witness.send("/join", request))
+        sent = checker.sign(facts, commitment["opened"], key.public if signs else None)
+        request = SeatRequest(
+            asked, sent, lambda answer: _checks.check_join(answer, commitment, sent)
+        )
+        return self._keep_receipt(checker.send("/join", request))
 
     def _leave(self, game_id: str) -> Snapshot:
-        witness = self._witness
-        lobby = witness.commitment(game_id)
+        checker = self._checker
+        lobby = checker.commitment(game_id)
         joined = lobby and _checks.seating_of(lobby["name"], lobby["events"])
         if not lobby or not joined:
             return self._call_for_snapshot("DELETE", game_path(game_id, "/join"))
         seated = joined["data"]
         facts = _facts(game_id, seated["name"], seated["seat"], 0, {"type": "leave"})
-        sent = witness.sign(facts, lobby["opened"], bound_key(seated["entropy"]))
-        request = Request({}, sent, lambda answer: _checks.check_command(answer, sent))
-        return self._keep_receipt(witness.send("/leave", request))
+        sent = checker.sign(facts, lobby["opened"], bound_key(seated["entropy"]))
+        request = SeatRequest({}, sent, lambda answer: _checks.check_command(answer, sent))
+        return self._keep_receipt(checker.send("/leave", request))
 
     def _move(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Snapshot:
         if can_sign_from(snapshot):
@@ -110,26 +112,26 @@ class SeatMethods(BaseClient):
 
     def _command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Snapshot:
         request = self._signed_command(snapshot, body)
-        return self._keep_receipt(self._witness.send("/commands", request))
+        return self._keep_receipt(self._checker.send("/commands", request))
 
-    def _signed_command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Request:
-        game_id, seat, witness = snapshot["id"], snapshot["you"], self._witness
+    def _signed_command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> SeatRequest:
+        game_id, seat, checker = snapshot["id"], snapshot["you"], self._checker
         command = {k: v for k, v in body.items() if k not in ("step", "expected_seq", "signed")}
         name = None if seat is None else snapshot["seats"][seat]["name"]
         facts = _facts(game_id, name, seat, body["step"], command)
-        sent = witness.sign(facts, snapshot, snapshot.get("seat_key"))
+        sent = checker.sign(facts, snapshot, snapshot.get("seat_key"))
         held = self.receipts.get(game_id)
 
         def check(answer: _checks.Answer) -> None:
             # An unsigned move may have been chosen from another player's snapshot.
             _checks.check_command(answer, sent if "key" in sent else sent | {"seat": answer["you"]})
             if held and answer["events"][0]["seq"] <= held["seq"]:
-                witness.warn_once(
+                checker.warn_once(
                     f"The log of game {game_id} has gone back on its receipt for event "
                     f"{held['seq']}, which is kept in {self.record_file(game_id)}."
                 )
 
-        return Request(body, sent, check)
+        return SeatRequest(body, sent, check)
 
 
 def can_sign_from(snapshot: Mapping[str, Any]) -> bool:

@@ -4,7 +4,7 @@ import click
 
 from roost.bots.text import escape_controls
 from roost.client.shapes import Ladder, LadderSummary, Standing
-from roost.runner.standings import elo_text, standings_lines
+from roost.runner.standings_text import elo_text, standings_lines
 
 
 def say(*lines: str) -> None:

@@ -8,7 +8,7 @@ from roost.client import Client, Refused, Unreachable
 from roost.client.shapes import Ladder
 from roost.runner.output import progress_line, say, standing_of
 from roost.runner.practice import speed_up
-from roost.runner.terms import hold_up
+from roost.runner.terms import why_waiting
 
 _POLL_SECONDS = 0.5
 _ROWS_A_SECOND = 20
@@ -87,7 +87,7 @@ class LadderSession:
                 return self._has_left  # another run has entered it again
             if self._is_own and self._is_quick():
                 speed_up(client, ladder)
-            if reason := hold_up(ladder):
+            if reason := why_waiting(ladder):
                 self._say_if_new(reason)
             elif len(entered) < ladder["players"] and ladder.get("schedule") != "round_robin":
                 self._say_if_new(f"Waiting for entrants: a game needs {ladder['players']}.")

@@ -21,12 +21,12 @@ def terms_lines(ladder: Ladder) -> list[str]:
         ladder["allowed"] and f"Roster: {', '.join(ladder['allowed'])}.",
         ladder["bots"] and f"House bots: {', '.join(ladder['bots'])}.",
         ladder["ends_at"] and f"No game starts after {_local(ladder['ends_at'])}.",
-        hold_up(ladder),
+        why_waiting(ladder),
     ]
     return [line for line in lines if isinstance(line, str)]
 
 
-def hold_up(ladder: Ladder) -> str | None:
+def why_waiting(ladder: Ladder) -> str | None:
     """Say why a running ladder starts no games, or none with house bots. None if it does."""
     phase = ladder.get("phase")  # a server of release 1.0 does not give it
     if phase == "paused":

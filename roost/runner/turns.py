@@ -14,9 +14,9 @@ from queue import SimpleQueue
 from roost.bots import Answer, ask, penalty
 from roost.client import Client, Refused
 from roost.client.shapes import Snapshot
+from roost.runner.counts import PlayCounts
 from roost.runner.output import say
 from roost.runner.positions import GamePositions
-from roost.runner.tally import Tally
 from roost.runner.watched_bot import WatchedBot
 
 _HELPERS = 4
@@ -33,11 +33,11 @@ Choice = tuple[Snapshot, Answer]
 
 
 class TurnRunner:
-    """Answers the turns of one ladder's games. `tally` counts moves, faults and timeouts."""
+    """Answers the turns of one ladder's games. `counts` counts moves, faults and timeouts."""
 
     def __init__(self, client: Client, bot: WatchedBot, ladder_id: str) -> None:
         self._client, self._bot, self._ladder_id = client, bot, ladder_id
-        self.tally = Tally(client)
+        self.counts = PlayCounts(client)
         self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()  # for the bot
         self._outbox: SimpleQueue[Choice | None] = SimpleQueue()  # one for each turn in the inbox
         self._caught_up = threading.Event()  # the bot has emptied the inbox
@@ -58,7 +58,7 @@ class TurnRunner:
                 games.pop(game_id, None)
                 self._bot.forget(game_id)
             elif self._newest_seq.get(game_id) != snapshot["seq"]:
-                self.tally.add_if_timeout(snapshot)
+                self.counts.add_if_timeout(snapshot)
                 self._outbox.put(None)
             else:
                 if game_id not in games:
@@ -87,7 +87,7 @@ class TurnRunner:
         """Send moves, and give the bot the turns that come back."""
         for snapshot, answer in ready:
             if answer.fault:
-                self.tally.add_fault(answer.fault)
+                self.counts.add_fault(answer.fault)
                 with suppress(Refused):  # the move matters more than its report
                     self._client.report_fault(snapshot)
         answers, turns = self._client.move_many(
@@ -98,9 +98,9 @@ class TurnRunner:
         replaced, pause = set(), 0
         for (snapshot, answer), outcome in zip(ready, answers, strict=True):
             if not isinstance(outcome, Refused):
-                self.tally.moves += 1
+                self.counts.moves += 1
             elif outcome.code in _TOO_LATE:
-                self._errands.put(partial(self.tally.add_if_timeout, snapshot))
+                self._errands.put(partial(self.counts.add_if_timeout, snapshot))
             elif outcome.code in _BAD_MOVE and not answer.fault:
                 problem = f"returned a move that is not valid: {outcome.detail}"
                 replaced.add((snapshot["id"], snapshot["step"]))

@@ -9,7 +9,7 @@ from typing import Any
 from domain.games.registry import GAMES
 from domain.ladders.standings import HeadToHead, Row
 from roost.bots.text import escape_controls
-from roost.runner.standings import elo_text
+from roost.runner.standings_text import elo_text
 from roost.tournament.results import Results, heading
 
 _PAGE = Path(__file__).with_name("report.html")

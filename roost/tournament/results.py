@@ -11,7 +11,7 @@ from domain.ladders.tally import Tally
 from domain.text import count_of
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
-from roost.runner.standings import standings_lines
+from roost.runner.standings_text import standings_lines
 
 
 class Results(TypedDict):

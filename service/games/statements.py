@@ -24,8 +24,8 @@ class _Stored(NamedTuple):
     seen: int
     seat: int | None
     command: dict[str, Any]
-    is_stand_in: bool
-    stand_in_key: str | None
+    is_unsigned_override: bool
+    override_key: str | None
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,13 @@ class SignedRequest:
                 "signed.seen is out of date, or no event of this game; read it, then sign again"
             )
             raise RequestError("stale", detail)
-        key, is_stand_in = signed.get("key"), signed.get("replaces") is not None
+        key, is_unsigned_override = signed.get("key"), signed.get("replaces") is not None
         stored = _Stored(
-            seen["seq"], seat, dict(self.command), is_stand_in, key if is_stand_in else None
+            seen["seq"],
+            seat,
+            dict(self.command),
+            is_unsigned_override,
+            key if is_unsigned_override else None,
         )
         signature = signed.get("signature")
         statement = _statement(log, self.name, before.wait.step, bound, stored, signature)
@@ -116,17 +120,21 @@ def _statement(
         "step": step,
         "command": stored.command,
         "seen": {"seq": stored.seen, "hash": log.hash_at(stored.seen)},
-        "key": stored.stand_in_key if stored.is_stand_in else bound,
-        "replaces": bound if stored.is_stand_in else None,
+        "key": stored.override_key if stored.is_unsigned_override else bound,
+        "replaces": bound if stored.is_unsigned_override else None,
         "signature": signature,
     }
 
 
 def _check_rejoining(log: GameLog, seatings: list[Event], key: str | None) -> None:
-    """After a stand-in gave a seat back, take only the same key: else anyone could reseat it."""
+    """Take only the same key after an unsigned override left, or anyone could reseat a player."""
     joined, unseated = seatings[-2:]
     packed = log.signed.get(unseated["seq"])
-    if packed and _unpack(packed).is_stand_in and key != bound_key(joined["data"]["entropy"]):
+    if (
+        packed
+        and _unpack(packed).is_unsigned_override
+        and key != bound_key(joined["data"]["entropy"])
+    ):
         raise _forbidden(
             "you left this table without your seat's key, so only that key may join it again; "
             "use the device that first joined, or another table"

@@ -58,9 +58,9 @@ def judge_players_part(
     if problems := [*notes.problems, *unsent]:
         return PlayersPart(problems[:_MOST_PROBLEMS], ignored)
     recorded = recorded_names(saved.sent)
-    stand_ins = [act for act in acts if act.seq in statements and act.seq not in signed]
+    unsigned_overrides = [act for act in acts if act.seq in statements and act.seq not in signed]
     cautions = [
-        *_stand_in_cautions([act for act in stand_ins if act.name not in recorded]),
+        *_override_cautions([act for act in unsigned_overrides if act.name not in recorded]),
         *notes.cautions,
         *([] if evidence else _missing_file_cautions(acts)),
     ]
@@ -70,13 +70,13 @@ def judge_players_part(
     return PlayersPart((), ignored, len(signed), cautions, seats, remarks)
 
 
-def _stand_in_cautions(stand_ins: Sequence[Act]) -> Iterator[str]:
+def _override_cautions(unsigned_overrides: Sequence[Act]) -> Iterator[str]:
     tail = "not signed by the seat's key. Either the player used another device, or the server lies"
-    for act in stand_ins:
+    for act in unsigned_overrides:
         if act.kind != "move":
             yield f"{act.name}'s {act.kind} (seq {act.seq}) is {tail}"
-    for name in dict.fromkeys(act.name for act in stand_ins if act.kind == "move"):
-        seqs = [act.seq for act in stand_ins if (act.name, act.kind) == (name, "move")]
+    for name in dict.fromkeys(act.name for act in unsigned_overrides if act.kind == "move"):
+        seqs = [act.seq for act in unsigned_overrides if (act.name, act.kind) == (name, "move")]
         verb = "is" if len(seqs) == 1 else "are"
         yield f"{count_of(len(seqs), 'move')} by {name} ({list_seqs(seqs)}) {verb} {tail}"
 

@@ -103,10 +103,10 @@ def _command_claims(
     for kind in ("resignation", "leave", "move"):
         all_seqs = [act.seq for act in own if act.kind == kind]
         unsigned = [seq for seq in all_seqs if seq not in statements]
-        stand_ins = [seq for seq in all_seqs if seq in statements and statements[seq]["replaces"]]
-        if signed := len(all_seqs) - len(unsigned) - len(stand_ins):
+        overrides = [seq for seq in all_seqs if seq in statements and statements[seq]["replaces"]]
+        if signed := len(all_seqs) - len(unsigned) - len(overrides):
             yield True, f"the seat's key signed {count_of(signed, kind)}"
-        for seqs, how in ((stand_ins, " without the seat's key"), (unsigned, "")):
+        for seqs, how in ((overrides, " without the seat's key"), (unsigned, "")):
             if seqs:
                 where = f" ({list_seqs(seqs)})" if how or kind != "move" else ""
                 sent = f"this player sent {count_of(len(seqs), kind)}{how}{where}"

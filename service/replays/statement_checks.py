@@ -68,9 +68,9 @@ def _error(
 
 def _signature_error(statement: Statement, act: Act) -> str | None:
     key, replaces = statement["key"], statement["replaces"]
-    is_stand_in = act.kind != "join" and replaces == act.key != key
-    if not is_stand_in and (key, replaces) != (act.key, None):
-        return "is not signed by the seat's key, and is no proper stand-in"
+    is_unsigned_override = act.kind != "join" and replaces == act.key != key
+    if not is_unsigned_override and (key, replaces) != (act.key, None):
+        return "is not signed by the seat's key, and is no proper unsigned override"
     if (key, statement["signature"]) != (None, None) and not is_signed("statement", statement):
         return "has a signature that does not fit"
     return None

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from roost.cli import starter
 from roost.cli.tournament import command
-from roost.runner.standings import elo_text
+from roost.runner.standings_text import elo_text
 from roost.tournament.entrants import bots_in, named_bot
 from service.replays import read_replay, verify
 from tests.arena.children import FIRST_MOVE, HANGS_WITH_CHILDREN, assert_ended, recorded

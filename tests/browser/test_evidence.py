@@ -24,7 +24,7 @@ JUDGE = """({ verify, verifyPlayers }, cases) => Promise.all(cases.map(async (ea
         sound: true,
         signed: players.signed,
         cautions: players.cautions.length,
-        stand_ins: players.seats.flatMap(({ standIns }) => standIns.map(({ seq }) => seq)),
+        stand_ins: players.seats.flatMap(({ unsignedOverrides }) => unsignedOverrides.map(({ seq }) => seq)),
         remarks: players.remarks.map(({ kind }) => kind),
     };
 }))"""
@@ -115,7 +115,9 @@ def test_a_seat_is_given_back_and_taken_again_with_the_same_entropy(new_user):
     assert (unseated["type"], again["data"]) == ("unseated", joined["data"])
 
 
-@pytest.mark.parametrize(("plain_http", "signing"), [(False, "stand-in"), (True, "unsigned")])
+@pytest.mark.parametrize(
+    ("plain_http", "signing"), [(False, "unsigned-override"), (True, "unsigned")]
+)
 def test_another_device_plays_on_and_the_verdict_shows_it(new_user, plain_http, signing):
     ada = new_user("#/new", name=unique_name("ada"))
     game_id = open_table(ada)

@@ -99,8 +99,8 @@ def test_a_swapped_move_is_a_mismatch_and_the_other_receipts_are_kept(real_world
     turns = ada.move_many().turns
 
     def swap(body, serve):
-        stand_in = {"replaces": turns[0]["seat_key"]}
-        body["commands"][0]["command"] = {"type": "resign", "signed": stand_in}
+        override = {"replaces": turns[0]["seat_key"]}
+        body["commands"][0]["command"] = {"type": "resign", "signed": override}
         return serve(body)
 
     operator.lie_once("/v1/commands", swap)

@@ -23,8 +23,8 @@ def discard(client, game):
     return client.move(snapshot, snapshot["legal"][-1])
 
 
-def stand_ins(client, game):
-    """Check a finished game, and return for each statement whether it is a stand-in."""
+def unsigned_overrides(client, game):
+    """Check a finished game, and return for each statement whether it is an unsigned override."""
     evidence = client.evidence(game)
     assert verify(client.replay(game), evidence=evidence)["problems"] == []
     return [entry["statement"]["replaces"] is not None for entry in evidence["statements"]]
@@ -47,7 +47,7 @@ def test_a_restarted_program_signs_with_the_same_key(transport, ada, bob, tmp_pa
     assert restarted.join(game)["you"] == 0
     discard(restarted, game)
     restarted.resign(game)
-    assert stand_ins(bob, game) == [False] * 4
+    assert unsigned_overrides(bob, game) == [False] * 4
     assert caplog.text == ""
     assert stat.S_IMODE((tmp_path / "home/player.key").stat().st_mode) == 0o600
 
@@ -57,7 +57,7 @@ def test_another_device_plays_on_and_the_first_can_come_back(transport, ada, bob
     discard(again(ada, transport, home=tmp_path / "other"), game)
     assert "Copy player.key" in caplog.text
     ada.resign(game)
-    assert stand_ins(bob, game) == [False, False, True, False]
+    assert unsigned_overrides(bob, game) == [False, False, True, False]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -67,7 +67,7 @@ def test_a_copied_key_makes_another_device_the_same(transport, ada, bob, tmp_pat
     text = (tmp_path / "home/player.key").read_text().upper().replace("\n", "\r\n")
     (tmp_path / "other/player.key").write_bytes(text.encode(encoding))
     again(ada, transport, home=tmp_path / "other").resign(game)
-    assert stand_ins(bob, game) == [False] * 3
+    assert unsigned_overrides(bob, game) == [False] * 3
 
 
 def test_a_home_that_cannot_be_written_warns_once_and_signs(transport, bob, tmp_path, caplog):
@@ -77,7 +77,7 @@ def test_a_home_that_cannot_be_written_warns_once_and_signs(transport, bob, tmp_
     discard(ada, game)
     assert caplog.text.count("cannot keep your key") == 1
     again(ada, transport, home=tmp_path / "file/home").resign(game)
-    assert stand_ins(bob, game) == [False] * 4
+    assert unsigned_overrides(bob, game) == [False] * 4
 
 
 def test_a_damaged_key_file_is_named_and_left_alone(tmp_path, caplog):
@@ -100,7 +100,7 @@ def test_entropy_that_is_given_is_logged_as_it_is_unless_asked_to_sign(ada, bob)
     assert signing["seat_key"] in signing["events"][-1]["data"]["entropy"]
     discard(ada, game)
     bob.resign(game)
-    assert stand_ins(bob, game) == [False] * 2
+    assert unsigned_overrides(bob, game) == [False] * 2
 
 
 def test_a_move_may_come_with_any_snapshot_of_its_step(transport, ada, bob):
@@ -110,7 +110,7 @@ def test_a_move_may_come_with_any_snapshot_of_its_step(transport, ada, bob):
     for mover, view in zip((ada, bob, ada), views, strict=True):
         mover.move(view(game), mover.game(game)["legal"][-1])
     bob.resign(game)
-    assert stand_ins(bob, game) == [False] * 6
+    assert unsigned_overrides(bob, game) == [False] * 6
 
 
 def test_a_resignation_is_sent_again_if_the_game_moves_on(transport, ada, bob, monkeypatch):

@@ -16,7 +16,7 @@ from domain.ladders.round_robin import RoundRobin
 from domain.ladders.spreadsheets import games_csv, standings_csv
 from domain.ladders.standings import head_to_head, standings
 from domain.ladders.tally import Tally
-from roost.runner.standings import standings_lines
+from roost.runner.standings_text import standings_lines
 from roost.tournament.report import report_html
 
 

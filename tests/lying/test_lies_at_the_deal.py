@@ -83,10 +83,10 @@ def test_a_player_who_is_seated_before_they_ask_is_told(operator, ada, bob, tabl
     assert operator.verify(operator.publish(table), "--receipt", ada.record_file(table)).status == 1
 
 
-@pytest.mark.parametrize("as_a_stand_in", [False, True])
-def test_a_reseating_is_plain_to_anyone(operator, ada, bob, table, as_a_stand_in):
+@pytest.mark.parametrize("as_an_override", [False, True])
+def test_a_reseating_is_plain_to_anyone(operator, ada, bob, table, as_an_override):
     seat_key = ada.join(table)["seat_key"]
-    if as_a_stand_in:
+    if as_an_override:
         operator.world.http.post(
             f"/v1/games/{table}/leave",
             json={"signed": {"replaces": seat_key}},

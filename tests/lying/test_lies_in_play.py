@@ -14,7 +14,7 @@ def discard(client, game, which=-1):
 
 
 def swapped(body, legal):
-    """Another move, in the one way in which the log can take it: as a stand-in's."""
+    """Another move, in the one way in which the log can take it: as an unsigned override."""
     other = next(move for move in legal if not move.items() <= body.items())
     return {**other, "step": body["step"], "signed": {"replaces": body["signed"]["key"]}}
 

@@ -14,7 +14,7 @@ from roost.audit.ladder.findings import Findings
 from roost.audit.ladder.folder import Download, Kept
 from roost.audit.ladder.games import GameToCheck, check_games
 from roost.audit.pool import with_progress
-from roost.client._checks import Contradiction, check_opening
+from roost.client._checks import Contradiction, check_receipt_proof
 from service.replays import Saved
 
 _COUNTED_WITHIN_MS = 600_000
@@ -120,13 +120,15 @@ def _check_uncounted(
 
 
 def _proved_games(
-    openings: Sequence[Any], ladder_id: str, keys: frozenset[str]
+    receipt_proofs: Sequence[Any], ladder_id: str, keys: frozenset[str]
 ) -> Iterator[tuple[str, Timestamp]]:
     """Yield the id and time of each `created` of this ladder that a trusted key signed."""
-    for opening in openings:
+    for receipt_proof in receipt_proofs:
         with suppress(Contradiction, AttributeError, LookupError, TypeError, ValueError):
-            created = opening["events"][0]
+            created = receipt_proof["events"][0]
             game_id = created["data"]["id"]
-            check_opening({**opening, "receipt": opening["opened"]}, game_id, keys.__contains__)
+            check_receipt_proof(
+                {**receipt_proof, "receipt": receipt_proof["opened"]}, game_id, keys.__contains__
+            )
             if created["type"] == "created" and created["data"]["ladder"] == ladder_id:
                 yield game_id, add_millis(created["at"], 0)  # it raises if that is no time

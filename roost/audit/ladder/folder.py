@@ -71,8 +71,8 @@ def read_kept(names: Sequence[str]) -> Kept:
                         kept.checkpoints.append(_checkpoint(note))
                     case {"checkpoints": list(notes)}:
                         kept.checkpoints += (_checkpoint(str(note)) for note in notes)
-                    case {"game": dict(opening)}:
-                        kept.games.append(opening)
+                    case {"game": dict(receipt_proof)}:
+                        kept.games.append(receipt_proof)
                     case _:
                         raise NotAReplay("it is neither a checkpoint nor a client's ladder file")
     return kept

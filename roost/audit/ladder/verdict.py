@@ -13,7 +13,7 @@ from roost.audit.ladder.accounting import check_accounts, check_kept_games
 from roost.audit.ladder.findings import Finding, Findings
 from roost.audit.ladder.folder import read_download, read_kept
 from roost.audit.ladder.log import check_checkpoints, fold_records
-from roost.runner.standings import standings_lines
+from roost.runner.standings_text import standings_lines
 from service.ladders.detail import detail
 
 _MOST_CAUTIONS_SHOWN = 20

@@ -70,8 +70,8 @@ async function errorInStatement(statement, act, previous, events) {
     return "has a malformed statement";
   }
   const { key, replaces, signature, seen, command } = statement;
-  const isStandIn = act.kind !== "join" && replaces === act.key && key !== act.key;
-  if (!isStandIn && (key !== act.key || replaces !== null))
+  const isUnsignedOverride = act.kind !== "join" && replaces === act.key && key !== act.key;
+  if (!isUnsignedOverride && (key !== act.key || replaces !== null))
     return "is not signed by the seat's key";
   if ((key !== null || signature !== null) && (await isSigned("statement", statement)) === false)
     return "has a signature that does not fit";

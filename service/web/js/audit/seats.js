@@ -11,8 +11,8 @@ export function listEvents(acts) {
 }
 
 /**
- * List `{seat, name, kind, standIns, proved, unproved}`. The `statements`, by seq, and the records
- * of the `recorded` names must have passed their checks.
+ * List `{seat, name, kind, unsignedOverrides, proved, unproved}`. The `statements`, by seq, and
+ * the records of the `recorded` names must have passed their checks.
  */
 export function seatVerdicts(events, acts, statements, recorded) {
   const joins = new Map();
@@ -24,7 +24,7 @@ export function seatVerdicts(events, acts, statements, recorded) {
   const timeouts = timeoutsIn(events);
   return events[0].data.seats.flatMap(({ kind, name }, seat) => {
     const unproved = ["that it saw only its own cards"];
-    if (kind === "bot") return { seat, name, kind, standIns: [], proved: [], unproved };
+    if (kind === "bot") return { seat, name, kind, unsignedOverrides: [], proved: [], unproved };
     const join = joins.get(seat);
     if (!join) return [];
     const own = acts.filter((act) => act.name === join.name);
@@ -41,7 +41,7 @@ export function seatVerdicts(events, acts, statements, recorded) {
       seat,
       name: join.name,
       kind: "player",
-      standIns: own.filter(({ seq }) => statements.get(seq)?.replaces),
+      unsignedOverrides: own.filter(({ seq }) => statements.get(seq)?.replaces),
       proved: those(true),
       unproved: those(false),
     };
@@ -55,12 +55,12 @@ function* commandClaims(own, statements, isRecorded) {
   for (const kind of ["resignation", "leave", "move"]) {
     const acts = own.filter((act) => act.kind === kind);
     const unsigned = acts.filter(({ seq }) => !statements.has(seq));
-    const standIns = acts.filter(({ seq }) => statements.get(seq)?.replaces);
-    const signed = acts.length - unsigned.length - standIns.length;
+    const unsignedOverrides = acts.filter(({ seq }) => statements.get(seq)?.replaces);
+    const signed = acts.length - unsigned.length - unsignedOverrides.length;
     if (signed) yield [true, `the seat's key signed ${countOf(signed, kind)}`];
-    if (standIns.length) {
-      const what = `${countOf(standIns.length, kind)} without the seat's key`;
-      yield claimOf(`this player sent ${what} (${listEvents(standIns)})`, isRecorded);
+    if (unsignedOverrides.length) {
+      const what = `${countOf(unsignedOverrides.length, kind)} without the seat's key`;
+      yield claimOf(`this player sent ${what} (${listEvents(unsignedOverrides)})`, isRecorded);
     }
     if (unsigned.length)
       yield claimOf(`this player sent ${countOf(unsigned.length, kind)}`, isRecorded);

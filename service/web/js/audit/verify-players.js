@@ -35,12 +35,12 @@ export async function verifyPlayers({ events }, { evidence, keys, record }) {
   const recorded = checks.record === PASSED ? recordedNames(sent) : [];
   const notes = [...checked.late, ...record.flatMap((line) => line.note ?? [])];
   const remarks = remarksOn(events, acts, statements, notes);
-  const standIns = acts.filter(
+  const unsignedOverrides = acts.filter(
     ({ seq, name }) => statements.get(seq)?.replaces && !recorded.includes(name),
   );
   const cautions = [
     ...(checks.record?.state === "doubted" ? [checks.record.detail] : []),
-    ...standInCautions(standIns),
+    ...overrideCautions(unsignedOverrides),
     ...remarks.filter(({ isCaution }) => isCaution).map(({ detail }) => detail),
   ];
   if (hasKeys && checks.statements !== PASSED)
@@ -49,10 +49,10 @@ export async function verifyPlayers({ events }, { evidence, keys, record }) {
   return { checks, signed: acts.filter(isProved).length, cautions, seats, remarks };
 }
 
-function* standInCautions(standIns) {
+function* overrideCautions(unsignedOverrides) {
   for (const kind of ["resignation", "leave", "move"]) {
-    for (const name of new Set(standIns.map((act) => act.name))) {
-      const acts = standIns.filter((act) => act.kind === kind && act.name === name);
+    for (const name of new Set(unsignedOverrides.map((act) => act.name))) {
+      const acts = unsignedOverrides.filter((act) => act.kind === kind && act.name === name);
       if (acts.length) {
         yield `the seat's key did not sign ${countOf(acts.length, kind)} by ${name} ` +
           `(${listEvents(acts)}). Either they used another device, or the server lies`;

@@ -8,7 +8,7 @@ import { currentPlayer } from "../storage/players.js";
 import { saveReceipt } from "../storage/receipts.js";
 import { addToRecord, recordOf } from "../storage/records.js";
 import { requireNoMismatch, stopOnMismatch } from "./mismatch.js";
-import { openingError } from "./openings.js";
+import { receiptProofError } from "./receipt-proofs.js";
 import { entropyFor, signerOf } from "./player-key.js";
 
 const RESIGNATION_TRIES = 8;
@@ -92,7 +92,7 @@ function sentAt({ id, seats, you }, step, command) {
   return { game: id, name: seats[you].name, seat: you, step, command };
 }
 
-/** The `signed` of a request. Without the seat's own key it is a stand-in. */
+/** The `signed` of a request. Without the seat's own key it is an unsigned override. */
 async function signedField(sent, { seq, hash }, seatKey, signer) {
   if (!seatKey) return undefined;
   const seen = { seq, hash };
@@ -131,6 +131,6 @@ async function exchange(player, sent, route, body, invite, errorIn) {
 }
 
 async function requireFit(player, id, sent, answer, errorIn) {
-  const problem = (await openingError(player, id, answer)) ?? errorIn(answer);
+  const problem = (await receiptProofError(player, id, answer)) ?? errorIn(answer);
   if (problem) stopOnMismatch(player, id, problem, sent, answer);
 }

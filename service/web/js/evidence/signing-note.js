@@ -19,7 +19,7 @@ async function describe(name, seatKey) {
     return ["unsigned", `This seat was taken without a key. Its moves are not signed, ${consequence}`];
   if ((await signerOf(name)).key === seatKey) return ["signed", "This browser signs your moves."];
   return [
-    "stand-in",
+    "unsigned-override",
     `You took this seat on another device. Moves from here lack its key, ${consequence}`,
   ];
 }

@@ -19,7 +19,7 @@ _SENT_FIELDS = ("seen", "key", "replaces", "signature")
 _log = logging.getLogger("roost.client")
 
 
-class Request(NamedTuple):
+class SeatRequest(NamedTuple):
     """A body to post, the statement that it makes, and the check of its answer."""
 
     body: Mapping[str, Any]
@@ -31,7 +31,7 @@ class Request(NamedTuple):
         return str(self.sent["game"])
 
 
-class Witness:
+class AnswerChecker:
     def __init__(self, connection: Connection, home: Home, token: Callable[[], str | None]) -> None:
         self.home = home
         self._connection, self._token = connection, token
@@ -72,11 +72,11 @@ class Witness:
                 )
                 return None
         with self._checking(game_id, None, answer):
-            _checks.check_opening(answer, game_id, self.pins.trusts)
+            _checks.check_receipt_proof(answer, game_id, self.pins.trusts)
             _checks.check_commitment(answer, game_id)
         return answer
 
-    def hold_to(self, game_id: str, commitment: Answer) -> None:
+    def save_commitment(self, game_id: str, commitment: Answer) -> None:
         """Save a commitment before entropy is sent. Refuse it if the game has had another."""
         receipt = commitment["receipt"]
         saved = (line.get("receipt", {}) for line in self.home.read_record(game_id))
@@ -101,7 +101,7 @@ class Witness:
         head = {"seq": seen["seq"], "hash": seen["hash"]}
         return key.sign({**facts, "seen": head, "replaces": replaces})
 
-    def send(self, route: str, request: Request) -> Any:
+    def send(self, route: str, request: SeatRequest) -> Any:
         """Post a request to one of its game's routes, and return the answer once it is checked."""
         body = self.note_sent(request)
         try:
@@ -112,7 +112,7 @@ class Witness:
         self.check_answer(request, answer)
         return answer
 
-    def note_sent(self, request: Request) -> Mapping[str, Any]:
+    def note_sent(self, request: SeatRequest) -> Mapping[str, Any]:
         """Record a request that is about to be sent. Return its body, with its signature."""
         body, sent, _ = request
         if sent["name"] is not None:
@@ -121,16 +121,16 @@ class Witness:
             return {**body, "signed": {field: sent[field] for field in _SENT_FIELDS}}
         return body
 
-    def note_refusal(self, request: Request, refusal: Refused) -> None:
+    def note_refusal(self, request: SeatRequest, refusal: Refused) -> None:
         if refusal.note:
             self.home.add_to_record(request.game_id, {"note": refusal.note})
 
-    def check_answer(self, request: Request, answer: Answer) -> None:
+    def check_answer(self, request: SeatRequest, answer: Answer) -> None:
         """Record an answer's receipts, and raise `Mismatch` if it contradicts the request."""
         game_id, sent = request.game_id, request.sent
         with self._checking(game_id, sent, answer):
             if "opened" in answer or self.pins.keys or "signature" in sent:
-                _checks.check_opening(answer, game_id, self.pins.trusts)
+                _checks.check_receipt_proof(answer, game_id, self.pins.trusts)
                 receipt, opened = answer["receipt"], answer["opened"]
                 receipts = [receipt] if opened == receipt else [opened, receipt]
                 self.home.add_to_record(game_id, *({"receipt": each} for each in receipts))

@@ -4,8 +4,8 @@ import { eventHash } from "../audit/check-chain.js";
 import { isSigned } from "../audit/ed25519.js";
 import { isServersKey } from "./pins.js";
 
-/** Resolves to what is wrong with an answer's opening or receipts, or to null. */
-export async function openingError(player, id, { events, salts, prev, opened, receipt }) {
+/** Resolves to what is wrong with an answer's receipt proof or receipts, or to null. */
+export async function receiptProofError(player, id, { events, salts, prev, opened, receipt }) {
   if (!events?.[0] || !Array.isArray(salts) || !opened || !receipt)
     return "its answer has no receipt that can be opened";
   const count = opened.seq - events[0].seq + 1;

@@ -11,7 +11,7 @@ from roost.runner.output import count_of, say
 _SHOWN_OF_A_KIND, _KINDS_SHOWN = 3, 10
 
 
-class Tally:
+class PlayCounts:
     def __init__(self, client: Client) -> None:
         self._client = client
         self.moves = 0
