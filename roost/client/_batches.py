@@ -1,21 +1,20 @@
-"""The method of `Client` that moves in many games with one request."""
+"""Moves in many games with one request, and gets the next turns with the answers."""
 
 import secrets
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
-from roost.client._checker import SeatRequest
-from roost.client._connection import BATCH_PATH, refusal_of
-from roost.client._entrant import EntrantMethods
-from roost.client._errors import Mismatch, Refused, Unreachable
-from roost.client._seats import can_sign_from, command_for
+from roost.client._connection import BATCH_PATH, Connection, refusal_of
+from roost.client._entrant import Entrant
+from roost.client._errors import Mismatch, Refused, Unreachable, is_temporary
+from roost.client._seats import SeatRequest, Seats, command_for
 from roost.client.shapes import Snapshot
 
 Choice = tuple[Mapping[str, Any], Mapping[str, Any]]
 """A snapshot, and the move chosen from it."""
-Answer = Snapshot | Refused
+Outcome = Snapshot | Refused
 
 _MOST_COMMANDS = 64
 _MOST_FOLLOWED = 500
@@ -28,7 +27,7 @@ _FOR_ONE_MOVE = ("too_large", "bad_json")
 class Played(NamedTuple):
     """`answers` has a snapshot or a refusal for each move. `turns` are as from `Client.turns`."""
 
-    answers: list[Answer]
+    answers: list[Outcome]
     turns: list[Snapshot]
 
 
@@ -38,25 +37,21 @@ class _Move(NamedTuple):
     item: Mapping[str, Any]  # of a batch's `commands`
 
 
-class BatchMethods(EntrantMethods):
-    _takes_batches = True  # a server of release 1.0 does not
+class Batches:
+    def __init__(self, connection: Connection, seats: Seats, entrant: Entrant) -> None:
+        self._connection, self._seats, self._entrant = connection, seats, entrant
+        self._takes_batches = True  # a server of release 1.0 does not
+        self._following: dict[str, int | None] = {}  # by game, the step of an unanswered turn
 
-    def move_many(
-        self, moves: Iterable[Choice] = (), *, wait: float = 0, join: bool = True
-    ) -> Played:
-        """Play each `(snapshot, move)` as `move` does, in one request, and get your next turns.
-
-        A refusal is returned, not raised, and does not affect the other moves. Each turn is given
-        once, and again if its move is refused or lost. If there is no turn, the server waits up to
-        `wait` seconds for one. `join` is as for `turns`.
-        """
-        choices, answers = list(moves), []
+    def play(self, choices: list[Choice], wait: float, join: bool) -> Played:
+        self._entrant.stop_background_joins()
+        answers = []
         while len(choices) > _MOST_COMMANDS:
             answers += self._play_batch(choices[:_MOST_COMMANDS], 0).answers
             del choices[:_MOST_COMMANDS]
         # Turns count as given only at the end. Until then, each request brings them all again.
         last = self._play_batch(choices, wait)
-        turns = list(self._attend_turns(last.turns, join))
+        turns = list(self._entrant.join_or_check_turns(last.turns, join))
         for snapshot in last.turns:
             if snapshot["result"]:
                 self._following.pop(snapshot["id"], None)
@@ -69,7 +64,7 @@ class BatchMethods(EntrantMethods):
             # A turn that has come since stays with the caller, and is not asked for again.
             if self._following.get(snapshot["id"]) in (None, snapshot["step"]):
                 self._following[snapshot["id"]] = None
-        if self._takes_batches and all(can_sign_from(snapshot) for snapshot, _ in choices):
+        if self._takes_batches and all(self._seats.can_sign_from(it) for it, _ in choices):
             try:
                 return self._play_together(choices, wait)
             except Refused as error:
@@ -87,7 +82,7 @@ class BatchMethods(EntrantMethods):
         moves = list(map(self._prepare, choices))
         answers, turns = self._send(moves, wait)
         back_off = self._connection.new_backoff()
-        while again := {place: it for place, it in enumerate(answers) if _is_temporary(it)}:
+        while again := {place: it for place, it in enumerate(answers) if is_temporary(it)}:
             try:
                 back_off(next(iter(again.values())))
             except (Refused, Unreachable):
@@ -98,9 +93,9 @@ class BatchMethods(EntrantMethods):
         return Played(answers, turns)
 
     def _prepare(self, choice: Choice) -> _Move:
-        request = self._signed_command(choice[0], command_for(*choice))
-        command = self._checker.note_sent(request)
-        item = {"game": request.game_id, "key": secrets.token_urlsafe(16), "command": command}
+        request = self._seats.prepare(choice[0], command_for(*choice))
+        command = request.signed_body()
+        item = {"game": choice[0]["id"], "key": secrets.token_urlsafe(16), "command": command}
         return _Move(choice, request, item)
 
     def _send(self, moves: Sequence[_Move], wait: float) -> Played:
@@ -109,7 +104,7 @@ class BatchMethods(EntrantMethods):
         body = {"commands": [move.item for move in moves], "following": following, "wait": wait}
         batch = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
         try:
-            answers, turns = list(map(_answer_in, batch["results"])), batch["turns"]
+            answers, turns = list(map(_outcome_in, batch["results"])), batch["turns"]
             if len(answers) != len(moves) or not all(it.keys() >= _IN_A_TURN for it in turns):
                 raise ValueError("a result, or a turn's field, is missing")
             for game_id in batch["unknown"]:
@@ -118,19 +113,18 @@ class BatchMethods(EntrantMethods):
             raise self._connection.not_roost("a batch in a way that makes no sense") from error
         return Played(self._checked(moves, answers), turns)
 
-    def _checked(self, moves: Sequence[_Move], answers: Sequence[Answer]) -> list[Answer]:
+    def _checked(self, moves: Sequence[_Move], answers: Sequence[Outcome]) -> list[Outcome]:
         """Check each answer. A mismatch is raised last, so that all the evidence is kept."""
         checked, mismatches = [], []
         for (choice, request, _), answer in zip(moves, answers, strict=True):
-            self._answered.add(request.game_id, choice[0]["step"])
+            self._seats.answered.add(choice[0]["id"], choice[0]["step"])
             try:
                 if not isinstance(answer, Refused):
-                    self._checker.check_answer(request, answer)
-                    self._keep_receipt(answer)
+                    self._seats.accept(request, answer)
                 elif answer.field == "signed":
                     answer = self._move_alone(choice)  # the snapshot was not this player's own
                 else:
-                    self._checker.note_refusal(request, answer)
+                    self._seats.record_refusal(request, answer)
             except Mismatch as mismatch:
                 mismatches.append(mismatch)
             checked.append(answer)
@@ -138,9 +132,9 @@ class BatchMethods(EntrantMethods):
             raise mismatches[0]
         return checked
 
-    def _move_alone(self, choice: Choice) -> Answer:
+    def _move_alone(self, choice: Choice) -> Outcome:
         try:
-            return self.move(*choice)
+            return self._seats.move(*choice)
         except Refused as refusal:
             return refusal
 
@@ -149,7 +143,7 @@ class BatchMethods(EntrantMethods):
         until = time.monotonic() + wait
         while True:
             games = {game["id"]: game for game in self._connection.call("GET", "/v1/me")["games"]}
-            others = map(self._fetch_game, self._following.keys() - games.keys())
+            others = map(self._connection.game, self._following.keys() - games.keys())
             turns = list(filter(self._is_new_turn, (*games.values(), *others)))
             if turns or time.monotonic() >= until:
                 return turns
@@ -160,12 +154,8 @@ class BatchMethods(EntrantMethods):
         return bool(snapshot["result"]) or (is_new and snapshot["you"] in snapshot["awaiting"])
 
 
-def _answer_in(result: Mapping[str, Any]) -> Answer:
+def _outcome_in(result: Mapping[str, Any]) -> Outcome:
     if "problem" in result:
         return refusal_of(result["problem"], result.get("retry_after"))
     answer: Snapshot = result["answer"]
     return answer
-
-
-def _is_temporary(answer: Answer) -> TypeGuard[Refused]:
-    return isinstance(answer, Refused) and answer.code in ("rate_limited", "unavailable")

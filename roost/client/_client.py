@@ -1,26 +1,410 @@
-"""`Client`, which has one method for each route. The methods are in one file for each subject."""
+"""`Client`, which has one method for each route.
 
-from roost.client._audits import AuditMethods
-from roost.client._batches import BatchMethods
-from roost.client._games import GameMethods
-from roost.client._history import HistoryMethods
-from roost.client._ladders import LadderMethods
-from roost.client._lobby import LobbyMethods
-from roost.client._players import PlayerMethods
+A method that is one request makes it here. `Seats` signs, `Batches` moves in many games at once,
+`Entrant` joins and checks ladders' games, and `AnswerChecker` checks what the server answers.
+"""
+
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self, Unpack, cast
+
+import httpx
+
+from roost.client import _quick_match, _streams, shapes
+from roost.client._batches import Batches, Choice, Played
+from roost.client._checker import AnswerChecker
+from roost.client._connection import Connection
+from roost.client._entrant import Entrant
+from roost.client._home import Home, home_folder
+from roost.client._records import GameRecords
+from roost.client._requests import filter_query, game_path, ladder_path, player_path, without_none
+from roost.client._seats import Seats
+from roost.client.shapes import Event, Ladder, Ruling, Snapshot
 
 
-class Client(
-    PlayerMethods,
-    GameMethods,
-    BatchMethods,
-    LobbyMethods,
-    AuditMethods,
-    HistoryMethods,
-    LadderMethods,
-):
+class Client:
     """A player or, with no token, a spectator. Threads may share one.
 
     A call is tried again for `patience` seconds (`math.inf` for ever), and a connection counts as
     dead after `timeout` seconds of silence. Every receipt is appended to `receipt_file`.
     Your key and the evidence of your games are kept in the folder `home`: see docs/evidence.md.
     """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        token: str | None = None,
+        *,
+        receipt_file: str | os.PathLike[str] | None = None,
+        home: str | os.PathLike[str] | None = None,
+        patience: float = 30,
+        timeout: float = 15,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        self.token = token
+        self.invites: dict[str, str] = {}
+        """By game id: put a private game's invite here to see or join it."""
+        files = Home(home_folder() if home is None else Path(home).expanduser().absolute())
+        # Release 1.0 had no `home`, so a program that gives one knows that its seats sign.
+        records = GameRecords(files, receipt_file, sends_everything=home is not None)
+        self.receipts: dict[str, shapes.Receipt] = records.receipts
+        """By game id, the newest receipt."""
+        self._connection = Connection(url, self, patience, timeout, transport)
+        self._checker = AnswerChecker(self._connection, files)
+        self._seats = Seats(self._connection, self._checker, records)
+        self._entrant = Entrant(self._connection, self._checker, self._seats)
+        self._batches = Batches(self._connection, self._seats, self._entrant)
+
+    @property
+    def url(self) -> str:
+        return self._connection.url
+
+    @property
+    def pins_file(self) -> Path:
+        """The file of the server's pinned keys, for `roost verify --public-key`."""
+        return self._checker.pins.file
+
+    def record_file(self, game_id: str) -> Path:
+        """The file of what was sent and got in a game, for `roost verify --receipt`."""
+        return self._checker.home.record_file(game_id)
+
+    def close(self) -> None:
+        self._entrant.close()
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Players
+
+    def register(
+        self, name: str, *, bot: bool = False, code: str | None = None, key: str | None = None
+    ) -> str:
+        """Become a new player. Save the token that this returns: it is given only once.
+
+        `code` is the server's registration code, if it has one. A later call with the same `key`,
+        a random secret, gives the same token until that is first used.
+        """
+        self.token, body = None, without_none(name=name, bot=bot, code=code)
+        self.token = str(self._connection.call("POST", "/v1/players", body, key=key)["token"])
+        return self.token
+
+    def renew_token(self) -> str:
+        """Change to a new token, and return it. The old one ends with this client's next call."""
+        old, self.token = self.token, str(self._connection.call("POST", "/v1/me/token")["token"])
+        self._entrant.note_renewal(old, self.token)
+        return self.token
+
+    def me(self) -> shapes.Player:
+        """Who you are, and your unfinished games."""
+        player: shapes.Player = self._connection.call("GET", "/v1/me")
+        player["games"] = list(map(self._entrant.join_or_check, player["games"]))
+        return player
+
+    def aliases(self) -> dict[str, str]:
+        """What to show for each banned name in a signed log, by the name's SHA-256 in hex."""
+        aliases: dict[str, str] = self._connection.call("GET", "/v1/aliases")["aliases"]
+        return aliases
+
+    # Tables
+
+    def rules(self) -> dict[str, shapes.Rules]:
+        """The games that are played here, by name."""
+        return {game["name"]: game for game in self._connection.call("GET", "/v1/rules")["games"]}
+
+    def create_game(
+        self, game: str, seats: Sequence[Mapping[str, str]], **options: object
+    ) -> Snapshot:
+        """Create a game. Each seat is `{}`, `{"player": NAME}` or `{"bot": NAME}`.
+
+        Creating a game does not seat you: call `join`.
+        """
+        body = {"game": game, "seats": list(map(dict, seats)), "options": options}
+        return cast(Snapshot, self._connection.call("POST", "/v1/games", body))
+
+    def join(
+        self,
+        game_id: str,
+        *,
+        seat: int | None = None,
+        entropy: str | None = None,
+        sign: bool | None = None,
+    ) -> Snapshot:
+        """Take a seat, once the server has signed its commitment. It is safe to repeat.
+
+        The seat gets your key and random entropy, which goes into every shuffle. If you give
+        `entropy`, it is logged as it is, which leaves no room for a key; with `sign=True` it is
+        mixed in instead. With `sign=False` the seat has no key. Only with `sign=True` does the
+        seat refuse commands that are sent unsigned, by other means than this client.
+        """
+        return self._seats.join(game_id, seat, entropy, sign)
+
+    def leave(self, game_id: str) -> Snapshot:
+        """Give your seat back, while the game is waiting."""
+        return self._seats.leave(game_id)
+
+    def cancel(self, game_id: str) -> Snapshot:
+        """Cancel a waiting game that you created."""
+        return cast(Snapshot, self._connection.call("DELETE", game_path(game_id)))
+
+    def rematch(self, game_id: str) -> Snapshot:
+        """Create a finished game's rematch, or get the one that exists. Then call `join`."""
+        return cast(Snapshot, self._connection.call("POST", game_path(game_id, "/rematch")))
+
+    def quick_match(
+        self, game: str, *, house: str | None = None, seconds: float = math.inf
+    ) -> Snapshot | None:
+        """Sit down with whoever else wants this game, and return the snapshot once it has started.
+
+        If nobody comes within `seconds`, play the house bot `house`; without one, return None.
+        """
+        return _quick_match.find_game(self._connection, self.join, game, house, seconds)
+
+    def cancel_quick_match(self, game: str) -> Snapshot | None:
+        """Stop waiting for a quick match. If its game has started already, return that."""
+        return _quick_match.cancel(self._connection, game)
+
+    def open_tables(self) -> list[shapes.GameSummary]:
+        """The public tables with an open seat at which someone is waiting, newest first."""
+        return list(self._connection.call("GET", "/v1/open-tables")["games"])
+
+    # Playing and watching
+
+    def turns(self, *, join: bool = True) -> Iterator[Snapshot]:
+        """Yield a snapshot whenever one of your games awaits you or ends. It never stops.
+
+        A turn comes again if the server has lost your move, in a fail-over or a restore.
+        A ladder's games are joined for you. With `join=False` they are yielded instead, with
+        `join_by`, so that another thread can give them to `join_ladder_game`.
+        """
+        found = _streams.turns(self._connection, self._seats.answered)
+        yield from self._entrant.join_or_check_turns(found, join)
+
+    def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
+        """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
+        return self._seats.move(snapshot, move)
+
+    def move_many(
+        self, moves: Iterable[Choice] = (), *, wait: float = 0, join: bool = True
+    ) -> Played:
+        """Play each `(snapshot, move)` as `move` does, in one request, and get your next turns.
+
+        A refusal is returned, not raised, and does not affect the other moves. Each turn is given
+        once, and again if its move is refused or lost. If there is no turn, the server waits up to
+        `wait` seconds for one. `join` is as for `turns`.
+        """
+        return self._batches.play(list(moves), wait, join)
+
+    def resign(self, game_id: str) -> Snapshot:
+        """Leave a running game. It need not be your turn."""
+        return self._seats.resign(game_id)
+
+    def game(self, game_id: str, *, at: int | None = None) -> Snapshot:
+        """The game as you may see it: now, or just after the event of seq `at`."""
+        snapshot = self._connection.game(game_id, at=at)
+        return self._entrant.join_or_check(snapshot) if at is None else snapshot
+
+    def wait(self, game_id: str, after: int, *, seconds: float = 30) -> Snapshot:
+        """Wait up to `seconds` for an event newer than `after`, and return the snapshot."""
+        snapshot = self._connection.game(game_id, after=after, wait=seconds, held_for=seconds)
+        return self._entrant.join_or_check(snapshot)
+
+    def events(self, game_id: str, *, after: int = 0) -> list[Event]:
+        """The log so far, as you may see it."""
+        path = game_path(game_id, "/events")
+        return list(self._connection.pages(path, "events", "after", after=after, limit=1000))
+
+    def follow(self, game_id: str, *, after: int = 0) -> Iterator[Event]:
+        """Yield each event once and in order, as it happens, until the game ends.
+
+        If the server's log goes back, in a fail-over or a restore, the events begin again at seq 1.
+        """
+        return _streams.events(self._connection, game_path(game_id, "/stream"), after)
+
+    def hands(self, game_id: str, *, at: int | None = None) -> list[dict[str, Any]]:
+        """Each seat's own view, in a finished game or at a table of house bots alone."""
+        return list(self._connection.call("GET", game_path(game_id, "/hands"), at=at)["views"])
+
+    # Finding games
+
+    def games(self, **filters: Unpack[shapes.Filters]) -> Iterator[shapes.GameSummary]:
+        """Games that are not private, newest first."""
+        return self._connection.pages(
+            "/v1/games", "games", "cursor", limit=200, **filter_query(filters)
+        )
+
+    def my_games(self, **filters: Unpack[shapes.Filters]) -> Iterator[shapes.GameSummary]:
+        """The games in which you have a seat, private ones too, newest first."""
+        return self._connection.pages(
+            "/v1/me/games", "games", "cursor", limit=200, **filter_query(filters)
+        )
+
+    def replays(
+        self, *, evidence: bool = False, **filters: Unpack[shapes.Filters]
+    ) -> Iterator[dict[str, Any]]:
+        """The replays of the public, finished games that match, newest first.
+
+        With `evidence`, a game's evidence file comes before its replay, if it has one. A broken
+        download is resumed. A game that the server cannot read has only `id` and `error`.
+        """
+        query = filter_query(filters) | {"evidence": evidence}
+        files = {}  # by format: after a break, the evidence may come again
+        for document in self._connection.lines("/v1/replays", lambda: query):
+            files[document.get("format")] = document
+            if document.get("format") != "roost-evidence":
+                query["cursor"] = document["id"]
+                yield from files.values()
+                files.clear()
+
+    def my_disputes(self) -> Iterator[shapes.DisputeSummary]:
+        """The disputes that you have filed, with their rulings."""
+        return self._connection.pages("/v1/me/disputes", "disputes", "cursor", limit=200)
+
+    def profile(self, name: str) -> shapes.Profile:
+        """A player's record in public games, and their ladders."""
+        return cast(shapes.Profile, self._connection.call("GET", player_path(name)))
+
+    # Audits
+
+    def replay(self, game_id: str) -> dict[str, Any]:
+        """A finished game's whole log. Saved as JSON, it is what `roost verify` reads."""
+        return cast(dict[str, Any], self._connection.call("GET", game_path(game_id, "/replay")))
+
+    def evidence(self, game_id: str) -> dict[str, Any]:
+        """A finished game's signatures. Save them beside replay NAME.json as NAME.evidence.json."""
+        return cast(dict[str, Any], self._connection.call("GET", game_path(game_id, "/evidence")))
+
+    def verify(self, replay: Mapping[str, Any]) -> shapes.Report:
+        """Ask the server to audit a replay. To audit without trusting it, run `roost verify`."""
+        return cast(
+            shapes.Report, self._connection.call("POST", "/v1/replays/verify", dict(replay))
+        )
+
+    def public_keys(self) -> list[shapes.PublicKey]:
+        """The keys that sign receipts and replays."""
+        return list(self._connection.call("GET", "/v1/keys")["keys"])
+
+    def dispute(self, game_id: str, reason: str, *, seq: int | None = None) -> shapes.Dispute:
+        """Dispute an event (the newest, unless given) of a game in which you have a seat."""
+        body = without_none(reason=reason, seq=seq)
+        return cast(
+            shapes.Dispute, self._connection.call("POST", game_path(game_id, "/disputes"), body)
+        )
+
+    def disputes(self, game_id: str) -> list[shapes.Dispute]:
+        """The disputes that were filed about a game."""
+        return list(self._connection.call("GET", game_path(game_id, "/disputes"))["disputes"])
+
+    # Ladders
+
+    def create_ladder(self, name: str, game: str, players: int, **terms: object) -> Ladder:
+        """Create a ladder with `players` seats in each game. docs/ladders.md lists the `terms`."""
+        body = {"name": name, "game": game, "players": players, **terms}
+        return cast(Ladder, self._connection.call("POST", "/v1/ladders", body))
+
+    def edit_ladder(self, ladder_id: str, **terms: object) -> Ladder:
+        """Change the terms of a ladder that you created, such as `allowed` or `paused`."""
+        return cast(Ladder, self._connection.call("PATCH", ladder_path(ladder_id), terms))
+
+    def stop_ladder(self, ladder_id: str) -> Ladder:
+        """Stop a ladder that you created."""
+        return cast(Ladder, self._connection.call("DELETE", ladder_path(ladder_id)))
+
+    def remove_entrant(self, ladder_id: str, name: str) -> None:
+        """Remove an entrant permanently from a ladder that you created."""
+        self._connection.call("DELETE", ladder_path(ladder_id, "/entries"), name=name)
+
+    def ladders(self) -> Iterator[shapes.LadderSummary]:
+        """All public ladders, newest first."""
+        return self._connection.pages("/v1/ladders", "ladders", "cursor", limit=200)
+
+    def my_ladders(self) -> Iterator[shapes.LadderSummary]:
+        """The ladders that you created, private ones too, newest first."""
+        return self._connection.pages("/v1/me/ladders", "ladders", "cursor", limit=200)
+
+    def ladder(self, ladder_id: str) -> Ladder:
+        """A ladder, with its standings."""
+        return cast(Ladder, self._connection.call("GET", ladder_path(ladder_id)))
+
+    def ladder_events(self, ladder_id: str, *, after: int = 0) -> list[dict[str, Any]]:
+        """The ladder's log, from which its standings are computed."""
+        path = ladder_path(ladder_id, "/events")
+        return list(self._connection.pages(path, "events", "after", after=after, limit=1000))
+
+    def standings_csv(self, ladder_id: str) -> bytes:
+        """A ladder's standings as a CSV file."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/standings.csv")).content
+
+    def games_csv(self, ladder_id: str) -> bytes:
+        """A ladder's games as a CSV file, with a row for each seat."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/games.csv")).content
+
+    def ladder_disputes(self, ladder_id: str) -> Iterator[shapes.Dispute]:
+        """The disputes over the games of a ladder that you created, newest game first."""
+        return self._connection.pages(ladder_path(ladder_id, "/disputes"), "disputes", "cursor")
+
+    def rule_on_dispute(
+        self, ladder_id: str, dispute_id: str, status: Literal["upheld", "rejected"], ruling: str
+    ) -> Ruling:
+        """Close a dispute on a ladder that you created. Upholding it voids the game."""
+        body = {"dispute": dispute_id, "status": status, "ruling": ruling}
+        return cast(Ruling, self._connection.call("POST", ladder_path(ladder_id, "/rulings"), body))
+
+    def rulings(self, ladder_id: str) -> list[Ruling]:
+        """The rulings on a ladder's disputes, oldest first."""
+        answer = self._connection.call("GET", ladder_path(ladder_id, "/rulings"))
+        return cast(list[Ruling], answer["rulings"])
+
+    # A ladder's entrant
+
+    def enter_ladder(
+        self,
+        ladder_id: str,
+        *,
+        version: str | None = None,
+        code: str | None = None,
+        joins: bool = True,
+    ) -> None:
+        """Enter a ladder. Its games then appear in `turns`.
+
+        Each `version` has its own row in the standings. `code` is the ladder's entry code.
+        `turns`, `move_many`, `me`, `game` and `wait` join each game with your entropy, and check
+        the ladder's log. With `joins=False` the ladder seats you, and you trust it for the deals.
+        A program that plays by other means has its games joined by a thread while it runs, and is
+        seated by the ladder after that.
+        """
+        self._entrant.enter(ladder_id, version, code, joins)
+
+    def leave_ladder(self, ladder_id: str) -> None:
+        """Leave a ladder. Your rating stays, and your unfinished games still count."""
+        self._connection.call("DELETE", ladder_path(ladder_id, "/entries"))
+
+    def join_ladder_game(self, snapshot: Snapshot) -> Snapshot:
+        """Join the game of a snapshot that has `join_by`. If it is too late, warn and return it."""
+        return self._entrant.join(snapshot)
+
+    def report_fault(self, snapshot: shapes.Snapshot) -> None:
+        """Tell a game's ladder that your bot failed on this snapshot. Do so before you move."""
+        path = game_path(snapshot["id"], "/faults")
+        self._connection.call("POST", path, {"step": snapshot["step"]})
+
+    def check_ladder(self, ladder_id: str) -> None:
+        """Check now that a ladder's log extends the last that you saw, and has your games."""
+        self._entrant.check(ladder_id)
+
+    def ladder_file(self, ladder_id: str) -> Path:
+        """The file of a ladder's checkpoints and your games, for `roost verify --checkpoint`."""
+        return self._checker.home.ladder_file(ladder_id)
+
+    def checkpoint(self, ladder_id: str) -> str:
+        """A ladder's checkpoint, unchecked. `check_ladder` checks it, and keeps it."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/checkpoint")).text
+
+    def checkpoint_keys(self, ladder_id: str) -> list[str]:
+        """The server's keys, as other tools for signed notes need them for this ladder."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/checkpoint/keys")).text.split()

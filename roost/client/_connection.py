@@ -3,6 +3,7 @@
 import json
 import logging
 import random
+import re
 import secrets
 import ssl
 import threading
@@ -11,12 +12,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, cast
 
 import httpx
 import orjson
 
 from roost.client._errors import Refused, Unreachable
+from roost.client._requests import game_path
+from roost.client.shapes import Snapshot
 
 BATCH_PATH = "/v1/commands"
 
@@ -31,20 +34,26 @@ _log = logging.getLogger("roost.client")
 _jitter = random.Random()  # not the module's own, which a bot may have seeded
 
 
+class Credentials(Protocol):
+    token: str | None
+    invites: dict[str, str]
+
+
 class Connection:
-    """HTTP to one server. `headers` gives the credentials for a path, at every attempt."""
+    """HTTP to one server. Sockets are not limited in number, so no request waits for another."""
 
     def __init__(
         self,
         url: str,
-        headers: Callable[[str], dict[str, str]],
+        credentials: Credentials,
         patience: float,
         timeout: float,
         transport: httpx.BaseTransport | None,
     ) -> None:
         address = _parse_url(url)
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
-        self._headers, self._patience, self._timeout = headers, patience, timeout
+        self._credentials, self._patience, self._timeout = credentials, patience, timeout
+        self._thread = threading.local()
         self._closed = threading.Event()
         # Loading the authorities takes a tenth of a second. A context with none trusts no server.
         is_plain = address.scheme == "http"
@@ -62,6 +71,14 @@ class Connection:
         # Batches keep to their own connection, and so to the web process that has their games.
         self._http, self._batch_http = new_pool(), new_pool()
 
+    @property
+    def token(self) -> str | None:
+        return getattr(self._thread, "credentials", self._credentials).token
+
+    def use_in_this_thread(self, credentials: Credentials) -> None:
+        """Take the calling thread's token from other credentials."""
+        self._thread.credentials = credentials
+
     def close(self) -> None:
         self._closed.set()
         self._http.close()
@@ -69,6 +86,18 @@ class Connection:
 
     def call(self, method: str, path: str, body: object = None, **query: Any) -> Any:
         return self._json(self.send(method, path, body, **query).content)
+
+    def game(self, game_id: str, **query: Any) -> Snapshot:
+        return cast(Snapshot, self.call("GET", game_path(game_id), **query))
+
+    def pages(self, path: str, items: str, cursor: str, **query: Any) -> Iterator[Any]:
+        """Yield the `items` of every page. `cursor` is the query parameter that selects a page."""
+        while True:
+            page = self.call("GET", path, **query)
+            yield from page[items]
+            if page["next"] is None:
+                return
+            query[cursor] = page["next"]
 
     def send(
         self,
@@ -163,6 +192,15 @@ class Connection:
 
         return back_off
 
+    def _headers(self, path: str) -> dict[str, str]:
+        game_id = path.removeprefix("/v1/games/").partition("/")[0]
+        headers = {}
+        if self.token is not None:
+            headers["Authorization"] = f"Bearer {_header_value('token', self.token)}"
+        if invite := self._credentials.invites.get(game_id):
+            headers["Roost-Invite"] = _header_value("invite", invite)
+        return headers
+
     def _raise_if_failed(self, response: httpx.Response) -> httpx.Response:
         if response.is_success:
             return response
@@ -191,6 +229,13 @@ def refusal_of(problem: Mapping[str, Any], retry_after: float | None) -> Refused
     """Turn a problem document into an exception."""
     status, code, detail = problem["status"], problem["code"], problem["detail"]
     return Refused(status, code, detail, problem.get("field"), retry_after, problem.get("note"))
+
+
+def _header_value(what: str, text: str) -> str:
+    """Check that a secret can be sent in a header. httpx's own error would print the secret."""
+    if not re.fullmatch(r"[!-~]+", text.strip()):
+        raise ValueError(f"that is no {what}: one is a single word of ASCII; copy it again")
+    return text.strip()
 
 
 def _parse_url(url: str) -> httpx.URL:

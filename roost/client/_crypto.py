@@ -14,6 +14,7 @@ from nacl.signing import SigningKey, VerifyKey
 
 NO_HASH = "0" * 64
 
+_TAKES_UNSIGNED = b"open".hex()
 _BINDING = re.compile(r"ed25519:([0-9a-f]{64}):[0-9a-f]{32}")
 
 
@@ -29,9 +30,10 @@ class PlayerKey:
         """Return entropy that the server cannot guess, and that is the same at every attempt."""
         return self._derive(f"entropy/{created_hash}{self._name}{extra}").hex()[:32]
 
-    def binding(self, entropy: str) -> str:
+    def binding(self, entropy: str, *, takes_unsigned: bool) -> str:
         """Return the entropy that binds this key to a seat."""
-        return f"ed25519:{self.public}:{entropy}"
+        start = _TAKES_UNSIGNED if takes_unsigned else ""
+        return f"ed25519:{self.public}:{start}{entropy[len(start) :]}"
 
     def sign(self, statement: Mapping[str, Any]) -> dict[str, Any]:
         """Return the statement with `key` and `signature` added."""

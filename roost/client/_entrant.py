@@ -1,60 +1,56 @@
-"""The methods of `Client` for a ladder's entrant: entering, joining games, checking the log."""
+"""A player on ladders: enters them, joins their games, and has their logs checked."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from pathlib import Path
-from typing import Any
 
 from roost.client import _checks
+from roost.client._background_joins import BackgroundJoins
+from roost.client._checker import AnswerChecker
+from roost.client._checks import Answer
+from roost.client._connection import Connection
 from roost.client._errors import Refused
 from roost.client._ladder_log import SignedLog
 from roost.client._ladder_watch import LadderWatch
-from roost.client._requests import game_path, ladder_path, without_none
-from roost.client._seats import SeatMethods
+from roost.client._requests import ladder_path, without_none
+from roost.client._seats import Seats
 from roost.client.shapes import Snapshot
 
-_OPENING = ("prev", "events", "salts", "opened")
+_RECEIPT_PROOF = ("prev", "events", "salts", "opened")
 
 
-class EntrantMethods(SeatMethods):
-    def enter_ladder(
-        self,
-        ladder_id: str,
-        *,
-        version: str | None = None,
-        code: str | None = None,
-        joins: bool = True,
-    ) -> None:
-        """Enter a ladder. Its games then appear in `turns`.
+class Entrant:
+    def __init__(self, connection: Connection, checker: AnswerChecker, seats: Seats) -> None:
+        self._connection, self._checker, self._seats = connection, checker, seats
+        self._watches: dict[str, LadderWatch] = {}  # by ladder
+        self._background: BackgroundJoins | None = None
 
-        Each `version` has its own row in the standings. `code` is the ladder's entry code.
-        `turns`, `move_many`, `me`, `game` and `wait` join each game with your entropy, and check
-        the ladder's log. With `joins=False` the ladder seats you, and you trust it for the deals.
-        """
+    def enter(self, ladder_id: str, version: str | None, code: str | None, joins: bool) -> None:
+        if self._background and self._background.token != self._connection.token:
+            self.close()  # the program has gone on to another player
+            self._watches = {}
         watch = self._watches.get(ladder_id) or self._new_watch(ladder_id)
         body = without_none(version=version, code=code, joins=True if watch and joins else None)
         entry = self._connection.call("POST", ladder_path(ladder_id, "/entries"), body or None)
         if watch:
-            watch.note_entry(entry["name"], joins)
             self._watches[ladder_id] = watch
+            watch.note_entry(entry["name"], joins)
+        if watch and joins:
+            background = self._background = self._background or BackgroundJoins(
+                self._connection, self.join, self._seats.ladders_played
+            )
+            background.watches[ladder_id] = watch
 
-    def check_ladder(self, ladder_id: str) -> None:
-        """Check now that a ladder's log extends the last that you saw, and has your games."""
+    def check(self, ladder_id: str) -> None:
         if watch := self._watches.get(ladder_id):
             watch.check()
         else:
             self._new_watch(ladder_id)
 
-    def ladder_file(self, ladder_id: str) -> Path:
-        """The file of a ladder's checkpoints and your games, for `roost verify --checkpoint`."""
-        return self._checker.home.ladder_file(ladder_id)
-
-    def join_ladder_game(self, snapshot: Snapshot) -> Snapshot:
-        """Join the game of a snapshot that has `join_by`. If it is too late, warn and return it."""
+    def join(self, snapshot: Snapshot) -> Snapshot:
         game_id, watch = snapshot["id"], self._watch_of(snapshot)
         try:
             with watch.joining(game_id) if watch else nullcontext():
-                answer = self._join_table(game_id, self._saved_commitment(snapshot))
+                answer = self._seats.join_table(game_id, self._saved_commitment(snapshot))
                 if watch:
                     watch.note_seat(game_id, self._has_own_entropy(game_id, answer))
         except Refused as error:
@@ -67,42 +63,11 @@ class EntrantMethods(SeatMethods):
             return snapshot
         return answer
 
-    def _watch_of(self, snapshot: Snapshot) -> LadderWatch | None:
-        return self._watches.get(snapshot.get("ladder") or "")
-
-    def _new_watch(self, ladder_id: str) -> LadderWatch | None:
-        """Begin to follow a ladder's log. Return None if the server is of release 1.0."""
-        checker = self._checker
-        try:
-            log = SignedLog(self._connection, checker, ladder_id)
-        except Refused as error:
-            if error.code != "not_found":
-                raise
-            self._connection.call("GET", ladder_path(ladder_id))  # a missing ladder is refused
-            if checker.pins.keys:
-                problem = "it gives no checkpoint, though it has signed for you before"
-                raise checker.ladder_mismatch(ladder_id, "", problem, []) from None
-            checker.warn_once(f"{self.url} signs no ladder's log, and picks the deals alone.")
-            return None
-        return LadderWatch(log, self._fetch_game, checker.warn_once)
-
-    def _fetch_game(self, game_id: str, *, at: int | None = None) -> Snapshot:
-        return self._call_for_snapshot("GET", game_path(game_id), at=at)
-
-    def _attend_turns(self, turns: Iterable[Snapshot], join: bool) -> Iterator[Snapshot]:
-        """Attend to each turn and yield it. A game to join is joined instead, if `join`."""
-        for snapshot in turns:
-            if "join_by" not in snapshot:
-                yield self._attend(snapshot)
-            elif join:
-                self.join_ladder_game(snapshot)
-            else:
-                yield snapshot
-
-    def _attend(self, snapshot: Snapshot) -> Snapshot:
-        """Do what a ladder's game needs: join it, or check it. Return its newest snapshot."""
+    def join_or_check(self, snapshot: Snapshot) -> Snapshot:
+        """Do what a ladder's game needs, and return its newest snapshot."""
+        self._raise_if_failed()
         if "join_by" in snapshot:
-            return self.join_ladder_game(snapshot)
+            return self.join(snapshot)
         if (watch := self._watch_of(snapshot)) and snapshot["you"] is not None:
             game_id = snapshot["id"]
             if snapshot["result"]:
@@ -113,20 +78,72 @@ class EntrantMethods(SeatMethods):
             watch.check_if_due()
         return snapshot
 
-    def _saved_commitment(self, snapshot: Snapshot) -> Mapping[str, Any] | None:
+    def join_or_check_turns(self, turns: Iterable[Snapshot], join: bool) -> Iterator[Snapshot]:
+        """Check each turn and yield it. A game to join is joined instead, if `join`."""
+        self.stop_background_joins()
+        self._raise_if_failed()
+        for snapshot in turns:
+            self.stop_background_joins()  # another thread may have entered a ladder meanwhile
+            if "join_by" not in snapshot:
+                yield self.join_or_check(snapshot)
+            elif join:
+                self.join_or_check(snapshot)
+            else:
+                yield snapshot
+
+    def stop_background_joins(self) -> None:
+        """Call this when the program asks for its turns, as those bring the games to join."""
+        if background := self._background:
+            self._background = None
+            background.cancel()
+
+    def note_renewal(self, old_token: str | None, token: str) -> None:
+        if self._background and self._background.token == old_token:
+            self._background.token = token
+
+    def close(self) -> None:
+        if background := self._background:
+            self._background = None
+            background.finish()
+        for watch in self._watches.copy().values():
+            watch.wait_for_check()
+
+    def _raise_if_failed(self) -> None:
+        for watch in self._watches.copy().values():
+            watch.raise_if_failed()
+
+    def _watch_of(self, snapshot: Snapshot) -> LadderWatch | None:
+        return self._watches.get(snapshot.get("ladder") or "")
+
+    def _new_watch(self, ladder_id: str) -> LadderWatch | None:
+        """Begin to follow a ladder's log. Return None if the server is of release 1.0."""
+        connection, checker = self._connection, self._checker
+        try:
+            log = SignedLog(connection, checker, ladder_id)
+        except Refused as error:
+            if error.code != "not_found":
+                raise
+            connection.call("GET", ladder_path(ladder_id))  # a missing ladder is refused
+            if checker.pins.keys:
+                problem = "it gives no checkpoint, though it has signed for you before"
+                raise checker.ladder_mismatch(ladder_id, "", problem, []) from None
+            checker.warn_once(f"{connection.url} signs no ladder's log, and picks the deals alone.")
+            return None
+        return LadderWatch(log, connection.game, checker.warn_once)
+
+    def _saved_commitment(self, snapshot: Snapshot) -> Answer | None:
         """Fetch a game's commitment, and keep it as proof that the ladder had this game."""
         if lobby := self._checker.commitment(snapshot["id"]):
-            opening = {field: lobby[field] for field in _OPENING}
-            file = self.ladder_file(snapshot["ladder"] or "")
-            self._checker.home.add_lines(file, {"game": opening})
+            home, proof = self._checker.home, {field: lobby[field] for field in _RECEIPT_PROOF}
+            home.add_lines(home.ladder_file(snapshot["ladder"] or ""), {"game": proof})
         return lobby
 
-    def _has_own_entropy(self, game_id: str, lobby: Mapping[str, Any]) -> bool:
+    def _has_own_entropy(self, game_id: str, lobby: Answer) -> bool:
         """Say whether the answer to a join or to `/commitment` has this player's entropy."""
         name = lobby.get("name") or lobby["seats"][lobby["you"]]["name"]
-        joined, key = _checks.seating_of(name, lobby["events"]), self._checker.key_of(name)
-        entropy = joined and joined["data"]["entropy"]
-        return entropy == key.binding(key.entropy(lobby["events"][0]["hash"])) or any(
-            line.get("sent", {}).get("command") == {"type": "join", "entropy": entropy}
+        joined = _checks.seating_of(name, lobby["events"])
+        command = {"type": "join", "entropy": joined and joined["data"]["entropy"]}
+        return self._seats.is_own_derived_entropy(name, lobby) or any(
+            line.get("sent", line.get("joining", {})).get("command") == command
             for line in self._checker.home.read_record(game_id)
         )

@@ -1,7 +1,7 @@
 """The ways in which a call fails."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 
 class Refused(Exception):
@@ -56,3 +56,10 @@ class Mismatch(Exception):
 
 class Unreachable(ConnectionError):
     """No Roost server answered in time. The request may or may not have taken effect."""
+
+
+def is_temporary(outcome: object) -> TypeGuard[Exception]:
+    """Say whether a call failed in a way that trying again later may mend."""
+    if isinstance(outcome, Refused):
+        return outcome.code in ("rate_limited", "unavailable")
+    return isinstance(outcome, Unreachable)

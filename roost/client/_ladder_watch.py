@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from roost.client._errors import is_temporary
 from roost.client._ladder_log import LadderRecord, SignedLog
 from roost.client.shapes import Snapshot
 
 _CHECK_SECONDS = 5
+_SHORT_WAIT_SECONDS = 1
 _COUNTED_WITHIN_SECONDS = 60
+_ENTRY_CHANGES = ("entered", "withdrew")
 _VOIDED_BY_DECISION = ("dispute_upheld", "discarded")
 _NO_ENTROPY = (
     "you were seated in game {game} without your entropy, so its deal may have been picked. "
@@ -28,31 +31,43 @@ class _Game:
     ended_at: float = 0
 
 
+@dataclass
+class _Entry:
+    """How the player entered. Games that are paired after `seq` need their entropy, if `joins`."""
+
+    joins: bool = False
+    seq: int | None = None  # None until the log has been read
+
+
 class LadderWatch:
-    """One player's stay on a ladder. Threads may share it."""
+    """One player's stay on a ladder. Threads may share it.
+
+    Only `check` waits for as long as the server takes. The other checks run in a thread, so that
+    no move waits for them, and `raise_if_failed` raises what they found.
+    """
 
     def __init__(
         self, log: SignedLog, fetch: Callable[[str], Snapshot], warn: Callable[[str], None]
     ) -> None:
         self._log, self._fetch, self._warn = log, fetch, warn
+        self.entry_record: LadderRecord | None = None
+        """The record that this client's entry made, unless the player has since changed it."""
         self._name: str | None = None
-        self._joins_after: int | None = None  # a seq; games paired later need the player's entropy
+        self._entry = _Entry()
         self._games: dict[str, _Game] = {}
         self._paired: dict[str, LadderRecord] = {}
         self._endings: dict[str, LadderRecord] = {}
         self._settled: set[str] = set()
         self._has_whole_log = False
         self._checked_at = time.monotonic()
-        self._lock = threading.Lock()
+        self._lock = threading.Lock()  # held by a check, and by nothing else
+        self._thread: threading.Thread | None = None
+        self._failure: Exception | None = None
 
     def note_entry(self, name: str, joins: bool) -> None:
         """Call this when the player has entered. Earlier games may have been seated for them."""
-        with self._lock:
-            self._name = name
-            records = self._log.new_records(self._is_own)
-            entries = [record["seq"] for record in records if record["type"] == "entered"]
-            self._joins_after = min([*entries, self._log.checkpoint.size]) if joins else None
-            self._keep(records)
+        self._name, self._entry = name, _Entry(joins)
+        self._check_soon()
 
     def note_game(self, game_id: str) -> bool:
         """Note a game that is under way. Return whether the player's seat is still unchecked."""
@@ -74,33 +89,85 @@ class LadderWatch:
 
     def note_seat(self, game_id: str, has_joined: bool) -> None:
         self._games.get(game_id, _Game()).has_joined = has_joined
-        if not has_joined and self._joins_after is not None:
-            self.check()
+        if not has_joined and self._entry.joins:
+            self._check_soon()
 
     def note_ending(self, snapshot: Snapshot) -> None:
         if (game := self._games.get(snapshot["id"])) and not game.ending:
             game.ended_at, game.ending = time.monotonic(), snapshot
 
+    def games_under_way(self) -> set[str]:
+        """Return the player's games that had no result in the log at the last check."""
+        return self._paired.keys() - self._endings.keys() - self._settled
+
     def check_if_due(self) -> None:
-        if time.monotonic() >= self._checked_at + _CHECK_SECONDS:
-            self.check()
+        if time.monotonic() >= self._checked_at + _CHECK_SECONDS and not self._is_checking():
+            self._start_check()
 
     def check(self) -> None:
+        self.wait_for_check(None)
+        self.raise_if_failed()
+        self._check()
+
+    def wait_for_check(self, seconds: float | None = _SHORT_WAIT_SECONDS) -> None:
+        if self._thread:
+            self._thread.join(seconds)
+
+    def fail(self, error: Exception) -> None:
+        """Keep another thread's error for `raise_if_failed`. Log it too, as the program may end."""
+        self._failure = self._failure or error
+        self._warn(f"Ladder {self._log.id} has failed a check: {error}.")
+
+    def raise_if_failed(self) -> None:
+        if failure := self._failure:
+            self._failure = None
+            raise failure
+
+    def _is_checking(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
+
+    def _check_soon(self) -> None:
+        """Start a check, and wait a moment for it unless the last one is still waiting."""
+        is_slow = self._is_checking()
+        self._start_check()
+        self.wait_for_check(0 if is_slow else _SHORT_WAIT_SECONDS)
+        self.raise_if_failed()
+
+    def _start_check(self) -> None:
+        thread = threading.Thread(target=self._check_in_background, daemon=True)
+        thread.start()
+        self._thread = thread
+
+    def _check_in_background(self) -> None:
+        try:
+            self._check()
+        except Exception as error:
+            if is_temporary(error):
+                self._warn(f"The log of ladder {self._log.id} cannot be read now. Play goes on.")
+            else:
+                self.fail(error)
+
+    def _check(self) -> None:
         """Read the log's new records, and compare them with the games that the player has seen."""
         with self._lock:
             # A game is paired before it exists, so a checkpoint that is fetched later has it.
-            games, self._checked_at = self._games.copy(), time.monotonic()
+            games, entry, self._checked_at = self._games.copy(), self._entry, time.monotonic()
             self._keep(records := self._log.new_records(self._is_own))
+            if entry.seq is None:
+                entered = [record["seq"] for record in records if record["type"] == "entered"]
+                entry.seq = min([*entered, self._log.checkpoint.size])
             for record in records:
                 self._warn_if_dropped(record)
+                if record["type"] in _ENTRY_CHANGES:
+                    self.entry_record = record if record["seq"] == entry.seq else None
             if games.keys() - self._paired.keys() and not self._has_whole_log:
                 self._keep(self._log.all_records(self._is_own))
                 self._has_whole_log = True
             for game_id, game in games.items():
-                self._check_game(game_id, game)
+                self._check_game(game_id, game, entry)
 
     def _is_own(self, record: LadderRecord) -> bool:
-        if record["type"] == "entered":
+        if record["type"] in _ENTRY_CHANGES:
             return bool(record["name"] == self._name)
         if record["type"] == "paired" and self._name in record["seats"]:
             self._paired.setdefault(record["game"], record)
@@ -121,11 +188,11 @@ class LadderWatch:
     def _seat_in(self, game_id: str) -> int:
         return int(self._paired[game_id]["seats"].index(self._name))
 
-    def _check_game(self, game_id: str, game: _Game) -> None:
+    def _check_game(self, game_id: str, game: _Game, entry: _Entry) -> None:
         if not (paired := self._paired.get(game_id)):
             raise self._log.mismatch(f"its log leaves out your game {game_id}", game_id)
-        if game.has_joined is False and self._joins_after is not None:
-            if paired["seq"] > self._joins_after:
+        if game.has_joined is False and entry.joins:
+            if paired["seq"] > entry.seq:
                 raise self._log.mismatch(_NO_ENTROPY.format(game=game_id), game_id)
             self._warn(f"Game {game_id} was dealt before you entered, without your entropy.")
         if record := self._endings.get(game_id):

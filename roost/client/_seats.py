@@ -1,142 +1,217 @@
-"""The methods of `Client` that act for a seat. They sign each request and check its answer."""
+"""Acts for a player's seats: signs each request, records it, and has its answer checked."""
 
 import json
 import secrets
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from roost.client import _checks
-from roost.client._base import BaseClient
-from roost.client._checker import SeatRequest
-from roost.client._crypto import bound_key
-from roost.client._errors import Refused
+from roost.client._checker import AnswerChecker
+from roost.client._checks import Answer
+from roost.client._connection import Connection
+from roost.client._crypto import bound_key, player_key
+from roost.client._errors import Mismatch, Refused
+from roost.client._records import GameRecords
 from roost.client._requests import game_path, without_none
+from roost.client._streams import AnsweredSteps
 from roost.client.shapes import Snapshot
 
 _ATTEMPTS = 20
 _NEEDED_TO_SIGN = {"you", "seats", "seq", "hash"}
+_SIGNED_FIELDS = ("seen", "key", "replaces", "signature")
 
 
-class SeatMethods(BaseClient):
+class SeatRequest(NamedTuple):
+    """A body to post, the statement that it makes, and the check of its answer."""
+
+    body: Mapping[str, Any]
+    sent: Mapping[str, Any]
+    check: Callable[[Answer], None]
+
+    def signed_body(self) -> Mapping[str, Any]:
+        if "signature" not in self.sent:
+            return self.body
+        return {**self.body, "signed": {field: self.sent[field] for field in _SIGNED_FIELDS}}
+
+
+class Seats:
+    def __init__(
+        self, connection: Connection, checker: AnswerChecker, records: GameRecords
+    ) -> None:
+        self._connection, self._checker, self._records = connection, checker, records
+        self.answered = AnsweredSteps()
+        self.ladders_played: set[str | None] = set()
+        self._names: dict[str | None, str | None] = {}  # by token
+
     def join(
+        self, game_id: str, seat: int | None, entropy: str | None, sign: bool | None
+    ) -> Snapshot:
+        commitment = self._checker.commitment
+        return _again_if_stale(
+            lambda: self.join_table(game_id, commitment(game_id), seat, entropy, sign)
+        )
+
+    def join_table(
         self,
         game_id: str,
-        *,
+        commitment: Answer | None,
         seat: int | None = None,
-        entropy: str | None = None,
+        text: str | None = None,
         sign: bool | None = None,
     ) -> Snapshot:
-        """Take a seat, once the server has signed its commitment. It is safe to repeat.
+        """Join under a commitment that has been checked. `text` is the player's own entropy."""
+        if commitment is None or commitment["name"] is None:
+            body = without_none(seat=seat, entropy=secrets.token_hex(16) if text is None else text)
+            answer = self._connection.call("POST", game_path(game_id, "/join"), body)
+            return self._records.keep_receipt(answer)
+        self._checker.save_commitment(game_id, commitment)
+        name = self._names[self._connection.token] = commitment["name"]
+        key = player_key(self._checker.home.secret(), name)
+        binds = text is None if sign is None else sign
+        entropy = key.entropy(commitment["events"][0]["hash"], text or "")
+        if binds:
+            entropy = key.binding(entropy, takes_unsigned=not sign)
+        elif text is not None:
+            entropy = text
+        earlier = _checks.seating_of(name, commitment["events"])
+        if earlier and not text and self.is_own_derived_entropy(name, commitment):
+            entropy, binds = earlier["data"]["entropy"], True  # perhaps with another `sign`
+        is_contested = earlier is not None and earlier["data"]["entropy"] != entropy
+        if is_contested:
+            self._checker.warn_once(
+                f"You already have a seat in game {game_id}, with other entropy."
+            )
+        asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
+        facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
+        sent = self._sign(facts, commitment["opened"], key.public if binds else None)
+        self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_contested)
+        request = SeatRequest(asked, sent, lambda it: _checks.check_join(it, commitment, sent))
+        return self._post("/join", request)
 
-        The seat gets your key and random entropy, which goes into every shuffle. If you give
-        `entropy`, it is logged as it is, which leaves no room for a key; with `sign=True` it is
-        mixed in instead. With `sign=False` the seat has no key, and takes unsigned commands.
-        """
-        signs = entropy is None if sign is None else sign
-        return _again_if_stale(lambda: self._join(game_id, seat, entropy, signs))
+    def is_own_derived_entropy(self, name: str, lobby: Answer) -> bool:
+        """Say whether a player's seat has the entropy that their key gives for this game."""
+        joined = _checks.seating_of(name, lobby["events"])
+        key = player_key(self._checker.home.secret(), name)
+        entropy = key.entropy(lobby["events"][0]["hash"])
+        own = [key.binding(entropy, takes_unsigned=each) for each in (True, False)]
+        return joined is not None and joined["data"]["entropy"] in own
 
     def leave(self, game_id: str) -> Snapshot:
-        """Give your seat back, while the game is waiting."""
-        return _again_if_stale(lambda: self._leave(game_id))
-
-    def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
-        """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
-        try:
-            return self._move(snapshot, command_for(snapshot, move))
-        finally:
-            self._answered.add(snapshot["id"], snapshot["step"])
-
-    def resign(self, game_id: str) -> Snapshot:
-        """Leave a running game. It need not be your turn."""
-
         def attempt() -> Snapshot:
-            snapshot = self._call_for_snapshot("GET", game_path(game_id))
-            return self._command(snapshot, {"type": "resign", "step": snapshot["step"]})
+            lobby = self._checker.commitment(game_id)
+            joined = lobby and _checks.seating_of(lobby["name"], lobby["events"])
+            if not lobby or not joined:
+                answer: Snapshot = self._connection.call("DELETE", game_path(game_id, "/join"))
+                return answer
+            seated = joined["data"]
+            facts = _facts(game_id, seated["name"], seated["seat"], 0, {"type": "leave"})
+            sent = self._sign(facts, lobby["opened"], bound_key(seated["entropy"]))
+            self._records.add_command(sent)
+            request = SeatRequest({}, sent, lambda answer: _checks.check_command(answer, sent))
+            return self._post("/leave", request)
 
         return _again_if_stale(attempt)
 
-    def _join(self, game_id: str, seat: int | None, entropy: str | None, signs: bool) -> Snapshot:
-        return self._join_table(game_id, self._checker.commitment(game_id), seat, entropy, signs)
+    def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
+        try:
+            body = command_for(snapshot, move)
+            if self.can_sign_from(snapshot):
+                try:
+                    return self._post("/commands", self.prepare(snapshot, body))
+                except Refused as error:
+                    if error.field != "signed":
+                        raise
+            # The snapshot may be another player's, so it does not say how to sign.
+            return self._post("/commands", self.prepare(self._own_snapshot(snapshot["id"]), body))
+        finally:
+            self.answered.add(snapshot["id"], snapshot["step"])
 
-    def _join_table(
-        self,
-        game_id: str,
-        commitment: _checks.Answer | None,
-        seat: int | None = None,
-        entropy: str | None = None,
-        signs: bool = True,
-    ) -> Snapshot:
-        checker = self._checker
-        if commitment is None or commitment["name"] is None:
-            entropy = secrets.token_hex(16) if entropy is None else entropy
-            body = without_none(seat=seat, entropy=entropy)
-            return self._call_for_snapshot("POST", game_path(game_id, "/join"), body)
-        checker.save_commitment(game_id, commitment)
-        name, created = commitment["name"], commitment["events"][0]
-        key = checker.key_of(name)
-        if signs or entropy is None:
-            entropy = key.entropy(created["hash"], entropy or "")
-        entropy = key.binding(entropy) if signs else entropy
-        earlier = _checks.seating_of(name, commitment["events"])
-        if earlier and earlier["data"]["entropy"] != entropy:
-            checker.warn_once(f"You already have a seat in game {game_id}, with other entropy.")
-        asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
-        facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
-        sent = checker.sign(facts, commitment["opened"], key.public if signs else None)
-        request = SeatRequest(
-            asked, sent, lambda answer: _checks.check_join(answer, commitment, sent)
-        )
-        return self._keep_receipt(checker.send("/join", request))
+    def resign(self, game_id: str) -> Snapshot:
+        def attempt() -> Snapshot:
+            snapshot = self._own_snapshot(game_id)
+            body = {"type": "resign", "step": snapshot["step"]}
+            return self._post("/commands", self.prepare(snapshot, body))
 
-    def _leave(self, game_id: str) -> Snapshot:
-        checker = self._checker
-        lobby = checker.commitment(game_id)
-        joined = lobby and _checks.seating_of(lobby["name"], lobby["events"])
-        if not lobby or not joined:
-            return self._call_for_snapshot("DELETE", game_path(game_id, "/join"))
-        seated = joined["data"]
-        facts = _facts(game_id, seated["name"], seated["seat"], 0, {"type": "leave"})
-        sent = checker.sign(facts, lobby["opened"], bound_key(seated["entropy"]))
-        request = SeatRequest({}, sent, lambda answer: _checks.check_command(answer, sent))
-        return self._keep_receipt(checker.send("/leave", request))
+        return _again_if_stale(attempt)
 
-    def _move(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Snapshot:
-        if can_sign_from(snapshot):
-            try:
-                return self._command(snapshot, body)
-            except Refused as error:
-                if error.field != "signed":
-                    raise
-        # The snapshot is not this player's own, so it does not say how to sign.
-        return self._command(self._call_for_snapshot("GET", game_path(snapshot["id"])), body)
+    def can_sign_from(self, snapshot: Mapping[str, Any]) -> bool:
+        """Say whether a snapshot tells how to sign for the player's seat.
 
-    def _command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> Snapshot:
-        request = self._signed_command(snapshot, body)
-        return self._keep_receipt(self._checker.send("/commands", request))
+        The server refuses a signature for another's seat. It may take a move with no signature,
+        so a snapshot with no key must be known to be the player's own.
+        """
+        if not snapshot.keys() >= _NEEDED_TO_SIGN or snapshot["you"] is None:
+            return False
+        if "seat_key" not in snapshot:
+            return not self._checker.pins.keys  # a server of release 1.0
+        name = snapshot["seats"][snapshot["you"]]["name"]
+        return bool(snapshot["seat_key"] or name == self._names.get(self._connection.token))
 
-    def _signed_command(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> SeatRequest:
-        game_id, seat, checker = snapshot["id"], snapshot["you"], self._checker
+    def prepare(self, snapshot: Mapping[str, Any], body: dict[str, Any]) -> SeatRequest:
+        """Sign and record a move or a resignation that is about to be sent."""
+        game_id, seat = snapshot["id"], snapshot["you"]
         command = {k: v for k, v in body.items() if k not in ("step", "expected_seq", "signed")}
         name = None if seat is None else snapshot["seats"][seat]["name"]
         facts = _facts(game_id, name, seat, body["step"], command)
-        sent = checker.sign(facts, snapshot, snapshot.get("seat_key"))
-        held = self.receipts.get(game_id)
+        sent = self._sign(facts, snapshot, snapshot.get("seat_key"))
+        if name is not None:
+            self._records.add_command(sent)
+        self.ladders_played.add(snapshot.get("ladder"))
+        held = self._records.receipts.get(game_id)
 
-        def check(answer: _checks.Answer) -> None:
+        def check(answer: Answer) -> None:
             # An unsigned move may have been chosen from another player's snapshot.
             _checks.check_command(answer, sent if "key" in sent else sent | {"seat": answer["you"]})
             if held and answer["events"][0]["seq"] <= held["seq"]:
-                checker.warn_once(
+                self._checker.warn_once(
                     f"The log of game {game_id} has gone back on its receipt for event "
-                    f"{held['seq']}, which is kept in {self.record_file(game_id)}."
+                    f"{held['seq']}, which is kept in {self._checker.home.record_file(game_id)}."
                 )
 
         return SeatRequest(body, sent, check)
 
+    def accept(self, request: SeatRequest, answer: Snapshot) -> Snapshot:
+        """Check the answer to a request, and keep its receipt."""
+        try:
+            self._checker.check_answer(request.sent, answer, request.check)
+        except Mismatch:
+            self._records.mark_complete(request.sent["game"])
+            raise
+        return self._records.keep_receipt(answer)
 
-def can_sign_from(snapshot: Mapping[str, Any]) -> bool:
-    """Return whether a snapshot is a seat's own, and so says how to sign for that seat."""
-    return snapshot.keys() >= _NEEDED_TO_SIGN and snapshot["you"] is not None
+    def record_refusal(self, request: SeatRequest, refusal: Refused) -> None:
+        if refusal.note:
+            self._checker.home.add_to_record(request.sent["game"], {"note": refusal.note})
+
+    def _post(self, route: str, request: SeatRequest) -> Snapshot:
+        path = game_path(request.sent["game"], route)
+        try:
+            answer = self._connection.call("POST", path, request.signed_body())
+        except Refused as error:
+            self.record_refusal(request, error)
+            raise
+        return self.accept(request, answer)
+
+    def _own_snapshot(self, game_id: str) -> Snapshot:
+        snapshot = self._connection.game(game_id)
+        if (seat := snapshot["you"]) is not None:
+            self._names[self._connection.token] = snapshot["seats"][seat]["name"]
+        return snapshot
+
+    def _sign(self, facts: dict[str, Any], seen: Answer, seat_key: str | None) -> dict[str, Any]:
+        """Turn the facts of a request into a statement, if its seat has a key."""
+        if seat_key is None:
+            return facts
+        home = self._checker.home
+        key = player_key(home.secret(), facts["name"])
+        replaces = None if key.public == seat_key else seat_key
+        if replaces:
+            self._checker.warn_once(
+                f"{facts['name']} joined with a key that is not from {home.folder}. Play goes "
+                "on, but an audit cannot prove these moves. Copy player.key from the other device."
+            )
+        head = {"seq": seen["seq"], "hash": seen["hash"]}
+        return key.sign({**facts, "seen": head, "replaces": replaces})
 
 
 def command_for(snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ forgotten is then given again.
 
 import logging
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from roost.client._connection import CONNECTED, Connection
 from roost.client._errors import Refused
@@ -15,10 +15,6 @@ from roost.client.shapes import Event, Snapshot
 _ANSWERS_KEPT = 10_000
 
 _log = logging.getLogger("roost.client")
-
-
-class FetchGame(Protocol):
-    def __call__(self, game_id: str, *, at: int | None = None) -> Snapshot: ...
 
 
 class AnsweredSteps:
@@ -69,7 +65,7 @@ def events(connection: Connection, path: str, after: int) -> Iterator[Event]:
                 sends_hash = False  # the server is older than this parameter
 
 
-def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> Iterator[Snapshot]:
+def turns(connection: Connection, answered: AnsweredSteps) -> Iterator[Snapshot]:
     """Yield a snapshot for each of a player's turns, and for each game that ends.
 
     After a reconnect the server repeats the open turns, which are dropped here unless they must be
@@ -77,11 +73,11 @@ def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> 
     """
     given: dict[str, _Turn] = {}  # by unfinished game
     caught_up: set[str] = set()
-    for snapshot in _own_stream(connection):
+    for snapshot in own_stream(connection):
         if snapshot is CONNECTED:
             caught_up = set()
             for game_id in list(given):
-                if (game := _if_known(fetch, game_id)) is None:
+                if (game := game_if_known(connection, game_id)) is None:
                     del given[game_id]
                 elif game["result"]:
                     del given[game_id]
@@ -94,13 +90,13 @@ def turns(connection: Connection, fetch: FetchGame, answered: AnsweredSteps) -> 
         elif snapshot["result"]:
             given.pop(game_id, None)
             yield snapshot
-        elif game_id not in given or _is_new(snapshot, given[game_id], fetch, answered):
+        elif game_id not in given or _is_new(snapshot, given[game_id], connection, answered):
             given[game_id] = _Turn(snapshot["step"], snapshot.get("seq"), snapshot.get("hash"))
             answered.forget(game_id)
             yield snapshot
 
 
-def _own_stream(connection: Connection) -> Iterator[Any]:
+def own_stream(connection: Connection) -> Iterator[Any]:
     try:
         yield from connection.stream("/v1/me/stream", lambda: {"joins": True})
     except Refused as error:
@@ -115,26 +111,28 @@ class _Turn(NamedTuple):
     hash: str | None
 
 
-def _is_new(snapshot: Snapshot, last: _Turn, fetch: FetchGame, answered: AnsweredSteps) -> bool:
+def _is_new(
+    snapshot: Snapshot, last: _Turn, connection: Connection, answered: AnsweredSteps
+) -> bool:
     """Return whether a turn needs an answer, given the `last` one of its game that was yielded."""
     game_id = snapshot["id"]
     if snapshot["step"] != last.step:
         return True
     if snapshot.get("hash") != last.hash:
-        then = _if_known(fetch, game_id, last.seq)
+        then = game_if_known(connection, game_id, last.seq)
         if then is None or then["hash"] != last.hash:
             return True  # the same step of another history
     if not answered.has(game_id, last.step):
         return False
     # The snapshot may be older than the move. If the game still waits, the move was lost.
-    now = _if_known(fetch, game_id)
+    now = game_if_known(connection, game_id)
     return now is not None and now["step"] == last.step and now["you"] in now["awaiting"]
 
 
-def _if_known(fetch: FetchGame, game_id: str, at: int | None = None) -> Snapshot | None:
+def game_if_known(connection: Connection, game_id: str, at: int | None = None) -> Snapshot | None:
     """Fetch a snapshot. Return None if the server has lost the game, or the event `at`."""
     try:
-        return fetch(game_id, at=at)
+        return connection.game(game_id, at=at)
     except Refused as error:
         if error.code == "not_found" or error.field == "at":
             return None

@@ -1,6 +1,5 @@
 """Counts a bot's moves, faults and timeouts, and reports the first few troubles of each kind."""
 
-import threading
 from collections import Counter
 
 from roost.bots import Fault
@@ -17,7 +16,6 @@ class PlayCounts:
         self.moves = 0
         self._faults: Counter[str] = Counter()
         self._timeouts = 0
-        self._timeouts_lock = threading.Lock()
 
     def __str__(self) -> str:
         counts = (self.moves, "move"), (self._faults.total(), "fault"), (self._timeouts, "timeout")
@@ -42,11 +40,10 @@ class PlayCounts:
         moves = [event["data"] for event in events if event["type"] == "moved"]
         own = next((move for move in moves if move["seat"] == snapshot["you"]), None)
         if own and own["by"] == "timeout":
-            with self._timeouts_lock:
-                self._timeouts += 1
-                if self._timeouts <= _SHOWN_OF_A_KIND:
-                    seconds = snapshot["options"]["move_seconds"]
-                    say(
-                        f"In game {snapshot['id']}, turn {snapshot['turn']}, the clock moved for "
-                        f"the bot. It has {seconds} s to answer in all the games that await it."
-                    )
+            self._timeouts += 1
+            if self._timeouts <= _SHOWN_OF_A_KIND:
+                seconds = snapshot["options"]["move_seconds"]
+                say(
+                    f"In game {snapshot['id']}, turn {snapshot['turn']}, the clock moved for "
+                    f"the bot. It has {seconds} s to answer in all the games that await it."
+                )

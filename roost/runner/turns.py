@@ -1,14 +1,14 @@
 """Plays a bot's turns in many games at once.
 
 One thread sends the moves that are ready in a batch, and gets the next turns with their answers.
-Others join games. Only the calling thread runs the bot, so a bot needs no locks.
+Others join games, and one reads the logs of missed turns, so no move or join waits for that.
+Only the calling thread runs the bot, so a bot needs no locks.
 """
 
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from queue import SimpleQueue
 
 from roost.bots import Answer, ask, penalty
@@ -19,7 +19,7 @@ from roost.runner.output import say
 from roost.runner.positions import GamePositions
 from roost.runner.watched_bot import WatchedBot
 
-_HELPERS = 4
+_JOINING_THREADS = 4
 _GATHER_SECONDS = 0.02
 """How long a move that is ready waits for others, to share their request."""
 _THINKING_POLL_SECONDS = 0.5
@@ -41,13 +41,15 @@ class TurnRunner:
         self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()  # for the bot
         self._outbox: SimpleQueue[Choice | None] = SimpleQueue()  # one for each turn in the inbox
         self._caught_up = threading.Event()  # the bot has emptied the inbox
-        self._errands: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._to_join: SimpleQueue[Snapshot] = SimpleQueue()
+        self._missed: SimpleQueue[Snapshot] = SimpleQueue()  # turns that may have timed out
         self._unanswered = 0  # turns that have gone into the inbox and not come out of the outbox
         self._newest_seq: dict[str, int] = {}  # by unfinished game, the newest seq received
 
     def play_during(self, task: Callable[[], None]) -> None:
         """Answer every turn until `task` returns. A failure in any thread is raised here."""
-        for work in (task, self._exchange_forever, *[self._run_errands] * _HELPERS):
+        joiners = [self._join_forever] * _JOINING_THREADS
+        for work in (task, self._exchange_forever, self._count_timeouts_forever, *joiners):
             threading.Thread(target=self._run_thread, args=[work], daemon=True).start()
         games: dict[str, GamePositions] = {}
         while (snapshot := self._inbox.get()) is not None:
@@ -58,7 +60,7 @@ class TurnRunner:
                 games.pop(game_id, None)
                 self._bot.forget(game_id)
             elif self._newest_seq.get(game_id) != snapshot["seq"]:
-                self.counts.add_if_timeout(snapshot)
+                self._missed.put(snapshot)
                 self._outbox.put(None)
             else:
                 if game_id not in games:
@@ -75,9 +77,13 @@ class TurnRunner:
         else:
             self._inbox.put(None)
 
-    def _run_errands(self) -> None:
+    def _join_forever(self) -> None:
         while True:
-            self._errands.get()()
+            self._client.join_ladder_game(self._to_join.get())
+
+    def _count_timeouts_forever(self) -> None:
+        while True:
+            self.counts.add_if_timeout(self._missed.get())
 
     def _exchange_forever(self) -> None:
         while True:
@@ -100,7 +106,7 @@ class TurnRunner:
             if not isinstance(outcome, Refused):
                 self.counts.moves += 1
             elif outcome.code in _TOO_LATE:
-                self._errands.put(partial(self.counts.add_if_timeout, snapshot))
+                self._missed.put(snapshot)
             elif outcome.code in _BAD_MOVE and not answer.fault:
                 problem = f"returned a move that is not valid: {outcome.detail}"
                 replaced.add((snapshot["id"], snapshot["step"]))
@@ -132,7 +138,7 @@ class TurnRunner:
         if snapshot["ladder"] != self._ladder_id:
             return
         if "join_by" in snapshot:
-            self._errands.put(partial(self._client.join_ladder_game, snapshot))
+            self._to_join.put(snapshot)
             return
         if snapshot["result"]:
             self._newest_seq.pop(snapshot["id"], None)

@@ -24,7 +24,7 @@ JUDGE = """({ verify, verifyPlayers }, cases) => Promise.all(cases.map(async (ea
         sound: true,
         signed: players.signed,
         cautions: players.cautions.length,
-        stand_ins: players.seats.flatMap(({ unsignedOverrides }) => unsignedOverrides.map(({ seq }) => seq)),
+        stand_ins: players.seats.flatMap((seat) => seat.unsignedOverrides.map(({ seq }) => seq)),
         remarks: players.remarks.map(({ kind }) => kind),
     };
 }))"""

@@ -10,6 +10,7 @@ from roost.client import Client, Mismatch
 from service.announcements import GamesEnded
 from tests.ladders.hosting import wait
 from tests.lying.ladders import Contest
+from tests.support.processes import eventually
 
 CHECK_SECONDS = "roost.client._ladder_watch._CHECK_SECONDS"
 
@@ -153,7 +154,7 @@ def test_a_client_that_only_plays_checks_the_log_unasked(contest, ada, bob, monk
     bob.game(contest.next_game())
     ada.me()
     with pytest.raises(Mismatch, match=f"leaves out your game {game}"):
-        ada.me()
+        eventually(lambda: not ada.me())  # a thread checks, and the next call raises
 
 
 def test_the_log_is_rewritten_between_two_runs_of_a_bot(contest, operator, ada, bob):
