@@ -22,6 +22,14 @@ def roost_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_background_joins():
+    """Keep a client's thread from joining games behind a test's back. Child processes have it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("roost.client._background_joins.BackgroundJoins._run", lambda self: None)
+        yield
+
+
 _SLOW_FILES = ("test_bot_command.py", "test_starting.py")
 
 
