@@ -48,12 +48,12 @@ class Client:
         """By game id: put a private game's invite here to see or join it."""
         files = Home(home_folder() if home is None else Path(home).expanduser().absolute())
         # Release 1.0 had no `home`, so a program that gives one knows that its seats sign.
-        records = GameRecords(files, receipt_file, sends_everything=home is not None)
-        self.receipts: dict[str, shapes.Receipt] = records.receipts
+        self._records = GameRecords(files, receipt_file, sends_everything=home is not None)
+        self.receipts: dict[str, shapes.Receipt] = self._records.receipts
         """By game id, the newest receipt."""
         self._connection = Connection(url, self, patience, timeout, transport)
         self._checker = AnswerChecker(self._connection, files)
-        self._seats = Seats(self._connection, self._checker, records)
+        self._seats = Seats(self._connection, self._checker, self._records)
         self._entrant = Entrant(self._connection, self._checker, self._seats)
         self._batches = Batches(self._connection, self._seats, self._entrant)
 
@@ -198,6 +198,7 @@ class Client:
         once, and again if its move is refused or lost. If there is no turn, the server waits up to
         `wait` seconds for one. `join` is as for `turns`.
         """
+        self._records.mark_all_complete()
         return self._batches.play(list(moves), wait, join)
 
     def resign(self, game_id: str) -> Snapshot:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 
-from roost.client import _checks
 from roost.client._background_joins import BackgroundJoins
 from roost.client._checker import AnswerChecker
 from roost.client._checks import Answer
@@ -52,7 +51,7 @@ class Entrant:
             with watch.joining(game_id) if watch else nullcontext():
                 answer = self._seats.join_table(game_id, self._saved_commitment(snapshot))
                 if watch:
-                    watch.note_seat(game_id, self._has_own_entropy(game_id, answer))
+                    self._note_seat(watch, game_id, answer)
         except Refused as error:
             if error.code not in ("not_running", "not_found"):
                 raise
@@ -74,7 +73,7 @@ class Entrant:
                 watch.note_ending(snapshot)
             elif watch.note_game(game_id) and (lobby := self._saved_commitment(snapshot)):
                 self._checker.save_commitment(game_id, lobby)
-                watch.note_seat(game_id, self._has_own_entropy(game_id, lobby))
+                self._note_seat(watch, game_id, lobby)
             watch.check_if_due()
         return snapshot
 
@@ -138,12 +137,6 @@ class Entrant:
             home.add_lines(home.ladder_file(snapshot["ladder"] or ""), {"game": proof})
         return lobby
 
-    def _has_own_entropy(self, game_id: str, lobby: Answer) -> bool:
-        """Say whether the answer to a join or to `/commitment` has this player's entropy."""
+    def _note_seat(self, watch: LadderWatch, game_id: str, lobby: Answer) -> None:
         name = lobby.get("name") or lobby["seats"][lobby["you"]]["name"]
-        joined = _checks.seating_of(name, lobby["events"])
-        command = {"type": "join", "entropy": joined and joined["data"]["entropy"]}
-        return self._seats.is_own_derived_entropy(name, lobby) or any(
-            line.get("sent", line.get("joining", {})).get("command") == command
-            for line in self._checker.home.read_record(game_id)
-        )
+        watch.note_seat(game_id, self._seats.has_own_entropy(game_id, name, lobby))

@@ -28,21 +28,33 @@ class GameRecords:
             self._receipt_file.open("ab").close()  # fail now, and not once a move has been made
 
     def add_join(self, sent: Mapping[str, Any], commitment: Receipt, *, is_complete: bool) -> None:
-        if is_complete or self._sends_everything:
-            self._home.add_to_record(sent["game"], {"sent": sent})
-        else:
-            self._home.add_to_record(sent["game"], {"receipt": commitment, "joining": sent})
-            self._is_complete[sent["game"]] = False
+        game_id, is_complete = sent["game"], is_complete or self._sends_everything
+        line = {"sent": sent} if is_complete else {"receipt": commitment, "joining": sent}
+        self._home.add_to_record(game_id, line)
+        self._is_complete[game_id] = False
+        if is_complete or self._sends_everything:  # another thread may have moved meanwhile
+            self.mark_complete(game_id)
+
+    def has_join(self, game_id: str, entropy: str | None) -> bool:
+        return any(
+            line.get("sent", line.get("joining", {})).get("command")
+            == {"type": "join", "entropy": entropy}
+            for line in self._home.read_record(game_id)
+        )
 
     def add_command(self, sent: Mapping[str, Any]) -> None:
         """Save a move, a resignation or a leave. A move shows how the program plays all games."""
         if sent["step"]:
             self.mark_complete(sent["game"])
-            if sent["command"].get("type") != "resign" and not self._sends_everything:
-                self._sends_everything = True
-                for game_id in self._is_complete.copy():
-                    self.mark_complete(game_id)
+            if sent["command"].get("type") != "resign":
+                self.mark_all_complete()
         self._home.add_to_record(sent["game"], {"sent": sent})
+
+    def mark_all_complete(self) -> None:
+        if not self._sends_everything:
+            self._sends_everything = True
+            for game_id in self._is_complete.copy():
+                self.mark_complete(game_id)
 
     def mark_complete(self, game_id: str) -> None:
         """Save a game's joins as `sent`. An earlier run of the program may have made them."""

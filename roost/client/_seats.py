@@ -74,27 +74,27 @@ class Seats:
         elif text is not None:
             entropy = text
         earlier = _checks.seating_of(name, commitment["events"])
-        if earlier and not text and self.is_own_derived_entropy(name, commitment):
-            entropy, binds = earlier["data"]["entropy"], True  # perhaps with another `sign`
-        is_contested = earlier is not None and earlier["data"]["entropy"] != entropy
-        if is_contested:
+        differs = earlier is not None and earlier["data"]["entropy"] != entropy
+        is_disputed = differs and not self.has_own_entropy(game_id, name, commitment)
+        if is_disputed or (differs and text):
             self._checker.warn_once(
                 f"You already have a seat in game {game_id}, with other entropy."
             )
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
         facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
         sent = self._sign(facts, commitment["opened"], key.public if binds else None)
-        self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_contested)
+        self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_disputed)
         request = SeatRequest(asked, sent, lambda it: _checks.check_join(it, commitment, sent))
         return self._post("/join", request)
 
-    def is_own_derived_entropy(self, name: str, lobby: Answer) -> bool:
-        """Say whether a player's seat has the entropy that their key gives for this game."""
+    def has_own_entropy(self, game_id: str, name: str, lobby: Answer) -> bool:
+        """Say whether the answer to a join or to `/commitment` has entropy that the player sent."""
         joined = _checks.seating_of(name, lobby["events"])
+        logged = joined["data"]["entropy"] if joined else None
         key = player_key(self._checker.home.secret(), name)
         entropy = key.entropy(lobby["events"][0]["hash"])
-        own = [key.binding(entropy, takes_unsigned=each) for each in (True, False)]
-        return joined is not None and joined["data"]["entropy"] in own
+        derived = [key.binding(entropy, takes_unsigned=each) for each in (True, False)]
+        return logged in derived or self._records.has_join(game_id, logged)
 
     def leave(self, game_id: str) -> Snapshot:
         def attempt() -> Snapshot:

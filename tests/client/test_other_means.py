@@ -65,6 +65,21 @@ def test_a_move_by_a_later_run_makes_the_record_complete(operator, ada, bob):
     assert verdict_on(operator, ada, game).status == 1
 
 
+def test_asking_for_a_batch_makes_the_records_complete(operator, ada, bob):
+    ada.move_many()
+    game = start(ada, bob)
+    post_resignation(operator, ada, game).raise_for_status()
+    assert verdict_on(operator, ada, game).status == 1
+
+
+def test_joining_again_with_other_entropy_accuses_nobody(operator, ada, bob, caplog):
+    game = start(ada, bob, entropy="hens")
+    ada.join(game, entropy="foxes")
+    assert "with other entropy" in caplog.text
+    post_resignation(operator, ada, game).raise_for_status()
+    assert verdict_on(operator, ada, game).status == 0
+
+
 def test_a_seat_that_was_asked_to_sign_refuses_unsigned_commands(operator, ada, bob, caplog):
     game = start(ada, bob, sign=True)
     assert post_resignation(operator, ada, game).status_code == 403
