@@ -42,12 +42,9 @@ def matches(table, filters, caller=None):
 
     def has_opponent(name):
         subject = filters.get("player") or filters.get("winner") or filters.get("loser")
-        if not subject and caller and plain(name) != plain(caller):
-            subject = caller
         if subject:
             return any(seat != other for seat in seats_of(name) for other in seats_of(subject))
-        named = sum(seat.name is not None for seat in table.seats)
-        return bool(seats_of(name)) and (not caller or named > 1)
+        return bool(seats_of(name))
 
     tests = {
         "game": lambda name: name == table.game.name,

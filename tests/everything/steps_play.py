@@ -197,13 +197,12 @@ def use_up_the_requests(run):
     if not (answer := run.send(name, request, **where)).ok:
         return
     cost += len(answer.content) // 10_000 + len(answer.json.get("unknown", ()))
-    if request.route == "GET /v1/games":
-        viewer, big, small = None, Request("GET /v1/players/{name}", "nobody"), "GET /v1/aliases"
-    else:  # play is counted apart from reading
-        viewer, small = name, "GET /v1/games/{id}/commitment"
-        big = Request("POST /v1/commands", body={"commands": refused[:19]})
+    viewer, big, small = None, Request("GET /v1/players/{name}", "nobody"), Request("GET /v1/keys")
+    if request.route != "GET /v1/games":  # play is counted apart from reading
+        big, small = (Request("POST /v1/commands", body={"commands": refused[:n]}) for n in (19, 0))
+        viewer = name
     twenties, ones = divmod(LIMITS["address_requests"] - cost, 20)
-    for filler in [big] * twenties + [Request(small, "0" * 24)] * (ones + 1):
+    for filler in [big] * twenties + [small] * (ones + 1):
         last = run.send(viewer, filler, **where)
     detail = f"{len(answer.content)} bytes should count as {cost}"
     run.expect(last.status == 429, f"{request.route} is charged too little", detail)
