@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
+import gevent
 from gevent.server import StreamServer
 
 _ABSENT = 2**30
@@ -26,57 +27,62 @@ class ConnectionCounts:
 
     def __init__(self, processes: int) -> None:
         self._counts = memoryview(mmap.mmap(-1, 4 * processes)).cast("i")
-        for slot in range(processes):
-            self.report(slot, None)
+        for index in range(processes):
+            self.report(index, None)
 
-    def free_slot(self, taken: Iterable[int]) -> int:
-        """Return a slot for a new process. One more than was planned for shares the first."""
+    def free_index(self, taken: Iterable[int]) -> int:
+        """Return an index for a new process. One more than was planned for shares the first."""
         return min(set(range(len(self._counts))).difference(taken), default=0)
 
-    def report(self, slot: int, count: int | None) -> None:
+    def report(self, index: int, count: int | None) -> None:
         """Set a process's count. None says that it accepts no connections."""
-        self._counts[slot] = _ABSENT if count is None else count
+        self._counts[index] = _ABSENT if count is None else count
 
     def fewest(self) -> int:
         return min(self._counts)
 
 
 class BalancedServer(StreamServer):  # type: ignore[misc]
-    """A server that briefly leaves a new connection to a process that has far fewer."""
+    """A server that briefly leaves a new connection to a process that has far fewer.
+
+    Leaving a connection starts a timer that nothing restarts or cancels. So the wait always ends,
+    however slow this process's loop is, and whatever the other processes do.
+    """
 
     max_accept = 1
 
-    def __init__(self, *args: Any, counts: ConnectionCounts, slot: int, **options: Any) -> None:
+    def __init__(self, *args: Any, counts: ConnectionCounts, index: int, **options: Any) -> None:
         super().__init__(*args, **options)
-        self._counts, self._slot, self._open = counts, slot, 0
-        self._waiting_since = self._asked_at = self._impatient_until = 0.0
-        counts.report(slot, 0)
+        self._counts, self._index, self._open = counts, index, 0
+        self._is_waiting, self._impatient_until = False, 0.0
+        counts.report(index, 0)
 
     def do_read(self) -> Any:
         """Accept a connection, or return None. gevent calls this again for as long as one waits."""
-        if self._open > self._counts.fewest() * _TOLERANCE and self._should_wait():
-            return None
-        if accepted := super().do_read():
-            self._add(1)
-        return accepted
+        has_too_many = self._open > self._counts.fewest() * _TOLERANCE
+        if not has_too_many or time.monotonic() < self._impatient_until:
+            return self._accept()
+        if not self._is_waiting:
+            self._is_waiting = True
+            gevent.spawn_later(_PATIENCE_SECONDS, self._stop_waiting)
+        return None
 
     def do_close(self, *args: Any) -> None:
         self._add(-1)
         super().do_close(*args)
 
-    def _should_wait(self) -> bool:
-        """Say whether to go on waiting. A gap between calls means that a new connection waits."""
-        now = time.monotonic()
-        if now < self._impatient_until:
-            return False
-        if now - self._asked_at > _PATIENCE_SECONDS:
-            self._waiting_since = now
-        self._asked_at = now
-        if now - self._waiting_since > _PATIENCE_SECONDS:
-            self._impatient_until = now + _IMPATIENT_SECONDS
-            return False
-        return True
+    def _stop_waiting(self) -> None:
+        """Accept a connection that no other process has taken, if there is one."""
+        self._is_waiting = False
+        if self.started and not self.full() and (accepted := self._accept()):
+            self._impatient_until = time.monotonic() + _IMPATIENT_SECONDS
+            self.do_handle(*accepted)
+
+    def _accept(self) -> Any:
+        if accepted := super().do_read():
+            self._add(1)
+        return accepted
 
     def _add(self, connections: int) -> None:
         self._open += connections
-        self._counts.report(self._slot, self._open)
+        self._counts.report(self._index, self._open)

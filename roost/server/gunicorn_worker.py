@@ -50,7 +50,7 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
     def server_class(self, listener: socket.socket, *, spawn: Any, **_: Any) -> BalancedServer:
         """Make the server that accepts connections."""
         counts, serve = self.app.connection_counts, partial(self.handle, listener)
-        return BalancedServer(listener, serve, spawn=spawn, counts=counts, slot=self.slot)
+        return BalancedServer(listener, serve, spawn=spawn, counts=counts, index=self.index)
 
     def handle(self, listener: socket.socket, client: socket.socket, addr: Any) -> None:
         """Serve one connection."""

@@ -53,12 +53,12 @@ class _WebServer(BaseApplication):  # type: ignore[misc]
 
     def _before_fork(self, arbiter: Any, worker: Any) -> None:
         metrics_folder.restore()
-        taken = (other.slot for other in arbiter.WORKERS.values())
-        worker.slot = self.connection_counts.free_slot(taken)
+        taken = (other.index for other in arbiter.WORKERS.values())
+        worker.index = self.connection_counts.free_index(taken)
 
     def _after_exit(self, _: Any, worker: Any) -> None:
         """Remove a dead process's connections from the counts, and its gauges from the metrics."""
-        self.connection_counts.report(worker.slot, None)
+        self.connection_counts.report(worker.index, None)
         multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
 
 

@@ -1,6 +1,7 @@
 """Connections are spread over the web processes, and one that is stuck holds up none."""
 
 import socket
+import time
 from contextlib import ExitStack
 
 import gevent
@@ -13,14 +14,14 @@ from roost.server.balancing import BalancedServer, ConnectionCounts
 
 @pytest.fixture
 def connect_to():
-    """Start servers on one socket, connect six times, and give the slots that answered."""
+    """Start servers on one socket, connect six times, and give the indexes that answered."""
 
-    def run(counts, slots):
-        def serve(slot):
-            return lambda client, _: client.sendall(b"%d" % slot) or client.recv(1)
+    def run(counts, indexes):
+        def serve(index):
+            return lambda client, _: client.sendall(b"%d" % index) or client.recv(1)
 
-        for slot in slots:
-            server = BalancedServer(listener.dup(), serve(slot), counts=counts, slot=slot)
+        for index in indexes:
+            server = BalancedServer(listener.dup(), serve(index), counts=counts, index=index)
             server.start()
             stack.callback(server.stop)
         answers = []
@@ -48,5 +49,28 @@ def test_a_process_that_accepts_nothing_holds_up_no_connection(connect_to):
     assert connect_to(counts, [0]) == [0] * 6
 
 
-def test_a_new_process_takes_the_slot_of_one_that_has_died():
-    assert [ConnectionCounts(3).free_slot(taken) for taken in ([], [0, 2], [0, 1, 2])] == [0, 1, 0]
+@pytest.mark.parametrize("loop_seconds", [0.004, 0.11])
+def test_a_slow_loop_still_accepts_what_a_stuck_process_leaves(loop_seconds):
+    """One loop is longer than the wait for another process, and one than the time after it."""
+    counts, served = ConnectionCounts(2), []
+    counts.report(1, 0)
+
+    def serve(client, address):
+        served.append(address)
+        client.recv(1)
+
+    with ExitStack() as stack:
+        server = BalancedServer(("127.0.0.1", 0), serve, counts=counts, index=0)
+        server.start()
+        stack.callback(server.stop)
+        for number in range(1, 4):
+            stack.enter_context(socket.create_connection(server.address, 10))
+            for _ in range(10):
+                if len(served) < number:
+                    time.sleep(loop_seconds)  # blocks the loop, as a request's work does
+                    gevent.sleep(1e-6)
+            assert len(served) == number
+
+
+def test_a_new_process_takes_the_index_of_one_that_has_died():
+    assert [ConnectionCounts(3).free_index(taken) for taken in ([], [0, 2], [0, 1, 2])] == [0, 1, 0]
