@@ -12,7 +12,6 @@ import sys
 NAMES = (
     "moves",
     "batches",
-    "lockstep",
     "replicas",
     "spectators",
     "playouts",

@@ -32,11 +32,10 @@ class Checkout(NamedTuple):
 
     folder: Path
     python: str = sys.executable
-    first_on_path: tuple[Path, ...] = ()
 
     def environment(self) -> dict[str, str]:
         """PYTHONPATH makes the server and its children import this copy, not an installed one."""
-        path = os.pathsep.join(map(str, [*self.first_on_path, self.folder]))
+        path = str(self.folder)
         return {**os.environ, "PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""}  # as if installed
 
 
