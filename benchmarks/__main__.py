@@ -1,7 +1,8 @@
 """Measures Roost and its peers in one run, on loopback, and prints the ratios.
 
-./run bench [NAME...]                  the named benchmarks, or all of them
-./run bench compare PATH_OR_REVISION   this checkout beside another one
+./run bench [NAME...]                                   the named benchmarks, or all of them
+./run bench fairness ROW...                             only these rows of that benchmark
+./run bench compare PATH_OR_REVISION [--moves ROUNDS]   this checkout beside another one
 """
 
 import importlib
@@ -35,15 +36,15 @@ def run(name: str, *arguments: str) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    is_comparison = len(arguments) == 2 and arguments[0] == "compare"
-    if not is_comparison and not set(arguments) <= set(NAMES):
-        sys.exit(f"usage: ./run bench [{'|'.join(NAMES)}]... | compare PATH_OR_REVISION")
+    are_names = set(arguments) <= set(NAMES)
+    if not are_names and arguments[0] not in ("compare", "fairness"):
+        sys.exit(f"{__doc__}\nThe names are: {' '.join(NAMES)}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    if is_comparison:
-        run(*arguments)
-    else:
+    if are_names:
         for name in arguments or NAMES:
             run(name)
+    else:
+        run(*arguments)
 
 
 main(sys.argv[1:])

@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import orjson
@@ -13,28 +13,43 @@ from benchmarks.harness import HOST
 from service.signing import Signer
 
 _LENGTH = re.compile(rb"Content-Length: (\d+)", re.I)
+_RETRY_AFTER = re.compile(rb"Retry-After: (\d+)", re.I)
 _SEQ = re.compile(rb"id: (\d+)\n")
+
+
+class Refused(RuntimeError):
+    """An answer that is not a success. Its text is the answer's body."""
+
+    def __init__(self, head: bytes, body: bytes) -> None:
+        super().__init__(body.decode())
+        self.status = int(head[9:12])
+        self.retry_after = int(found[1]) if (found := _RETRY_AFTER.search(head)) else 0
 
 
 class Player(asyncio.Protocol):
     """One kept-alive connection, with one request in flight."""
 
     name = token = address = ""
+    _answer: "asyncio.Future[Any] | None" = None
 
     def connection_made(self, transport: Any) -> None:
         self.transport, self._buffer = transport, b""
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_exception(ConnectionError("the server closed the connection"))
 
     def data_received(self, data: bytes) -> None:
         self._buffer += data
         head, found, body = self._buffer.partition(b"\r\n\r\n")
         if found and (length := _LENGTH.search(head)) and len(body) >= int(length[1]):
             self._buffer = b""
-            if self._answer.cancelled():
+            if not self._answer or self._answer.cancelled():
                 return
             if head[9:10] == b"2":
                 self._answer.set_result(orjson.loads(body))
             else:
-                self._answer.set_exception(RuntimeError(body.decode()))
+                self._answer.set_exception(Refused(head, body))
 
     def call(self, method: str, path: str, body: Any = None) -> "asyncio.Future[Any]":
         content = b"" if body is None else orjson.dumps(body)
@@ -43,7 +58,7 @@ class Player(asyncio.Protocol):
         )
         head = f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\nContent-Length: {len(content)}\r\n"
         head += f"X-Forwarded-For: {self.address}\r\n" if self.address else ""
-        self._answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._answer = asyncio.get_running_loop().create_future()
         self.transport.write(f"{head}{identity if self.token else ''}\r\n".encode() + content)
         return self._answer
 
@@ -79,11 +94,33 @@ async def connect(port: int, protocol: Any) -> Any:
     return protocol
 
 
+async def new_visitor(port: int, address: str = "", token: str = "") -> Player:
+    """Open a connection without registering. With a token, it is another of that player's."""
+    visitor: Player = await connect(port, Player())
+    visitor.address, visitor.token = address, token
+    return visitor
+
+
 async def new_player(port: int, address: str = "") -> Player:
-    player: Player = await connect(port, Player())
-    player.name, player.address = os.urandom(8).hex(), address
+    player = await new_visitor(port, address)
+    player.name = os.urandom(8).hex()
     player.token = (await player.call("POST", "/v1/players", {"name": player.name}))["token"]
     return player
+
+
+async def despite_limits(act: Callable[[], Awaitable[Any]]) -> int:
+    """Repeat a request, after its Retry-After, for as long as it gets 429. Return how often."""
+    refusals = 0
+    while True:
+        try:
+            await act()
+        except Refused as refusal:
+            if refusal.status != 429:
+                raise
+            refusals += 1
+            await asyncio.sleep(refusal.retry_after)
+        else:
+            return refusals
 
 
 class Match:
