@@ -1,11 +1,12 @@
 """This checkout beside another one, such as an earlier release.
 
-    ./run bench compare PATH_OR_REVISION
+    ./run bench compare PATH_OR_REVISION [--moves ROUNDS]
 
 The load always comes from this checkout, over HTTP, so the other needs only `roost serve`. A folder
 runs in its own `.venv` if it has one. Anything else runs with this checkout's packages.
 """
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from benchmarks.harness import (
     THIS_CHECKOUT,
     Checkout,
     Figures,
+    Rounds,
     Running,
     interleave,
     report_rounds,
@@ -58,16 +60,39 @@ def _timeouts(checkout: Checkout) -> Figures:
         return workers.timeout_lateness_ms(server, CLOCKED_GAMES)
 
 
-def main(path_or_revision: str) -> None:
-    with checkout_of(path_or_revision) as other:
-        with roost_serve() as ours, roost_serve(other) as theirs:
-            rounds = interleave(moves.one_round, ours, theirs, MOVE_SECONDS)
-            report_rounds("32 games", rounds, "moves_per_s", "moves/s", "other")
-            report_rounds("32 games", rounds, "server_cpu_ms_per_move", "ms CPU a move", "other")
-            rounds = interleave(_bot_games, ours, theirs, BOT_SECONDS)
-            for game in GAMES:
-                report_rounds(f"two `heuristic` bots, {game}", rounds, game, "games/s", "other")
-        rounds = interleave(_timeouts, THIS_CHECKOUT, other, TIMEOUT_SECONDS, warm_up=False)
-        for figure in ("median", "p99"):
-            work = f"timeouts while `search` thinks: {figure}"
-            report_rounds(work, rounds, figure, "ms late", "other")
+def _report_moves(rounds: Rounds) -> None:
+    report_rounds("32 games", rounds, "moves_per_s", "moves/s", "other")
+    report_rounds("32 games", rounds, "server_cpu_ms_per_move", "ms CPU a move", "other")
+
+
+def _compare_moves(other: Checkout, rounds: int) -> None:
+    with roost_serve() as ours, roost_serve(other) as theirs:
+        ours.wait_until_idle()
+        theirs.wait_until_idle()
+        _report_moves(interleave(moves.one_round, ours, theirs, 0, least_rounds=rounds))
+
+
+def _compare_all(other: Checkout) -> None:
+    with roost_serve() as ours, roost_serve(other) as theirs:
+        _report_moves(interleave(moves.one_round, ours, theirs, MOVE_SECONDS))
+        rounds = interleave(_bot_games, ours, theirs, BOT_SECONDS)
+        for game in GAMES:
+            report_rounds(f"two `heuristic` bots, {game}", rounds, game, "games/s", "other")
+    rounds = interleave(_timeouts, THIS_CHECKOUT, other, TIMEOUT_SECONDS, warm_up=False)
+    for figure in ("median", "p99"):
+        work = f"timeouts while `search` thinks: {figure}"
+        report_rounds(work, rounds, figure, "ms late", "other")
+
+
+def main(*arguments: str) -> None:
+    parser = argparse.ArgumentParser("./run bench compare")
+    parser.add_argument("other", metavar="PATH_OR_REVISION")
+    parser.add_argument("--moves", type=int, metavar="ROUNDS", help="compare only single moves")
+    options = parser.parse_args(arguments)
+    if options.moves is not None and options.moves < 1:
+        parser.error("--moves needs at least one round")
+    with checkout_of(options.other) as other:
+        if options.moves:
+            _compare_moves(other, options.moves)
+        else:
+            _compare_all(other)

@@ -107,9 +107,14 @@ def run_load(load: Coroutine[Any, Any, T]) -> T:
 
 
 def interleave(
-    measure: Callable[[T], Figures], ours: T, theirs: T, seconds: float, warm_up: bool = True
+    measure: Callable[[T], Figures],
+    ours: T,
+    theirs: T,
+    seconds: float,
+    warm_up: bool = True,
+    least_rounds: int = 2,
 ) -> Rounds:
-    """Measure both sides in each round, for about `seconds` and for at least two rounds.
+    """Measure both sides in each round, for about `seconds` and for at least `least_rounds`.
 
     The sides take turns to go first, so that a drift in the machine's speed affects both alike.
     """
@@ -118,7 +123,7 @@ def interleave(
         measure(theirs)
     rounds: Rounds = []
     end = time.monotonic() + seconds
-    while len(rounds) < 2 or time.monotonic() < end:
+    while len(rounds) < least_rounds or time.monotonic() < end:
         if len(rounds) % 2:
             their_figures = measure(theirs)
             rounds.append((measure(ours), their_figures))
