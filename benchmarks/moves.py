@@ -3,7 +3,8 @@
 Both loads come in rounds: open the games (not timed), then play 60 moves in each, with one move in
 flight a game. A move's latency ends with its response; the next is sent once a listener has it too.
 Roost's moves carry a token, a step and an idempotency key, and are fsynced and get a receipt.
-The first two lines show what it costs for the players to sign them too.
+The first two lines show what it costs for the players to sign them too. The next two show the
+limit: an empty Flask route, behind the same web server and with the same client.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from benchmarks import empty_route
 from benchmarks.harness import (
     Figures,
     Running,
@@ -28,7 +30,7 @@ from benchmarks.http_client import Match, SignedMatch, Spectator, connect, new_p
 PEER = Path(__file__).parent / "boardgame_io"
 MOVES_A_GAME = 60
 SECONDS, WARM_UP, RUNS = 3, 2, 5
-SIGNING_SECONDS = 40
+SIGNING_SECONDS, LIMIT_SECONDS = 40, 20
 
 
 async def _play(match: Match, listener: Spectator, latencies: list[float]) -> None:
@@ -97,8 +99,22 @@ def cost_of_signing() -> None:
     report_rounds("players sign", rounds, "server_cpu_ms_per_move", "ms CPU a move", "unsigned")
 
 
+def beside_an_empty_route() -> None:
+    """Compare a move with a request that does nothing, which no move can be quicker than."""
+    with roost_serve() as server, empty_route.serve() as empty:
+        rounds = interleave(
+            lambda measure: measure(),
+            lambda: one_round(server),
+            lambda: run_load(empty_route.load(empty, games=32, moves=MOVES_A_GAME)),
+            LIMIT_SECONDS,
+        )
+    report_rounds("the limit", rounds, "moves_per_s", "moves/s", "empty route")
+    report_rounds("the limit", rounds, "server_cpu_ms_per_move", "ms CPU a move", "empty route")
+
+
 def main() -> None:
     cost_of_signing()
+    beside_an_empty_route()
     for games, shown in (
         (32, {"moves_per_s": "moves/s", "p99_ms": "ms p99", "server_cpu_ms_per_move": "ms CPU"}),
         (1, {"p50_ms": "ms median"}),

@@ -16,7 +16,7 @@ from service.settings import Settings
 _CONNECTIONS_BESIDE_STREAMS = 3000
 
 
-class _WebServer(BaseApplication):  # type: ignore[misc]
+class WebServer(BaseApplication):  # type: ignore[misc]
     """A gunicorn application whose configuration comes from Roost's settings."""
 
     def __init__(self, settings: Settings, socket_fd: int, processes: int) -> None:
@@ -63,4 +63,4 @@ class _WebServer(BaseApplication):  # type: ignore[misc]
 
 
 if __name__ == "__main__":
-    _WebServer(adopt(), *map(int, sys.argv[1:])).run()
+    WebServer(adopt(), *map(int, sys.argv[1:])).run()
