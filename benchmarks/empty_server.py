@@ -1,11 +1,11 @@
 """A bare Flask app under Roost's set-up of gunicorn and gevent. It takes a port and a folder."""
 
+import gc
 import os
 import socket
 import sys
 from typing import Any
 
-from roost.garbage import collect_less_often
 from roost.machine import cores
 from roost.server import metrics_folder
 from roost.server.web import WebServer
@@ -18,7 +18,7 @@ class EmptyServer(WebServer):
 
         app = Flask(__name__)
         app.add_url_rule("/v1/games/<game>/commands", "move", lambda game: "{}", methods=["POST"])
-        collect_less_often()
+        gc.freeze()
         return app
 
 

@@ -15,7 +15,6 @@ from roost.bots.text import escape_controls
 from roost.cli import _remote
 from roost.client import Client, Refused
 from roost.client.shapes import Ladder
-from roost.garbage import collect_less_often
 from roost.runner import tokens
 from roost.runner.output import say, standing_of, standings_table
 from roost.runner.practice import practice_ladder
@@ -197,7 +196,6 @@ def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: 
 
 
 def _play(runner: TurnRunner, session: LadderSession) -> None:
-    collect_less_often()
     began = time.monotonic()
     runner.play_during(session.run)
     say(f"{runner.counts} in {time.monotonic() - began:.0f} s.", "")

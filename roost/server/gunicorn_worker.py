@@ -36,7 +36,7 @@ _SERVER_BUGS = (
 
 
 class RoostWorker(GeventWorker):  # type: ignore[misc]
-    """gunicorn's gevent worker, with six changes.
+    """gunicorn's gevent worker, with seven changes.
 
     1. A client that does not read its response is dropped (`_ClientSocket.sendall`).
     2. A connection is closed without a TCP reset (`_ClientSocket.close`).
@@ -45,6 +45,8 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
     5. A connection that always has data ready does not hold up the others (`handle_request`,
        `_ClientSocket.recv` and `sendall`). gevent switches only when a socket would block.
     6. Connections are spread over the processes (`server_class`).
+    7. Requests that arrive together are all read, then all answered, and then all sent, each in one
+       write (`handle_request`, `_ClientSocket.sendall`). docs/performance.md has what that gains.
     """
 
     def server_class(self, listener: socket.socket, *, spawn: Any, **_: Any) -> BalancedServer:
@@ -59,10 +61,12 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
     def handle_request(
         self, listener_name: Any, req: Any, sock: "_ClientSocket", addr: Any
     ) -> None:
-        """Serve one request. One that was pipelined behind another lets other clients go first."""
-        if not sock.reads:
-            gevent.sleep(_ONE_LOOP_SECONDS)
-        super().handle_request(listener_name, req, sock, addr)
+        """Serve one request, after the others that are ready. A pipelined one waits for more."""
+        gevent.sleep(0 if sock.reads else _ONE_LOOP_SECONDS)
+        try:
+            super().handle_request(listener_name, req, sock, addr)
+        finally:
+            sock.flush()
         sock.reads = 0
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
@@ -88,6 +92,7 @@ class _ClientSocket:
         self.reads = 0  # since the last response
         self._read_at = 0.0  # in processor time
         self._sent = 0
+        self._head = b""  # of a response, held to be sent with its body
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._socket, name)
@@ -102,7 +107,8 @@ class _ClientSocket:
             _ClientSocket._next_long_read = due
             gevent.sleep(max(due - now, _ONE_LOOP_SECONDS))
         data = self._socket.recv(min(size, _LARGEST_READ))
-        self._read_at = time.thread_time()
+        if self.reads >= _FREE_READS:
+            self._read_at = time.thread_time()
         return data
 
     def has_left(self) -> bool:
@@ -117,6 +123,11 @@ class _ClientSocket:
 
     def sendall(self, data: bytes) -> None:
         """Write, or raise `TimeoutError` if the client reads too slowly. gunicorn then drops it."""
+        if not self._head and data.startswith(b"HTTP/1.1 2") and data.endswith(b"\r\n\r\n"):
+            self._head = data
+            return
+        gevent.sleep(0)
+        data, self._head = self._head + data, b""
         self._socket.settimeout(_WRITE_TIMEOUT_SECONDS + len(data) / _SLOWEST_BYTES_PER_SECOND)
         self._socket.sendall(data)
         self._socket.settimeout(None)
@@ -124,6 +135,11 @@ class _ClientSocket:
         if self._sent > _BYTES_BETWEEN_YIELDS:
             self._sent = 0
             gevent.sleep(_ONE_LOOP_SECONDS)
+
+    def flush(self) -> None:
+        """Send a head that no body has followed."""
+        if self._head:
+            self.sendall(b"")
 
     def close(self) -> None:
         """Read what is left of the request, then close, as gunicorn's other workers do.

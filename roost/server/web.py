@@ -1,5 +1,6 @@
 """The web server: gunicorn with gevent, run as a child process on a socket that it inherits."""
 
+import gc
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from prometheus_client import multiprocess
 
-from roost.garbage import collect_less_often
 from roost.server import metrics_folder
 from roost.server.balancing import ConnectionCounts
 from roost.server.supervisor import adopt
@@ -48,7 +48,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from roost.server import application
 
         app, self.end_streams = application.start(self._settings)
-        collect_less_often()
+        gc.freeze()  # or each full collection goes through all the modules, and every stream waits
         return app
 
     def _before_fork(self, arbiter: Any, worker: Any) -> None:

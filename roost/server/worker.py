@@ -4,7 +4,6 @@ import os
 import sys
 from typing import cast
 
-from roost.garbage import collect_less_often
 from roost.server.supervisor import adopt
 from service.bootstrap import connect_child
 from service.storage.tasks import Queue
@@ -20,5 +19,4 @@ if __name__ == "__main__":
     service = connect_child(settings)
     store, url = service.store, settings.queue_url or settings.redis_url
     runner = task_runner(service)
-    collect_less_often()
     WorkerProcess(queue, url, runner, store.schedule, store.notifications, store.clock).run()

@@ -82,7 +82,7 @@ class Lobby:
                 log = self.queries.open(game_id, caller)
                 table = log.table_at(int(seq))
             else:
-                log, table, events = self.writer.update(game_id, caller, act)
+                log, table, events, _ = self.writer.update(game_id, caller, act)
                 if not events:
                     # Joining again appends nothing, so the log cannot remember this answer.
                     self.idempotency.remember(caller.request, str(table.seq))
@@ -111,7 +111,7 @@ class Lobby:
                 raise RequestError("forbidden", "only its creator may cancel a game")
             referee.cancel()
 
-        log, table, _ = self.writer.update(game_id, caller, act)
+        log, table, *_ = self.writer.update(game_id, caller, act)
         return GameAt(log, table)
 
     def cancel_tables_of(self, banned: PlayerBanned) -> None:

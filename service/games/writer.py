@@ -1,8 +1,8 @@
 """Creating games and appending to them. Every event is stored through here."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from domain.games.interface import Game
@@ -12,6 +12,8 @@ from domain.log.randomness import SEED_BYTES
 from domain.table.creation import created_event
 from domain.table.referee import Referee
 from domain.table.state import Table
+from service.common.gathering import Gathering
+from service.common.usage import note_stored
 from service.errors import StoreUnavailable, is_outage
 from service.games.access import require_access
 from service.games.planner import plan
@@ -45,6 +47,7 @@ class Outcome(NamedTuple):
     log: GameLog
     table: Table  # just after the request
     events: Sequence[Event]  # those that the request caused, with their secrets
+    size: int = 0  # in bytes, if they were stored just now
 
 
 class _Logs(NamedTuple):
@@ -58,6 +61,9 @@ class _Logs(NamedTuple):
 class GameWriter:
     games: GameRepository
     clock: Clock
+    _gatherings: dict[Hashable, Gathering[Update, Outcome | Exception]] = field(
+        default_factory=dict
+    )
 
     def create(
         self,
@@ -103,10 +109,30 @@ class GameWriter:
         log = self.games.load(game_id)
         return self.update(game_id, Caller(invite=log.secrets.invite if log else None), cancel).log
 
-    def execute(self, updates: Sequence[Update]) -> list[Outcome | Exception]:
+    def execute(self, updates: Sequence[Update]) -> Sequence[Outcome | Exception]:
         """Carry out each update exactly once. For one that fails, the error is its result.
 
-        Updates to different games share each round trip, and those to one game are taken in order.
+        Those of concurrent requests are gathered, unless one could hold up the others: it needs a
+        whole log, or several rounds, or another server of a cluster.
+        """
+        ids = {update.game_id for update in updates}
+        if len(ids) == len(updates) and all(map(self._is_quick, updates)):
+            servers = frozenset(map(self.games.server_of, ids))
+            if servers not in self._gatherings:
+                self._gatherings[servers] = Gathering(self._execute)
+            results = self._gatherings[servers].run(updates)
+        else:
+            results = self._execute(updates)
+        note_stored(sum(result.size for result in results if isinstance(result, Outcome)))
+        return results
+
+    def _is_quick(self, update: Update) -> bool:
+        log, request = self.games.cached(update.game_id), update.caller.request
+        return bool(log and not log.table.result and not (request and log.find_request(request)))
+
+    def _execute(self, updates: Sequence[Update]) -> list[Outcome | Exception]:
+        """Take updates to different games in the same round trips, and those to one game in order.
+
         An append stores its request's fingerprint, so a repeated request is recognised in the log,
         and so is our own append if the reply to that was lost.
         """
@@ -141,7 +167,7 @@ class GameWriter:
                 if isinstance(result, Exception):
                     results[place] = result
                 elif result:
-                    results[place] = Outcome(change.log, change.after, change.events)
+                    results[place] = Outcome(change.log, change.after, change.events, result)
                 else:
                     metrics.CONFLICTS.inc()
             for place in results:
@@ -154,8 +180,8 @@ class GameWriter:
             return [results.get(place, outage) for place in range(len(updates))]
         return [results[place] for place in range(len(updates))]
 
-    def _append(self, changes: Sequence[GameChange]) -> Sequence[bool | Exception]:
-        """Store changes. False stands for one whose game has moved on, an error for damage."""
+    def _append(self, changes: Sequence[GameChange]) -> Sequence[int | Exception]:
+        """Store changes. Give each one's size, 0 if its game has moved on, or else its error."""
         try:
             return self.games.append(changes, plan)
         except Exception as error:

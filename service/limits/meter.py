@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -23,8 +23,6 @@ _FREE_PLAY_SECONDS = 0.005
 """So much of each request that is needed for play is not paid for, so ordinary play never rests."""
 _FRAMEWORK_SECONDS = 0.0004
 """What gunicorn and Flask take for any request, which no stopwatch sees."""
-_STREAM_SECONDS = 0.01
-"""A stream pays, and rests if it must, each time that it has used so much."""
 
 
 @dataclass(frozen=True)
@@ -82,19 +80,17 @@ class Meter:
 
     def paced(self, chunks: Generator[T, None, None]) -> Generator[T, None, None]:
         """Charge for a streamed answer as it is made. It may have to wait, but is not refused."""
-        stopwatch = Stopwatch()
+        is_costly = False
         with closing(chunks):
             while True:
-                with Usage() as usage, stopwatch:
+                # Following a game as it happens costs little, and takes no slot.
+                with Usage() as usage, self.slot(may_refuse=False) if is_costly else nullcontext():
                     chunk = next(chunks, None)
                 if chunk is None:
                     return
                 yield chunk
-                self.charge(usage)
-                if stopwatch.seconds >= _STREAM_SECONDS:
-                    self._shares.pay(self._who, stopwatch.seconds)
-                    self._shares.pay(self._who, 0, self._shares.wait(self._who, may_refuse=False))
-                    stopwatch.seconds = 0
+                if is_costly := usage.work >= _WORK_A_REQUEST:
+                    self.charge(usage)
 
     def wait_for_request(self) -> None:
         """Count one request. At the limit, wait instead of refusing."""

@@ -3,7 +3,7 @@
 A finished game may have moved to the archive. No caller of this module can tell.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from redis.exceptions import ResponseError
@@ -59,6 +59,9 @@ class GameRepository:
         """Return the log as this process last saw it, without asking the store."""
         return self._cache.get(game_id)
 
+    def server_of(self, game_id: str) -> Hashable:
+        return self._db.owner_of(keys.stream("game", game_id))
+
     def load(self, game_id: str) -> GameLog | None:
         """Return the log as the store has it now, or None if there is no such game."""
         return self._load(game_id, None) if is_id(game_id) else None
@@ -106,10 +109,10 @@ class GameRepository:
 
     def append(
         self, changes: Sequence[GameChange], plan: Callable[[Table], Sequence[Due]]
-    ) -> list[bool]:
+    ) -> list[int]:
         """Store changes in one round trip, each with the due times that `plan` gives its game.
 
-        False stands for a change that was not stored, because its game has moved on since.
+        Return the size of each in bytes, or 0 if it was not stored because its game has moved on.
         """
         encoded, writes = [], []
         for _, before, events, after, signed, request in changes:

@@ -207,7 +207,7 @@ def test_uploads_that_wait_or_were_refused_keep_nothing_unpacked(real_world):
         answers.append(http.post("/v1/replays/verify", content=packed))
 
     uploaders = [threading.Thread(target=upload) for _ in range(16)]
-    gc.disable()  # a web process collects garbage seldom
+    gc.disable()  # nothing may be left to wait for a collection
     tracemalloc.start()
     try:
         for uploader in uploaders:

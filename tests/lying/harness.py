@@ -66,7 +66,7 @@ class Operator(httpx.BaseTransport):
         referee = Referee(log.table, log.secrets.seed, self.world.clock.now())
         act(referee)
         change = GameChange(log, log.table, referee.events, referee.table, signed)
-        assert self.service.store.games.append([change], lambda _: []) == [True]
+        assert self.service.store.games.append([change], lambda _: []) != [0]
 
     def bookmark(self, game):
         """Return a function that takes the game's log back to how it is now."""

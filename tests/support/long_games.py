@@ -15,4 +15,4 @@ def stall(service, game_id, turns):
             [seat] = referee.table.wait.seats
             referee.move(seat, before.game.default_move(referee.table.state, seat))
         change = GameChange(log, before, referee.events, referee.table)
-        assert service.store.games.append([change], plan) == [True]
+        assert service.store.games.append([change], plan) != [0]

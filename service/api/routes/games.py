@@ -125,7 +125,7 @@ def join(call: Call, uses: UseCases, id: str) -> Proposal[Outcome]:
 )
 def leave(call: Call, uses: UseCases, id: str) -> GameAt:
     """Give your seat back, while the game is waiting. A seat with a key uses `POST …/leave`."""
-    log, table, _ = uses.lobby.leave(id, call.caller, None)
+    log, table, *_ = uses.lobby.leave(id, call.caller, None)
     return GameAt(log, table)
 
 

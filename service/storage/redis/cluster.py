@@ -67,8 +67,11 @@ class Cluster:
     def servers(self) -> Sequence[Server]:
         return [self._node(address) for address in self.refresh_slots()]
 
+    def owner_of(self, key: str) -> Address:
+        return self._owners[_slot(key)]
+
     def epoch(self) -> Hashable:
-        owners = (self._owners[_slot(keys.prefix(part))] for part in keys.PARTITIONS)
+        owners = (self.owner_of(keys.prefix(part)) for part in keys.PARTITIONS)
         return tuple((owner, self._node(owner).epoch()) for owner in owners)
 
     def refresh_slots(self, failed: Address | None = None) -> list[Address]:

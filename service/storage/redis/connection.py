@@ -60,6 +60,9 @@ class Database(Protocol):
     def servers(self) -> Sequence["Server"]:
         """Return each primary, for commands that have no key."""
 
+    def owner_of(self, key: str) -> Hashable:
+        """Return what names the primary that has a key."""
+
     def epoch(self) -> Hashable:
         """Return a value that changes when a partition is reached over a new connection.
 
@@ -119,6 +122,9 @@ class Server:
 
     def servers(self) -> Sequence["Server"]:
         return [self]
+
+    def owner_of(self, key: str) -> Hashable:
+        return None
 
     def epoch(self) -> Hashable:
         return self._connections_made

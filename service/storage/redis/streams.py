@@ -68,19 +68,22 @@ class Write(NamedTuple):
 
 def write(db: Database, stream: str, head: bytes, commands: Sequence[RedisCommand]) -> bool:
     """Make one `Write`. Return False, writing nothing, if the stream has another head."""
-    return write_many(db, [Write(stream, head, commands)])[0]
+    [size] = write_many(db, [Write(stream, head, commands)])
+    note_stored(size)
+    return bool(size)
 
 
-def write_many(db: Database, writes: Sequence[Write]) -> list[bool]:
-    """Make several writes in one round trip. Each succeeds or fails by itself."""
+def write_many(db: Database, writes: Sequence[Write]) -> list[int]:
+    """Make several writes in one round trip. Return about how many bytes each took, or 0."""
     calls = list(map(_keys_and_arguments, writes))
-    results = list(map(bool, run_many(db, _WRITE, calls)))
-    for (_, _, commands), (_, args), is_written in zip(writes, calls, results, strict=True):
-        if is_written:
-            entries = len([command for command in commands if command[0] != "PUBLISH"])
-            values = sum([len(arg) for arg in args if type(arg) is bytes])
-            note_stored(entries * _BYTES_BESIDE_VALUES + values)
-    return results
+    results = run_many(db, _WRITE, calls)
+    return [written and _size(write) for write, written in zip(writes, results, strict=True)]
+
+
+def _size(write: Write) -> int:
+    stored = [command for command in write.commands if command[0] != "PUBLISH"]
+    values = sum([len(arg) for command in stored for arg in command if type(arg) is bytes])
+    return len(stored) * _BYTES_BESIDE_VALUES + values or 1
 
 
 def _keys_and_arguments(write: Write) -> tuple[list[str], list[Arg]]:
