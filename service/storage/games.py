@@ -149,8 +149,6 @@ class GameRepository:
         return bool(self._db.call("EXISTS", keys.stream("game", game_id)))
 
     def _load(self, game_id: str, tail: _Tail | None) -> GameLog | None:
-        if tail and tail.log and tail.known and _has_no_news(tail.known, tail.entries):
-            return tail.log
         try:
             with game_codec.reporting_damage(game_id):
                 log = self._from_redis(game_id, tail) or self._from_archive(game_id)
@@ -215,10 +213,6 @@ class GameRepository:
 
 def _head(table: Table) -> bytes:
     return bytes.fromhex(table.hash)
-
-
-def _has_no_news(known: Table, entries: Sequence[streams.StreamEntry]) -> bool:
-    return len(entries) == 1 and entries[0].fields[1:2] == [_head(known)]
 
 
 def _derived(before: Table | None, after: Table, schedule: Sequence[Due]) -> list[RedisCommand]:
