@@ -19,9 +19,7 @@ T = TypeVar("T")
 
 _WORK_A_REQUEST = 30
 _BYTES_A_REQUEST = 10_000
-_FREE_PLAY_SECONDS = 0.005
-"""So much of each request that is needed for play is not paid for, so ordinary play never rests."""
-_FRAMEWORK_SECONDS = 0.0004
+_FRAMEWORK_SECONDS = 0.0006
 """What gunicorn and Flask take for any request, which no stopwatch sees."""
 
 
@@ -39,7 +37,6 @@ class Meter:
         self._quotas, self._stored, self._shares = limiters.quotas, limiters.stored, limiters.shares
         self._payer = payer
         self._who = payer.player.id if payer.is_play and payer.player else payer.address
-        self._free_seconds = _FREE_PLAY_SECONDS if payer.is_play else -_FRAMEWORK_SECONDS
 
     def admit_request(self, cost: int) -> None:
         self._quotas.spend_requests(self._payer, cost)
@@ -70,8 +67,8 @@ class Meter:
             with stopwatch:
                 yield
         finally:
-            self._shares.pay(who, stopwatch.seconds - self._free_seconds, deposit)
-            self._free_seconds = max(self._free_seconds - stopwatch.seconds, 0)
+            seconds = stopwatch.seconds + _FRAMEWORK_SECONDS
+            self._shares.pay(who, seconds, deposit, is_shared=not self._payer.is_play)
 
     def charge(self, usage: Usage, answer_bytes: int = 0) -> None:
         self._stored.charge(self._payer.address, usage.stored_bytes)

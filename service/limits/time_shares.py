@@ -23,6 +23,7 @@ _LOOK_AGAIN_SECONDS = 0.05
 @dataclass
 class _Account:
     rested_at: float
+    is_shared: bool
     last_rest: float = 0.0  # for its last piece of work
     waiting: int = 0
     queue: threading.Lock = field(default_factory=threading.Lock)
@@ -74,8 +75,13 @@ class TimeShares:
         finally:
             account.waiting -= 1
 
-    def pay(self, who: str, seconds: float, deposit: float = 0.0) -> None:
-        """Charge a caller for so much processor time, and give back its deposit."""
+    def pay(
+        self, who: str, seconds: float, deposit: float = 0.0, *, is_shared: bool = True
+    ) -> None:
+        """Charge a caller for so much processor time, and give back its deposit.
+
+        Unless it `is_shared`, the caller has the whole `percent` however many others ask.
+        """
         now = self.now()
         if deposit and (account := self._accounts.get(who)):
             account.rested_at -= deposit
@@ -85,9 +91,9 @@ class TimeShares:
         for other, each in list(self._accounts.items()):
             if not each.waiting and each.rested_at <= now:
                 self._accounts.pop(other, None)
-        account = self._accounts.setdefault(who, _Account(now - seconds))
-        rest = seconds * 100 / self.percent * len(self._accounts)
-        account.last_rest = min(rest, _LONGEST_REST_SECONDS)
+        account = self._accounts.setdefault(who, _Account(now - seconds, is_shared))
+        sharers = sum(each.is_shared for each in self._accounts.values()) if is_shared else 1
+        account.last_rest = min(seconds * 100 / self.percent * sharers, _LONGEST_REST_SECONDS)
         account.rested_at = max(account.rested_at, now - seconds) + account.last_rest
 
 

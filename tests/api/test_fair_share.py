@@ -76,6 +76,17 @@ def test_requests_that_are_under_way_hold_up_nobody_but_start_one_by_one_after_h
     assert timeline.now == pytest.approx(32 * 0.1 - 0.5, abs=0.1)
 
 
+def test_a_player_has_its_own_share_however_many_addresses_read():
+    timeline = Timeline()
+    timeline.shares.note_move()
+    for number in range(30):
+        timeline.shares.pay(f"192.0.2.{number}", 1)
+    timeline.shares.pay("ada", 0.1, is_shared=False)
+    assert not timeline.shares.must_rest("ada")
+    timeline.shares.pay("ada", 0.1, is_shared=False)
+    assert timeline.shares.must_rest("ada")
+
+
 def test_a_request_held_up_by_its_own_address_is_refused():
     timeline = Timeline()
     timeline.shares.note_move()
