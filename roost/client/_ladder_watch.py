@@ -36,6 +36,7 @@ class _Entry:
     """How the player entered. Games that are paired after `seq` need their entropy, if `joins`."""
 
     joins: bool = False
+    known_size: int = 0  # of the log, at the last read before the entry
     seq: int | None = None  # None until the log has been read
 
 
@@ -54,6 +55,7 @@ class LadderWatch:
         """The record that this client's entry made, unless the player has since changed it."""
         self._name: str | None = None
         self._entry = _Entry()
+        self._entered_seq = 0  # of the player's newest `entered` that has been read
         self._games: dict[str, _Game] = {}
         self._paired: dict[str, LadderRecord] = {}
         self._endings: dict[str, LadderRecord] = {}
@@ -66,7 +68,7 @@ class LadderWatch:
 
     def note_entry(self, name: str, joins: bool) -> None:
         """Call this when the player has entered. Earlier games may have been seated for them."""
-        self._name, self._entry = name, _Entry(joins)
+        self._name, self._entry = name, _Entry(joins, self._log.checkpoint.size)
         self._check_soon()
 
     def note_game(self, game_id: str) -> bool:
@@ -155,11 +157,15 @@ class LadderWatch:
             self._keep(records := self._log.new_records(self._is_own))
             if entry.seq is None:
                 entered = [record["seq"] for record in records if record["type"] == "entered"]
-                entry.seq = min([*entered, self._log.checkpoint.size])
+                # The log's size now is no bound, as the server can delay this read.
+                entry.seq = min(entered, default=max(entry.known_size, self._entered_seq))
             for record in records:
                 self._warn_if_dropped(record)
+                if record["type"] == "entered":
+                    self._entered_seq = record["seq"]
                 if record["type"] in _ENTRY_CHANGES:
-                    self.entry_record = record if record["seq"] == entry.seq else None
+                    is_this_entry = record["type"] == "entered" and record["seq"] == entry.seq
+                    self.entry_record = record if is_this_entry else None
             if games.keys() - self._paired.keys() and not self._has_whole_log:
                 self._keep(self._log.all_records(self._is_own))
                 self._has_whole_log = True
