@@ -71,8 +71,10 @@ class Client:
         return self._checker.home.record_file(game_id)
 
     def close(self) -> None:
+        """Close the connections. Raise a ladder's `Mismatch` if no other call has."""
         self._entrant.close()
         self._connection.close()
+        self._entrant.raise_unseen_mismatch()
 
     def __enter__(self) -> Self:
         return self

@@ -105,7 +105,11 @@ class Entrant:
             self._background = None
             background.finish()
         for watch in self._watches.copy().values():
-            watch.wait_for_check()
+            watch.close()
+
+    def raise_unseen_mismatch(self) -> None:
+        for watch in self._watches.copy().values():
+            watch.raise_unseen_mismatch()
 
     def _raise_if_failed(self) -> None:
         for watch in self._watches.copy().values():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from roost.client._errors import is_temporary
+from roost.client._errors import Mismatch, is_temporary
 from roost.client._ladder_log import LadderRecord, SignedLog
 from roost.client.shapes import Snapshot
 
@@ -65,6 +65,7 @@ class LadderWatch:
         self._lock = threading.Lock()  # held by a check, and by nothing else
         self._thread: threading.Thread | None = None
         self._failure: Exception | None = None
+        self._has_raised = self._is_closed = False
 
     def note_entry(self, name: str, joins: bool) -> None:
         """Call this when the player has entered. Earlier games may have been seated for them."""
@@ -123,7 +124,17 @@ class LadderWatch:
     def raise_if_failed(self) -> None:
         if failure := self._failure:
             self._failure = None
+            self._has_raised |= isinstance(failure, Mismatch)
             raise failure
+
+    def close(self) -> None:
+        """Wait a moment for a check. After that, only a mismatch counts as its failure."""
+        self.wait_for_check()
+        self._is_closed = True
+
+    def raise_unseen_mismatch(self) -> None:
+        if isinstance(self._failure, Mismatch) and not self._has_raised:
+            self.raise_if_failed()
 
     def _is_checking(self) -> bool:
         return self._thread is not None and self._thread.is_alive()
@@ -144,6 +155,8 @@ class LadderWatch:
         try:
             self._check()
         except Exception as error:
+            if self._is_closed and not isinstance(error, Mismatch):
+                return
             if is_temporary(error):
                 self._warn(f"The log of ladder {self._log.id} cannot be read now. Play goes on.")
             else:

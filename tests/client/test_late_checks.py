@@ -1,6 +1,7 @@
 """A check of a ladder's log that ends late loses no lie, and invents none."""
 
 import math
+import threading
 
 import httpx
 import pytest
@@ -40,3 +41,33 @@ def test_holding_back_the_log_does_not_excuse_a_picked_deal(operator, ada, conte
     operator.append(contest.next_game(), lambda referee: referee.join("ada", None, "picked"))
     with pytest.raises(Mismatch, match="without your entropy"):
         restarted.me()
+
+
+def test_close_raises_a_mismatch_that_no_call_has(operator, ada, contest, monkeypatch):
+    game = contest.next_game()
+    ada.game(game)
+    monkeypatch.setattr(CHECK_SECONDS, 0)
+    operator.lie_once("/checkpoint", lambda *_: httpx.Response(200, text="forged"))
+    ada.game(game)
+    with pytest.raises(Mismatch, match="malformed"):
+        ada.close()
+    ada.close()
+
+
+def test_a_check_that_close_cuts_short_accuses_nobody(operator, ada, contest, monkeypatch, caplog):
+    game, closed, checks = contest.next_game(), threading.Event(), []
+    ada.game(game)
+    checkpoint = ada.checkpoint(contest.id)
+
+    def answer_late(*_):
+        checks.append(threading.current_thread())
+        closed.wait(30)
+        return httpx.Response(200, text=checkpoint)
+
+    monkeypatch.setattr(CHECK_SECONDS, 0)
+    operator.lie_once("/checkpoint", answer_late)
+    ada.game(game)
+    ada.close()
+    closed.set()
+    checks[0].join(30)
+    assert [it.message for it in caplog.records if it.name == "roost.client"] == []
