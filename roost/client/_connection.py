@@ -27,6 +27,7 @@ CONNECTED = object()
 """What a stream gives each time it has connected."""
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
+_LONGEST_QUIET_WAIT = 120
 _RETRY_STATUSES = (429, 502, 503, 504)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -183,7 +184,8 @@ class Connection:
             pause = min(pause * 2, _LONGEST_PAUSE)
             cause = str(error) or type(error).__name__
             if time.monotonic() + seconds <= give_up:
-                _log.info("%s: %s; trying again in %.1f s", self.url, cause, seconds)
+                level = logging.WARNING if seconds > _LONGEST_QUIET_WAIT else logging.INFO
+                _log.log(level, "%s: %s; trying again in %.1f s", self.url, cause, seconds)
                 if not self._closed.wait(min(seconds, threading.TIMEOUT_MAX)):
                     return
             if isinstance(error, Refused) and error.status == 429:
