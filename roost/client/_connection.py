@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import random
 import re
 import secrets
@@ -58,7 +59,7 @@ class Connection:
         self._closed = threading.Event()
         # Loading the authorities takes a tenth of a second. A context with none trusts no server.
         is_plain = address.scheme == "http"
-        new_pool = partial(
+        self._new_pool = partial(
             httpx.Client,
             base_url=self.url,
             timeout=timeout,
@@ -70,7 +71,21 @@ class Connection:
             trust_env=address.host not in _LOOPBACK,  # a proxy cannot reach this machine's own
         )
         # Batches keep to their own connection, and so to the web process that has their games.
-        self._http, self._batch_http = new_pool(), new_pool()
+        self._pools = {os.getpid(): (self._new_pool(), self._new_pool())}
+
+    def _own_pools(self) -> tuple[httpx.Client, httpx.Client]:
+        """Return this process's pools. After a fork, the parent's threads still use its sockets."""
+        if (process := os.getpid()) not in self._pools:
+            self._pools.setdefault(process, (self._new_pool(), self._new_pool()))
+        return self._pools[process]
+
+    @property
+    def _http(self) -> httpx.Client:
+        return self._own_pools()[0]
+
+    @property
+    def _batch_http(self) -> httpx.Client:
+        return self._own_pools()[1]
 
     @property
     def token(self) -> str | None:

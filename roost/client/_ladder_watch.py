@@ -1,5 +1,6 @@
 """Checks that a ladder's signed log has each of a player's games, as the player saw it end."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -62,7 +63,8 @@ class LadderWatch:
         self._settled: set[str] = set()
         self._has_whole_log = False
         self._checked_at = time.monotonic()
-        self._lock = threading.Lock()  # held by a check, and by nothing else
+        # A check holds its process's lock. A fork copies a held lock, but not its thread.
+        self._locks: dict[int, threading.Lock] = {}
         self._thread: threading.Thread | None = None
         self._failure: Exception | None = None
         self._has_raised = self._is_closed = False
@@ -164,7 +166,7 @@ class LadderWatch:
 
     def _check(self) -> None:
         """Read the log's new records, and compare them with the games that the player has seen."""
-        with self._lock:
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
             # A game is paired before it exists, so a checkpoint that is fetched later has it.
             games, entry, self._checked_at = self._games.copy(), self._entry, time.monotonic()
             self._keep(records := self._log.new_records(self._is_own))

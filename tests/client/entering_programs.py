@@ -1,0 +1,40 @@
+"""Programs that enter a ladder with one client or process, and play it with another.
+
+Run one as `entering_programs.py NAME URL TOKEN LADDER`.
+"""
+
+import multiprocessing
+import os
+import sys
+import time
+
+import httpx
+
+from roost.client import Client
+
+
+class SlowLog(httpx.BaseTransport):
+    """After the entry, the parent's reads of the log hang."""
+
+    def __init__(self):
+        self.parent, self.has_entered = os.getpid(), False
+
+    def handle_request(self, request):
+        if self.has_entered and os.getpid() == self.parent and "checkpoint" in request.url.path:
+            time.sleep(60)
+        self.has_entered |= request.url.path.endswith("/entries")
+        return httpx.HTTPTransport().handle_request(request)
+
+
+def fork_during_a_check(url, token, ladder):
+    client = Client(url, token, transport=SlowLog())
+    client.enter_ladder(ladder, joins=False)
+    fork = multiprocessing.get_context("fork")
+    child = fork.Process(target=client.check_ladder, args=[ladder], daemon=True)
+    child.start()
+    child.join(5)
+    assert child.exitcode == 0
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])
