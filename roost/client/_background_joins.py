@@ -34,6 +34,7 @@ class BackgroundJoins:
         """`played` has the ladders on which the program moves with the client."""
         self.token, self.invites = connection.token, dict[str, str]()
         self.watches: dict[str, LadderWatch] = {}
+        self.may_be_seated: dict[str, bool] = {}  # by ladder
         self._connection, self._join, self._played = connection, join, played
         self._ending = threading.Event()
         self._give_up = 0.0
@@ -70,7 +71,7 @@ class BackgroundJoins:
             threading.Thread(target=self._join_each_game, daemon=True).start()
             self._ending.wait()
         for ladder_id, watch in self.watches.copy().items():
-            if ladder_id not in self._played:
+            if self.may_be_seated.get(ladder_id) and ladder_id not in self._played:
                 try:
                     self._let_the_ladder_seat(ladder_id, watch)
                 except Exception as error:

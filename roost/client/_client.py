@@ -48,7 +48,8 @@ class Client:
         """By game id: put a private game's invite here to see or join it."""
         files = Home(home_folder() if home is None else Path(home).expanduser().absolute())
         # Release 1.0 had no `home`, so a program that gives one knows that its seats sign.
-        self._records = GameRecords(files, receipt_file, sends_everything=home is not None)
+        self._has_home = home is not None
+        self._records = GameRecords(files, receipt_file, sends_everything=self._has_home)
         self.receipts: dict[str, shapes.Receipt] = self._records.receipts
         """By game id, the newest receipt."""
         self._connection = Connection(url, self, patience, timeout, transport)
@@ -371,7 +372,7 @@ class Client:
         *,
         version: str | None = None,
         code: str | None = None,
-        joins: bool = True,
+        joins: bool | None = None,
     ) -> None:
         """Enter a ladder. Its games then appear in `turns`.
 
@@ -379,9 +380,11 @@ class Client:
         `turns`, `move_many`, `me`, `game` and `wait` join each game with your entropy, and check
         the ladder's log. With `joins=False` the ladder seats you, and you trust it for the deals.
         A program that plays by other means has its games joined by a thread while it runs, and is
-        seated by the ladder after that.
+        seated by the ladder after that, unless it gave `joins`, `version`, `code` or a `home`.
         """
-        self._entrant.enter(ladder_id, version, code, joins)
+        # Release 1.0 had none of these, so a program that gives one knows that it must join.
+        may_be_seated = (joins, version, code) == (None, None, None) and not self._has_home
+        self._entrant.enter(ladder_id, version, code, joins is None or joins, may_be_seated)
 
     def leave_ladder(self, ladder_id: str) -> None:
         """Leave a ladder. Your rating stays, and your unfinished games still count."""

@@ -23,7 +23,14 @@ class Entrant:
         self._watches: dict[str, LadderWatch] = {}  # by ladder
         self._background: BackgroundJoins | None = None
 
-    def enter(self, ladder_id: str, version: str | None, code: str | None, joins: bool) -> None:
+    def enter(
+        self,
+        ladder_id: str,
+        version: str | None,
+        code: str | None,
+        joins: bool,
+        may_be_seated: bool,
+    ) -> None:
         if self._background and self._background.token != self._connection.token:
             self.close()  # the program has gone on to another player
             self._watches = {}
@@ -38,6 +45,7 @@ class Entrant:
                 self._connection, self.join, self._seats.ladders_played
             )
             background.watches[ladder_id] = watch
+            background.may_be_seated[ladder_id] = may_be_seated
 
     def check(self, ladder_id: str) -> None:
         if watch := self._watches.get(ladder_id):

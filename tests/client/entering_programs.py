@@ -13,6 +13,18 @@ import httpx
 from roost.client import Client
 
 
+def enter_with_a_home(url, token, ladder):
+    Client(url, token, home=os.environ["ROOST_HOME"]).enter_ladder(ladder)
+
+
+def enter_with_a_version(url, token, ladder):
+    Client(url, token).enter_ladder(ladder, version="v2")
+
+
+def enter_with_joins(url, token, ladder):
+    Client(url, token).enter_ladder(ladder, joins=True)
+
+
 class SlowLog(httpx.BaseTransport):
     """After the entry, the parent's reads of the log hang."""
 

@@ -32,6 +32,13 @@ def entries_after(program, ada):
     return [it.get("joins", False) for it in ada.ladder_events(ladder) if it["type"] == "entered"]
 
 
+@pytest.mark.parametrize(
+    "program", ["enter_with_a_home", "enter_with_a_version", "enter_with_joins"]
+)
+def test_a_program_that_knows_of_joining_is_never_seated(ada, program):
+    assert entries_after(program, ada) == [True]
+
+
 def test_a_child_does_not_wait_for_its_parents_check(ada):
     assert entries_after("fork_during_a_check", ada) == [False]
 
