@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Container
 from multiprocessing.util import Finalize
+from pathlib import Path
 
 from roost.client._connection import CONNECTED, Connection
 from roost.client._errors import Mismatch, Refused
@@ -29,9 +30,17 @@ class BackgroundJoins:
     """Joins one player's games on the ladders in `watches`, until `cancel` or `finish`."""
 
     def __init__(
-        self, connection: Connection, join: Callable[[Snapshot], object], played: Container[object]
+        self,
+        connection: Connection,
+        join: Callable[[Snapshot], object],
+        played: Container[object],
+        takers: Path,
     ) -> None:
-        """`played` has the ladders on which the program moves with the client."""
+        """`played` has the ladders on which the program moves with the client.
+
+        The file `takers` grows when any client on this device begins to take the player's turns.
+        """
+        self._takers, self._takers_size = takers, _size_of(takers)
         self.token, self.invites = connection.token, dict[str, str]()
         self.watches: dict[str, LadderWatch] = {}
         self.may_be_seated: dict[str, bool] = {}  # by ladder
@@ -41,10 +50,10 @@ class BackgroundJoins:
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
         # Unlike `atexit`, these also run in a child of `multiprocessing`. All clients of a process
-        # begin before any is waited for.
+        # begin before any is waited for. Below 0, they wait for children, which may be playing.
         self._at_exit = [
-            Finalize(None, self._begin_to_finish, exitpriority=1),
-            Finalize(None, self.finish, exitpriority=0),
+            Finalize(None, self._begin_to_finish, exitpriority=-1),
+            Finalize(None, self.finish, exitpriority=-2),
         ]
 
     def cancel(self) -> None:
@@ -70,6 +79,8 @@ class BackgroundJoins:
         if not self._ending.wait(_START_SECONDS):
             threading.Thread(target=self._join_each_game, daemon=True).start()
             self._ending.wait()
+        if _size_of(self._takers) != self._takers_size:
+            return  # that client joins the games, and would take a seating for a lie
         for ladder_id, watch in self.watches.copy().items():
             if self.may_be_seated.get(ladder_id) and ladder_id not in self._played:
                 try:
@@ -119,3 +130,10 @@ class BackgroundJoins:
     def _join_if_waiting(self, snapshot: Snapshot) -> None:
         if "join_by" in snapshot:
             self._join(snapshot)
+
+
+def _size_of(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:
+        return 0

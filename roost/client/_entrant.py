@@ -1,7 +1,9 @@
 """A player on ladders: enters them, joins their games, and has their logs checked."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from pathlib import Path
 
 from roost.client._background_joins import BackgroundJoins
 from roost.client._checker import AnswerChecker
@@ -22,6 +24,7 @@ class Entrant:
         self._connection, self._checker, self._seats = connection, checker, seats
         self._watches: dict[str, LadderWatch] = {}  # by ladder
         self._background: BackgroundJoins | None = None
+        self._has_taken_turns: set[str | None] = set()  # by token
 
     def enter(
         self,
@@ -42,7 +45,7 @@ class Entrant:
             watch.note_entry(entry["name"], joins)
         if watch and joins:
             background = self._background = self._background or BackgroundJoins(
-                self._connection, self.join, self._seats.ladders_played
+                self._connection, self.join, self._seats.ladders_played, self._takers_file()
             )
             background.watches[ladder_id] = watch
             background.may_be_seated[ladder_id] = may_be_seated
@@ -103,6 +106,9 @@ class Entrant:
         if background := self._background:
             self._background = None
             background.cancel()
+        if (token := self._connection.token) not in self._has_taken_turns:
+            self._has_taken_turns.add(token)
+            self._checker.home.add_lines(self._takers_file(), {"process": os.getpid()})
 
     def note_renewal(self, old_token: str | None, token: str) -> None:
         if self._background and self._background.token == old_token:
@@ -118,6 +124,9 @@ class Entrant:
     def raise_unseen_mismatch(self) -> None:
         for watch in self._watches.copy().values():
             watch.raise_unseen_mismatch()
+
+    def _takers_file(self) -> Path:
+        return self._checker.home.folder / "turns" / f"{self._checker.pins.file.stem}.jsonl"
 
     def _raise_if_failed(self) -> None:
         for watch in self._watches.copy().values():

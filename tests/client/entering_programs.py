@@ -13,6 +13,17 @@ import httpx
 from roost.client import Client
 
 
+def play(client, ladder, after_first_turn=lambda: None):
+    games_left = client.ladder(ladder)["games"]
+    for snapshot in client.turns():
+        after_first_turn()
+        if not snapshot["result"]:
+            client.move(snapshot, snapshot["legal"][0])
+        elif not (games_left := games_left - 1):
+            break
+    client.check_ladder(ladder)
+
+
 def enter_with_a_home(url, token, ladder):
     Client(url, token, home=os.environ["ROOST_HOME"]).enter_ladder(ladder)
 
@@ -23,6 +34,24 @@ def enter_with_a_version(url, token, ladder):
 
 def enter_with_joins(url, token, ladder):
     Client(url, token).enter_ladder(ladder, joins=True)
+
+
+def enter_and_leave_the_play_to_a_child(url, token, ladder):
+    client = Client(url, token)
+    client.enter_ladder(ladder)
+
+    def play_soon():
+        time.sleep(0.5)
+        play(client, ladder)
+
+    multiprocessing.get_context("fork").Process(target=play_soon).start()
+
+
+def close_while_another_client_plays(url, token, ladder):
+    first, second = Client(url, token), Client(url, token)
+    first.enter_ladder(ladder)
+    second.enter_ladder(ladder)
+    play(second, ladder, first.close)
 
 
 class SlowLog(httpx.BaseTransport):

@@ -39,6 +39,13 @@ def test_a_program_that_knows_of_joining_is_never_seated(ada, program):
     assert entries_after(program, ada) == [True]
 
 
+@pytest.mark.parametrize(
+    "program", ["enter_and_leave_the_play_to_a_child", "close_while_another_client_plays"]
+)
+def test_the_entry_is_left_alone_once_another_client_takes_turns(ada, program):
+    assert entries_after(program, ada) == [True]
+
+
 def test_a_child_does_not_wait_for_its_parents_check(ada):
     assert entries_after("fork_during_a_check", ada) == [False]
 
