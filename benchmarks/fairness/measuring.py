@@ -33,9 +33,10 @@ async def metric(server: Running, name: str, label: str = "") -> float:
     async with httpx.AsyncClient(trust_env=False, verify=False, timeout=60) as client:
         answer = await client.get(f"http://{HOST}:{server.port}/metrics")
     samples = (line.rpartition(" ") for line in answer.raise_for_status().text.splitlines())
-    return sum(
-        float(value) for key, _, value in samples if key.split("{")[0] == name and label in key
-    )
+    named = [(key, value) for key, _, value in samples if key.split("{")[0] == name]
+    if not named:
+        raise LookupError(f"/metrics has no {name}")
+    return sum(float(value) for key, value in named if label in key)
 
 
 def report(title: str, rate: float, quiet_rate: float, details: str, is_sound: bool) -> None:

@@ -41,16 +41,16 @@ class Call:
 
     @contextmanager
     def long_poll(self) -> Iterator[None]:
-        """Count the request among the open streams while it waits."""
+        """Count the request among the open streams while it waits. Waiting takes no slot."""
+        self.meter.leave_slot()
         release = self.open_streams.reserve(self.address)
         try:
             yield
         finally:
             release()
 
-    def stream(self, chunks: Iterator[bytes], *, is_paced: bool = True) -> Response:
+    def stream(self, chunks: Iterator[bytes], *, rests: bool = True) -> Response:
         """Return a response that sends `chunks` as server-sent events."""
-        checked = self.checked(chunks)
-        response = streaming.event_stream(self.meter.paced(checked) if is_paced else checked)
+        response = streaming.event_stream(self.meter.paced(self.checked(chunks), rests=rests))
         response.call_on_close(self.open_streams.reserve(self.address))
         return response

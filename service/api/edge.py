@@ -46,7 +46,7 @@ class Edge:
         if is_id(path.get("id", "")):
             trace.fields["id"] = path["id"]
         call = self._admit(route, path)
-        waits = route.cost and route.priority != "move" and not route.reads_body
+        waits = route.cost and route.priority != "urgent" and not route.reads_body
         response = None
         with Usage() as usage:
             try:
@@ -57,6 +57,9 @@ class Edge:
                     call.meter.charge(usage, response.content_length or 0 if response else 0)
 
     def _respond(self, route: Route, path: Mapping[str, str], call: Call) -> Response:
+        if route.cost:
+            call.check_token()  # again, as the body or the slot may have been long in coming
+            self._service.visibility.aliases()  # so that a write can be answered in an outage
         # A game is checked wherever it is opened, through the caller's `may_see`.
         may_see_ladder = partial(self._service.visibility.may_see_ladder, call.caller.player)
         if route.path.startswith("/v1/ladders/{id}") and not may_see_ladder(path["id"]):

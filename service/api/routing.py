@@ -51,8 +51,8 @@ class Route:
     """False for a player's POST that ignores an Idempotency-Key."""
     signs_up: bool = False
     """The route honours an Idempotency-Key though it needs no token."""
-    priority: Literal["move", "play", None] = None
-    """A `move` never waits. `play` waits only for its own player, and reading for its address.
+    priority: Literal["urgent", "play", None] = None
+    """`urgent` never waits. `play` waits only for its own player, and reading for its address.
 
     Unless it is given, a player's writes are play, and so are their reads of a game that they play.
     """

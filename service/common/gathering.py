@@ -33,11 +33,14 @@ class Gathering(Generic[Item, Result]):
             start = len(group)
             group += items
         if is_first:
-            is_alone = self._working.acquire(timeout=_PATIENCE_SECONDS)
+            is_alone = False
             try:
-                time.sleep(0)  # under gevent, every request that is ready now joins
-                with self._joining:
-                    self._forming = None
+                try:
+                    is_alone = self._working.acquire(timeout=_PATIENCE_SECONDS)
+                    time.sleep(0)  # under gevent, every request that is ready now joins
+                finally:
+                    with self._joining:
+                        self._forming = None
                 future.set_result(self._work(group))
             except BaseException as error:
                 future.set_exception(error)

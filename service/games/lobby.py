@@ -86,7 +86,7 @@ class Lobby:
                 if not events:
                     # Joining again appends nothing, so the log cannot remember this answer.
                     self.idempotency.remember(caller.request, str(table.seq))
-                elif table is log.table:
+                if log.table.status == "waiting" and table is log.table:
                     self.queries.visit(log, caller)
             lobby = lobby_events(log, table.seq)
             return Outcome(log, table, lobby[: seatings_of(name, lobby)[-1]["seq"]])

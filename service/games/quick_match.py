@@ -30,8 +30,8 @@ from service.storage.matches import MatchRepository, Pairing
 _OFFER_HOUSE_MS = 15_000
 _JOIN_MS = 20_000
 """After this long, a partner who has not joined is given up."""
-_LEFT_OUT_MS = 5 * 60_000
-"""For so long, a player who kept a partner waiting in vain is paired only with the house."""
+_IN_VAIN_MS = 10_000
+"""Two players whose table was cancelled after this long are kept apart for a while."""
 
 
 class Match(TypedDict):
@@ -59,13 +59,12 @@ class QuickMatch:
         name, now = caller.require_player().name, self.clock.ms()
         pairing, has_partner = self.matches.look(game.name, name, now)
         log = self.games.load(pairing.game_id) if pairing else None
-        adds: list[Addition] = ["seat", "table"]
-        if log and not log.table.result and not _partner_is_late(log.table, name, now):
-            adds = []
-        elif house:
-            adds += ["game", "bot_game"]
-        elif has_partner and not (log and _was_absent(log.table, name, now)):
-            adds += ["game"]
+        has_table = log is not None and not log.table.result
+        adds: list[Addition] = (
+            [] if has_table else ["seat", "table"]
+        )  # or it takes that one's place
+        if not (log and has_table) or _partner_is_late(log.table, name, now):
+            adds += ["game", "bot_game"] if house else ["game"] if has_partner else []
         return Proposal(adds, lambda: self._ask(caller, game, house))
 
     def withdraw(self, name: str, game: Game[Any]) -> Match:
@@ -83,9 +82,9 @@ class QuickMatch:
             self.withdraw(banned.name, game)
 
     def _ask(self, caller: Caller, game: Game[Any], house: str | None) -> Match:
-        name, spent, alone = caller.require_player().name, None, False
+        name, spent = caller.require_player().name, None
         while True:
-            found = self.matches.ask(game.name, name, self.clock.new_id(), house, spent, alone)
+            found = self.matches.ask(game.name, name, self.clock.new_id(), house, spent)
             if isinstance(found, int):
                 return {"table": None, "house_offered": found >= _OFFER_HOUSE_MS}
             log = self._table_of(found, game, name)
@@ -94,12 +93,9 @@ class QuickMatch:
             if log and not log.table.result:
                 self.idempotency.remember(caller.request, found.game_id)
                 return _at_table(log)
-            spent, alone = (
-                found.game_id,
-                bool(log and _was_absent(log.table, name, self.clock.ms())),
-            )
-            if alone and not house:
-                return {"table": None, "house_offered": True}
+            if log and not found.bot and _was_in_vain(log.table):
+                self.matches.keep_apart(game.name, found.players, to_millis(log.table.at))
+            spent = found.game_id
 
     def _table_of(self, pairing: Pairing, game: Game[Any], creator: str) -> GameLog | None:
         """Return a pairing's table, and create it if need be. An old claim gets none."""
@@ -121,10 +117,6 @@ def _partner_is_late(table: Table, name: str, now: int) -> bool:
     return is_missing and not table.result and now - to_millis(table.created_at) >= _JOIN_MS
 
 
-def _was_absent(table: Table, name: str, now: int) -> bool:
-    """Say whether this table was lately given up, because this player did not join a partner."""
-    ended = to_millis(table.at)
-    is_given_up = table.result is not None and ended - to_millis(table.created_at) >= _JOIN_MS
-    was_awaited = all(seat.kind != "bot" for seat in table.seats)
-    is_absent = table.seat_of(name, "reserved") is not None
-    return is_given_up and was_awaited and is_absent and now - ended < _LEFT_OUT_MS
+def _was_in_vain(table: Table) -> bool:
+    waited = to_millis(table.at) - to_millis(table.created_at)
+    return waited >= _IN_VAIN_MS and any(seat.kind == "reserved" for seat in table.seats)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from domain.errors import TooNew
 from domain.games.interface import Game
 from domain.log.chain import Event
 from domain.log.events import Place
@@ -14,7 +15,7 @@ from domain.table.referee import Referee
 from domain.table.state import Table
 from service.common.gathering import Gathering
 from service.common.usage import note_stored
-from service.errors import StoreUnavailable, is_outage
+from service.errors import CorruptLog, RequestError, StoreUnavailable, is_outage
 from service.games.access import require_access
 from service.games.planner import plan
 from service.games.statements import SignedRequest
@@ -50,20 +51,23 @@ class Outcome(NamedTuple):
     size: int = 0  # in bytes, if they were stored just now
 
 
-class _Logs(NamedTuple):
-    """The logs for one round of updates. Only a fresh log can refuse an update."""
+class _Attempt(NamedTuple):
+    """An update that is ready for the referee. It needs nothing more from the store."""
 
-    cached: Mapping[str, GameLog]
-    fresh: Mapping[str, GameLog | Exception | None]
+    log: GameLog
+    table: Table  # one that did not have this request yet
+    action: Action
+    request: RequestFingerprint
+
+
+_Result = Outcome | Exception
 
 
 @dataclass(frozen=True)
 class GameWriter:
     games: GameRepository
     clock: Clock
-    _gatherings: dict[Hashable, Gathering[Update, Outcome | Exception]] = field(
-        default_factory=dict
-    )
+    _gatherings: dict[Hashable, Gathering[_Attempt, _Result | None]] = field(default_factory=dict)
 
     def create(
         self,
@@ -109,76 +113,77 @@ class GameWriter:
         log = self.games.load(game_id)
         return self.update(game_id, Caller(invite=log.secrets.invite if log else None), cancel).log
 
-    def execute(self, updates: Sequence[Update]) -> Sequence[Outcome | Exception]:
+    def execute(self, updates: Sequence[Update]) -> list[_Result]:
         """Carry out each update exactly once. For one that fails, the error is its result.
 
-        Those of concurrent requests are gathered, unless one could hold up the others: it needs a
-        whole log, or several rounds, or another server of a cluster.
-        """
-        ids = {update.game_id for update in updates}
-        if len(ids) == len(updates) and all(map(self._is_quick, updates)):
-            servers = frozenset(map(self.games.server_of, ids))
-            if servers not in self._gatherings:
-                self._gatherings[servers] = Gathering(self._execute)
-            results = self._gatherings[servers].run(updates)
-        else:
-            results = self._execute(updates)
-        note_stored(sum(result.size for result in results if isinstance(result, Outcome)))
-        return results
-
-    def _is_quick(self, update: Update) -> bool:
-        log, request = self.games.cached(update.game_id), update.caller.request
-        return bool(log and not log.table.result and not (request and log.find_request(request)))
-
-    def _execute(self, updates: Sequence[Update]) -> list[Outcome | Exception]:
-        """Take updates to different games in the same round trips, and those to one game in order.
-
+        Updates to different games share each round trip, and those to one game are taken in order.
         An append stores its request's fingerprint, so a repeated request is recognised in the log,
         and so is our own append if the reply to that was lost.
         """
-        pending = {
-            place: (update, update.caller.request or RequestFingerprint.random())
-            for place, update in enumerate(updates)
-        }
-        results: dict[int, Outcome | Exception] = {}
-        tried: set[str] = set()
+        requests = [update.caller.request or RequestFingerprint.random() for update in updates]
+        results: dict[int, _Result] = {}
+        cached = {it.game_id: log for it in updates if (log := self.games.cached(it.game_id))}
 
-        def load() -> _Logs:
-            # The cache spares a read, so it is tried first. It may be behind.
-            ids = {update.game_id for update, _ in pending.values()}
-            cached = {each: log for each in ids - tried if (log := self.games.cached(each))}
-            tried.update(ids)
-            return _Logs(cached, self.games.load_many(ids - cached.keys()))
+        def load() -> dict[int, GameLog | Exception | None]:
+            """Return the log for each game's first unsettled update."""
+            unsettled = [place for place in range(len(updates)) if place not in results]
+            firsts = {updates[place].game_id: place for place in reversed(unsettled)}
+            logs = {**cached, **self.games.load_many(firsts.keys() - cached.keys())}
+            return {place: logs[game_id] for game_id, place in reversed(firsts.items())}
 
-        def decide(logs: _Logs) -> dict[int, GameChange]:
-            changes, found = {}, {**logs.cached, **logs.fresh}
-            for place, (update, request) in pending.items():
-                if update.game_id in found:
-                    decision = self._decide(found.pop(update.game_id), update, request)
-                    if isinstance(decision, GameChange):
-                        changes[place] = decision
-                    elif update.game_id in logs.fresh:
-                        results[place] = decision
-            return changes
+        def decide(logs: dict[int, GameLog | Exception | None]) -> dict[int, _Attempt | _Result]:
+            return {at: _prepare(log, updates[at], requests[at]) for at, log in logs.items()}
 
-        def append(changes: dict[int, GameChange]) -> bool:
-            stored = self._append(list(changes.values()))
-            for (place, change), result in zip(changes.items(), stored, strict=True):
-                if isinstance(result, Exception):
+        def append(prepared: dict[int, _Attempt | _Result]) -> bool:
+            attempts = [each for each in prepared.values() if isinstance(each, _Attempt)]
+            attempted = iter(self._gathered(attempts) if attempts else ())
+            for place, each in prepared.items():
+                result = next(attempted) if isinstance(each, _Attempt) else each
+                note_stored(size := result.size if isinstance(result, Outcome) else 0)
+                # The cache spares the first read, but may be behind: it settles only by an append.
+                if result is not None and (size or updates[place].game_id not in cached):
                     results[place] = result
-                elif result:
-                    results[place] = Outcome(change.log, change.after, change.events, result)
-                else:
-                    metrics.CONFLICTS.inc()
-            for place in results:
-                pending.pop(place, None)
-            return not pending
+            cached.clear()
+            return len(results) == len(updates)
 
         try:
             load_decide_append(load, decide, append, "this game")
         except StoreUnavailable as outage:
             return [results.get(place, outage) for place in range(len(updates))]
         return [results[place] for place in range(len(updates))]
+
+    def _gathered(self, attempts: Sequence[_Attempt]) -> Sequence[_Result | None]:
+        """Make attempts together with concurrent requests' attempts on the same servers."""
+        servers = frozenset(self.games.server_of(attempt.table.id) for attempt in attempts)
+        if servers not in self._gatherings:
+            self._gatherings[servers] = Gathering(self._attempt)
+        return self._gatherings[servers].run(attempts)
+
+    def _attempt(self, attempts: Sequence[_Attempt]) -> list[_Result | None]:
+        """Judge attempts, and store their events in one round trip. None stands for a lost race."""
+        judged = list(map(self._judge, attempts))
+        sizes = iter(self._append([each for each in judged if isinstance(each, GameChange)]))
+
+        def result_of(change: GameChange, size: int | Exception) -> _Result | None:
+            if isinstance(size, Exception):
+                return size
+            if not size:
+                metrics.CONFLICTS.inc()
+            return Outcome(change.log, change.after, change.events, size) if size else None
+
+        return [result_of(it, next(sizes)) if isinstance(it, GameChange) else it for it in judged]
+
+    def _judge(self, attempt: _Attempt) -> GameChange | _Result:
+        log, before, action, request = attempt
+        try:
+            referee = Referee(before, log.secrets.seed, self.clock.now())
+            statement = action(referee)
+            if not referee.events:
+                return Outcome(log, before, [])
+            signed = statement.check(log, before, referee.events[0]) if statement else None
+            return GameChange(log, before, referee.events, referee.table, signed, request)
+        except Exception as error:
+            return error
 
     def _append(self, changes: Sequence[GameChange]) -> Sequence[int | Exception]:
         """Store changes. Give each one's size, 0 if its game has moved on, or else its error."""
@@ -189,24 +194,20 @@ class GameWriter:
                 raise
             return [error] if len(changes) == 1 else [self._append([it])[0] for it in changes]
 
-    def _decide(
-        self, log: GameLog | Exception | None, update: Update, request: RequestFingerprint
-    ) -> GameChange | Outcome | Exception:
-        if isinstance(log, Exception):
-            return log
-        try:
-            if log and (handled := log.find_request(request)):
-                request.require_same_body(handled.body)
-                events = log.events(handled.first - 1, handled.last)
-                return Outcome(log, log.table_at(handled.last), events)
-            log = require_access(log, update.caller)
-            referee = Referee(before := log.table, log.secrets.seed, self.clock.now())
-            statement = update.action(referee)
-            if not referee.events:
-                return Outcome(log, before, [])
-            signed = statement.check(log, before, referee.events[0]) if statement else None
-            return GameChange(log, before, referee.events, referee.table, signed, request)
-        except Exception as error:
-            if is_outage(error):
-                raise
-            return error
+
+def _prepare(
+    log: GameLog | Exception | None, update: Update, request: RequestFingerprint
+) -> _Attempt | _Result:
+    """Answer a repeated request from the log, and refuse a caller who may not see the game."""
+    if isinstance(log, Exception):
+        return log
+    try:
+        table = log.table if log else None
+        if log and (handled := log.find_request(request)):
+            request.require_same_body(handled.body)
+            events = log.events(handled.first - 1, handled.last)
+            return Outcome(log, log.table_at(handled.last), events)
+        log = require_access(log, update.caller)
+        return _Attempt(log, table or log.table, update.action, request)
+    except (RequestError, CorruptLog, TooNew) as error:
+        return error

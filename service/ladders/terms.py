@@ -138,6 +138,10 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         added = (name for name in roster if player_id(name) not in listed)
         if terms["schedule"] == "round_robin" and not all(map(accounts.can_play, added)):
             raise invalid("allowed", "one of them is banned, and a round robin would wait for them")
+    # Only when asked for: a ban may have shortened the roster, and other edits must still work.
+    allowed, names_entrants = terms["allowed"], asked.keys() & {"allowed", "bots"}
+    if names_entrants and allowed is not None and len(allowed + terms["bots"]) < terms["players"]:
+        raise invalid("allowed", "with `bots`, these are too few to fill a table; name more")
     _check(terms)
     return terms
 
@@ -181,8 +185,6 @@ def _check(terms: Terms) -> None:
         require_house_bot(GAMES[terms["game"]], bot, "bots")
     if len(set(bots)) < len(bots):
         raise invalid("bots", "no entrant meets itself, so name each house bot once")
-    if allowed is not None and len(allowed) + len(bots) < terms["players"]:
-        raise invalid("allowed", "with `bots`, these are too few to fill a table; name more")
     if terms["starts_at"] and terms["ends_at"] and terms["ends_at"] <= terms["starts_at"]:
         raise invalid("ends_at", "it must be later than `starts_at`")
     if terms["schedule"] == "round_robin":

@@ -1,8 +1,8 @@
 """One request's account with the limits: it is admitted before its work, and charged after it."""
 
 import time
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Generator
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -35,7 +35,7 @@ class Meter:
 
     def __init__(self, limiters: Limiters, payer: Payer) -> None:
         self._quotas, self._stored, self._shares = limiters.quotas, limiters.stored, limiters.shares
-        self._payer = payer
+        self._payer, self._slot = payer, ExitStack()
         self._who = payer.player.id if payer.is_play and payer.player else payer.address
 
     def admit_request(self, cost: int) -> None:
@@ -58,36 +58,46 @@ class Meter:
     def must_rest(self) -> bool:
         return self._shares.must_rest(self._who)
 
-    @contextmanager
-    def slot(self, who: str | None = None, *, may_refuse: bool = True) -> Iterator[None]:
-        """Wait for a slot of processor time, and then pay for it: as the caller, or as `who`."""
-        who, stopwatch = who or self._who, Stopwatch()
+    def slot(self, who: str | None = None, *, may_refuse: bool = True) -> ExitStack:
+        """Wait for a slot of processor time, as the caller or as `who`. Leaving it pays for it."""
+        who, stopwatch, is_shared = who or self._who, Stopwatch(), not self._payer.is_play
         deposit = self._shares.wait(who, may_refuse=may_refuse)
-        try:
-            with stopwatch:
-                yield
-        finally:
+
+        def pay() -> None:
             seconds = stopwatch.seconds + _FRAMEWORK_SECONDS
-            self._shares.pay(who, seconds, deposit, is_shared=not self._payer.is_play)
+            self._shares.pay(who, seconds, deposit, is_shared=is_shared)
+
+        self._slot.callback(pay)
+        self._slot.enter_context(stopwatch)
+        return self._slot
+
+    def leave_slot(self) -> None:
+        self._slot.close()
 
     def charge(self, usage: Usage, answer_bytes: int = 0) -> None:
         self._stored.charge(self._payer.address, usage.stored_bytes)
         cost = usage.work // _WORK_A_REQUEST + answer_bytes // _BYTES_A_REQUEST
-        self._quotas.charge_requests(self._payer, cost)
+        payer = self._payer if self._payer.is_play else Payer(self._payer.address)
+        self._quotas.charge_requests(payer, cost)
 
-    def paced(self, chunks: Generator[T, None, None]) -> Generator[T, None, None]:
+    def paced(
+        self, chunks: Generator[bytes, None, None], *, rests: bool = True
+    ) -> Generator[bytes, None, None]:
         """Charge for a streamed answer as it is made. It may have to wait, but is not refused."""
         is_costly = False
         with closing(chunks):
             while True:
                 # Following a game as it happens costs little, and takes no slot.
-                with Usage() as usage, self.slot(may_refuse=False) if is_costly else nullcontext():
+                with (
+                    Usage() as usage,
+                    self.slot(may_refuse=False) if is_costly and rests else nullcontext(),
+                ):
                     chunk = next(chunks, None)
                 if chunk is None:
                     return
                 yield chunk
                 if is_costly := usage.work >= _WORK_A_REQUEST:
-                    self.charge(usage)
+                    self.charge(usage, len(chunk))
 
     def wait_for_request(self) -> None:
         """Count one request. At the limit, wait instead of refusing."""

@@ -142,7 +142,7 @@ class Quotas:
         window, taken = self._window(rate, who), 0
         if (self._prepaid.get(window) or 0) < cost:
             taken = self._take(window, cost, batch)
-            if not taken:
+            if not taken and (self._prepaid.get(window) or 0) < cost:  # others may have paid ahead
                 raise self._refusal(rate)
         self._prepaid.put(window, (self._prepaid.get(window) or 0) + taken - cost, 1)
 

@@ -18,15 +18,16 @@ class Visibility:
     def __init__(self, log: AdminLog, ladders: LadderRepository) -> None:
         self._log = log
         self._ladders = ladders
-        self._aliases: tuple[Restrictions | None, Aliases] = None, NO_ALIASES
+        self._restrictions: Restrictions | None = None
+        self.last_aliases = NO_ALIASES
 
     def aliases(self) -> Aliases:
         """Return the aliases in force. It is the same object for as long as they hold."""
         restrictions = self._log.restrictions()
-        if self._aliases[0] is not restrictions:
+        if self._restrictions is not restrictions:
             by_name = {name: alias(number) for name, number in restrictions.banned.items()}
-            self._aliases = restrictions, Aliases(by_name)
-        return self._aliases[1]
+            self.last_aliases, self._restrictions = Aliases(by_name), restrictions
+        return self.last_aliases
 
     def may_see_table(self, player: Player | None, table: Table) -> bool:
         return not self._is_hidden(table.created) or self.may_see_game(player, summary(table))

@@ -59,12 +59,14 @@ class GameSearch(NamedTuple):
 
     def conditions(self) -> list[Condition]:
         """Return one condition for each player whom the search names, in the order of `names`."""
-        player, winner, loser, opponent = (
+        own, player, winner, loser, opponent = (
             name and player_id(name)
-            for name in (self.player, self.winner, self.loser, self.opponent)
+            for name in (self.own, self.player, self.winner, self.loser, self.opponent)
         )
+        # The opponent is the caller's, unless the caller is that opponent.
+        subject = player or (own != opponent and own) or winner or loser
         # Nobody is their own opponent, but a house bot can sit opposite a copy of itself.
-        twice = opponent if opponent == (player or winner or loser) else None
+        twice = opponent if opponent == subject else None
         return [
             Condition(each, Participation(2 if each == twice else 1, each == winner, each == loser))
             for each in dict.fromkeys(map(player_id, self.names()))

@@ -195,3 +195,22 @@ def test_a_game_whose_index_is_damaged_does_not_hold_up_the_others(real_world):
     real_world.db.call("SET", keys.due(keys.partition(broken), "clocks"), "not a set")
     assert codes(batch(ada, [discard(ada, broken), discard(ada, sound)])) == ["internal", 200]
     assert [moves_in(ada, game) for game in (broken, sound)] == [0, 1]
+
+
+def test_the_results_are_sent_though_the_store_fails_just_after_the_commands(world, monkeypatch):
+    ada, _, games = tables(world, 2)
+    items, write_many = [discard(ada, game) for game in games], streams.write_many
+
+    def fail(*_):
+        raise StoreUnavailable("it does not answer")
+
+    def write_and_fail(*args):
+        sizes = write_many(*args)
+        monkeypatch.setattr(world.db, "batch", fail)
+        return sizes
+
+    monkeypatch.setattr("service.storage.admin_log.CACHE_SECONDS", 0)
+    world.service.store.admin_log._expires = 0
+    monkeypatch.setattr(streams, "write_many", write_and_fail)
+    answer = batch(ada, items)
+    assert (codes(answer), answer["turns"]) == ([200, 200], [])

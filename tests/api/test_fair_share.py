@@ -9,6 +9,7 @@ import tracemalloc
 import greenlet
 import pytest
 
+from service.api import streaming
 from service.common.stopwatch import Stopwatch
 from service.errors import RequestError
 from service.ladders.detail import detail
@@ -231,3 +232,12 @@ def test_uploads_that_wait_or_were_refused_keep_nothing_unpacked(real_world):
         gc.enable()
     assert len([refused(answer, 400, "bad_json") for answer in answers]) == 16
     assert peak < 8 * size
+
+
+def test_a_long_poll_pays_before_it_waits(real_world, monkeypatch):
+    (game, _), steps = real_world.seated(), []
+    seq = real_world.spectator.see(game)["seq"]
+    monkeypatch.setattr(TimeShares, "pay", lambda *_, **__: steps.append("pay"))
+    monkeypatch.setattr(streaming, "has_client_left", lambda: steps.append("wait") or True)
+    real_world.spectator.see(game, after=seq, wait=5)
+    assert steps == ["pay", "wait"]

@@ -3,7 +3,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-
 from service.common import gathering
 from service.common.gathering import Gathering
 from service.limits.stored_bytes import StoredBytes

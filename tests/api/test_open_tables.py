@@ -46,3 +46,12 @@ def test_a_host_who_waits_by_batches_keeps_the_table_on_offer(world):
         world.clock.advance(240)
         ok(ada.post("/v1/commands", {"following": {followed[-24:]: None}}))
     assert offered(world) == [followed, sat_at]
+
+
+def test_joining_again_keeps_the_table_on_offer(world):
+    ada = world.player()
+    game = ada.create()
+    for _ in range(3):
+        ada.join(game)
+        world.clock.advance(240)
+    assert offered(world) == [game]

@@ -136,20 +136,41 @@ def test_a_required_query_parameter_is_asked_for_when_there_is_no_query_at_all(w
     assert problem["detail"] == "game: is missing"
 
 
-@pytest.mark.parametrize("house", [{}, {"house": "random"}])
-def test_a_player_who_asks_but_never_joins_is_not_paired_again_for_a_while(real_world, house):
-    ada, troll, cy = map(real_world.player, ("ada", "troll", "cy"))
+@pytest.mark.parametrize("how", ["by asking on", "by withdrawing late", "by way of the house"])
+def test_a_player_who_never_joins_does_not_become_the_same_partner_again(world, how):
+    ada, troll, cy, dee = map(world.player, ("ada", "troll", "cy", "dee"))
     ask(troll)
     ada.join(path_of(ask(ada)))
-    real_world.clock.advance(21)
+    world.clock.advance(19 if how == "by withdrawing late" else 21)
+    if how == "by withdrawing late":
+        ok(troll.delete(PATH, game="piou-piou"))
     assert ask(ada)["table"] is None
-    found = ask(troll, **house)
-    assert names(found) == ["troll", "random"] if house else found["house_offered"]
+    if how == "by way of the house":
+        assert names(ask(troll, house="random")) == ["troll", "random"]
+        ok(troll.delete(PATH, game="piou-piou"))
+    assert [ask(each)["table"] for each in (troll, ada, troll)] == [None] * 3
     assert names(ask(cy)) == ["ada", "cy"]
-    ok(troll.delete(PATH, game="piou-piou"))
-    real_world.clock.advance(300)
-    ask(real_world.player("dee"))
-    assert names(ask(troll)) == ["dee", "troll"]
+    ask(troll)
+    assert names(ask(dee)) == ["troll", "dee"], "others are not kept from it"
+
+
+def test_two_who_missed_each_other_are_paired_again_after_five_minutes(real_world):
+    ada, bo = real_world.player("ada"), real_world.player("bo")
+    ask(ada), ask(bo)
+    real_world.clock.advance(21)
+    assert [ask(each)["table"] for each in (ada, bo)] == [None] * 2
+    real_world.clock.advance(301)
+    ask(ada)
+    assert names(ask(bo)) == ["ada", "bo"]
+
+
+def test_at_the_limit_of_open_games_a_late_partner_is_still_given_up(real_world):
+    world = real_world.node(limits=Limits(open_games=1))
+    ada, bo = world.player(), world.player()
+    ask(bo)
+    ada.join(game := path_of(ask(ada)))
+    world.clock.advance(21)
+    assert (ask(ada)["table"], ada.see(game)["status"]) == (None, "finished")
 
 
 def test_at_the_limit_of_open_games_a_refusal_keeps_no_pairing_and_withdrawing_works(real_world):

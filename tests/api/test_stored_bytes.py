@@ -66,5 +66,5 @@ def test_past_the_limit_a_request_that_stores_nothing_is_answered(world):
     ada = ada.through(node_that_has_stored(world, 2 * MEGABYTE).http)
     assert len(ok(ada.post("/v1/commands", {}))["turns"]) == 1
     move = {"game": game[-24:], "command": {"type": "resign"}}
-    assert ok(ada.post("/v1/commands", {"commands": [move]}))["results"][0]["status"] == 429
+    refused(ada.post("/v1/commands", {"commands": [move]}), 429, "rate_limited")
     assert ok(ada.post("/v1/games", TABLE, key="k"), 201)["id"] == first["id"]

@@ -17,6 +17,7 @@ class MatchQueue:
         self._asked = {}  # (game, name): when they were last told to wait
         self._maybe_gone = set()  # those of them whose later request was refused
         self._tables = {}  # (game, name): their newest table
+        self._made = []
         self._let_down = {}  # (game, both names): when their time to join ran out
 
     def forget(self, name):
@@ -75,6 +76,7 @@ class MatchQueue:
                 run.expect(is_present, "quick match pairs a player who is not waiting", partner)
             since = now - self._let_down.get((kind, frozenset(names)), 0)
             run.expect(since >= _KEPT_APART, "quick match pairs again with one who did not join")
+        self._made.append(game)
         for each in names:
             self._tables[kind, each] = game
             self._asked.pop((kind, each), None)
@@ -87,18 +89,22 @@ class MatchQueue:
                 and other != name
                 and run.time.now() - at < _PRESENT - 0.1
                 and (kind, other) not in self._maybe_gone
-                and not self._may_be_left_out(kind, name)
-                and not self._may_be_left_out(kind, other)
+                and not self._may_be_apart(kind, name, at)
+                and not self._may_be_apart(kind, other, at)
                 and model.count_unfinished(other, created=False) < LIMITS["open_games"]
             )
             run.expect(not could_play, "quick match leaves two players waiting", other)
 
-    def _may_be_left_out(self, kind, name):
-        """Say whether a player's newest table has lately ended without their joining in time."""
-        game = self._tables.get((kind, name))
-        if not game or name not in game.names("reserved") or self._age(game) < _TO_JOIN:
-            return False
-        return self._run.time.now() - to_millis(game.table.at) / 1000 < _KEPT_APART + 0.1
+    def _may_be_apart(self, kind, name, at):
+        """Say whether a player had a partner to be kept from. If that one waited, they did not."""
+        return any(
+            game.table.game.name == kind
+            and name in game.names("player", "reserved")
+            and game.names("reserved")
+            and (ended := to_millis(game.table.at)) - to_millis(game.table.created_at) >= 10_000
+            and at - ended / 1000 < _KEPT_APART + 0.1
+            for game in self._made
+        )
 
     def _overdue(self, kind):
         """Return the tables that still wait though the time to join has run out."""

@@ -1,5 +1,7 @@
 """Which of the API's routes a run has driven."""
 
+import re
+
 EXCUSED = {
     "GET /readyz": "it reports on real processes, which tests/live starts",
     "GET /metrics": "it is the operator's, and counts for the whole test process",
@@ -8,8 +10,13 @@ EXCUSED = {
 
 
 def routes_of(app):
-    paths = app.test_client().get("/openapi.json").json["paths"].items()
-    return {f"{method.upper()} {path}" for path, methods in paths for method in methods}
+    """Return every route of the app but its pages, as `GET /v1/games/{id}`."""
+    return {
+        method + " " + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule)
+        for rule in app.url_map.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+        if not rule.endpoint.startswith("pages.")
+    }
 
 
 def not_driven(routes, driven):

@@ -41,7 +41,8 @@ def matches(table, filters, caller=None):
         return {n for n, it in enumerate(table.seats) if it.name and plain(it.name) == plain(name)}
 
     def has_opponent(name):
-        subject = filters.get("player") or filters.get("winner") or filters.get("loser")
+        own = caller and plain(caller) != plain(name) and caller
+        subject = filters.get("player") or own or filters.get("winner") or filters.get("loser")
         if subject:
             return any(seat != other for seat in seats_of(name) for other in seats_of(subject))
         return bool(seats_of(name))

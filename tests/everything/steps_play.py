@@ -82,7 +82,7 @@ def move_in_a_batch(run):
     ]
     batch = {"commands": items, "following": {other.id: None} if other else {}}
     before = [(game.table.seq, run.model.may_open(name, game.id)) for game in games]
-    answer = run.insist(name, Request("POST /v1/commands", body=batch))
+    answer = (run.send if items else run.insist)(name, Request("POST /v1/commands", body=batch))
     if not answer.ok:
         return
     outcomes = zip(games, items, commands, before, answer.json["results"], strict=True)
@@ -197,7 +197,7 @@ def use_up_the_requests(run):
     if not (answer := run.send(name, request, **where)).ok:
         return
     cost += len(answer.content) // 10_000 + len(answer.json.get("unknown", ()))
-    viewer, big, small = None, Request("GET /v1/players/{name}", "nobody"), Request("GET /v1/keys")
+    viewer, big, small = None, Request("GET /v1/players/{name}", "nobody"), Request("GET /v1/rules")
     if request.route != "GET /v1/games":  # play is counted apart from reading
         big, small = (Request("POST /v1/commands", body={"commands": refused[:n]}) for n in (19, 0))
         viewer = name

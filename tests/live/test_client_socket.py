@@ -15,7 +15,7 @@ from service.settings import Settings
 @pytest.fixture
 def serve_connection(real_world):
     """Serve one end of a connection, with the real configuration."""
-    config = web._WebServer(Settings(""), 0, 1).cfg
+    config = web.WebServer(Settings(""), 0, 1).cfg
     worker = gunicorn_worker.RoostWorker(0, 0, [], None, 30, config, Logger(config))
     worker.wsgi = create_app(real_world.service)
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from service.api import bodies
 from service.moderation.admin import Note
 from service.players import accounts
 from service.players.aliases import Aliases
@@ -128,3 +129,24 @@ def test_a_long_poll_on_another_node_is_woken_when_its_game_is_hidden(real_world
     real_world.service.admin.hide(game[-24:], NOTE)
     poll.join(20)
     assert [answer.status_code for answer in answers] == [404]
+
+
+def test_a_round_robin_that_a_ban_left_too_small_can_be_mended(real_world):
+    troll, ada, bo, hostess = (real_world.player() for _ in range(4))
+    ladder = host(
+        real_world, ada, by=hostess, schedule="round_robin", allowed=[troll.name, ada.name]
+    )
+    real_world.service.admin.ban(troll.name, NOTE)
+    assert ok(edit(hostess, ladder, concurrency=1))["allowed"] == [ada.name]
+    ok(edit(hostess, ladder, allowed=[ada.name, bo.name]))
+
+
+def test_a_player_who_is_banned_while_their_body_arrives_is_refused(real_world, monkeypatch):
+    troll, read_json = real_world.player(), bodies.read_json
+
+    def slowly(request):
+        real_world.service.admin.ban(troll.name, NOTE)
+        return read_json(request)
+
+    monkeypatch.setattr(bodies, "read_json", slowly)
+    refused(troll.post("/v1/quick-match", {"game": "piou-piou"}), 401, "unauthorized")

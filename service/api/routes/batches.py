@@ -90,7 +90,7 @@ BatchAnswer = compose(
     BatchAnswer,
     player=True,
     body=Batch,
-    priority="move",
+    priority="urgent",
     checks_body=True,
     examples={"only get my turns": {"commands": [], "wait": 0}},
 )
@@ -102,6 +102,8 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
     """
     batch = schemas.load(BatchTerms, call.body)
     seconds, following = batch.get("wait", 0), batch.get("following", {})
+    if batch.get("commands"):
+        call.meter.admit_move()
     with (
         call.long_poll() if seconds else nullcontext(),
         # Subscribing takes a round trip, so it is begun before the commands are made.
@@ -117,7 +119,8 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
             # The commands have been made, so their answers are sent whatever happens here.
             with suppress(WentBack, *(StoreUnavailable, RequestError) if results else ()):
                 # A refusal is news too, and is not held back.
-                for found in _turns(call, feed, seconds if len(moved_in) == len(results) else 0):
+                seconds = seconds if len(moved_in) == len(results) else 0
+                for found in _turns(call, feed, moved_in, seconds):
                     turns += found
     return {"results": list(map(_shown, results)), "turns": turns, "unknown": sorted(feed.unknown)}
 
@@ -125,25 +128,26 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
 def _admit(call: Call, place: int, item: dict[str, Any]) -> Command | RequestError:
     try:
         call.meter.admit_request(1)
-        call.meter.admit_move()
         game_id = schemas.load_quickly(BatchItem, item)["game"]
     except RequestError as refusal:
         return refusal
     return Command(game_id, _with_key(call.caller, place, item), item["command"], validated_command)
 
 
-def _turns(call: Call, feed: TurnFeed, seconds: float) -> Iterator[list[GameAt]]:
+def _turns(
+    call: Call, feed: TurnFeed, moved_in: list[str], seconds: float
+) -> Iterator[list[GameAt]]:
     """Yield the turns that the caller lacks. If there are none, wait for some, up to `seconds`.
 
     Followed games that the caller no longer plays may be many, and in the archive. So they are read
     a few at a time in the caller's share of time, and once that is used up, news is sent as it is.
     """
-    seated = feed.seated_ids()
+    seated = feed.seated_ids().union(moved_in)
     past = sorted(feed.following.keys() - seated)
     yield (turns := feed.look_at(seated))
     has_news = bool(turns or feed.unknown)
     for start in range(0, len(past), _PAST_GAMES_A_SLOT):
-        if has_news and call.meter.must_rest():
+        if (has_news or moved_in) and call.meter.must_rest():
             return
         with call.meter.slot():
             turns = feed.look_at(past[start : start + _PAST_GAMES_A_SLOT])

@@ -96,7 +96,7 @@ def ladder_rulings(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     Fault,
     player=True,
     body=Fault,
-    priority="move",
+    priority="urgent",
     repeatable=False,
     errors=("not_seated", "forbidden", "not_running"),
     examples={"at the first step": {"step": 1}},

@@ -107,7 +107,7 @@ def list_games(call: Call, uses: UseCases) -> Found:
     AnyJoinAnswer,
     player=True,
     body=Joining,
-    priority="move",
+    priority="urgent",
     errors=("forbidden", "seat_taken", "not_running", "stale"),
     examples={"with entropy": {"entropy": "three brown hens"}},
 )

@@ -65,8 +65,8 @@ def quick_match(call: Call, uses: UseCases) -> Proposal[Match]:
     """Ask for a table for two. Ask again every second or two until its game has started.
 
     You get the same table until it ends. Your seat is reserved: call `join`. If your partner has
-    not joined after 20 seconds, the table is cancelled and you wait for another. A player who did
-    not join is paired only with the house for the next 5 minutes.
+    not joined after 20 seconds, the table is cancelled and you wait for another. You two are not
+    paired again for 5 minutes.
     """
     return uses.quick_match.ask(call.caller, GAMES[call.body["game"]], call.body.get("house"))
 

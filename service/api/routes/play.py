@@ -94,7 +94,7 @@ def snapshot(call: Call, uses: UseCases, id: str) -> GameAt:
     AnyCommandAnswer,
     player=True,
     body=AnyCommand,
-    priority="move",
+    priority="urgent",
     checks_body=True,
     errors=("not_seated", "forbidden", "stale", "not_your_turn", "illegal_move", "not_running"),
 )

@@ -57,6 +57,7 @@ Me = compose("Me", Profile, doc="The caller.", games=list_of(AnySnapshot), hoste
     status=201,
     body=NewPlayer,
     signs_up=True,
+    priority="urgent",
     errors=("forbidden", "name_taken"),
     examples={"person": {"name": "ada"}, "program": {"name": "eggbeater", "bot": True}},
 )
@@ -81,7 +82,12 @@ def me(call: Call, uses: UseCases) -> dict[str, Any]:
 
 
 @blueprint.add(
-    "GET /v1/me/stream", streaming.MEDIA_TYPE, player=True, query=TurnKinds, priority="move", cost=5
+    "GET /v1/me/stream",
+    streaming.MEDIA_TYPE,
+    player=True,
+    query=TurnKinds,
+    priority="urgent",
+    cost=5,
 )
 def my_stream(call: Call, uses: UseCases) -> Response:
     """Follow all your games.
@@ -96,7 +102,7 @@ def my_stream(call: Call, uses: UseCases) -> Response:
             for turns in chain([feed.look_at(feed.seated_ids())], feed.follow()):
                 yield b"".join(b"data: %b\n\n" % orjson.dumps(it) for it in call.present(turns))
 
-    return call.stream(chunks(), is_paced=False)
+    return call.stream(chunks(), rests=False)
 
 
 @blueprint.add("POST /v1/me/token", Credentials, player=True, repeatable=False)

@@ -19,8 +19,8 @@ _TIMES_MEMORY = 4
 def compact_if_bloated(db: Database) -> None:
     """Start a rewrite on each server whose file is several times as large as its data."""
     for server in db.servers():
-        about = servers.info(server)
-        enough = max(_LEAST_BYTES, _TIMES_MEMORY * int(about.get("used_memory", 0)))
-        if int(about.get("aof_current_size", 0)) > enough:
-            with suppress(ResponseError, StoreUnavailable):  # one is under way, or it is denied
+        with suppress(ResponseError, StoreUnavailable):  # one is under way, or a command is denied
+            about = servers.info(server)
+            enough = max(_LEAST_BYTES, _TIMES_MEMORY * int(about.get("used_memory", 0)))
+            if int(about.get("aof_current_size", 0)) > enough:
                 server.call("BGREWRITEAOF")
