@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count, takewhile
+from itertools import count
 from typing import Any
 
 from redis import exceptions as errors
@@ -13,16 +13,12 @@ from service.common.listener import RECHECK, Listener
 from service.storage.redis import keys
 from service.storage.redis.connection import Database
 
-_IDLE_SECONDS = 1
-"""A channel is kept at least so long after its last listener, as a long poll soon comes back."""
-
 
 class Subscriber:
     def __init__(self, db: Database) -> None:
         self.closed = False
         self._db = db
         self._listeners: dict[str, set[Listener]] = {}
-        self._idle_since: dict[str, float] = {}  # oldest first
         self._lock = threading.Lock()
         self._connection: Any = None
         self._thread: threading.Thread | None = None
@@ -36,7 +32,6 @@ class Subscriber:
                 self._listeners[channel] = set()
                 self._send("SUBSCRIBE", channel)
             self._listeners[channel].add(listener)
-            self._idle_since.pop(channel, None)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._stay_connected, daemon=True)
                 self._thread.start()
@@ -46,8 +41,8 @@ class Subscriber:
             with self._lock:
                 self._listeners[channel].discard(listener)
                 if not self._listeners[channel]:
-                    self._idle_since[channel] = time.monotonic()
-                self._leave_idle_channels()
+                    del self._listeners[channel]
+                    self._send("UNSUBSCRIBE", channel)
 
     def close(self) -> None:
         """Set `closed`, and wake every listener."""
@@ -62,14 +57,6 @@ class Subscriber:
             self._send("PING")
             self._connection = None
         self._wake_all()
-
-    def _leave_idle_channels(self) -> None:
-        long_ago = time.monotonic() - _IDLE_SECONDS
-        for channel, _ in list(
-            takewhile(lambda idle: idle[1] < long_ago, self._idle_since.items())
-        ):
-            del self._listeners[channel], self._idle_since[channel]
-            self._send("UNSUBSCRIBE", channel)
 
     def _send(self, *command: str) -> None:
         # A failure here is also the reader's, which then subscribes to everything again.
@@ -103,7 +90,6 @@ class Subscriber:
                 reply = connection.read_response(disconnect_on_error=False)
             except errors.TimeoutError:  # quiet, or dead: the answer to a ping tells which
                 with self._lock:
-                    self._leave_idle_channels()
                     self._send("PING")
                 reply = connection.read_response(disconnect_on_error=False)
             if reply[:2] == [b"message", keys.EVERYONE_CHANNEL.encode()]:
