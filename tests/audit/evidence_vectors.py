@@ -26,7 +26,7 @@ class Table:
         self.statements, self.late, self.sent = [], [], []
 
     def state(self, who, command, signer="own", **changes):
-        """Log a statement for the next event. Any other signer, or None, is a stand-in."""
+        """Log a statement for the next event. Any other signer, or None, overrides."""
         table, own = self.game.table, KEYS[who]
         signer = own if signer == "own" else signer
         body = {

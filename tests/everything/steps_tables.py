@@ -24,7 +24,7 @@ def _signed(name, game, seat, step_number, command):
 
 
 def signature(run, name, game, command):
-    """Return the `signed` field for a seat that has a key. Now and then it is a stand-in."""
+    """Return the `signed` field for a seat that has a key. Now and then, an override."""
     table, seat = game.table, game.table.seat_of(name)
     key = None if seat is None else bound_key(table.seats[seat].entropy)
     if key is None:
