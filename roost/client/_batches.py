@@ -19,7 +19,6 @@ Outcome = Snapshot | Refused
 _MOST_COMMANDS = 64
 _MOST_FOLLOWED = 500
 _POLL_SECONDS = 0.1
-_RATE_WINDOW_SECONDS = 10
 _IN_A_TURN = {"id", "step", "result", "you", "ladder"}
 _FOR_ONE_MOVE = ("too_large", "bad_json")
 """The refusals of a whole batch that one of its moves can cause."""
@@ -87,8 +86,6 @@ class Batches:
             try:
                 back_off(next(iter(again.values())))
             except (Refused, Unreachable):
-                if all(map(_is_over_a_daily_limit, answers)):
-                    raise  # or the same turns would come back at once, again and again
                 break  # the caller's patience has run out, and it gets the refusals
             new_answers, turns = self._send([moves[place] for place in again], 0)
             for place, answer in zip(again, new_answers, strict=True):
@@ -155,12 +152,6 @@ class Batches:
     def _is_new_turn(self, snapshot: Snapshot) -> bool:
         is_new = self._following.get(snapshot["id"]) != snapshot["step"]
         return bool(snapshot["result"]) or (is_new and snapshot["you"] in snapshot["awaiting"])
-
-
-def _is_over_a_daily_limit(outcome: Outcome) -> bool:
-    if not isinstance(outcome, Refused):
-        return False
-    return outcome.status == 429 and (outcome.retry_after or 0) > _RATE_WINDOW_SECONDS
 
 
 def _outcome_in(result: Mapping[str, Any]) -> Outcome:

@@ -24,7 +24,7 @@ class Entrant:
         self._connection, self._checker, self._seats = connection, checker, seats
         self._watches: dict[str, LadderWatch] = {}  # by ladder
         self._background: BackgroundJoins | None = None
-        self._has_taken_turns: set[str | None] = set()  # by token
+        self._has_taken_turns: set[tuple[int, str | None]] = set()  # by process and token
 
     def enter(
         self,
@@ -36,6 +36,7 @@ class Entrant:
     ) -> None:
         if self._background and self._background.token != self._connection.token:
             self.close()  # the program has gone on to another player
+            self.raise_unseen_mismatch()
             self._watches = {}
         watch = self._watches.get(ladder_id) or self._new_watch(ladder_id)
         body = without_none(version=version, code=code, joins=True if watch and joins else None)
@@ -106,8 +107,8 @@ class Entrant:
         if background := self._background:
             self._background = None
             background.cancel()
-        if (token := self._connection.token) not in self._has_taken_turns:
-            self._has_taken_turns.add(token)
+        if (taker := (os.getpid(), self._connection.token)) not in self._has_taken_turns:
+            self._has_taken_turns.add(taker)
             self._checker.home.add_lines(self._takers_file(), {"process": os.getpid()})
 
     def note_renewal(self, old_token: str | None, token: str) -> None:

@@ -80,7 +80,8 @@ class TimeShares:
     ) -> None:
         """Charge a caller for so much processor time, and give back its deposit.
 
-        Unless it `is_shared`, the caller has the whole `percent` however many others ask.
+        Unless it `is_shared`, the caller divides `percent` only with others of its kind that must
+        rest. So many light callers never slow one another, and many heavy ones get no more.
         """
         now = self.now()
         if deposit and (account := self._accounts.get(who)):
@@ -92,7 +93,11 @@ class TimeShares:
             if not each.waiting and each.rested_at <= now:
                 self._accounts.pop(other, None)
         account = self._accounts.setdefault(who, _Account(now - seconds, is_shared))
-        sharers = sum(each.is_shared for each in self._accounts.values()) if is_shared else 1
+        slack = 0 if is_shared else _FREE_REST_SECONDS
+        sharers = 1 + sum(
+            other is not account and other.is_shared == is_shared and other.rested_at > now + slack
+            for other in self._accounts.values()
+        )
         account.last_rest = min(seconds * 100 / self.percent * sharers, _LONGEST_REST_SECONDS)
         account.rested_at = max(account.rested_at, now - seconds) + account.last_rest
 

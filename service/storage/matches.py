@@ -15,6 +15,7 @@ _KEPT_MS = 24 * 3600 * 1000
 _APART_MS = 5 * 60_000
 
 # Two players who are kept apart are a member of `ages`, as their names on two lines.
+# While both ask, each takes the waiting place from the other.
 _WAITING = """
 local waiter, pairings, ages = unpack(KEYS)
 local name, now, present_since, apart_since = unpack(ARGV)
@@ -40,7 +41,6 @@ if own and own:sub(1, 24) ~= spent then return own end
 local players = partner and {partner, name} or bot ~= '' and {name}
 if not players then
   redis.call('HDEL', pairings, name)
-  if is_apart then return tonumber(now) - tonumber(waiting[2]) end
   local since = other and waiting[2] or now
   redis.call('HSET', waiter, 'name', name, 'since', since, 'seen', now)
   return tonumber(now) - tonumber(since)

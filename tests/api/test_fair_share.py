@@ -88,6 +88,18 @@ def test_a_player_has_its_own_share_however_many_addresses_read():
     assert timeline.shares.must_rest("ada")
 
 
+def test_many_heavy_players_get_no_more_than_one():
+    timeline, used = Timeline(), 0
+    for _ in range(10_000):
+        timeline.shares.note_move()
+        timeline.now += 0.01
+        for player in ("ada", "bo", "cy", "dee", "eve"):
+            if not timeline.shares.must_rest(player):
+                timeline.shares.pay(player, 0.05, is_shared=False)
+                used += 0.05
+    assert used / timeline.now == pytest.approx(0.2, abs=0.03)
+
+
 def test_a_request_held_up_by_its_own_address_is_refused():
     timeline = Timeline()
     timeline.shares.note_move()

@@ -148,7 +148,7 @@ def test_a_player_who_never_joins_does_not_become_the_same_partner_again(world, 
     if how == "by way of the house":
         assert names(ask(troll, house="random")) == ["troll", "random"]
         ok(troll.delete(PATH, game="piou-piou"))
-    assert [ask(each)["table"] for each in (troll, ada, troll)] == [None] * 3
+    assert [ask(each)["table"] for each in (troll, ada, troll, ada)] == [None] * 4
     assert names(ask(cy)) == ["ada", "cy"]
     ask(troll)
     assert names(ask(dee)) == ["troll", "dee"], "others are not kept from it"

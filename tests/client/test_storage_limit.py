@@ -1,4 +1,4 @@
-"""A client at the limit on stored bytes, where the server refuses each move of a batch."""
+"""A client at the limit on stored bytes, where the server refuses a batch that has moves."""
 
 import logging
 import math

@@ -112,15 +112,11 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
         admitted = [_admit(call, *each) for each in enumerate(batch.get("commands", []))]
         played = iter(uses.game_commands.execute([c for c in admitted if isinstance(c, Command)]))
         results = [next(played) if isinstance(it, Command) else it for it in admitted]
-        moved_in = [result.table.id for result in results if isinstance(result, Outcome)]
-        feed.following |= dict.fromkeys(moved_in)
         turns: list[GameAt] = []
         if not any(map(is_outage, results)):
             # The commands have been made, so their answers are sent whatever happens here.
             with suppress(WentBack, *(StoreUnavailable, RequestError) if results else ()):
-                # A refusal is news too, and is not held back.
-                seconds = seconds if len(moved_in) == len(results) else 0
-                for found in _turns(call, feed, moved_in, seconds):
+                for found in _turns(call, feed, results, seconds):
                     turns += found
     return {"results": list(map(_shown, results)), "turns": turns, "unknown": sorted(feed.unknown)}
 
@@ -135,17 +131,19 @@ def _admit(call: Call, place: int, item: dict[str, Any]) -> Command | RequestErr
 
 
 def _turns(
-    call: Call, feed: TurnFeed, moved_in: list[str], seconds: float
+    call: Call, feed: TurnFeed, results: list[Outcome | Exception], seconds: float
 ) -> Iterator[list[GameAt]]:
     """Yield the turns that the caller lacks. If there are none, wait for some, up to `seconds`.
 
     Followed games that the caller no longer plays may be many, and in the archive. So they are read
     a few at a time in the caller's share of time, and once that is used up, news is sent as it is.
     """
+    moved_in = [result.table.id for result in results if isinstance(result, Outcome)]
+    feed.following |= dict.fromkeys(moved_in)
     seated = feed.seated_ids().union(moved_in)
     past = sorted(feed.following.keys() - seated)
     yield (turns := feed.look_at(seated))
-    has_news = bool(turns or feed.unknown)
+    has_news = bool(turns or feed.unknown) or len(moved_in) < len(results)  # a refusal is news
     for start in range(0, len(past), _PAST_GAMES_A_SLOT):
         if (has_news or moved_in) and call.meter.must_rest():
             return
