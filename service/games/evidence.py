@@ -8,7 +8,7 @@ from domain.log.timestamps import Timestamp
 from service.common.offload import AUDIT_WORK, in_background
 from service.errors import RequestError
 from service.games.statements import statements_in
-from service.replays import replay_of
+from service.replays import as_text, replay_of
 from service.signing.keyring import Keyring
 from service.signing.statements import EvidenceFile, LateNote
 from service.storage.audits import AuditRepository
@@ -70,11 +70,17 @@ class GameEvidence:
         replay = in_background(
             table.seq * AUDIT_WORK,
             lambda: replay_of(log.events(0, table.seq), signer, passed),
-            ("replay", log),
+            ("replay", table.hash),
         )
         if replay["signature"] and not passed:
             self.audits.note_pass(log)
         return replay
+
+    def replay_text(self, log: GameLog) -> bytes:
+        """Return the replay as its file has it."""
+        replay, table = self.replay(log), log.table
+        key = "replay text", table.hash, replay["signature"]
+        return in_background(table.seq // 10, lambda: as_text(replay).encode(), key)
 
 
 def _timed_out(log: GameLog, seat: int, step: int) -> bool:

@@ -75,8 +75,9 @@ class History:
                 raise CorruptLog(f"game {game_id} is listed as finished, but its log is not")
             # The evidence comes first, so that a download can be resumed after any replay.
             evidence = self.evidence.file_if_any(log) if with_evidence else None
-            documents = filter(None, (evidence, self.evidence.replay(log)))
-            return "".join(map(as_text, documents)).encode()
+            return (as_text(evidence).encode() if evidence else b"") + self.evidence.replay_text(
+                log
+            )
         except (CorruptLog, TooNew) as error:
             return as_text({"id": game_id, "error": str(error)}).encode()
 

@@ -7,7 +7,7 @@ from flask import Response, request
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnyEvent, compose, list_of
-from service.replays import Replay, Report, as_text
+from service.replays import Replay, Report
 from service.storage.public_keys import PublicKey
 from service.use_cases import UseCases
 
@@ -29,12 +29,12 @@ def keys(call: Call, uses: UseCases) -> KeyList:
 @blueprint.add("GET /v1/games/{id}/replay", ReplayFile, errors=("not_finished",), cost=5)
 def replay(call: Call, uses: UseCases, id: str) -> Response:
     """A finished game's whole log, secrets included, signed if it passes its audit."""
-    document = uses.game_evidence.replay(uses.game_queries.open(id, call.caller))
+    content = uses.game_evidence.replay_text(uses.game_queries.open(id, call.caller))
     headers = {
         "Content-Disposition": f'attachment; filename="roost-{id}.json"',
         "Cache-Control": "no-store",
     }
-    return Response(as_text(document), headers=headers, content_type="application/json")
+    return Response(content, headers=headers, content_type="application/json")
 
 
 @blueprint.add("POST /v1/replays/verify", Report, body=ReplayFile, reads_body=True, cost=5)
