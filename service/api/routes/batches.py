@@ -118,6 +118,7 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
             with suppress(WentBack, *(StoreUnavailable, RequestError) if results else ()):
                 for found in _turns(call, feed, results, seconds):
                     turns += found
+    turns.sort(key=lambda turn: turn.table.id)
     return {"results": list(map(_shown, results)), "turns": turns, "unknown": sorted(feed.unknown)}
 
 
