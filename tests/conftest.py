@@ -30,6 +30,7 @@ def no_background_joins():
         yield
 
 
+_SLOW_FOLDERS = ("browser", "everything", "operations")
 _SLOW_FILES = ("test_bot_command.py", "test_starting.py")
 
 
@@ -112,7 +113,7 @@ def pytest_configure():
 def pytest_collection_modifyitems(items):
     """Mark folders and files as slow. `./run test` leaves slow tests out unless given `--all`."""
     for item in items:
-        if item.path.parent.name in ("browser", "operations") or item.path.name in _SLOW_FILES:
+        if item.path.parent.name in _SLOW_FOLDERS or item.path.name in _SLOW_FILES:
             item.add_marker("slow")
 
 
