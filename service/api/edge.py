@@ -1,6 +1,7 @@
 """The edge, which every request passes: who is calling, whether they may, and what it costs.
 
-No route and no use case knows of a limit or a ban, so a new one obeys both.
+A new route obeys the limits and the bans without knowing of them. Only one that makes moves, or
+that paces its own work, asks its `Meter` for more.
 """
 
 import re

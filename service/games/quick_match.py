@@ -59,12 +59,14 @@ class QuickMatch:
         name, now = caller.require_player().name, self.clock.ms()
         pairing, has_partner = self.matches.look(game.name, name, now)
         log = self.games.load(pairing.game_id) if pairing else None
-        has_table = log is not None and not log.table.result
-        adds: list[Addition] = (
-            [] if has_table else ["seat", "table"]
-        )  # or it takes that one's place
-        if not (log and has_table) or _partner_is_late(log.table, name, now):
-            adds += ["game", "bot_game"] if house else ["game"] if has_partner else []
+        table = log.table if log and not log.table.result else None
+        # A table that is given up makes room for the next, so only a player with none needs more.
+        adds: list[Addition] = [] if table else ["seat", "table"]
+        if table is None or _partner_is_late(table, name, now):
+            if house:
+                adds += ["game", "bot_game"]
+            elif has_partner:
+                adds += ["game"]
         return Proposal(adds, lambda: self._ask(caller, game, house))
 
     def withdraw(self, name: str, game: Game[Any]) -> Match:
