@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 import gevent
+from gevent import monkey
 from gunicorn import util
 from gunicorn.http import errors
 from gunicorn.workers.ggevent import GeventWorker
@@ -36,7 +37,7 @@ _SERVER_BUGS = (
 
 
 class RoostWorker(GeventWorker):  # type: ignore[misc]
-    """gunicorn's gevent worker, with seven changes.
+    """gunicorn's gevent worker, with eight changes.
 
     1. A client that does not read its response is dropped (`_ClientSocket.sendall`).
     2. A connection is closed without a TCP reset (`_ClientSocket.close`).
@@ -47,7 +48,14 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
     6. Connections are spread over the processes (`server_class`).
     7. Requests that arrive together are all read, then all answered, and then all sent, each in one
        write (`handle_request`, `_ClientSocket.sendall`). docs/performance.md has what that gains.
+    8. The logging module keeps its native lock (`patch`).
     """
+
+    def patch(self) -> None:
+        """Have gevent patch the process, but for logging's lock, which real threads take too."""
+        monkey.patch_thread(logging=False)
+        monkey.patch_all(thread=False)
+        self.sockets: list[Any] = [socket.socket(fileno=it.sock.detach()) for it in self.sockets]
 
     def server_class(self, listener: socket.socket, *, spawn: Any, **_: Any) -> BalancedServer:
         """Make the server that accepts connections."""

@@ -18,15 +18,20 @@ def is_under_gevent() -> bool:
 
 
 class BlockingCalls:
-    """A few real threads. They are its own, so calls that hang hold up no other kind of work."""
+    """A few real threads. They are its own, so calls that hang hold up no other kind of work.
+
+    Under gevent, what they run must share no `threading` lock with another thread, and an import
+    takes one. Such a lock is gevent's, and a real thread that waits for it may never be woken.
+    """
 
     def __init__(self, threads: int) -> None:
         self._gevent_pool: Any = None
         self._executor = ThreadPoolExecutor(threads)
         if is_under_gevent():
-            from gevent.threadpool import ThreadPool
+            import gevent.resolver.thread  # or the threads would import it at once, to find a host
+            import gevent.threadpool
 
-            self._gevent_pool = ThreadPool(threads)
+            self._gevent_pool = gevent.threadpool.ThreadPool(threads)
 
     def run(self, work: Callable[[], T], seconds: float | None = None) -> T:
         """Return what `work` gives. After `seconds`, raise `TimeoutError`; it may still go on."""

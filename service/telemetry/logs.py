@@ -16,6 +16,11 @@ _log = logging.getLogger("roost")
 
 
 class _JsonLines(logging.Handler):
+    def handle(self, record: logging.LogRecord) -> bool:
+        """Emit without the handler's lock, which would be gevent's. A line is one write."""
+        self.emit(record)
+        return True
+
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info
         fields = {"trace": logging.Formatter().formatException(error)} if error else {}
