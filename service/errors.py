@@ -63,7 +63,14 @@ class StoreUnavailable(Exception):
 
 
 class ArchiveUnavailable(StoreUnavailable):
-    """The archive cannot serve a request now. Games that are in Redis are not affected."""
+    """The archive cannot serve a request now. Games that are in Redis are not affected.
+
+    Callers of the API read `cause`. `reason` is for the operator, and may name hosts and users.
+    """
+
+    def __init__(self, cause: str, reason: str | None = None) -> None:
+        super().__init__(cause)
+        self.reason = f"{cause}: {reason}" if reason else cause
 
     def __str__(self) -> str:
         return f"the archive of finished games is unavailable ({self.cause}); try again later"

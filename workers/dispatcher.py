@@ -6,11 +6,8 @@ from dataclasses import dataclass, field
 
 from service.storage.clock import Clock
 from service.storage.schedule import ScheduleRepository
-from service.storage.tasks import POLL_MS, Queue, Task
+from service.storage.tasks import LEASE_MS, POLL_MS, Queue, Task
 from workers.task_choice import JobSize, TaskChooser
-
-LEASE_MS = 5000
-"""How long a dispatched task is left alone. If its job is lost, it is dispatched again then."""
 
 _JOB_SIZES: dict[Queue, JobSize] = {
     "clocks": JobSize(64, 64),

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from service.errors import ArchiveUnavailable, is_outage
 from service.storage.clock import Clock
 from service.storage.schedule import ScheduleRepository
-from service.storage.tasks import Queue, Task, TaskKind
+from service.storage.tasks import LONGEST_RETRY_MS, Queue, Task, TaskKind
 
 Handler = Callable[[Sequence[Task]], None]
 """Does what is due now for tasks of one kind, and then reschedules or removes them."""
 
-_RETRY_FAILURE_MS = 60_000
 _RETRY_ARCHIVE_MS = 5000
 
 _log = logging.getLogger("roost")
@@ -48,11 +47,12 @@ class TaskRunner:
 
     def _postpone(self, task: Task, error: Exception) -> None:
         if isinstance(error, ArchiveUnavailable):
-            _log.warning("%s in the %s queue must wait: %s", task.name, task.queue, error)
-            self.schedule.postpone(task, self.clock.ms() + _RETRY_ARCHIVE_MS)
+            message = "%s in the %s queue must wait, as the archive is unavailable (%s)"
+            _log.warning(message, task.name, task.queue, error.reason)
+            self.schedule.retry(task, self.clock.ms() + _RETRY_ARCHIVE_MS)
             if task.queue == "archive":
                 raise error  # the job's other tasks would fail too
         else:
             message = "%s failed in the %s queue, and is put off for a minute"
             _log.error(message, task.name, task.queue, exc_info=error)
-            self.schedule.postpone(task, self.clock.ms() + _RETRY_FAILURE_MS)
+            self.schedule.retry(task, self.clock.ms() + LONGEST_RETRY_MS)

@@ -20,8 +20,6 @@ from service.storage.lateness import BOUNDS_MS, LatenessRepository
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import QUEUES
 
-_OVERDUE_MS = 1000
-
 
 @dataclass(frozen=True)
 class Monitoring(Collector):
@@ -57,9 +55,8 @@ class Monitoring(Collector):
     def _overdue(self) -> Metric:
         meaning = "Games and ladders that have been due for over a second."
         gauge = GaugeMetricFamily("roost_overdue_games", meaning, labels=["queue"])
-        before = self.clock.ms() - _OVERDUE_MS
         for queue in QUEUES:
-            gauge.add_metric([queue], self.schedule.count_due(queue, before))
+            gauge.add_metric([queue], self.schedule.count_overdue(queue, self.clock.ms()))
         return gauge
 
     def _memory(self) -> Iterator[Metric]:

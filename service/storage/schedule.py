@@ -1,6 +1,10 @@
 """The schedule: what workers must do, and when. It is the truth; RQ only carries it to them.
 
 Tasks are put on it by the other repositories, in the same write as the change that causes them.
+
+A task's score is its due time in whole milliseconds. A worker that takes a task, or fails at it,
+moves that time on, and leaves a fraction in it: under a half if the task was taken in good time,
+and otherwise `_LATE` or more. So such a task can still be counted as overdue.
 """
 
 from collections import defaultdict
@@ -13,19 +17,25 @@ from domain.table.policies import policy_of
 from service.common.cache import Cache
 from service.storage.redis import due_sets, indexes, keys
 from service.storage.redis.connection import Database, Script, pages, run_many
-from service.storage.tasks import Queue, Task
+from service.storage.tasks import LEASE_MS, LONGEST_RETRY_MS, OVERDUE_MS, Queue, Task
 
 _NEVER_MS = 10**15
 _MOST_DUE_A_PARTITION = 2000
 _CACHED_OWNERS = 50_000
+_LATE = 0.5
 
-# A task that has this very lease counts too, so that the script is safe to repeat.
+# ARGV is now, the time before which a task is overdue, the lease, the same lease for a late task,
+# and the names. A task that has this very lease counts too, so that the script is safe to repeat.
 _LEASE = Script("""
 local leased = {}
-for i = 3, #ARGV do
+for i = 5, #ARGV do
   local score = tonumber(redis.call('ZSCORE', KEYS[1], ARGV[i]) or '')
-  if score and (score <= tonumber(ARGV[1]) or score == tonumber(ARGV[2])) then
-    redis.call('ZADD', KEYS[1], ARGV[2], ARGV[i])
+  local is_due = score and score <= tonumber(ARGV[1])
+  if is_due then
+    local is_late = score < tonumber(ARGV[2]) or score % 1 > 0
+    redis.call('ZADD', KEYS[1], is_late and ARGV[4] or ARGV[3], ARGV[i])
+  end
+  if is_due or score == tonumber(ARGV[3]) or score == tonumber(ARGV[4]) then
     leased[#leased + 1] = ARGV[i]
   end
 end
@@ -94,19 +104,23 @@ class ScheduleRepository:
             by_key.setdefault((due_sets.key_of(task), self._delays[task.queue]), []).append(
                 task.name
             )
-        # A fraction of a millisecond tells this lease from another worker's of the same moment.
-        end = until - next(self._lease_numbers) % 1000 / 1000
+        # The fraction also tells this lease from another worker's of the same moment.
+        end = until - 1 + (1 + next(self._lease_numbers) % 499) / 1000
+        times = now, now - OVERDUE_MS, end, end + _LATE
         calls: list[tuple[list[str], list[str | int]]] = [
-            ([key], [now - delay, f"{end - delay:.3f}", *names])
+            ([key], [*(f"{time - delay:.3f}" for time in times), *names])
             for (key, delay), names in by_key.items()
         ]
         leased = {name.decode() for names in run_many(self._db, _LEASE, calls) for name in names}
         return [task for task in tasks if task.name in leased]
 
-    def postpone(self, task: Task, until: int) -> None:
-        self._db.call(
-            "ZADD", due_sets.key_of(task), "XX", until - self._delays[task.queue], task.name
-        )
+    def retry(self, task: Task, at: int) -> None:
+        """Put off a task that has failed. It counts as overdue meanwhile."""
+        self.postpone(task, at - 1 + _LATE)
+
+    def postpone(self, task: Task, until: float) -> None:
+        score = str(until - self._delays[task.queue])
+        self._db.call("ZADD", due_sets.key_of(task), "XX", score, task.name)
 
     def remove(self, *tasks: Task) -> None:
         self._db.batch([("ZREM", due_sets.key_of(task), task.name) for task in tasks])
@@ -120,9 +134,16 @@ class ScheduleRepository:
                 if soon:
                     self._db.call("ZADD", key, "XX", "LT", *soon)
 
-    def count_due(self, queue: Queue, before: int) -> int:
-        before -= self._delays[queue]
-        return sum(self._db.batch([("ZCOUNT", key, "-inf", before) for key in _keys_of(queue)]))
+    def count_overdue(self, queue: Queue, now: int) -> int:
+        """Count the tasks that have been due for too long: waiting, at work or put off."""
+        now -= self._delays[queue]
+        before, last = now - OVERDUE_MS, now + LONGEST_RETRY_MS
+        sets = _keys_of(queue)
+        waiting = self._db.batch([("ZCOUNT", key, "-inf", before) for key in sets])
+        soon = [("ZRANGE", key, f"({before}", last, "BYSCORE", "WITHSCORES") for key in sets]
+        scores = [float(score) for reply in self._db.batch(soon) for score in reply[1::2]]
+        held = [score for score in scores if score % 1]
+        return sum(waiting) + sum(at % 1 >= _LATE or at - LEASE_MS <= before for at in held)
 
 
 def _keys_of(queue: Queue) -> list[str]:

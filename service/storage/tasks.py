@@ -8,6 +8,12 @@ TaskKind = Literal["game", "ladder", "disputes"]
 
 POLL_MS = 500
 """Dispatchers look at the schedule this often. They are woken for work that is due sooner."""
+LEASE_MS = 5000
+"""How long a dispatched task is left alone. If its job is lost, it is dispatched again then."""
+LONGEST_RETRY_MS = 60_000
+"""A task that has failed is tried again after this long at most."""
+OVERDUE_MS = 1000
+"""A task is overdue once it has been due for this long, until it is done."""
 
 
 class Task(NamedTuple):

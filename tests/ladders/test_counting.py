@@ -8,9 +8,9 @@ from openskill.models import PlackettLuce
 from service.games.writer import GameWriter
 from service.storage.redis import journal, keys
 from service.storage.redis.connection import scan
+from service.storage.tasks import LEASE_MS
 from tests.ladders.hosting import HOUSE, games_of, host, play_out, records, resign, rows
 from tests.support.api import ok, play_on
-from workers.dispatcher import LEASE_MS
 
 
 def all_games(world, ladder):
