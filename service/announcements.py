@@ -20,6 +20,7 @@ class GameDiscarded(NamedTuple):
     """An unfinished game is being removed, after a restore."""
 
     table: Table
+    has_ending: bool  # the archive has the game as it really ended
 
 
 class PlayerBanned(NamedTuple):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+USUAL_OVERLAP_SECONDS = 600
+
 
 def _limit(default: int, meaning: str) -> Any:
     return field(default=default, metadata={"help": meaning})
@@ -39,5 +41,14 @@ class Settings:
     wait_for_replicas: int = 0
     archive_url: str | None = None
     archive_after: int = 3600
+    archive_overlap: int | None = None
     registration_code: str | None = field(default=None, repr=False)
     primaries: tuple[tuple[str, int], ...] = ()  # not a flag: a cluster's, as found at start-up
+
+    @property
+    def overlap_seconds(self) -> int:
+        """How long a game stays in Redis once the archive has it. SQLite has no standby."""
+        if self.archive_overlap is not None:
+            return self.archive_overlap
+        is_sqlite = (self.archive_url or "").startswith("sqlite:")
+        return 0 if is_sqlite else min(self.archive_after, USUAL_OVERLAP_SECONDS)

@@ -8,8 +8,7 @@ from domain.log.timestamps import to_millis
 from service.errors import ArchiveUnavailable
 from service.storage.audits import AuditRepository
 from service.storage.clock import Clock
-from service.storage.game_log import GameLog
-from service.storage.game_mover import GameMover
+from service.storage.game_mover import GameMover, StoredGame
 from service.storage.schedule import ScheduleRepository
 from service.storage.tasks import Task
 
@@ -23,25 +22,29 @@ class Archiving:
     schedule: ScheduleRepository
     clock: Clock
     after_seconds: int
+    overlap_seconds: int
 
     def handle(self, task: Task) -> None:
-        """Audit a game and move it, if it has been finished for long enough."""
+        """Move a game if it has been finished for long enough, or say when to look again."""
+        stored = self.mover.read(task.id)
+        if not (stored and stored.log.table.result):
+            self.schedule.remove(task)
+            return
+        due: int | None = to_millis(stored.log.table.at) + self.after_seconds * 1000
+        if due and due <= self.clock.ms():
+            due = self._audit_and_move(stored)
+        if due:
+            self.schedule.postpone(task, due)
 
-        def is_ready(log: GameLog) -> bool:
-            table = log.table
-            if not table.result:
-                self.schedule.remove(task)
-                return False
-            if (due := to_millis(table.at) + self.after_seconds * 1000) > self.clock.ms():
-                self.schedule.postpone(task, due)
-                return False
-            if not self.audits.has_passed(log) and not audit(log.events(0, table.seq)):
-                log.audited = log.digest()
-            return True
-
+    def _audit_and_move(self, stored: StoredGame) -> int | None:
+        log = stored.log
+        has_passed = self.audits.has_passed(log) or not audit(log.events(0, log.table.seq))
+        log.audited = log.digest() if has_passed else None
         try:
-            if not self.mover.move(task.id, is_ready):
-                self.schedule.remove(task)
+            due = self.mover.move(stored, self.clock.ms(), self.overlap_seconds * 1000)
         except ArchiveUnavailable:
             time.sleep(_PAUSE_SECONDS)  # or a long backlog would be audited again and again
             raise
+        if due and has_passed:
+            self.audits.note_pass(log)
+        return due

@@ -18,9 +18,8 @@ def task_runner(service: Service) -> TaskRunner:
     timeouts = Timeouts(service.heartbeat, games, store.lateness, clock, schedule)
     game_tasks = GameTasks(games, schedule, BotTurns(games, clock), service.announcements)
     ladders = LadderTasks(service.ladder_scheduler, service.ladder_rulings, games, schedule)
-    archiving = Archiving(
-        store.game_mover, store.audits, schedule, clock, service.settings.archive_after
-    )
+    waits = service.settings.archive_after, service.settings.overlap_seconds
+    archiving = Archiving(store.game_mover, store.audits, schedule, clock, *waits)
     handlers: dict[tuple[Queue, TaskKind], Handler] = {
         ("clocks", "game"): timeouts.handle,
         ("bots", "game"): game_tasks.handle,

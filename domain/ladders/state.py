@@ -96,6 +96,10 @@ class Ladder:
         entrant = self.entrants[row.player]
         return entrant.status if entrant.row == row.name or entrant.status == "removed" else "left"
 
+    def has_lost(self, game_id: str) -> bool:
+        """Say whether a restore cut off a game's pairing, or made the operator discard the game."""
+        return game_id not in self.games or self.games[game_id].uncounted == "discarded"
+
     def draft(self) -> "Ladder":
         """Return a copy on which pairings and forfeits can be tried out."""
         draft = copy(self)

@@ -14,8 +14,14 @@ from domain.text import escape_controls
 from roost.server import embedded
 from service import bootstrap
 from service.bootstrap import Service
-from service.errors import CorruptLog, RequestError, StartupError, StoreUnavailable
-from service.settings import Settings
+from service.errors import (
+    ArchiveUnavailable,
+    CorruptLog,
+    RequestError,
+    StartupError,
+    StoreUnavailable,
+)
+from service.settings import USUAL_OVERLAP_SECONDS, Settings
 from service.storage.archive_address import sqlite_url
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -40,6 +46,14 @@ archive_after = setting(
     default=Settings.archive_after,
     metavar="SECONDS",
     help="Move a game to the archive once it has been finished for this long.",
+)
+archive_overlap = setting(
+    "--archive-overlap",
+    type=click.IntRange(0, 10**10),
+    metavar="SECONDS",
+    help="Keep a game in Redis for this long after the archive has it, in case a standby that "
+    f"lacks it takes over.  [default: with PostgreSQL {USUAL_OVERLAP_SECONDS}, or --archive-after "
+    "if that is less; with SQLite 0]",
 )
 key_file = setting(
     "--key-file",
@@ -77,7 +91,8 @@ class StoreFlags:
                     stack.enter_context(embedded.embedded_store(self.data_dir, say))
             service = bootstrap.connect(self.settings(key_file=key(), limits=None))
             stack.callback(service.store.close)
-            service.store.archive.prepare()  # a command that needs the archive reports its faults
+            for line in service.store.archive_check.at_start():
+                say(line)
             yield service
 
 
@@ -125,6 +140,9 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
             if not (archive_url or redis_url):
                 archive_url = sqlite_url(data_dir / "archive.db")
             command(store=StoreFlags(data_dir, redis_url, archive_url, wait_for_replicas), **flags)
+        except ArchiveUnavailable as error:
+            message = f"the archive of finished games is unavailable ({error.reason})"
+            raise click.ClickException(escape_controls(message)) from None
         except _EXPECTED_ERRORS as error:
             raise click.ClickException(escape_controls(str(error))) from None
         except OSError as error:

@@ -83,6 +83,7 @@ def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | Non
     help="The embedded store's memory limit.  [default: three quarters of the machine's]",
 )
 @_store.archive_after
+@_store.archive_overlap
 @_store.queue_url
 @_store.key_file
 @setting(
@@ -113,6 +114,7 @@ def command(
     store: _store.StoreFlags,
     store_memory: int | None,
     archive_after: int,
+    archive_overlap: int | None,
     queue_url: str | None,
     key_file: Path | None,
     trusted_proxies: tuple[str, ...],
@@ -139,6 +141,7 @@ def command(
             max_streams=max_streams,
             trusted_proxies=trusted_proxies,
             archive_after=archive_after,
+            archive_overlap=archive_overlap,
             registration_code=registration_code,
         )
         settings = launching.check_store(settings, workers > 0, say)

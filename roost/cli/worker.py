@@ -20,12 +20,14 @@ from workers.worker import ALIVE_SECONDS, idle_queues
 )
 @_store.uses_store
 @_store.archive_after
+@_store.archive_overlap
 @_store.queue_url
 def command(
     queue: Queue | None,
     check: bool,
     store: _store.StoreFlags,
     archive_after: int,
+    archive_overlap: int | None,
     queue_url: str | None,
 ) -> None:
     """Run one RQ worker for each queue."""
@@ -33,7 +35,9 @@ def command(
     if not store.redis_url and not embedded.is_running(store.data_dir):
         fix = "start it, or give --redis-url"
         raise StartupError(f"no `roost serve` runs on {store.data_dir}; {fix}")
-    settings = store.settings(queue_url=queue_url, archive_after=archive_after)
+    settings = store.settings(
+        queue_url=queue_url, archive_after=archive_after, archive_overlap=archive_overlap
+    )
     if queue == "archive" and not settings.archive_url:
         raise click.UsageError("--queue archive needs --archive-url.")
     queues = (queue,) if queue else launching.queues_of(settings)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from typing import cast
 
 from roost.server.supervisor import adopt
@@ -18,5 +19,7 @@ if __name__ == "__main__":
     logs.log_to_stderr()
     service = connect_child(settings)
     store, url = service.store, settings.queue_url or settings.redis_url
+    if queue == "archive":
+        threading.Thread(target=store.archive_check.repeat_forever, daemon=True).start()
     runner = task_runner(service)
     WorkerProcess(queue, url, runner, store.schedule, store.notifications, store.clock).run()

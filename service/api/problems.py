@@ -10,7 +10,14 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from domain.errors import RuleViolation, TooNew
 from service.api.hooks import current_trace
-from service.errors import Code, CorruptLog, LateCommand, RequestError, StoreUnavailable
+from service.errors import (
+    ArchiveUnavailable,
+    Code,
+    CorruptLog,
+    LateCommand,
+    RequestError,
+    StoreUnavailable,
+)
 from service.signing.statements import LateNote
 
 STATUSES: dict[Code, int] = {
@@ -78,6 +85,8 @@ def handle_error(cause: Exception) -> Response:
     """Answer any exception that a request raised."""
     error = as_request_error(cause)
     content = problem_of(error, current_trace().id)
+    if isinstance(cause, ArchiveUnavailable):
+        current_trace().fields["archive"] = cause.reason
     response = Response(content, STATUSES[error.code], content_type="application/problem+json")
     if error.retry_after:
         response.headers["Retry-After"] = str(error.retry_after)

@@ -33,10 +33,11 @@ class LadderSubscribers:
                 _log.warning("skipped ladder %s: %s", ladder_id, error)
 
     def replace_game(self, discarded: GameDiscarded) -> None:
-        """Void the game if need be, and have its ladder deal what is missing once it runs again."""
+        """Have the ladder count the game's true ending, or else void it or deal it again."""
         table = discarded.table
         if (ladder_id := table.created["ladder"]) and self.ladders.load(ladder_id):
-            self.writer.update(ladder_id, lambda ladder: records_for_discard(ladder, table))
+            if not discarded.has_ending:
+                self.writer.update(ladder_id, lambda ladder: records_for_discard(ladder, table))
             if log := self.ladders.load(ladder_id):
                 self.ladders.reindex(log, self.writer.pair_now(ladder_id))
 

@@ -6,11 +6,12 @@ have the server sign a second history for a game whose true replay may be public
 """
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from domain.table.state import Table
 from service.announcements import Announcements, GameDiscarded
-from service.errors import StartupError
+from service.errors import ArchiveUnavailable, StartupError
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
 from service.storage.optimistic import load_decide_append
@@ -35,7 +36,7 @@ class Discard:
         self._require_no_web_node()
         removed = [table for game in self.unfinished_games() if (table := self._remove(game.id))]
         for table in removed:  # again, as a worker may have looked while it was still there
-            self.announcements.announce(GameDiscarded(table))
+            self._announce(table)
         return removed
 
     def _remove(self, game_id: str) -> Table | None:
@@ -47,8 +48,14 @@ class Discard:
         )
 
     def _announce_and_remove(self, table: Table) -> bool:
-        self.announcements.announce(GameDiscarded(table))
+        self._announce(table)
         return self.rebuilder.remove_game(table)
+
+    def _announce(self, table: Table) -> None:
+        has_ending = False
+        with suppress(ArchiveUnavailable):  # the hands may be known, so the game must go anyway
+            has_ending = self.rebuilder.has_archived(table.id)
+        self.announcements.announce(GameDiscarded(table, has_ending))
 
     def _if_unfinished(self, game_id: str) -> Table | None:
         log = self.games.load(game_id)

@@ -92,12 +92,15 @@ class Rebuild:
     def _archived_games(
         self, game_ids: Iterable[str], report: RebuildReport
     ) -> Iterator[tuple[Table, list[Due]]]:
-        """Yield each game, with the news of its ending if its ladder still waits for that."""
+        """Yield each game to list, with the news of its ending if its ladder waits for that."""
         for game_id in game_ids:
             with report.noting_problems():
                 table = self._load_table(game_id)
                 _count(table, report)
                 ladder = report.ladder_of(table)
+                if ladder and ladder.has_lost(game_id):
+                    self.rebuilder.unlist_archived(game_id)
+                    continue
                 is_awaited = ladder and game_id in ladder.playing
                 yield table, planner.bots_or_ending_task(table) if is_awaited else []
 

@@ -26,6 +26,7 @@ _READ_SECONDS = 2.5
 _WRITE_SECONDS = 30
 _UPKEEP_SECONDS = 3600
 _HANGS = "it does not answer"
+_WHY = "it hangs, or a write waits for another writer or for a synchronous standby"
 
 
 class Archive:
@@ -66,25 +67,35 @@ class Archive:
             return []
         return self._run(lambda sql, name: sql.matching(name, search, before, most))
 
-    def records(
-        self, player_id: str, game_ids: Sequence[str]
-    ) -> tuple[WinCountsByLadder, set[str]]:
-        """Return a player's records, and those of `game_ids` that they count."""
+    def records(self, player_id: str, without: Sequence[str]) -> WinCountsByLadder:
+        """Return a player's records, leaving out the games of these ids."""
         if not self._has_any():
-            return {}, set()
-        return self._run(lambda sql, name: sql.records(name, player_id, game_ids))
+            return {}
+        return self._run(lambda sql, name: sql.records(name, player_id, without))
 
     def ids_after(self, last: str, most: int) -> list[str]:
         if not self._has_any():
             return []
         return self._run(lambda sql, name: sql.ids_after(name, last, most), _WRITE_SECONDS)
 
-    def put(self, game: Summary, log: ArchivedLog) -> ArchivedLog | None:
-        """Store a game durably. Return what a new transaction then reads back."""
+    def ladders_after(self, last: str, most: int) -> dict[str, str]:
+        """Return the ladder of each of the next listed games, by id. It is empty outside them."""
+        return self._run(lambda sql, name: sql.ladders_after(name, last, most), _WRITE_SECONDS)
+
+    def newest_id(self) -> str | None:
+        return self._run(lambda sql, name: sql.newest_id(name), _WRITE_SECONDS)
+
+    def put(self, game: Summary, log: ArchivedLog, now: int) -> tuple[int, ArchivedLog | None]:
+        """Store a game durably. Return when it was first written, and what is then read back."""
         if archive_marks.archive_name(self._db) is None:
             self._adopt()
-        self._run(lambda sql, name: sql.put(name, game, log), _WRITE_SECONDS)
-        return self._run(lambda sql, name: sql.log(name, game["id"]), _WRITE_SECONDS)
+        written_at = self._run(lambda sql, name: sql.put(name, game, log, now), _WRITE_SECONDS)
+        return written_at, self._run(lambda sql, name: sql.log(name, game["id"]), _WRITE_SECONDS)
+
+    def unlist(self, game_ids: Sequence[str]) -> None:
+        """Take games out of all lists and records. They can still be loaded by id."""
+        if game_ids:
+            self._run(lambda sql, name: sql.unlist(name, game_ids), _WRITE_SECONDS)
 
     def reindex(self, games: Sequence[Summary]) -> None:
         """Write again what lists show of these games. Call `recount` after the last of them."""
@@ -94,41 +105,21 @@ class Archive:
         if self._has_any():
             self._run(lambda sql, name: sql.recount(name), _UPKEEP_SECONDS)
 
-    def prepare(self) -> list[str]:
-        """Migrate the archive and compare it with the store. Return lines for the operator."""
+    def migrate(self) -> bool:
+        """Bring the tables up to date. Return whether any game has been written to an archive."""
         is_named = archive_marks.archive_name(self._db) is not None
-        if not is_named and not self._url:
-            return ["There is no --archive-url, so nothing is archived: every game stays in Redis."]
-        if not is_named and archive_address.would_create_file(self._url or ""):
-            return []  # the first game to move makes it, which keeps a first start quick
-        try:
-            self._wait(lambda sql: sql.migrate(may_create=not is_named), _UPKEEP_SECONDS)
-            if not is_named and self._wait(_has_games, _WRITE_SECONDS):
-                self._adopt()  # the store was restored from before its first game moved
-                is_named = True
-            return self._compare_with_store() if is_named else []
-        except ArchiveUnavailable as error:
-            return [
-                f"Warning: the archive is unavailable ({error.cause}); "
-                "until it is back, no game moves there and those that have moved get 503."
-            ]
+        if not is_named and (not self._url or archive_address.would_create_file(self._url)):
+            return False  # the first game to move makes the file, which keeps a first start quick
+        self._wait(lambda sql: sql.migrate(may_create=not is_named), _WRITE_SECONDS)
+        if not is_named and self._wait(_has_games, _WRITE_SECONDS):
+            self._adopt()  # the store was restored from before its first game moved
+            return True
+        return is_named
 
     def close(self) -> None:
         if self._session:
             self._session.close()
         self._calls.close()
-
-    def _compare_with_store(self) -> list[str]:
-        # After a restore the archive is ahead of the store, and its newer games must be found.
-        if newest := self._run(lambda sql, name: sql.newest_id(name), _WRITE_SECONDS):
-            archive_marks.raise_all(self._db, newest)
-        for game_id in archive_marks.last_moved(self._db):
-            if self.head(game_id) is None:
-                return [
-                    "Warning: the archive is older than the store, and lacks games such as "
-                    f"{game_id}; restore a later copy of it."
-                ]
-        return []
 
     def _adopt(self) -> None:
         """Create the archive if need be, and make the store name it."""
@@ -154,7 +145,7 @@ class Archive:
             with self._breaker.attempt():
                 return self._calls.run(lambda: work(session), seconds)
         except TimeoutError:
-            raise ArchiveUnavailable(_HANGS) from None
+            raise ArchiveUnavailable(_HANGS, _WHY if seconds > _READ_SECONDS else None) from None
 
 
 def _has_games(sql: "Session") -> bool:
@@ -165,4 +156,4 @@ def _open(url: str) -> "Session":
     """SQLAlchemy is slow to import, so only a process that needs the archive does that."""
     from service.storage.sql.session import Session
 
-    return Session(url, _THREADS)
+    return Session(url)

@@ -1,5 +1,6 @@
 """Finding games, in Redis and in the archive. Each write keeps the indexes up to date."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, get_args
@@ -38,25 +39,27 @@ class GameIndex:
             archived = self._archive.matching(search, before, at_once, oldest)
             found = {game["id"]: game for game in (*archived, *live)}
             newest = sorted(found, reverse=True)[:at_once]
-            yield from (found[game_id] for game_id in newest)
+            # After a restore, Redis may have another version of a game, and that one counts.
+            others = self.summaries(list(set(newest) - {game["id"] for game in live}))
+            found |= {game["id"]: game for game in others}
+            left_out = {game["id"] for game in others if not search.matches(game)}
+            yield from (found[game_id] for game_id in newest if game_id not in left_out)
             if len(newest) < at_once:
                 return
             before, at_once = newest[-1], max(at_once, _IDS_A_READ)
 
     def records(self, name: str) -> WinCountsByLadder:
-        """Count a player's public games, by kind and ladder."""
-        player, live = player_id(name), {}
+        """Count a player's public games, by kind and ladder. One in both stores counts once."""
+        player, in_redis = player_id(name), []
+        records: WinCountsByLadder = defaultdict(WinCounts)
         for game in self._in_redis(GameSearch(player=name), None, _IDS_A_READ):
-            live[game["id"]] = (
-                game["game"],
-                game["ladder"],
-                WinCounts.of(game, participations(game)[player]),
+            in_redis.append(game["id"])
+            records[game["game"], game["ladder"]].add(
+                WinCounts.of(game, participations(game)[player])
             )
-        records, counted = self._archive.records(player, list(live))
-        for game_id, (kind, ladder, record) in live.items():
-            if game_id not in counted:
-                records.setdefault((kind, ladder), WinCounts()).add(record)
-        return records
+        for key, counts in self._archive.records(player, without=in_redis).items():
+            records[key].add(counts)
+        return dict(records)
 
     def unfinished_ids(self, role: Role, player: str, most: int) -> list[str]:
         """Return the ids of a player's unfinished games, private ones too, newest first."""

@@ -1,10 +1,10 @@
 """Moving a finished game from Redis to the archive. Any step can be cut off and repeated."""
 
 import time
-from collections.abc import Callable
+from typing import NamedTuple
 
 from domain.audit.hashes import hash_problems
-from domain.table.views import summary
+from domain.table.views import Summary, summary
 from service.errors import CorruptLog
 from service.storage import archived_log
 from service.storage.archive import Archive
@@ -18,29 +18,45 @@ from service.storage.redis.streams import StreamEntry
 _COMPACTION_SECONDS = 10
 
 
+class StoredGame(NamedTuple):
+    """A game's stream as Redis has it, and its log."""
+
+    entries: list[StreamEntry]
+    log: GameLog
+
+
 class GameMover:
     def __init__(self, db: Database, archive: Archive) -> None:
         self._db = db
         self._archive = archive
         self._compact_at = 0.0
 
-    def move(self, game_id: str, is_ready: Callable[[GameLog], bool]) -> bool:
-        """Write the game, read it back, check it, and only then delete it from Redis.
-
-        `is_ready` may refuse the move, or set the log's `audited`. Return False if Redis has no
-        such game. The log is read afresh: a cached one could hide damage.
-        """
-        stream = keys.stream("game", game_id)
+    def read(self, game_id: str) -> StoredGame | None:
+        """Read a game from Redis afresh, because a cached log could hide damage."""
         with game_codec.reporting_damage(game_id):
-            entries = streams.read_whole(self._db, stream, 1)
-            if not entries:
-                return False
-            log = game_codec.log_of(entries)
-        if not (is_ready(log) and log.table.result):
-            return True
+            entries = streams.read_whole(self._db, keys.stream("game", game_id), 1)
+            return StoredGame(entries, game_codec.log_of(entries)) if entries else None
+
+    def move(self, stored: StoredGame, now: int, overlap_ms: int) -> int | None:
+        """Write a finished game, read it back, check it, and only then delete it from Redis.
+
+        It stays in Redis until the archive has had it for `overlap_ms`. Return the time at which
+        to call again for that, or None once it has left. A game that the archive has lost
+        meanwhile is written again, and its wait starts again.
+        """
+        entries, log = stored
         game, head = summary(log.table), bytes.fromhex(log.table.hash)
-        copy = self._archive.put(game, ArchivedLog(head, log.audited, archived_log.pack(entries)))
-        _check_copy(game_id, copy, entries)
+        packed = ArchivedLog(head, log.audited, archived_log.pack(entries))
+        written_at, copy = self._archive.put(game, packed, now)
+        _check_copy(game["id"], copy, entries)
+        if overlap_ms and written_at + overlap_ms > now:
+            return written_at + overlap_ms
+        self._delete(game, head)
+        return None
+
+    def _delete(self, game: Summary, head: bytes) -> None:
+        game_id = game["id"]
+        stream = keys.stream("game", game_id)
         removal = [("DEL", stream), *archive_marks.note_move(game_id), *derived.forget_game(game)]
         streams.write(self._db, stream, head, removal)
         for earlier in filter(None, (game_id, game["rematch_of"])):
@@ -48,12 +64,12 @@ class GameMover:
         if time.monotonic() > self._compact_at:
             self._compact_at = time.monotonic() + _COMPACTION_SECONDS
             compact_if_bloated(self._db)
-        return True
 
     def _forget_rematch(self, game_id: str) -> None:
         """Once a game and its rematch have both moved, the archive links them."""
         key = keys.rematch(game_id)
-        if self._db.call("EXISTS", key) and self._archive.rematch_id(game_id):
+        rematch_id = self._db.call("EXISTS", key) and self._archive.rematch_id(game_id)
+        if rematch_id and not self._db.call("EXISTS", keys.stream("game", rematch_id)):
             streams.write(self._db, keys.stream("game", game_id), b"", [("DEL", key)])
 
 

@@ -45,6 +45,12 @@ class Rebuilder:
             self._db.batch([command for command in commands if command[0] != "PUBLISH"])
         self._archive.recount()
 
+    def unlist_archived(self, game_id: str) -> None:
+        self._archive.unlist([game_id])
+
+    def has_archived(self, game_id: str) -> bool:
+        return self._archive.head(game_id) is not None
+
     def ids_with_a_clock(self) -> list[str]:
         """Return the ids of the games with a deadline or an expiry, as each unfinished one has."""
         names = (

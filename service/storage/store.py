@@ -8,6 +8,7 @@ from service.errors import StoreUnavailable
 from service.settings import Settings
 from service.storage.admin_log import AdminLog
 from service.storage.archive import Archive
+from service.storage.archive_check import ArchiveCheck
 from service.storage.attendance import AttendanceRepository
 from service.storage.audits import AuditRepository
 from service.storage.capacity import Capacity
@@ -57,6 +58,7 @@ class Store:
         self.idempotency = IdempotencyRepository(db)
         self.job_queues = JobQueues(db, settings.queue_url)
         self.ladders = LadderRepository(db, self.clock)
+        self.archive_check = ArchiveCheck(db, self.archive, self.ladders)
         self.lateness = LatenessRepository(db)
         self.matches = MatchRepository(db)
         self.lookalikes = LookalikeIndex(db)
@@ -94,7 +96,9 @@ class Store:
             say(f"Warning: {warning}.")
         if needs_queue or settings.queue_url:
             servers.check_queue(settings.queue_url or url, for_workers=needs_queue)
-        for line in self.archive.prepare():
+        if not settings.archive_url:
+            say("There is no --archive-url, so nothing is archived: every game stays in Redis.")
+        for line in self.archive_check.at_start():
             say(line)
         cluster = self._db if isinstance(self._db, Cluster) else None
         return replace(settings, primaries=tuple(cluster.refresh_slots()) if cluster else ())

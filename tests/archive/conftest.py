@@ -1,3 +1,5 @@
+from contextlib import ExitStack, closing
+
 import pytest
 
 from service.storage.archive_address import sqlite_url
@@ -14,10 +16,21 @@ def new_archive(request, tmp_path_factory):
 
 
 @pytest.fixture
-def world(real_db, new_archive, tmp_path, monkeypatch):
-    """The service in this process, on a real Redis, with an archive."""
+def world_on(real_db, tmp_path, monkeypatch):
+    """A function that starts the service in this process, on a real Redis and an archive's URL."""
     monkeypatch.setattr("workers.archiving._PAUSE_SECONDS", 0)
     check_format(real_db)
-    world = World(real_db, tmp_path / "signing.key", archive_url=new_archive())
-    yield world
-    world.close()
+    with ExitStack() as stack:
+
+        def start(url, archive_overlap=0):
+            settings = {"archive_url": url, "archive_overlap": archive_overlap}
+            return stack.enter_context(
+                closing(World(real_db, tmp_path / "signing.key", **settings))
+            )
+
+        yield start
+
+
+@pytest.fixture
+def world(new_archive, world_on):
+    return world_on(new_archive())

@@ -11,6 +11,9 @@ from service.storage.sql.database import SqlDatabase
 def archive_all(world):
     world.pass_time(world.settings.archive_after + 1)
     world.work(["archive"])
+    if overlap := world.settings.overlap_seconds:
+        world.pass_time(overlap + 1)
+        world.work(["archive"])
 
 
 def in_redis(world):
@@ -20,11 +23,21 @@ def in_redis(world):
 
 
 def restarted(world, **settings):
-    return world.node(**{"archive_url": world.settings.archive_url, **settings})
+    return world.node(
+        **{
+            "archive_url": world.settings.archive_url,
+            "archive_overlap": world.settings.archive_overlap,
+            **settings,
+        }
+    )
 
 
 def sql(world, statement, **values):
-    with closing(SqlDatabase(world.settings.archive_url, 1)) as db, db.writing() as connection:
+    return sql_at(world.settings.archive_url, statement, **values)
+
+
+def sql_at(url, statement, **values):
+    with closing(SqlDatabase(url)) as db, db.writing() as connection:
         result = connection.execute(text(statement), values)
         return result.all() if result.returns_rows else None
 

@@ -78,13 +78,13 @@ def test_without_its_archive_a_node_plays_on_and_answers_503(world, players, new
     old = resigned(*players)
     archive_all(world)
     other = new_archive()
-    with closing(Session(other, 1)) as session:
+    with closing(Session(other)) as session:
         session.migrate(may_create=True)
     causes = {None: "without --archive-url", other: "another one", new_archive(): "unavailable"}
     for url, cause in causes.items():
         node = restarted(world, archive_url=url)
         ada, bo = (player.through(node.http) for player in players)
-        assert cause in node.service.store.archive.prepare()[0]
+        assert cause in node.service.store.archive_check.at_start()[0]
         for path in (old, f"{old}/replay", "/v1/games", "/v1/replays", "/v1/players/ada"):
             assert cause in refused(ada.get(path), 503, "unavailable")["detail"]
         refused(ada.post(f"{old}/rematch"), 503, "unavailable")
@@ -109,7 +109,7 @@ def test_a_store_restored_from_before_the_archive_finds_every_game(world, player
     archive_all(world)
 
     restore(world.db, backup)
-    assert world.service.store.archive.prepare() == []
+    assert world.service.store.archive_check.at_start() == []
 
     assert ada.see(later)["result"]
     assert cy.see(running)["status"] == "running"
@@ -126,12 +126,12 @@ def test_start_up_names_an_archive_that_is_too_old_or_too_new(world, players):
     game = resigned(*players)
     archive_all(world)
     sql(world, "DELETE FROM logs")
-    assert f"lacks games such as {game[-24:]}" in world.service.store.archive.prepare()[0]
+    assert f"lacks games such as {game[-24:]}" in world.service.store.archive_check.at_start()[0]
 
-    sql(world, "UPDATE alembic_version SET version_num = '9999'")
+    sql(world, "UPDATE roost_version SET version_num = '9999'")
     refused(players[0].get(game), 503, "unavailable")
     with pytest.raises(StartupError, match="from a newer Roost"):
-        world.service.store.archive.prepare()
+        world.service.store.archive_check.at_start()
 
 
 def test_a_replay_is_audited_once_and_again_only_if_it_changes(world, players, monkeypatch):
@@ -172,7 +172,8 @@ def test_a_packed_stream_comes_back_whole_with_fields_that_are_unknown(real_worl
 def test_the_migrations_make_the_tables_that_the_code_uses(world, players):
     resigned(*players)
     archive_all(world)
-    database = SqlDatabase(world.settings.archive_url, 1)
+    database = SqlDatabase(world.settings.archive_url)
     with database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        context = MigrationContext.configure(connection, opts={"version_table": "roost_version"})
+        assert compare_metadata(context, tables.metadata) == []
     database.close()

@@ -50,6 +50,7 @@ class Deployment:
             limits=Limits(**limits),
             archive_url=sqlite_url(folder / "archive.db"),
             archive_after=archive_after,
+            archive_overlap=archive_after // 10,
         )
         self._services, self.apps = {}, {}
         self.restart_workers()
@@ -109,6 +110,7 @@ class Deployment:
         service = Service(self._settings, Store(self._db, self._settings, self._clock))
         service.keyring.publish()
         self._services[name] = service
+        assert service.store.archive_check.at_start() == []
         return service
 
     def _stop(self, name):

@@ -10,10 +10,11 @@ from pathlib import Path
 from roost.server.embedded import url_of
 from service.replays import verify
 from service.storage.redis.servers import server_at
+from tests.ladders.hosting import edit
 from tests.support.api import ok, play_on, refused, register, seated
 from tests.support.history import resigned
 from tests.support.nodes import Worker, client, web_node
-from tests.support.processes import eventually
+from tests.support.processes import eventually, roost
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "backup.md").read_text()
 
@@ -78,3 +79,35 @@ def test_a_restore_revives_no_game_whose_seed_was_published(tmp_path):
 
         refused(ada.get(game), 404, "not_found")
         assert ada.see(earlier)["result"]
+
+
+def test_a_ladder_verifies_after_redis_alone_is_restored(tmp_path):
+    data, terms = tmp_path / "roost-data", {"game": "piou-piou", "players": 2, "games": 20}
+    with web_node(data, "--workers", 1, "--archive-after", 0) as node, client(node) as http:
+        host = register(http)
+        terms |= {"name": "Cup", "bots": ["random", "heuristic"], "games_per_hour": 36_000}
+        ladder = ok(host.post("/v1/ladders", terms), 201)["id"]
+
+        def has_played(games):
+            return host.see(f"/v1/ladders/{ladder}")["games_played"] >= games
+
+        def has_archived_all():
+            with closing(server_at(url_of(data))) as db:
+                return not db.call("KEYS", "roost:{p*}:game:*")
+
+        eventually(lambda: has_played(2))
+        ok(edit(host, f"/v1/ladders/{ladder}", games_per_hour=1))
+        _follow("Back up", tmp_path)
+        for is_restored in (False, True):
+            if is_restored:
+                assert node.stop() == 0
+                _follow("Restore Redis alone", tmp_path)
+                node.start()
+                assert not has_played(20)
+            ok(edit(host, f"/v1/ladders/{ladder}", games_per_hour=None))
+            eventually(lambda: has_played(20) and has_archived_all(), 60)
+
+        roost("ladder", "download", ladder, tmp_path / "cup", "--url", node.url, check=True)
+        verdict = roost("verify", "--ladder", tmp_path / "cup")
+        assert verdict.returncode == 0, verdict.stdout
+        assert host.see("/v1/players/random")["ladders"][0]["played"] == 20

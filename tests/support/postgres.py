@@ -22,6 +22,10 @@ def programs():
     return next((Path(found).resolve().parent for found in (on_path, *debian) if found), None)
 
 
+def pgbouncer():
+    return shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+
+
 def as_postgres(*command):
     """PostgreSQL refuses to run as root."""
     other_user = ["setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"]
@@ -37,11 +41,16 @@ def data_folder():
 
 
 class Postgres(Process):
-    def __init__(self, log):
+    """With a `primary`, it is that server's standby."""
+
+    def __init__(self, log, primary=None):
         self.folder, self.port = data_folder(), free_port()
-        set_up = ["-U", "roost", "--auth", "trust", "--no-sync", "--no-locale", "-E", "UTF8"]
-        initdb = as_postgres(programs() / "initdb", "-D", self.folder, *set_up)
-        subprocess.run(initdb, check=True, capture_output=True, cwd=self.folder)
+        if primary:
+            set_up = ["pg_basebackup", "-d", primary.url(), "-R", "--no-sync", "-c", "fast"]
+        else:
+            set_up = ["initdb", "-U", "roost", "-A", "trust", "-N", "--no-locale", "-E", "UTF8"]
+        command = as_postgres(programs() / set_up[0], "-D", self.folder, *set_up[1:])
+        subprocess.run(command, check=True, capture_output=True, cwd=self.folder)
         place = ["-D", self.folder, "-h", "127.0.0.1", "-p", self.port, "-k", ""]
         super().__init__(as_postgres(programs() / "postgres", *place), log)
 
@@ -58,6 +67,10 @@ class Postgres(Process):
         self.run(f"CREATE SCHEMA {(schema := f'archive{next(_numbers)}')}")
         return f"{self.url()}?options=-csearch_path%3D{schema}"
 
+    def new_database(self, options=""):
+        self.run(f"CREATE DATABASE {(name := f'database{next(_numbers)}')} {options}")
+        return self.url(name)
+
     def is_ready(self):
         try:
             self.run("SELECT 1")
@@ -71,4 +84,25 @@ class Postgres(Process):
 
     def __exit__(self, *_):
         self.stop()
+        shutil.rmtree(self.folder)
+
+
+class PgBouncer(Process):
+    """A pooler in transaction mode, whose clients share two connections to `server`."""
+
+    def __init__(self, server, log):
+        self.folder, self.port = data_folder(), free_port()
+        (settings := self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={server.port} user=roost\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 2\n"
+            "server_round_robin = 1\n"
+        )
+        super().__init__(as_postgres(pgbouncer(), settings), log)
+
+    def is_ready(self):
+        return "process up" in self.log.read_text()
+
+    def __exit__(self, *_):
+        self.kill()
         shutil.rmtree(self.folder)

@@ -102,7 +102,7 @@ def _replace_an_archived_log(world, ada, bo):
     resign(ada, game)
     archive_all(world)
     restore(world.db, backup)
-    world.service.store.archive.prepare()
+    world.service.store.archive_check.at_start()
     resign(bo, game)
 
 

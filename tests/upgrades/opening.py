@@ -6,13 +6,14 @@ from contextlib import closing
 from pathlib import Path
 
 from alembic import command, config
-from sqlalchemy import MetaData, text
+from sqlalchemy import MetaData, inspect, text
 
 from service.storage import sql
 from service.storage.archive_address import sqlite_url
 from service.storage.redis.backfill import backfill_once
 from service.storage.redis.servers import check_format
 from service.storage.sql.database import SqlDatabase
+from service.storage.sql.tables import VERSION_TABLE
 from tests.support.world import ManualClock, World
 
 
@@ -37,7 +38,7 @@ def open_release(release, db, folder, postgres=None):
     check_format(db)
     backfill_once(db)
     world = World(db, key_file, ManualClock(expected["now"]), archive_url=url)
-    assert not url or world.service.store.archive.prepare() == []
+    assert not url or world.service.store.archive_check.at_start() == []
     return world
 
 
@@ -57,17 +58,25 @@ def load_home(release, home):
 def _copy_archive(source_url, url):
     """Give another database the tables of the release's migration, and then its rows."""
     with (
-        closing(SqlDatabase(source_url, 1)) as source_db,
-        closing(SqlDatabase(url, 1)) as target_db,
+        closing(SqlDatabase(source_url)) as source_db,
+        closing(SqlDatabase(url)) as target_db,
         source_db.reading() as source,
         target_db.writing() as target,
     ):
+        versions = source.scalars(text(f"SELECT version_num FROM {_version_table(source)}")).all()
         settings = config.Config(attributes={"connection": target})
         migrations = Path(sql.__file__).with_name("migrations")
         settings.set_main_option("script_location", str(migrations).replace("%", "%%"))
-        command.upgrade(settings, source.scalar(text("SELECT version_num FROM alembic_version")))
+        command.upgrade(settings, *versions)
+        if _version_table(source) != VERSION_TABLE:
+            target.execute(text(f"CREATE TABLE alembic_version (LIKE {VERSION_TABLE})"))
+            target.execute(text(f"DROP TABLE {VERSION_TABLE}"))
         (tables := MetaData()).reflect(source)
         for table in tables.sorted_tables:
             target.execute(table.delete())
             target.execute(table.insert(), source.execute(table.select()).mappings().all())
     return url
+
+
+def _version_table(connection):
+    return VERSION_TABLE if inspect(connection).has_table(VERSION_TABLE) else "alembic_version"

@@ -29,6 +29,16 @@ def name_archive(db: Database, name: str) -> None:
     db.run(_NAME, [keys.FORMAT], [name, ARCHIVED_FORMAT])
 
 
+def last_checked(db: Database) -> str:
+    """Return the id up to which archived games have been compared with their ladders."""
+    found = db.call("HGET", keys.FORMAT, "checked")
+    return found.decode() if found else ""
+
+
+def note_checked(db: Database, game_id: str) -> None:
+    db.call("HSET", keys.FORMAT, "checked", game_id)
+
+
 def may_have_moved(db: Database, game_id: str) -> bool:
     mark = db.call("ZSCORE", _key(game_id), "highest")
     return mark is not None and id_micros(game_id) <= _score(mark)

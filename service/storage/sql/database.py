@@ -1,114 +1,81 @@
 """Transactions on SQLite or PostgreSQL, with one kind of failure."""
 
-import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from sqlalchemy import Connection, QueuePool, create_engine, exc
+from sqlalchemy import Connection, Engine, QueuePool, create_engine, exc
 
-from service.errors import ArchiveUnavailable, StartupError
+from service.errors import ArchiveUnavailable
 from service.storage import archive_address
+from service.storage.sql.sqlite import Sqlite
 
-_LOCK_SECONDS = 20
-_POSTGRESQL_READ = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"]
-_POSTGRESQL_WRITE = [
-    "SET LOCAL synchronous_commit = on",
-    f"SET LOCAL lock_timeout = '{_LOCK_SECONDS}s'",
-    # A writer whose machine has vanished must not keep the others waiting for long.
-    "SET LOCAL idle_in_transaction_session_timeout = '60s'",
-    f"SELECT pg_advisory_xact_lock({int.from_bytes(b'roost')})",
-]
-_NETWORK = {
-    "connect_timeout": 2,
-    "tcp_user_timeout": 10_000,
-    "keepalives_idle": 10,
-    "keepalives_interval": 2,
-}
+
+class Backend(Protocol):
+    """All that differs between the two kinds of database."""
+
+    dialect: str
+    begin_reading: str
+
+    def connect(self) -> Any: ...
+
+    def create(self) -> None: ...
+
+    def writing(self, connection: Connection) -> AbstractContextManager[None]:
+        """Begin the only write transaction, and commit it durably if the block succeeds."""
+
+    def explain(self, error: Any) -> ArchiveUnavailable: ...
 
 
 class SqlDatabase:
-    """Each transaction sees one snapshot. Writers take turns, and a commit is on disk."""
+    """Each read sees one snapshot. Writers take turns, and a commit is on disk.
 
-    def __init__(self, url: str, connections: int) -> None:
-        self._file = archive_address.sqlite_path(url)
-        self._engine = create_engine(
-            "sqlite://" if self._file else "postgresql+psycopg://",
-            creator=partial(_sqlite, self._file) if self._file else partial(_postgresql, url),
-            poolclass=QueuePool,
-            pool_size=connections,
-            pool_pre_ping=not self._file,
-            hide_parameters=True,  # they hold seeds and invites
-        )
+    Each thread has an engine of its own, because an engine has locks: see `BlockingCalls`.
+    """
 
-    def create_file(self) -> None:
-        """Make SQLite's file, for its owner alone. Connecting never makes it."""
-        try:
-            if self._file and not self._file.exists():
-                self._file.touch(mode=0o600)
-        except OSError as error:
-            raise ArchiveUnavailable(f"its file cannot be made: {error.strerror}") from None
+    def __init__(self, url: str) -> None:
+        self._backend = _backend_of(url)
+        self._engines: dict[int, Engine] = {}
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction(["BEGIN"] if self._file else _POSTGRESQL_READ)
-
-    def writing(self) -> AbstractContextManager[Connection]:
-        return self._transaction(["BEGIN IMMEDIATE"] if self._file else _POSTGRESQL_WRITE)
-
-    def close(self) -> None:
-        self._engine.dispose()
+    def create(self) -> None:
+        self._backend.create()
 
     @contextmanager
-    def _transaction(self, opening: list[str]) -> Iterator[Connection]:
+    def reading(self) -> Iterator[Connection]:
+        with self._connection() as connection:
+            connection.exec_driver_sql(self._backend.begin_reading)
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._connection() as connection, self._backend.writing(connection):
+            yield connection
+
+    def close(self) -> None:
+        while self._engines:
+            self._engines.popitem()[1].dispose()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        if (thread := threading.get_native_id()) not in self._engines:
+            self._engines[thread] = create_engine(
+                f"{self._backend.dialect}://",
+                creator=self._backend.connect,
+                poolclass=QueuePool,
+                pool_pre_ping=not isinstance(self._backend, Sqlite),
+                hide_parameters=True,  # they hold seeds and invites
+            )
         try:
-            with self._engine.connect() as connection:
-                for statement in opening:
-                    connection.exec_driver_sql(statement)
+            with self._engines[thread].connect() as connection:
                 yield connection
-                connection.commit()
         except exc.DBAPIError as error:
-            raise ArchiveUnavailable(_cause(error.orig)) from None
+            raise self._backend.explain(error.orig) from None
 
 
-def _sqlite(file: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        f"{file.as_uri()}?mode=rw",
-        uri=True,
-        timeout=_LOCK_SECONDS,
-        isolation_level=None,  # `SqlDatabase` begins transactions itself
-        check_same_thread=False,
-    )
-    try:
-        for pragma in ("page_size = 1024", "journal_mode = WAL", "synchronous = FULL"):
-            connection.execute(f"PRAGMA {pragma}")
-    except sqlite3.Error:
-        connection.close()
-        raise
-    return connection
+def _backend_of(url: str) -> Backend:
+    if file := archive_address.sqlite_path(url):
+        return Sqlite(file)
+    from service.storage.sql.postgresql import Postgresql  # psycopg is an extra
 
-
-def _postgresql(url: str) -> Any:
-    import psycopg
-
-    try:
-        given = psycopg.conninfo.conninfo_to_dict(archive_address.libpq_url(url))
-    except psycopg.Error:
-        raise StartupError("--archive-url is malformed; escape signs such as % and @") from None
-    settings: dict[str, Any] = {**_NETWORK, **given}
-    return psycopg.connect(**settings)
-
-
-def _cause(error: BaseException | None) -> str:
-    """Say what went wrong. Callers of the API read this, so it names no host, user or value."""
-    if isinstance(error, sqlite3.Error):
-        return str(error)
-    text = str(error)
-    if "password" in text or "authentication" in text:
-        return "it refused the password"
-    if "does not exist" in text:
-        return "its database, user or tables do not exist"
-    if getattr(error, "sqlstate", None):
-        return f"it reports {type(error).__name__}"
-    return "it does not answer"
+    return Postgresql(archive_address.libpq_url(url))

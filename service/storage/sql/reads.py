@@ -16,8 +16,12 @@ _IDS_A_STATEMENT = 500
 
 _LOG = select(logs.c.head, logs.c.audited, logs.c.entries).where(logs.c.id == bindparam("id"))
 _HEAD = select(logs.c.head).where(logs.c.id == bindparam("id"))
-_RECORDS = select(*records.c["game", "ladder", "played", "won", "shared", "lost"]).where(
+_COUNTS = "played", "won", "shared", "lost"
+_RECORDS = select(*records.c["game", "ladder", *_COUNTS]).where(
     records.c.player == bindparam("player")
+)
+_NEGATED_SEATS = select(seats.c.game, seats.c.ladder, *(-seats.c[it] for it in _COUNTS)).where(
+    seats.c.player == bindparam("player"), seats.c.id.in_(bindparam("ids")), ~seats.c.private
 )
 _FEW_GAMES = select(func.count()).select_from(
     select(seats.c.id).where(seats.c.player == bindparam("player")).limit(1000).subquery()
@@ -42,6 +46,12 @@ def newest_id(connection: Connection) -> str | None:
 def ids_after(connection: Connection, last: str, most: int) -> list[str]:
     statement = select(logs.c.id).where(logs.c.id > last).order_by(logs.c.id).limit(most)
     return list(connection.scalars(statement))
+
+
+def ladders_after(connection: Connection, last: str, most: int) -> dict[str, str]:
+    """Return the ladder of each of the next listed games, by id. It is empty outside ladders."""
+    statement = select(games.c.id, games.c.ladder).where(games.c.id > last).order_by(games.c.id)
+    return dict(connection.execute(statement.limit(most)).all())
 
 
 def rematch_id(connection: Connection, game_id: str) -> str | None:
@@ -84,19 +94,16 @@ def matching(
     return list(map(orjson.loads, connection.scalars(statement.order_by(page.c.id.desc()))))
 
 
-def records_of(
-    connection: Connection, player: str, game_ids: Sequence[str]
-) -> tuple[WinCountsByLadder, set[str]]:
-    """Return a player's records, and those of `game_ids` that they count."""
-    rows = connection.execute(_RECORDS, {"player": player}).all()
-    found: WinCountsByLadder = {
-        (game, ladder or None): WinCounts(*counts) for game, ladder, *counts in rows
-    }
-    counted: set[str] = set()
-    for start in range(0, len(game_ids), _IDS_A_STATEMENT):
-        some = game_ids[start : start + _IDS_A_STATEMENT]
-        counted.update(connection.scalars(select(games.c.id).where(games.c.id.in_(some))))
-    return found, counted
+def records_of(connection: Connection, player: str, without: Sequence[str]) -> WinCountsByLadder:
+    """Return a player's records, leaving out the games of these ids."""
+    rows = list(connection.execute(_RECORDS, {"player": player}))
+    for start in range(0, len(without), _IDS_A_STATEMENT):
+        some = without[start : start + _IDS_A_STATEMENT]
+        rows += connection.execute(_NEGATED_SEATS, {"player": player, "ids": some})
+    found: WinCountsByLadder = {}
+    for game, ladder, *counts in rows:
+        found.setdefault((game, ladder or None), WinCounts()).add(WinCounts(*counts))
+    return found
 
 
 def _had_part(rows: FromClause, player: str, least: Participation) -> list[ColumnElement[Any]]:

@@ -16,17 +16,19 @@ T = TypeVar("T")
 class Session:
     """The functions of `reads` and `writes`, with the archive's name in place of a connection."""
 
-    def __init__(self, url: str, connections: int) -> None:
-        self._database = SqlDatabase(url, connections)
+    def __init__(self, url: str) -> None:
+        self._database = SqlDatabase(url)
         self.log = self._bind(reads.log)
         self.head = self._bind(reads.head)
         self.newest_id = self._bind(reads.newest_id)
         self.ids_after = self._bind(reads.ids_after)
+        self.ladders_after = self._bind(reads.ladders_after)
         self.rematch_id = self._bind(reads.rematch_id)
         self.matching = self._bind(reads.matching)
         self.records = self._bind(reads.records_of)
         self.put = self._bind(writes.put, writing=True)
         self.reindex = self._bind(writes.reindex, writing=True)
+        self.unlist = self._bind(writes.unlist, writing=True)
         self.recount = self._bind(writes.recount, writing=True)
 
     def migrate(self, *, may_create: bool) -> None:

@@ -17,7 +17,8 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
+VERSION_TABLE = "roost_version"
 
 ID = String(24).with_variant(String(24, collation="C"), "postgresql")
 """Ids must sort as they do in Redis, whatever the database's language."""
@@ -33,6 +34,7 @@ logs = Table(
     Column("head", LargeBinary, nullable=False),
     Column("audited", LargeBinary),
     Column("entries", LargeBinary, nullable=False),
+    Column("written_at", BigInteger, nullable=False, server_default="0"),  # by the store's clock
 )
 
 replaced_logs = Table(

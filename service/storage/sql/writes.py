@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
 from domain.table.views import Summary
 from service.storage.archived_log import ArchivedLog
@@ -18,25 +18,48 @@ Row = dict[str, Any]
 
 _COUNTS = [field.name for field in fields(WinCounts)]
 _RECORD_KEY = "player", "game", "ladder"
+_DELETE_EMPTY_RECORD = delete(records).where(
+    *(records.c[name] == bindparam(name) for name in _RECORD_KEY),
+    ~exists().where(~seats.c.private, *(seats.c[name] == bindparam(name) for name in _RECORD_KEY)),
+)
+_DELETE_SEAT = delete(seats).where(
+    seats.c.player == bindparam("player"), seats.c.id == bindparam("id")
+)
 
 
-def put(connection: Connection, game: Summary, log: ArchivedLog) -> None:
-    """Store a game. Another log under its id, as a restore can leave, is set aside and kept."""
+def put(connection: Connection, game: Summary, log: ArchivedLog, now: int) -> int:
+    """Store a game, and return the time at which this log was first written.
+
+    Another log under its id, as a restore can leave, is set aside and kept. A repeat writes the
+    game's entries in lists again: a commit that changes nothing would not wait for the disk or for
+    a standby, and the first commit may never have reached them.
+    """
     game_id = game["id"]
-    earlier = reads.log(connection, game_id)
-    if earlier == log:
-        return
-    if earlier:
+    is_game = logs.c.id == game_id
+    if earlier := reads.log(connection, game_id):
+        unlist(connection, [game_id])
+    if earlier and earlier != log:
         connection.execute(insert(replaced_logs), {"id": game_id, "entries": earlier.entries})
-        connection.execute(delete(logs).where(logs.c.id == game_id))
-        for row in connection.execute(delete(seats).where(seats.c.id == game_id).returning(seats)):
-            _count(connection, row._asdict(), -1)
-        connection.execute(delete(games).where(games.c.id == game_id))
-    connection.execute(insert(logs), {"id": game_id, **log._asdict()})
+        connection.execute(delete(logs).where(is_game))
+    if earlier == log:
+        now = connection.execute(select(logs.c.written_at).where(is_game)).scalar_one()
+    else:
+        connection.execute(insert(logs), {"id": game_id, **log._asdict(), "written_at": now})
     connection.execute(insert(games), game_row(game))
     for seat in seat_rows(game):
         connection.execute(insert(seats), seat)
         _count(connection, seat, 1)
+    return now
+
+
+def unlist(connection: Connection, game_ids: Sequence[str]) -> None:
+    """Take games out of all lists and records. Their logs stay."""
+    removal = delete(games).where(games.c.id.in_(game_ids)).returning(games.c.summary)
+    for summary in connection.scalars(removal).all():
+        for seat in seat_rows(orjson.loads(summary)):
+            if connection.execute(_DELETE_SEAT, seat).rowcount:
+                _count(connection, seat, -1)
+                connection.execute(_DELETE_EMPTY_RECORD, seat)
 
 
 def reindex(connection: Connection, summaries: Sequence[Summary]) -> None:
@@ -46,8 +69,7 @@ def reindex(connection: Connection, summaries: Sequence[Summary]) -> None:
     connection.execute(delete(games).where(games.c.id.in_([game["id"] for game in summaries])))
     connection.execute(insert(games), list(map(game_row, summaries)))
     if rows := [row for game in summaries for row in seat_rows(game)]:
-        is_row = seats.c.player == bindparam("player"), seats.c.id == bindparam("id")
-        connection.execute(delete(seats).where(*is_row), rows)
+        connection.execute(_DELETE_SEAT, rows)
         connection.execute(insert(seats), rows)
 
 
