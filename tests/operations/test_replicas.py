@@ -1,5 +1,6 @@
 """The wait for replicas, and finding the primary again, on real servers."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -81,6 +82,23 @@ def test_concurrent_writes_share_a_wait_which_is_for_the_disk_where_the_server_c
     assert 0 < _calls(primary, "wait") - waits < 16
     has_waitaof = not primary.call("INFO")["redis_version"].startswith("7.0.")
     assert (_calls(primary, "waitaof") > disk_waits) == has_waitaof
+
+
+@pytest.mark.parametrize(("version", "is_written"), [(b"7.2.1", True), (b"7.4.7", False)])
+def test_a_read_is_marked_by_a_write_where_a_message_is_never_fsynced(pair, version, is_written):
+    """The proxy gives the server another version, padded so that the reply keeps its length."""
+    primary, replica = pair
+    versions = re.compile(rb"(?:(?<=redis_version:)|(?<=valkey_version:))[0-9.]+")
+    primary.link.rewrite = lambda data: versions.sub(lambda it: version.ljust(len(it[0])), data)
+    before = replica.call("INFO")["aof_current_size"]
+    try:
+        with closing(server_at(f"redis://127.0.0.1:{primary.link.port}", replicas=1)) as db:
+            assert db.call("GET", "missing") is None
+    finally:
+        primary.link.rewrite = lambda data: data
+
+    assert (replica.call("INFO")["aof_current_size"] > before) == is_written
+    assert replica.call("KEYS", "roost:marker*") == []
 
 
 def test_the_number_of_replicas_is_checked_at_start_up(pair):

@@ -22,10 +22,12 @@ class Link:
     """A proxy for one server. It holds back what the server sends to replicas for `lag` seconds.
 
     What is still held back when the server dies is lost, as it would be in the server's buffers.
+    What it sends to other clients goes through `rewrite`.
     """
 
     def __init__(self, server_port):
         self.lag = 0
+        self.rewrite = lambda data: data
         self._server = ("127.0.0.1", server_port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
@@ -57,7 +59,7 @@ class Link:
                     if is_replica.is_set():
                         held.put((time.monotonic(), data))
                     else:
-                        client.sendall(data)
+                        client.sendall(self.rewrite(data))
             finally:
                 is_over.set()
                 held.put((0, b""))
@@ -125,8 +127,9 @@ def _running(nodes):
 
 
 @contextmanager
-def primary_and_replica(folder, program=None):
-    with _running([Node(folder / name, program=program) for name in "ab"]) as (primary, replica):
+def primary_and_replica(folder, program=None, flags=()):
+    nodes = [Node(folder / name, *flags, program=program) for name in "ab"]
+    with _running(nodes) as (primary, replica):
         replica.follow(primary)
         eventually(lambda: replica.is_in_step_with(primary))
         # After the first copy, a primary sends no write for up to a second.

@@ -8,6 +8,7 @@ from redis import exceptions as errors
 
 from service.errors import StoreUnavailable
 from service.storage.redis import keys
+from service.storage.redis.endpoints import parse_info
 
 RedisCommand = tuple[Any, ...]
 Exchange = Callable[[Sequence[RedisCommand]], list[Any]]
@@ -29,17 +30,21 @@ class ReplicaWait:
 
     def __init__(self, replicas: int, *, in_cluster: bool) -> None:
         self._replicas = replicas
-        self._marker_key = keys.replication_marker("p0") if in_cluster else None
-        self._has_waitaof = True
+        self._in_cluster = in_cluster
+        self._marker_key = keys.replication_marker("p0")
+        self.forget_server()
 
     def forget_server(self) -> None:
         """Prepare for a new connection, whose server may be of another version."""
         self._has_waitaof = True
+        self._marker_is_message: bool | None = None
 
     def confirmed(self, exchange: Exchange, commands: Sequence[RedisCommand]) -> list[Any]:
         """Run `commands`. If too few replicas confirm them, an error replaces each reply."""
         if not (showing := [command for command in commands if _shows_data(command)]):
             return exchange(commands)
+        if self._marker_is_message is None:
+            self._marker_is_message = self._can_mark_by_message(exchange)
         replies = exchange([*commands, *self._confirmation()])
         replies, confirmation = replies[: len(commands)], replies[len(commands) :]
         if all(isinstance(reply, Exception) for reply in replies):
@@ -51,10 +56,23 @@ class ReplicaWait:
             return [reply if isinstance(reply, Exception) else failure for reply in replies]
         return replies
 
+    def _can_mark_by_message(self, exchange: Exchange) -> bool:
+        """Return whether the marker can be a message, which costs no fsync as a key does.
+
+        A cluster does not send messages to replicas in order. And a message never enters the
+        append-only file, so version 7.2 counts it as fsynced only after some later write.
+        """
+        if self._in_cluster:
+            return False
+        [reply] = exchange([("INFO", "server")])
+        about = parse_info(reply) if isinstance(reply, bytes) else {}
+        version = about.get("valkey_version") or about.get("redis_version")  # Valkey gives both
+        return version is not None and not version.startswith("7.2.")
+
     def _confirmation(self) -> list[RedisCommand]:
-        # A message costs no fsync, but a cluster does not send it to replicas in order.
-        key = self._marker_key
-        marker = _touch(key) if key else [("PUBLISH", keys.MARKER_CHANNEL, "")]
+        marker: list[RedisCommand] = [("PUBLISH", keys.MARKER_CHANNEL, "")]
+        if not self._marker_is_message:
+            marker = self._touch(self._marker_key)
         if not self._has_waitaof:
             return [*marker, ("WAIT", self._replicas, _WAIT_MS)]
         # WAITAOF alone takes a second: a replica answers it before its fsync, and next reports a
@@ -79,12 +97,16 @@ class ReplicaWait:
         tags = [f"p{part}" for part in keys.PARTITIONS]
         tags += map(_tag, commands)
         candidates = [keys.replication_marker(tag) for tag in dict.fromkeys(tags)]
-        replies = exchange([command for key in candidates for command in _touch(key)])
+        replies = exchange([command for key in candidates for command in self._touch(key)])
         for key, reply in zip(candidates, replies[1::2], strict=True):
             if not isinstance(reply, Exception):
                 self._marker_key = key
                 return True
         return False
+
+    def _touch(self, key: str) -> list[RedisCommand]:
+        write = ("EVAL", _TOUCH, 1, key)
+        return [("ASKING",), write] if self._in_cluster else [write]
 
 
 class Unconfirmed(StoreUnavailable):
@@ -95,10 +117,6 @@ class Unconfirmed(StoreUnavailable):
 def _shows_data(command: RedisCommand) -> bool:
     is_keyless_script = command[0] in ("EVAL", "EVALSHA") and not command[2]
     return len(command) > 1 and command[0] not in _SHOW_NO_DATA and not is_keyless_script
-
-
-def _touch(key: str) -> list[RedisCommand]:
-    return [("ASKING",), ("EVAL", _TOUCH, 1, key)]
 
 
 def _tag(command: RedisCommand) -> str:
