@@ -1,7 +1,9 @@
 """All that an operator can set. Each field is also a flag and an environment variable."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+ReplicasConfirm = Literal["disk", "memory"]
 
 USUAL_OVERLAP_SECONDS = 600
 
@@ -39,6 +41,7 @@ class Settings:
     max_streams: int = 5_000
     trusted_proxies: tuple[str, ...] = ()
     wait_for_replicas: int = 0
+    replicas_confirm: ReplicasConfirm = "disk"
     archive_url: str | None = None
     archive_after: int = 3600
     archive_overlap: int | None = None
@@ -52,3 +55,7 @@ class Settings:
             return self.archive_overlap
         is_sqlite = (self.archive_url or "").startswith("sqlite:")
         return 0 if is_sqlite else min(self.archive_after, USUAL_OVERLAP_SECONDS)
+
+    @property
+    def waits_for_disk(self) -> bool:
+        return self.replicas_confirm == "disk"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -21,7 +21,7 @@ from service.errors import (
     StartupError,
     StoreUnavailable,
 )
-from service.settings import USUAL_OVERLAP_SECONDS, Settings
+from service.settings import USUAL_OVERLAP_SECONDS, ReplicasConfirm, Settings
 from service.storage.archive_address import sqlite_url
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -70,12 +70,14 @@ class StoreFlags:
     redis_url: str | None
     archive_url: str | None
     wait_for_replicas: int
+    replicas_confirm: ReplicasConfirm
 
     def settings(self, **others: Any) -> Settings:
         return Settings(
             self.redis_url or embedded.url_of(self.data_dir),
             archive_url=self.archive_url,
             wait_for_replicas=self.wait_for_replicas,
+            replicas_confirm=self.replicas_confirm,
             **others,
         )
 
@@ -123,23 +125,39 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
         metavar="N",
         help="Confirm and show nothing until this many replicas of Redis have it.",
     )
+    @setting(
+        "--replicas-confirm",
+        type=click.Choice(get_args(ReplicasConfirm)),
+        default=Settings.replicas_confirm,
+        help="Where those replicas must have it. `disk` waits for their fsync, on Redis 7.2+ and "
+        "Valkey. `memory` needs no append-only file: a write then survives a fail-over, but "
+        "perhaps not a restart of Redis or a power cut.",
+    )
     @functools.wraps(command)
     def guarded(
         data_dir: Path,
         redis_url: str | None,
         archive_url: str | None,
         wait_for_replicas: int,
+        replicas_confirm: ReplicasConfirm,
         **flags: Any,
     ) -> None:
         if wait_for_replicas and not redis_url:
             raise click.UsageError(
                 "--wait-for-replicas needs --redis-url: the embedded store has no replicas."
             )
+        if replicas_confirm == "memory" and not wait_for_replicas:
+            raise click.UsageError(
+                "--replicas-confirm memory needs --wait-for-replicas: without it nothing waits."
+            )
         data_dir, archive_url = data_dir.expanduser(), (archive_url or "").strip() or None
         try:
             if not (archive_url or redis_url):
                 archive_url = sqlite_url(data_dir / "archive.db")
-            command(store=StoreFlags(data_dir, redis_url, archive_url, wait_for_replicas), **flags)
+            store = StoreFlags(
+                data_dir, redis_url, archive_url, wait_for_replicas, replicas_confirm
+            )
+            command(store=store, **flags)
         except ArchiveUnavailable as error:
             message = f"the archive of finished games is unavailable ({error.reason})"
             raise click.ClickException(escape_controls(message)) from None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 
+from domain.text import count_of
 from service.errors import StoreUnavailable
 from service.settings import Settings
 from service.storage.admin_log import AdminLog
@@ -72,7 +73,8 @@ class Store:
     @classmethod
     def open(cls, settings: Settings) -> "Store":
         """Connect to the store, and check that this version of Roost can use it."""
-        db = servers.open_database(settings.redis_url, settings.wait_for_replicas)
+        url, replicas = settings.redis_url, settings.wait_for_replicas
+        db = servers.open_database(url, replicas, on_disk=settings.waits_for_disk)
         backfill_once(db)
         return cls(db, settings)
 
@@ -80,7 +82,9 @@ class Store:
     def reopen(cls, settings: Settings) -> "Store":
         """Use a store that a parent process has checked. It may be down at the moment."""
         url, replicas = settings.redis_url, settings.wait_for_replicas
-        return cls(servers.reopen_database(url, settings.primaries, replicas), settings)
+        on_disk = settings.waits_for_disk
+        db = servers.reopen_database(url, settings.primaries, replicas, on_disk=on_disk)
+        return cls(db, settings)
 
     def inspect(
         self, settings: Settings, needs_queue: bool, say: Callable[[str], None]
@@ -91,7 +95,13 @@ class Store:
         child can start while the node in the URL is down.
         """
         url, replicas = settings.redis_url, settings.wait_for_replicas
-        servers.check_store_rights(self._db, url, replicas)
+        servers.check_store_rights(self._db, url, replicas, on_disk=settings.waits_for_disk)
+        if replicas and not settings.waits_for_disk:
+            say(
+                f"Each write waits for the memory of {count_of(replicas, 'replica')}, and not for "
+                "the disk. A fail-over to a replica that has confirmed it loses nothing, but a "
+                "restart of Redis or a power cut can lose acknowledged moves."
+            )
         for warning in servers.durability_warnings(self._db, replicas):
             say(f"Warning: {warning}.")
         if needs_queue or settings.queue_url:

@@ -180,8 +180,9 @@ class UnderSentinel:
 class InCluster:
     """Three primaries with a replica each, and a plain Redis for the queue."""
 
-    def __init__(self, stack, folder):
-        nodes = stack.enter_context(_running([self._node(folder / f"node{n}") for n in range(6)]))
+    def __init__(self, stack, folder, program=None):
+        nodes = [self._node(folder / f"node{n}", program) for n in range(6)]
+        stack.enter_context(_running(nodes))
         queue = stack.enter_context(RedisServer(folder / "queue", "--appendonly", "no"))
         self.pairs = list(zip(nodes[:3], nodes[3:], strict=True))
         for epoch, node in enumerate(nodes, 1):
@@ -201,8 +202,8 @@ class InCluster:
         self.url = f"redis://127.0.0.1:{nodes[0].link.port}"
         self.flags = ["--redis-url", self.url, "--queue-url", queue.url]
 
-    def _node(self, folder):
-        node = Node(folder, "--cluster-enabled", "yes")
+    def _node(self, folder, program):
+        node = Node(folder, "--cluster-enabled", "yes", program=program)
         node.bus_port = free_port()
         settings = {
             "port": node.bus_port,

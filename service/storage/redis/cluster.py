@@ -28,11 +28,17 @@ class Cluster:
     """A router. It need not connect in advance: a node that lacks a slot says which one has it."""
 
     def __init__(
-        self, connect: Callable[..., Any], known: Iterable[Address] = (), replicas: int = 0
+        self,
+        connect: Callable[..., Any],
+        known: Iterable[Address] = (),
+        replicas: int = 0,
+        *,
+        on_disk: bool = True,
     ) -> None:
         """`connect` takes a host and a port. Without them, it is for the address in the URL."""
         self._connect = connect
         self._replicas = replicas
+        self._on_disk = on_disk
         self._nodes: dict[Address, Server] = {}
         given = connect()
         self._given: Address = given.host, given.port
@@ -138,7 +144,9 @@ class Cluster:
         if node := self._nodes.get(address):
             return node
         connect = partial(self._connect, host=address[0], port=address[1])
-        wait = ReplicaWait(self._replicas, in_cluster=True) if self._replicas else None
+        wait = None
+        if self._replicas:
+            wait = ReplicaWait(self._replicas, in_cluster=True, on_disk=self._on_disk)
         return self._nodes.setdefault(address, Server(connect, wait))
 
 

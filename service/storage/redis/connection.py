@@ -13,8 +13,8 @@ from hiredis import pack_command
 from redis import exceptions as errors
 
 from service.errors import StoreUnavailable
-from service.storage.redis.failures import is_demotion, translate
-from service.storage.redis.replicas import ReplicaWait, Unconfirmed
+from service.storage.redis.failures import NotReplicated, is_demotion, translate
+from service.storage.redis.replicas import ReplicaWait
 
 Arg = str | bytes | int
 RedisCommand = tuple[Arg, ...]
@@ -190,7 +190,7 @@ def _reply(connection: Any) -> Any:
 
 def _may_be_replaced(error: Exception) -> bool:
     """A primary that has been replaced is first left by its replicas, and then demoted."""
-    return isinstance(error, Unconfirmed) or is_demotion(error) or "NOREPLICAS" in str(error)
+    return isinstance(error, NotReplicated) or is_demotion(error) or "NOREPLICAS" in str(error)
 
 
 def run_many(

@@ -29,6 +29,39 @@ class NoPrimary(errors.ConnectionError):
     """No Sentinel named a primary that answers. The message says why, for an operator."""
 
 
+class Unconfirmed(StoreUnavailable):
+    """Too few replicas have confirmed a write. The `remedy` is for an operator."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause)
+        self.remedy = remedy
+
+
+class NotReplicated(Unconfirmed):
+    """Too few replicas have received a write."""
+
+    def __init__(self, count: int, connected: int, wanted: int) -> None:
+        if connected < wanted:
+            cause = f"{connected} of the {wanted} replicas needed are connected"
+            remedy = "start its replicas, or lower --wait-for-replicas"
+        else:
+            cause = f"{count} of the {wanted} replicas needed have received its writes in time"
+            remedy = "see whether they lag, are cut off, or are still copying its data"
+        super().__init__(cause, remedy)
+
+
+class NotOnDisk(Unconfirmed):
+    """Enough replicas have a write in memory, but too few have reported its fsync."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "its replicas have its writes in memory, but do not confirm them on disk in time",
+            "give each replica `appendonly yes` and `appendfsync always`, or wait for their memory "
+            "alone with --replicas-confirm memory. If they have those settings, a disk is slow or "
+            "a new replica is still writing its first append-only file",
+        )
+
+
 def is_demotion(reply: object) -> bool:
     """Return whether a reply shows that the server has become a replica."""
     return isinstance(reply, errors.ReadOnlyError) or (
@@ -43,6 +76,8 @@ def translate(error: Exception) -> Exception:
     Only errors that quote no data are kept as the `__cause__`, which `explain` reads.
     """
     text = str(error)
+    if isinstance(error, Unconfirmed):
+        return _caused_by(error, error.cause)
     if isinstance(error, StoreUnavailable):
         return StoreUnavailable(error.cause)  # each caller raises its own
     if isinstance(error, errors.AuthenticationError):
@@ -92,6 +127,8 @@ def explain(error: Exception) -> str:
 def _detail(error: BaseException) -> str | None:
     text = str(error)
     match error:
+        case Unconfirmed():
+            return f"{error.cause}; {error.remedy}"
         case NoPrimary():
             return text
         case errors.ResponseError():

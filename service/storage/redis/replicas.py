@@ -9,15 +9,17 @@ from redis import exceptions as errors
 from service.errors import StoreUnavailable
 from service.storage.redis import keys
 from service.storage.redis.endpoints import parse_info
+from service.storage.redis.failures import NotOnDisk, NotReplicated
 
 RedisCommand = tuple[Any, ...]
 Exchange = Callable[[Sequence[RedisCommand]], list[Any]]
 
 _WAIT_MS = 1000
 _SHOW_NO_DATA = frozenset({"INFO", "CONFIG", "CLUSTER", "SCAN"})
-_TOUCH = """#!lua flags=allow-oom
+TOUCH = """#!lua flags=allow-oom
 redis.call('SET', KEYS[1], '')
 redis.call('DEL', KEYS[1])"""
+"""A script that is replicated and fsynced as any write is, and leaves nothing behind."""
 
 
 class ReplicaWait:
@@ -28,15 +30,17 @@ class ReplicaWait:
     replica that has the marker has everything that the exchange saw.
     """
 
-    def __init__(self, replicas: int, *, in_cluster: bool) -> None:
+    def __init__(self, replicas: int, *, in_cluster: bool, on_disk: bool) -> None:
+        """With `on_disk`, also wait for the replicas' fsync, if the server has WAITAOF."""
         self._replicas = replicas
+        self._on_disk = on_disk
         self._in_cluster = in_cluster
         self._marker_key = keys.replication_marker("p0")
         self.forget_server()
 
     def forget_server(self) -> None:
         """Prepare for a new connection, whose server may be of another version."""
-        self._has_waitaof = True
+        self._uses_waitaof = self._on_disk
         self._marker_is_message: bool | None = None
 
     def confirmed(self, exchange: Exchange, commands: Sequence[RedisCommand]) -> list[Any]:
@@ -52,7 +56,7 @@ class ReplicaWait:
         is_redirected = any(isinstance(reply, errors.AskError) for reply in confirmation)
         if is_redirected and self._move_marker(exchange, showing):
             confirmation = exchange(self._confirmation())
-        if failure := self._failure(confirmation):
+        if failure := self._failure(exchange, confirmation):
             return [reply if isinstance(reply, Exception) else failure for reply in replies]
         return replies
 
@@ -64,8 +68,9 @@ class ReplicaWait:
         """
         if self._in_cluster:
             return False
-        [reply] = exchange([("INFO", "server")])
-        about = parse_info(reply) if isinstance(reply, bytes) else {}
+        if not self._on_disk:
+            return True
+        about = _info(exchange, "server")
         version = about.get("valkey_version") or about.get("redis_version")  # Valkey gives both
         return version is not None and not version.startswith("7.2.")
 
@@ -73,24 +78,31 @@ class ReplicaWait:
         marker: list[RedisCommand] = [("PUBLISH", keys.MARKER_CHANNEL, "")]
         if not self._marker_is_message:
             marker = self._touch(self._marker_key)
-        if not self._has_waitaof:
+        if not self._uses_waitaof:
             return [*marker, ("WAIT", self._replicas, _WAIT_MS)]
         # WAITAOF alone takes a second: a replica answers it before its fsync, and next reports a
         # second later. After WAIT the fsync is done, so the answer counts.
         half = _WAIT_MS // 2
         return [*marker, ("WAIT", self._replicas, half), ("WAITAOF", 0, self._replicas, half)]
 
-    def _failure(self, confirmation: list[Any]) -> Exception | None:
-        if self._has_waitaof and "unknown command" in str(confirmation[-1]):
-            self._has_waitaof = False
+    def _failure(self, exchange: Exchange, confirmation: list[Any]) -> Exception | None:
+        if self._uses_waitaof and "unknown command" in str(confirmation[-1]):
+            self._uses_waitaof = False
             confirmation = confirmation[:-1]
         for reply in confirmation:
             if isinstance(reply, errors.AskError):
                 return StoreUnavailable("a part of it is being moved")
             if isinstance(reply, Exception):
                 return reply
-        count = confirmation[-1][1] if self._has_waitaof else confirmation[-1]
-        return Unconfirmed(count, self._replicas) if count < self._replicas else None
+        in_memory = confirmed = confirmation[-1]
+        if self._uses_waitaof:
+            in_memory, (_, confirmed) = confirmation[-2:]
+        if confirmed >= self._replicas:
+            return None
+        if in_memory >= self._replicas:
+            return NotOnDisk()
+        connected = _info(exchange, "replication").get("connected_slaves", self._replicas)
+        return NotReplicated(in_memory, int(connected), self._replicas)
 
     def _move_marker(self, exchange: Exchange, commands: Sequence[RedisCommand]) -> bool:
         """Put the marker in a slot that this primary of a cluster holds. Return False if none."""
@@ -105,13 +117,13 @@ class ReplicaWait:
         return False
 
     def _touch(self, key: str) -> list[RedisCommand]:
-        write = ("EVAL", _TOUCH, 1, key)
+        write = ("EVAL", TOUCH, 1, key)
         return [("ASKING",), write] if self._in_cluster else [write]
 
 
-class Unconfirmed(StoreUnavailable):
-    def __init__(self, count: int, wanted: int) -> None:
-        super().__init__(f"{count} of the {wanted} replicas needed have confirmed its writes")
+def _info(exchange: Exchange, section: str) -> dict[str, str]:
+    [reply] = exchange([("INFO", section)])
+    return parse_info(reply) if isinstance(reply, bytes) else {}
 
 
 def _shows_data(command: RedisCommand) -> bool:

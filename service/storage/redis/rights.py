@@ -28,7 +28,8 @@ STORE = (
     "TIME",
 )
 CLUSTER = ("CLUSTER SLOTS", "ASKING")
-REPLICAS = ("WAIT 0 0", "WAITAOF 0 0 0")
+REPLICAS = ("WAIT 0 0",)
+REPLICAS_ON_DISK = ("WAITAOF 0 0 0",)
 QUEUE = (
     *(f"{name} rq:key" for name in ("LLEN", "HGETALL", "SMEMBERS", "DEL", "WATCH")),
     *(f"{name} rq:key 0" for name in ("RPUSH", "BLPOP", "SADD", "SREM", "EXPIRE", "ZREM")),

@@ -13,6 +13,7 @@ from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import REPLY_SECONDS, Database, Server
 from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
 from service.storage.redis.failures import CLOSED, explain
+from service.storage.redis.replica_check import check_confirmations
 from service.storage.redis.replicas import ReplicaWait
 
 STORE_FORMAT = ARCHIVED_FORMAT
@@ -29,12 +30,13 @@ _DURABLE = {
 }
 
 
-def server_at(url: str, replicas: int = 0) -> Server:
+def server_at(url: str, replicas: int = 0, *, on_disk: bool = True) -> Server:
     """Return the server at `url`. It connects when it is first used.
 
-    It gives a reply only when so many `replicas` have all that the reply shows.
+    It gives a reply only when so many `replicas` have all that the reply shows: `on_disk`, or
+    else in memory.
     """
-    wait = ReplicaWait(replicas, in_cluster=False) if replicas else None
+    wait = ReplicaWait(replicas, in_cluster=False, on_disk=on_disk) if replicas else None
     return Server(Endpoint(url, REPLY_SECONDS).connection, wait)
 
 
@@ -54,9 +56,9 @@ def starting_on(url: str) -> Iterator[None]:
         raise StartupError(f"cannot use Redis at {without_password(url)}: {cause}") from error
 
 
-def open_database(url: str, replicas: int = 0) -> Database:
-    """Connect to the server or the cluster at `url`, and check its version and format."""
-    with starting_on(url), closing(server_at(url, replicas)) as server:
+def open_database(url: str, replicas: int = 0, *, on_disk: bool = True) -> Database:
+    """Connect to the server or the cluster at `url`, and check its version, replicas and format."""
+    with starting_on(url), closing(server_at(url, replicas, on_disk=on_disk)) as server:
         about = info(server)
         if int(about["redis_version"].split(".")[0]) < 7:
             raise StartupError(
@@ -68,25 +70,31 @@ def open_database(url: str, replicas: int = 0) -> Database:
                 raise StartupError(
                     "a Redis Cluster is reached over TCP; give a URL with a host and a port"
                 )
-            db = Cluster(server.connect, replicas=replicas)
+            db = Cluster(server.connect, replicas=replicas, on_disk=on_disk)
         for primary in db.servers():
             if (found := _count_replicas(primary)) < replicas:
                 raise StartupError(
                     f"--wait-for-replicas is {replicas}, but a primary of {without_password(url)} "
                     f"has {found} connected; start its replicas, or lower the number"
                 )
+        if replicas:
+            check_confirmations(db)
         check_format(db)
     return db
 
 
-def reopen_database(url: str, primaries: Sequence[Address], replicas: int = 0) -> Database:
+def reopen_database(
+    url: str, primaries: Sequence[Address], replicas: int, *, on_disk: bool
+) -> Database:
     """Use a database that was checked earlier and may be down now. A cluster has `primaries`."""
-    server = server_at(url, replicas)
-    return Cluster(server.connect, primaries, replicas) if primaries else server
+    server = server_at(url, replicas, on_disk=on_disk)
+    return Cluster(server.connect, primaries, replicas, on_disk=on_disk) if primaries else server
 
 
-def check_store_rights(db: Database, url: str, replicas: int) -> None:
-    needed = [*rights.STORE, *(rights.REPLICAS if replicas else ())]
+def check_store_rights(db: Database, url: str, replicas: int, *, on_disk: bool = True) -> None:
+    needed = [*rights.STORE]
+    if replicas:
+        needed += [*rights.REPLICAS, *(rights.REPLICAS_ON_DISK if on_disk else ())]
     for server in db.servers():
         _require(server, url, needed + list(rights.CLUSTER if isinstance(db, Cluster) else ()))
 
