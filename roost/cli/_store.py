@@ -23,6 +23,7 @@ from service.errors import (
 )
 from service.settings import USUAL_OVERLAP_SECONDS, ReplicasConfirm, Settings
 from service.storage.archive_address import sqlite_url
+from service.storage.store import explaining_failures
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -157,7 +158,8 @@ def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:
             store = StoreFlags(
                 data_dir, redis_url, archive_url, wait_for_replicas, replicas_confirm
             )
-            command(store=store, **flags)
+            with explaining_failures(store.settings().redis_url):
+                command(store=store, **flags)
         except ArchiveUnavailable as error:
             message = f"the archive of finished games is unavailable ({error.reason})"
             raise click.ClickException(escape_controls(message)) from None

@@ -8,6 +8,7 @@ from roost.cli import _store
 from roost.server import embedded, launching, supervisor
 from service.errors import StartupError
 from service.settings import Settings
+from service.storage.store import explaining_failures
 from service.storage.tasks import QUEUES, Queue
 from service.telemetry import logs
 from workers.worker import ALIVE_SECONDS, idle_queues
@@ -55,7 +56,9 @@ def command(
 
 
 def _check(settings: Settings, queues: Sequence[Queue]) -> None:
-    if idle := idle_queues(settings, queues):
+    with explaining_failures(settings.queue_url or settings.redis_url):
+        idle = idle_queues(settings, queues)
+    if idle:
         raise click.ClickException(
             f"no worker on this machine has looked for work in {ALIVE_SECONDS} s: {', '.join(idle)}"
         )

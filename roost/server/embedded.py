@@ -23,6 +23,7 @@ from service.storage.store import is_loading, shut_down
 
 _LONGEST_SOCKET_PATH = 100
 _PR_SET_PDEATHSIG = 1
+_LOG = "store.log"
 _CONFIG = {
     "port": "0",
     "unixsocketperm": "600",
@@ -31,7 +32,7 @@ _CONFIG = {
     "aof-use-rdb-preamble": "no",
     "save": "",
     "maxmemory-policy": "noeviction",
-    "logfile": "store.log",
+    "logfile": _LOG,
 }
 
 
@@ -79,9 +80,11 @@ def default_memory() -> int:
 
 def _start(data_dir: Path, held: BinaryIO, memory: int, say: Callable[[str], None]) -> Child:
     """Start the first server program that knows every command in the folder's files."""
-    failure = binaries.NONE_FOUND
+    failure, log = binaries.NONE_FOUND, data_dir / _LOG
+    log.touch(0o600)
     for binary in binaries.in_order_of_preference(data_dir):
         binaries.announce(data_dir, binary, say)
+        logged = log.stat().st_size
         child = Child("the store", partial(_spawn, binary.path, data_dir, held, memory))
         try:
             while _ping(data_dir) != "ready" and not child.has_exited:
@@ -93,7 +96,7 @@ def _start(data_dir: Path, held: BinaryIO, memory: int, say: Callable[[str], Non
             stop_all([child], 3)
             raise
         child.kill()
-        cause = _why(data_dir)
+        cause = _last_logged(log, logged) or f"{child.ending}, and logged nothing"
         failure = f"the store in {data_dir} did not start: {cause}"
         if "Unknown command" not in cause:
             break
@@ -126,17 +129,18 @@ def _spawn(program: str, data_dir: Path, held: BinaryIO, memory: int) -> Process
     config = _CONFIG | {"dir": str(data_dir.resolve()), "unixsocket": str(_socket_of(data_dir))}
     config["maxmemory"] = str(memory)
     prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
-    return subprocess.Popen(
-        [program, *(word for name, value in config.items() for word in (f"--{name}", value))],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        process_group=0,  # Ctrl-C must stop it last, not first
-        env={**os.environ, "LC_ALL": "C"},  # Redis 8 exits if its locale is not installed
-        umask=0o077,
-        pass_fds=[held.fileno()],
-        preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,
-    )
+    with (data_dir / _LOG).open("ab") as log:
+        return subprocess.Popen(
+            [program, *(word for name, value in config.items() for word in (f"--{name}", value))],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,  # for what goes wrong before it opens its log
+            process_group=0,  # Ctrl-C must stop it last, not first
+            env={**os.environ, "LC_ALL": "C"},  # Redis 8 exits if its locale is not installed
+            umask=0o077,
+            pass_fds=[held.fileno()],
+            preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,
+        )
 
 
 def _ping(data_dir: Path) -> str:
@@ -159,11 +163,9 @@ def _stop_orphan(data_dir: Path, held: BinaryIO, say: Callable[[str], None]) -> 
         time.sleep(0.05)
 
 
-def _why(data_dir: Path) -> str:
-    log = data_dir / "store.log"
-    lines = log.read_text(errors="replace").splitlines() if log.is_file() else []
-    return (
-        f"{lines[-1].partition(' # ')[2] or lines[-1]} (see {log})"
-        if lines
-        else "it logged nothing"
-    )
+def _last_logged(log: Path, start: int) -> str | None:
+    """Return the last line after the byte `start`. Earlier lines are of other runs."""
+    with log.open("rb") as file:
+        file.seek(start)
+        lines = file.read().decode(errors="replace").strip().splitlines()
+    return f"{lines[-1].partition(' # ')[2] or lines[-1]} (see {log})" if lines else None

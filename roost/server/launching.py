@@ -95,7 +95,7 @@ def start_workers(settings: Settings, queues: Iterable[Queue]) -> list[Child]:
 def wait_until_serving(listener: socket.socket, web: Child, stop: threading.Event) -> None:
     while not stop.is_set():
         if web.has_exited:
-            raise StartupError("the web server did not start")
+            raise StartupError(f"the web server did not start: {web.ending}")
         connection = http.client.HTTPConnection(*address_of(listener), timeout=1)
         with suppress(OSError, http.client.HTTPException), closing(connection):
             connection.request("GET", "/healthz")

@@ -35,6 +35,12 @@ class Child:
     def has_exited(self) -> bool:
         return self._process.poll() is not None
 
+    @property
+    def ending(self) -> str:
+        """Say how the process has ended."""
+        status = self._process.returncode
+        return f"it was ended by signal {-status}" if status < 0 else f"it exited with {status}"
+
     def restart_if_exited(self) -> None:
         if self.has_exited and time.monotonic() - self._started_at > _RESTART_SECONDS:
             _log.warning("%s exited with %s; restarting it", self.name, self._process.returncode)

@@ -1,6 +1,7 @@
 """The web server: gunicorn with gevent, run as a child process on a socket that it inherits."""
 
 import gc
+import logging
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -45,9 +46,13 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         """Create the Flask app. This runs in each web process, after gevent has patched it."""
-        from roost.server import application
+        try:
+            from roost.server import application
 
-        app, self.end_streams = application.start(self._settings)
+            app, self.end_streams = application.start(self._settings)
+        except Exception:  # gunicorn's own report is below its log level
+            logging.getLogger("roost").exception("a web process cannot start")
+            raise
         gc.freeze()  # or each full collection goes through all the modules, and every stream waits
         return app
 

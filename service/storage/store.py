@@ -1,7 +1,7 @@
 """Opening the store, and all its repositories."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import replace
 
 from domain.text import count_of
@@ -117,6 +117,11 @@ class Store:
         self.archive.close()
         for server in self._db.servers():
             server.close()
+
+
+def explaining_failures(url: str) -> AbstractContextManager[None]:
+    """Turn a failure of the Redis at `url` into a `StartupError` that names its cause."""
+    return servers.explaining_failures(url)
 
 
 def is_loading(url: str) -> bool:

@@ -13,7 +13,7 @@ from hiredis import pack_command
 from redis import exceptions as errors
 
 from service.errors import StoreUnavailable
-from service.storage.redis.failures import NotReplicated, is_demotion, translate
+from service.storage.redis.failures import NO_ANSWER, NotReplicated, is_demotion, translate
 from service.storage.redis.replicas import ReplicaWait
 
 Arg = str | bytes | int
@@ -108,7 +108,7 @@ class Server:
         if call.replies is None:
             with suppress(ValueError):
                 self._waiting.remove(call)
-            raise StoreUnavailable("it does not answer")
+            raise StoreUnavailable(NO_ANSWER)
         for reply in call.replies:
             if isinstance(reply, Exception):
                 raise translate(reply)

@@ -8,6 +8,8 @@ from redis import exceptions as errors
 from service.errors import StoreFull, StoreUnavailable
 
 CLOSED = "it closed the connection"
+NO_ANSWER = "it does not answer"
+LOADING = "it is loading its data"
 
 _REFUSES_WRITES = (
     errors.OutOfMemoryError,
@@ -81,9 +83,9 @@ def translate(error: Exception) -> Exception:
     if isinstance(error, StoreUnavailable):
         return StoreUnavailable(error.cause)  # each caller raises its own
     if isinstance(error, errors.AuthenticationError):
-        return StoreUnavailable("it refused the password")
+        return _caused_by(error, "it refused the password")
     if isinstance(error, errors.BusyLoadingError):
-        return StoreUnavailable("it is loading its data")
+        return StoreUnavailable(LOADING)
     if isinstance(error, errors.OutOfMemoryError) or "'maxmemory'" in text:
         return StoreFull()
     if isinstance(error, errors.TryAgainError):
@@ -95,14 +97,20 @@ def translate(error: Exception) -> Exception:
         or is_demotion(error)
         or text.startswith(("BUSY", "NOREPLICAS", "MASTERDOWN"))
     ):
-        return StoreUnavailable("it takes no writes just now")
-    if isinstance(error, errors.NoPermissionError) or text.startswith(_DENIED_IN_SCRIPT):
+        return _caused_by(error, "it takes no writes just now")
+    if _is_denial(error):
         return _caused_by(error, "its ACL denies a right that Roost needs")
     if isinstance(error, errors.ResponseError):
         return error
     if isinstance(error, (errors.ConnectionError, errors.TimeoutError)):
-        return _caused_by(error, "it does not answer")
-    return StoreUnavailable("it does not answer")
+        return _caused_by(error, NO_ANSWER)
+    if isinstance(error, errors.InvalidResponse):
+        return StoreUnavailable("what answers is not Redis")
+    return StoreUnavailable(NO_ANSWER)
+
+
+def _is_denial(error: Exception) -> bool:
+    return isinstance(error, errors.NoPermissionError) or str(error).startswith(_DENIED_IN_SCRIPT)
 
 
 def _caused_by(error: Exception, cause: str) -> StoreUnavailable:
@@ -121,7 +129,7 @@ def explain(error: Exception) -> str:
         if detail := _detail(link):
             return detail
         link = link.__cause__ or link.__context__
-    return short.cause
+    return f"{short.cause} ({str(short.__cause__).rstrip('.')})" if short.__cause__ else short.cause
 
 
 def _detail(error: BaseException) -> str | None:
@@ -131,7 +139,11 @@ def _detail(error: BaseException) -> str | None:
             return f"{error.cause}; {error.remedy}"
         case NoPrimary():
             return text
-        case errors.ResponseError():
+        case errors.AuthenticationError():
+            return "it refused the password; give the right user and password in the URL"
+        case errors.ResponseError() if is_demotion(error):
+            return "it is a replica; give its primary's URL"
+        case errors.ResponseError() if _is_denial(error):
             return f"its ACL denies a right that Roost needs ({text})"
         case ssl.SSLCertVerificationError():
             return (

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from redis import exceptions as errors
 
 from domain.text import count_of
-from service.errors import StartupError, StoreUnavailable
+from service.errors import ArchiveUnavailable, StartupError, StoreUnavailable
 from service.storage.redis import keys, rights
 from service.storage.redis.archive_marks import ARCHIVED_FORMAT
 from service.storage.redis.cluster import Cluster
@@ -45,12 +45,14 @@ def info(server: Server) -> dict[str, str]:
 
 
 @contextmanager
-def starting_on(url: str) -> Iterator[None]:
+def explaining_failures(url: str) -> Iterator[None]:
     """Turn a failure of the Redis at `url` into a `StartupError` that names its cause."""
     try:
         yield
+    except ArchiveUnavailable:
+        raise
     except (StoreUnavailable, errors.RedisError) as error:
-        if (cause := explain(error)) == CLOSED:
+        if (cause := explain(error)) == CLOSED and not url.startswith("unix"):
             is_tls = url.lower().startswith("rediss")
             cause += _TLS_CLOSED if is_tls else "; if it has TLS, use rediss://"
         raise StartupError(f"cannot use Redis at {without_password(url)}: {cause}") from error
@@ -58,11 +60,15 @@ def starting_on(url: str) -> Iterator[None]:
 
 def open_database(url: str, replicas: int = 0, *, on_disk: bool = True) -> Database:
     """Connect to the server or the cluster at `url`, and check its version, replicas and format."""
-    with starting_on(url), closing(server_at(url, replicas, on_disk=on_disk)) as server:
+    with explaining_failures(url), closing(server_at(url, replicas, on_disk=on_disk)) as server:
         about = info(server)
         if int(about["redis_version"].split(".")[0]) < 7:
             raise StartupError(
                 f"{without_password(url)} is Redis {about['redis_version']}; 7 or later is needed"
+            )
+        if "sentinel_masters" in about:
+            raise StartupError(
+                f"{without_password(url)} is a Sentinel; give redis+sentinel://HOST:PORT/SERVICE"
             )
         db: Database = server
         if about.get("cluster_enabled") == "1":
@@ -101,7 +107,7 @@ def check_store_rights(db: Database, url: str, replicas: int, *, on_disk: bool =
 
 def check_queue(url: str, *, for_workers: bool) -> None:
     """Check that the server at `url` answers, and that workers could run RQ on it."""
-    with starting_on(url), closing(server_at(url)) as server:
+    with explaining_failures(url), closing(server_at(url)) as server:
         about = info(server)
         if for_workers and about.get("cluster_enabled") == "1":
             raise StartupError("RQ cannot run on a Redis Cluster; give --queue-url, a plain Redis")
@@ -110,7 +116,7 @@ def check_queue(url: str, *, for_workers: bool) -> None:
 
 
 def _require(server: Server, url: str, commands: Sequence[str]) -> None:
-    with starting_on(url):
+    with explaining_failures(url):
         denied = rights.denied(server, commands)
     if denied:
         more = f" and {len(denied) - 4} more" if len(denied) > 4 else ""
