@@ -1,5 +1,7 @@
 """The one place where the service is put together. Only entry points and the edge import it."""
 
+from collections.abc import Callable
+
 from service.announcements import (
     AccessChanged,
     Announcements,
@@ -65,9 +67,9 @@ class Service(UseCases):
         news.subscribe(AccessChanged, lambda _: store.notifications.wake_everyone())
 
 
-def connect(settings: Settings) -> Service:
+def connect(settings: Settings, ensure_running: Callable[[], None] | None = None) -> Service:
     """Check the store, publish this node's public key, and return the service."""
-    service = Service(settings, Store.open(settings))
+    service = Service(settings, Store.open(settings, ensure_running))
     service.keyring.publish()
     return service
 

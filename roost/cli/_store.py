@@ -11,7 +11,7 @@ import click
 
 from domain.errors import RuleViolation, TooNew
 from domain.text import escape_controls
-from roost.server import embedded
+from roost.server import embedded, folder_locks
 from service import bootstrap
 from service.bootstrap import Service
 from service.errors import (
@@ -84,19 +84,36 @@ class StoreFlags:
 
     @contextmanager
     def opened(self, key: Callable[[], str | None] = lambda: None) -> Iterator[Service]:
-        """Connect to the store. If the embedded store is not running, run it meanwhile."""
+        """Connect to the store. Run the embedded store for as long as nobody else does."""
         with ExitStack() as stack:
+            ensure_running = None
             if not self.redis_url:
                 if not (self.data_dir / "server.json").is_file():
                     fix = "give --data-dir or --redis-url"
                     raise StartupError(f"there is no store in {self.data_dir}; {fix}")
-                if not embedded.is_running(self.data_dir):
-                    stack.enter_context(embedded.embedded_store(self.data_dir, say))
-            service = bootstrap.connect(self.settings(key_file=key(), limits=None))
+                if _discards_games():
+                    stack.enter_context(_without_serve(self.data_dir))
+                ensure_running = stack.enter_context(embedded.shared_store(self.data_dir, say))
+            service = bootstrap.connect(self.settings(key_file=key(), limits=None), ensure_running)
             stack.callback(service.store.close)
             for line in service.store.archive_check.at_start():
                 say(line)
             yield service
+
+
+def _discards_games() -> bool:
+    """Return whether this is `roost discard --yes`, which must not run beside a web node."""
+    context = click.get_current_context()
+    return context.command.name == "discard" and context.params["yes"]
+
+
+@contextmanager
+def _without_serve(data_dir: Path) -> Iterator[None]:
+    embedded.prepare(data_dir)
+    with folder_locks.keeping_serve_out(data_dir) as no_serve:
+        if not no_serve:
+            raise StartupError(f"a web node is using {data_dir}; stop every `roost serve` first")
+        yield
 
 
 def uses_store(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,7 +1,6 @@
 """The embedded store: a real server, on a Unix socket, that fsyncs every write."""
 
 import ctypes
-import fcntl
 import hashlib
 import os
 import signal
@@ -9,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -17,12 +16,14 @@ from urllib.parse import quote
 
 from roost import machine
 from roost.server import binaries
+from roost.server import folder_locks as locks
 from roost.server.supervisor import Child, Process, stop_all
 from service.errors import StartupError, StoreUnavailable
 from service.storage.store import is_loading, shut_down
 
 _LONGEST_SOCKET_PATH = 100
 _PR_SET_PDEATHSIG = 1
+_PATIENCE_SECONDS = 30
 _LOG = "store.log"
 _CONFIG = {
     "port": "0",
@@ -39,7 +40,7 @@ _CONFIG = {
 def prepare(data_dir: Path) -> None:
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for name in ("lock", "store.lock"):
+        for name in (locks.SERVE, locks.STORE):
             (data_dir / name).touch()
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
@@ -59,13 +60,10 @@ def is_running(data_dir: Path) -> bool:
 def embedded_store(
     data_dir: Path, say: Callable[[str], None], memory: int | None = None
 ) -> Iterator[Child]:
-    """Run the folder's store, with so many bytes of `memory`. No other may be running."""
+    """Run the folder's store for `serve`, with so many bytes of `memory`, in place of any other."""
     prepare(data_dir)
-    with (data_dir / "lock").open("rb") as lock, (data_dir / "store.lock").open("rb") as held:
-        if not _take(lock):
-            message = f"another roost is using {data_dir}; stop it, or give another --data-dir"
-            raise StartupError(message)
-        _stop_orphan(data_dir, held, say)
+    with locks.as_only_serve(data_dir, say), (data_dir / locks.STORE).open("rb") as held:
+        _stop_earlier_store(data_dir, held, say)
         child = _start(data_dir, held, memory or default_memory(), say)
         try:
             yield child
@@ -73,9 +71,45 @@ def embedded_store(
             stop_all([child], 3)
 
 
+@contextmanager
+def shared_store(data_dir: Path, say: Callable[[str], None]) -> Iterator[Callable[[], None]]:
+    """Use whichever store runs in the folder, and run one while nobody else does.
+
+    Any store may stop meanwhile: its owner ends, or `serve` replaces it. So this gives a function
+    to call when the store does not answer, which returns once one is running again.
+    """
+    with ExitStack() as started:
+
+        def ensure_running() -> None:
+            give_up = time.monotonic() + _PATIENCE_SECONDS
+            while (state := _ping(data_dir)) != "ready":
+                if state == "loading":
+                    give_up = time.monotonic() + _PATIENCE_SECONDS
+                elif child := _start_if_free(data_dir, say):
+                    started.callback(stop_all, [child], 3)
+                    return
+                elif time.monotonic() > give_up:
+                    raise StartupError(
+                        f"the store in {data_dir} has not answered for {_PATIENCE_SECONDS} s; "
+                        f"see {data_dir / _LOG}, and run this command again"
+                    )
+                time.sleep(0.05)
+
+        ensure_running()
+        yield ensure_running
+
+
 def default_memory() -> int:
     """Return the store's memory limit if none is given. The rest is for Roost's own processes."""
     return machine.memory_bytes() * 3 // 4
+
+
+def _start_if_free(data_dir: Path, say: Callable[[str], None]) -> Child | None:
+    """Start a store unless `serve` or a store has the folder. Only the new store keeps a lock."""
+    prepare(data_dir)
+    with locks.keeping_serve_out(data_dir) as no_serve, (data_dir / locks.STORE).open("rb") as held:
+        is_free = no_serve and locks.take(held)
+        return _start(data_dir, held, default_memory(), say) if is_free else None
 
 
 def _start(data_dir: Path, held: BinaryIO, memory: int, say: Callable[[str], None]) -> Child:
@@ -102,14 +136,6 @@ def _start(data_dir: Path, held: BinaryIO, memory: int, say: Callable[[str], Non
             break
         say(f"{binary} lacks a command that is in {data_dir}; looking for another server.")
     raise StartupError(failure)
-
-
-def _take(lock: BinaryIO) -> bool:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def _socket_of(data_dir: Path) -> Path:
@@ -150,11 +176,11 @@ def _ping(data_dir: Path) -> str:
         return "loading" if "loading" in error.cause else "absent"
 
 
-def _stop_orphan(data_dir: Path, held: BinaryIO, say: Callable[[str], None]) -> None:
-    """Stop a server that still uses the folder. It was left by a parent that was killed."""
+def _stop_earlier_store(data_dir: Path, held: BinaryIO, say: Callable[[str], None]) -> None:
+    """Stop a server that uses the folder: another command's, or one whose parent was killed."""
     began, has_said = time.monotonic(), False
-    while not _take(held):
-        if time.monotonic() - began > 30:
+    while not locks.take(held):
+        if time.monotonic() - began > _PATIENCE_SECONDS:
             raise StartupError(f"an earlier store still runs in {data_dir}; end that process")
         if time.monotonic() - began > 1 and not has_said:
             say(f"Waiting for an earlier store in {data_dir} to stop.")

@@ -71,10 +71,15 @@ class Store:
         self.schedule = ScheduleRepository(db, archive_after)
 
     @classmethod
-    def open(cls, settings: Settings) -> "Store":
-        """Connect to the store, and check that this version of Roost can use it."""
+    def open(cls, settings: Settings, ensure_running: Callable[[], None] | None = None) -> "Store":
+        """Connect to the store, and check that this version of Roost can use it.
+
+        With `ensure_running`, a call waits for that and is sent again if the store has stopped.
+        """
         url, replicas = settings.redis_url, settings.wait_for_replicas
-        db = servers.open_database(url, replicas, on_disk=settings.waits_for_disk)
+        db = servers.open_database(
+            url, replicas, on_disk=settings.waits_for_disk, ensure_running=ensure_running
+        )
         backfill_once(db)
         return cls(db, settings)
 

@@ -13,7 +13,7 @@ from hiredis import pack_command
 from redis import exceptions as errors
 
 from service.errors import StoreUnavailable
-from service.storage.redis.failures import NO_ANSWER, NotReplicated, is_demotion, translate
+from service.storage.redis.failures import LOADING, NO_ANSWER, NotReplicated, is_demotion, translate
 from service.storage.redis.replicas import ReplicaWait
 
 Arg = str | bytes | int
@@ -22,6 +22,8 @@ RedisCommand = tuple[Arg, ...]
 REPLY_SECONDS = 1.2
 RETRY_WITHIN_SECONDS = 1.4
 """No attempt begins later than this, so that a caller has an answer or a 503 within 3 s."""
+
+_MOST_RESTARTS = 5
 
 _REQUIRE_RIGHT = """
 local function require_right(...)
@@ -181,6 +183,25 @@ class Server:
             raise
 
 
+class PatientServer(Server):
+    """A server that may be restarted at any time, for a caller that can wait for that."""
+
+    def __init__(self, connect: Callable[[], Any], ensure_running: Callable[[], None]) -> None:
+        """`ensure_running` returns once the server answers again, or raises."""
+        super().__init__(connect)
+        self._ensure_running = ensure_running
+
+    def batch(self, commands: Sequence[RedisCommand]) -> list[Any]:
+        for _ in range(_MOST_RESTARTS):
+            try:
+                return super().batch(commands)
+            except StoreUnavailable as error:
+                if error.cause not in (NO_ANSWER, LOADING):
+                    raise
+            self._ensure_running()
+        return super().batch(commands)
+
+
 def _reply(connection: Any) -> Any:
     try:
         return connection.read_response()
@@ -211,8 +232,14 @@ def scan(db: Database, pattern: str) -> Iterator[str]:
 
 
 def pages(db: Database, command: RedisCommand, *options: Arg) -> Iterator[list[bytes]]:
-    """Yield the replies to SCAN or ZSCAN, from the first cursor to the last."""
-    cursor = b""
+    """Yield the replies to SCAN or ZSCAN, from the first cursor to the last.
+
+    A cursor means nothing to a server that has restarted or taken over, and would skip keys there.
+    So after a new connection the scan begins again.
+    """
+    cursor, epoch = b"", db.epoch()
     while cursor != b"0":
-        cursor, page = db.call(*command, cursor or 0, *options)
+        following, page = db.call(*command, cursor or 0, *options)
+        before, epoch = epoch, db.epoch()
+        cursor = b"" if cursor and epoch != before else following
         yield page

@@ -1,6 +1,6 @@
 """Connecting to Redis by its URL, and checking that Roost can use it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from redis import exceptions as errors
@@ -10,7 +10,7 @@ from service.errors import ArchiveUnavailable, StartupError, StoreUnavailable
 from service.storage.redis import keys, rights
 from service.storage.redis.archive_marks import ARCHIVED_FORMAT
 from service.storage.redis.cluster import Cluster
-from service.storage.redis.connection import REPLY_SECONDS, Database, Server
+from service.storage.redis.connection import REPLY_SECONDS, Database, PatientServer, Server
 from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
 from service.storage.redis.failures import CLOSED, explain
 from service.storage.redis.replica_check import check_confirmations
@@ -58,9 +58,21 @@ def explaining_failures(url: str) -> Iterator[None]:
         raise StartupError(f"cannot use Redis at {without_password(url)}: {cause}") from error
 
 
-def open_database(url: str, replicas: int = 0, *, on_disk: bool = True) -> Database:
-    """Connect to the server or the cluster at `url`, and check its version, replicas and format."""
-    with explaining_failures(url), closing(server_at(url, replicas, on_disk=on_disk)) as server:
+def open_database(
+    url: str,
+    replicas: int = 0,
+    *,
+    on_disk: bool = True,
+    ensure_running: Callable[[], None] | None = None,
+) -> Database:
+    """Connect to the server or the cluster at `url`, and check its version, replicas and format.
+
+    `ensure_running` is for the embedded store. It is called whenever that does not answer.
+    """
+    server = server_at(url, replicas, on_disk=on_disk)
+    if ensure_running:
+        server = PatientServer(server.connect, ensure_running)
+    with explaining_failures(url), closing(server):
         about = info(server)
         if int(about["redis_version"].split(".")[0]) < 7:
             raise StartupError(
