@@ -1,6 +1,8 @@
 """Replicas that do not confirm writes, and the wait for their memory alone, on Valkey."""
 
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -49,14 +51,44 @@ def test_replicas_that_do_not_fsync_each_write_are_named_with_the_remedies(tmp_p
     assert "hunter2" not in line
 
 
-def test_everysec_is_refused_even_when_nothing_waits_for_an_fsync(pair):
-    """Reads alone are then confirmed at once, and the first write is not."""
+def test_everysec_is_refused_even_when_start_up_has_nothing_to_write(pair):
+    """Reads alone are then confirmed at once, and the first move is not."""
     primary, replica = pair
     open_database(primary.url, replicas=1).close()
     replica.call("CONFIG", "SET", "appendfsync", "everysec")
+    replica.call("ACL", "SETUSER", "default", "-config")
 
     with pytest.raises(StartupError, match=NOT_ON_DISK):
         open_database(primary.url, replicas=1)
+
+
+def test_everysec_is_refused_on_a_busy_replica_which_confirms_before_its_fsync(pair):
+    primary, replica = pair
+    replica.call("CONFIG", "SET", "appendfsync", "everysec")
+    is_over = threading.Event()
+
+    def repeat(node, *commands):
+        with closing(server_at(node.url)) as db:
+            while not is_over.is_set():
+                db.batch(commands)
+
+    with ThreadPoolExecutor() as pool, ExitStack() as stack:
+        stack.callback(is_over.set)
+        pool.submit(repeat, replica, ("PING",))
+        pool.submit(repeat, primary, ("SET", "key", ""), ("WAIT", 1, 100))
+
+        with pytest.raises(StartupError, match=NOT_ON_DISK):
+            open_database(primary.url, replicas=1)
+
+
+def test_the_primarys_own_fsync_setting_is_not_taken_for_its_replicas(pair):
+    primary, replica = pair
+    primary.call("CONFIG", "SET", "appendfsync", "everysec")
+
+    with closing(open_database(primary.url, replicas=1)) as db:
+        db.call("SET", "key", "value")
+
+    assert replica.call("GET", "key") == b"value"
 
 
 def test_each_primary_of_a_cluster_is_checked(tmp_path):

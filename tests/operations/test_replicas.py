@@ -90,14 +90,14 @@ def test_a_read_is_marked_by_a_write_where_a_message_is_never_fsynced(pair, vers
     primary, replica = pair
     versions = re.compile(rb"(?:(?<=redis_version:)|(?<=valkey_version:))[0-9.]+")
     primary.link.rewrite = lambda data: versions.sub(lambda it: version.ljust(len(it[0])), data)
-    before = replica.call("INFO")["aof_current_size"]
+    writes = _calls(replica, "set")
     try:
         with closing(server_at(f"redis://127.0.0.1:{primary.link.port}", replicas=1)) as db:
             assert db.call("GET", "missing") is None
     finally:
         primary.link.rewrite = lambda data: data
 
-    assert (replica.call("INFO")["aof_current_size"] > before) == is_written
+    assert (_calls(replica, "set") > writes) == is_written
     assert replica.call("KEYS", "roost:marker*") == []
 
 

@@ -85,7 +85,7 @@ class Server:
     many commands cost one round trip and one fsync, and one wait for the replicas.
     """
 
-    def __init__(self, connect: Callable[[], Any], replicas: ReplicaWait | None = None) -> None:
+    def __init__(self, connect: Callable[..., Any], replicas: ReplicaWait | None = None) -> None:
         self.connect = connect
         self._replicas = replicas
         self._connections_made = 0
@@ -186,7 +186,7 @@ class Server:
 class PatientServer(Server):
     """A server that may be restarted at any time, for a caller that can wait for that."""
 
-    def __init__(self, connect: Callable[[], Any], ensure_running: Callable[[], None]) -> None:
+    def __init__(self, connect: Callable[..., Any], ensure_running: Callable[[], None]) -> None:
         """`ensure_running` returns once the server answers again, or raises."""
         super().__init__(connect)
         self._ensure_running = ensure_running

@@ -13,7 +13,7 @@ from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import REPLY_SECONDS, Database, PatientServer, Server
 from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
 from service.storage.redis.failures import CLOSED, explain
-from service.storage.redis.replica_check import check_confirmations
+from service.storage.redis.replica_check import check_confirmations, check_fsync_settings
 from service.storage.redis.replicas import ReplicaWait
 
 STORE_FORMAT = ARCHIVED_FORMAT
@@ -95,6 +95,8 @@ def open_database(
                     f"--wait-for-replicas is {replicas}, but a primary of {without_password(url)} "
                     f"has {found} connected; start its replicas, or lower the number"
                 )
+            if replicas and on_disk:
+                check_fsync_settings(primary, replicas)
         if replicas:
             check_confirmations(db)
         check_format(db)
