@@ -166,6 +166,8 @@ def _detail(error: BaseException) -> str | None:
             return f"its name cannot be looked up ({error.strerror})"
         case FileNotFoundError() | PermissionError() | IsADirectoryError():
             return f"a file that the URL names cannot be opened ({error.strerror})"
-        case _ if isinstance(error, ConnectionResetError) or "closed by server" in text:
+        case ConnectionResetError() | BrokenPipeError():
+            return CLOSED
+        case _ if "closed by server" in text:
             return CLOSED
     return None

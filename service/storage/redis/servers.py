@@ -55,6 +55,7 @@ def explaining_failures(url: str) -> Iterator[None]:
         if (cause := explain(error)) == CLOSED and not url.startswith("unix"):
             is_tls = url.lower().startswith("rediss")
             cause += _TLS_CLOSED if is_tls else "; if it has TLS, use rediss://"
+            cause += "; or it has reached its max number of clients"
         raise StartupError(f"cannot use Redis at {without_password(url)}: {cause}") from error
 
 
