@@ -84,6 +84,7 @@ def test_concurrent_writes_share_a_wait_which_is_for_the_disk_where_the_server_c
     assert (_calls(primary, "waitaof") > disk_waits) == has_waitaof
 
 
+@pytest.mark.parametrize("pair", ["Valkey"], indirect=True)
 @pytest.mark.parametrize(("version", "is_written"), [(b"7.2.1", True), (b"7.4.7", False)])
 def test_a_read_is_marked_by_a_write_where_a_message_is_never_fsynced(pair, version, is_written):
     """The proxy gives the server another version, padded so that the reply keeps its length."""
