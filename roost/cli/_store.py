@@ -83,15 +83,20 @@ class StoreFlags:
         )
 
     @contextmanager
-    def opened(self, key: Callable[[], str | None] = lambda: None) -> Iterator[Service]:
-        """Connect to the store. Run the embedded store for as long as nobody else does."""
+    def opened(
+        self, key: Callable[[], str | None] = lambda: None, *, without_serve: bool = False
+    ) -> Iterator[Service]:
+        """Connect to the store. Run the embedded store for as long as nobody else does.
+
+        With `without_serve`, no `serve` may use the embedded store meanwhile.
+        """
         with ExitStack() as stack:
             ensure_running = None
             if not self.redis_url:
                 if not (self.data_dir / "server.json").is_file():
                     fix = "give --data-dir or --redis-url"
                     raise StartupError(f"there is no store in {self.data_dir}; {fix}")
-                if _discards_games():
+                if without_serve:
                     stack.enter_context(_without_serve(self.data_dir))
                 ensure_running = stack.enter_context(embedded.shared_store(self.data_dir, say))
             service = bootstrap.connect(self.settings(key_file=key(), limits=None), ensure_running)
@@ -99,12 +104,6 @@ class StoreFlags:
             for line in service.store.archive_check.at_start():
                 say(line)
             yield service
-
-
-def _discards_games() -> bool:
-    """Return whether this is `roost discard --yes`, which must not run beside a web node."""
-    context = click.get_current_context()
-    return context.command.name == "discard" and context.params["yes"]
 
 
 @contextmanager
