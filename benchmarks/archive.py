@@ -26,10 +26,11 @@ from benchmarks import stored_games
 from benchmarks.harness import report, running
 from benchmarks.stored_games import bare_store, service_of
 from domain.log.timestamps import timestamp
+from domain.names import player_id
 from roost.server.embedded import embedded_store, url_of
 from service.bootstrap import Service
 from service.storage.game_search import GameSearch
-from service.storage.ids import new_id, player_id
+from service.storage.ids import new_id
 from service.storage.redis.servers import info, server_at
 from service.storage.sql import writes
 from service.storage.sql.writes import Row

@@ -13,11 +13,11 @@ from benchmarks import stored_games
 from benchmarks.harness import Running, report, roost_serve, run_load
 from benchmarks.http_client import Match, new_player
 from benchmarks.stored_games import service_of
-from domain.audit import audit
 from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.table.creation import created_event
 from domain.table.referee import Referee
+from roost.evidence.verifier.log import audit
 from service.games.planner import plan
 from service.storage.game_log import Secrets
 

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from benchmarks.harness import HOST
-from service.signing import Signer
+from roost.evidence.protocol.signatures import Signer
 
 _LENGTH = re.compile(rb"Content-Length: (\d+)", re.I)
 _RETRY_AFTER = re.compile(rb"Retry-After: (\d+)", re.I)

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass
 
-from domain.audit import audit
 from domain.log.timestamps import to_millis
+from roost.evidence.verifier.log import audit
 from service.errors import ArchiveUnavailable
 from service.storage.audits import AuditRepository
 from service.storage.clock import Clock

@@ -1,14 +1,11 @@
 """Events, and the salted hash chain that links them. docs/replay-format.md is the specification."""
 
-import hashlib
 import hmac
-import json
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from domain.log.timestamps import Timestamp
-
-NO_HASH = "0" * 64
+from roost.evidence.protocol.hashes import NO_HASH, salted_hash
 
 Fact = Mapping[str, Any]
 """Something that happened: a `type` and its fields. `to_event` makes it an event."""
@@ -22,33 +19,18 @@ class Event(TypedDict):
     hash: str
 
 
-_encode = json.JSONEncoder(
-    ensure_ascii=False, sort_keys=True, separators=(",", ":"), check_circular=False
-).encode
-
-
-def canonical(value: object) -> bytes:
-    """Encode a value as canonical JSON (RFC 8785).
-
-    This is correct only for ASCII keys and whole numbers, which is all that a log has.
-    """
-    return _encode(value).encode()
-
-
 def salt_of(seed: bytes, seq: int) -> str:
     """Compute the salt of one event. It tells nothing of the seed or of any other salt."""
     return hmac.digest(seed, b"roost/1/salt/%d" % seq, "sha256").hex()
 
 
 def event_hash(seed: bytes, previous: str, seq: int, kind: str, at: Timestamp, data: object) -> str:
-    """Compute an event's hash, which covers the hash of the event before it.
+    """Compute an event's hash, with the salt that the seed gives it.
 
     Hashes are public during a game. Without the secret salt, a viewer could find a hidden hand by
     hashing each possible one.
     """
-    salt = salt_of(seed, seq)
-    body = {"at": at, "data": data, "prev": previous, "salt": salt, "seq": seq, "type": kind}
-    return hashlib.sha256(canonical(body)).hexdigest()
+    return salted_hash(salt_of(seed, seq), previous, seq, kind, at, data)
 
 
 def unhashed_event(fact: Fact, seq: int, at: Timestamp) -> Event:

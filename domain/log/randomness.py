@@ -9,7 +9,7 @@ from itertools import count
 from random import Random
 from typing import Protocol, TypeVar
 
-from domain.log.chain import canonical
+from roost.evidence.protocol.canonical import canonical
 
 T = TypeVar("T")
 

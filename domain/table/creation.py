@@ -5,10 +5,11 @@ from typing import Any
 
 from domain.errors import invalid
 from domain.games.interface import Game
-from domain.log.chain import NO_HASH, Event, to_event
+from domain.log.chain import Event, to_event
 from domain.log.events import FORMAT_VERSION, Created, Place, TableOptions
 from domain.log.randomness import commitment
 from domain.log.timestamps import Timestamp
+from roost.evidence.protocol.hashes import NO_HASH
 
 _DEFAULTS: TableOptions = {"move_seconds": 60, "bot_delay_ms": 1500, "private": False}
 

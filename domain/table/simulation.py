@@ -11,13 +11,14 @@ from typing import Any, Self
 
 from domain.games.interface import Game, Move, Position, SearchSupport, Viewer
 from domain.games.registry import VERSIONS
-from domain.log.chain import NO_HASH, Event, Fact, unhashed_event
+from domain.log.chain import Event, Fact, unhashed_event
 from domain.log.events import Result
 from domain.log.randomness import PlayoutRandomness
 from domain.log.schema import by_type, validation_error
 from domain.table.results import rank, share_of_win
 from domain.table.views import redact_event
 from domain.text import join_words
+from roost.evidence.protocol.hashes import NO_HASH
 
 _UNCHANGED = ("id", "game", "created_at", "creator", "commitment", "ladder", "rematch_of", "step")
 """The fields of a snapshot that a simulation copies from its origin."""

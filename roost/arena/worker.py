@@ -105,8 +105,8 @@ class Worker:
 
     def _replay(self, events: list[Event]) -> str:
         # Imported here because most matches keep no replays, and a short one would feel the cost.
-        from service.replays import replay_of
-        from service.signing import Signer
+        from roost.evidence.protocol.signatures import Signer
+        from roost.evidence.verifier.game import replay_of
 
         replay = replay_of(events, Signer(self._setup.throwaway_key))
         return json.dumps(replay, ensure_ascii=False) + "\n"

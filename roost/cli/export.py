@@ -15,11 +15,11 @@ from domain.errors import TooNew
 from domain.games.registry import GAMES
 from domain.text import count_of, join_words
 from roost.cli import _store
+from roost.evidence.verifier.game import as_text
 from service.bootstrap import Service
 from service.errors import CorruptLog, RequestError
 from service.games.periods import period
 from service.ladders.writer import require_ladder
-from service.replays import as_text
 from service.storage.game_search import GameSearch
 from service.storage.ids import is_id
 

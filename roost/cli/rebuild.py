@@ -6,8 +6,8 @@ from rich.progress import track
 
 from domain.text import count_of, escape_controls
 from roost.cli import _store
+from roost.evidence.standings.detail import detail
 from roost.runner.standings_text import standings_lines
-from service.ladders.detail import detail
 
 
 @click.command("rebuild")

@@ -15,10 +15,16 @@ from domain.table.state import fold
 from domain.table.versions import rules_of
 from domain.table.views import redact_event, snapshot
 from domain.text import escape_controls
-from roost.audit import report_text
-from roost.audit.files import MAX_BYTES, STANDARD_INPUT, Unreadable, display_name, read_bytes
-from roost.audit.table_text import table_lines
-from service.replays import NotAReplay, read_replay, verify
+from roost.cli._table_text import table_lines
+from roost.evidence.verifier.files import report_text
+from roost.evidence.verifier.files.sources import (
+    MAX_BYTES,
+    STANDARD_INPUT,
+    Unreadable,
+    display_name,
+    read_bytes,
+)
+from roost.evidence.verifier.game import NotAReplay, read_replay, verify
 
 
 @click.command()

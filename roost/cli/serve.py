@@ -10,13 +10,13 @@ from typing import Any
 
 import click
 
+from domain.names import normalize_name
 from roost.cli import _store
 from roost.cli._store import say, setting
 from roost.machine import cores
 from roost.server import embedded, launching, supervisor
 from roost.server.metrics_folder import metrics_folder
 from service.settings import Limits, Settings
-from service.storage.ids import normalize_name
 from service.telemetry import logs
 
 _SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]+)?) *(?:([kmgt])i?)?b?", re.IGNORECASE)

@@ -11,9 +11,24 @@ from typing import TypeVar
 import click
 
 from domain.text import count_of
-from roost.audit import report_text
-from roost.audit.across import missing_games, with_forks_marked, with_later_evidence
-from roost.audit.files import (
+from roost.evidence.verifier.files import report_text
+from roost.evidence.verifier.files.across import (
+    missing_games,
+    with_forks_marked,
+    with_later_evidence,
+)
+from roost.evidence.verifier.files.findings import (
+    MISSING,
+    NOT_A_REPLAY,
+    NOT_SOUND,
+    SOUND,
+    TOO_NEW,
+    Audit,
+    Finding,
+)
+from roost.evidence.verifier.files.pairing import Pairing
+from roost.evidence.verifier.files.pool import audit_all, with_progress
+from roost.evidence.verifier.files.sources import (
     MAX_BYTES,
     STANDARD_INPUT,
     Unreadable,
@@ -21,11 +36,8 @@ from roost.audit.files import (
     expand_folders,
     read_bytes,
 )
-from roost.audit.findings import MISSING, NOT_A_REPLAY, NOT_SOUND, SOUND, TOO_NEW, Audit, Finding
-from roost.audit.pairing import Pairing
-from roost.audit.pool import audit_all, with_progress
+from roost.evidence.verifier.game import NotAReplay, Saved, read_keys, read_saved
 from roost.machine import cores
-from service.replays import NotAReplay, Saved, read_keys, read_saved
 
 T = TypeVar("T")
 
@@ -84,11 +96,14 @@ def command(
         if files:
             raise click.UsageError("Give either replay files or --ladder, not both.")
         # Imported here: ratings and the client would slow every audit of one game.
-        from roost.audit.ladder import verify_ladder
+        from roost.cli._ladder_verdict import show_verdict
+        from roost.evidence.verifier.ladder import verify_ladder
 
         keys, (saved, _) = _trusted_keys(public_keys), _saved_by_game(receipt_files)
         audit = Audit(saved, keys, is_only_replay=False, as_json=as_json)
-        sys.exit(verify_ladder(ladder, checkpoint_files, audit, jobs or cores()))
+        report = verify_ladder(ladder, checkpoint_files, audit, jobs or cores())
+        show_verdict(ladder, report, as_json)
+        sys.exit(0 if report["valid"] else 1)
     if checkpoint_files:
         raise click.UsageError("--checkpoint goes with --ladder.")
     if not files and sys.stdin.isatty():

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from roost.client import _checks
-from roost.client._checks import Answer, Contradiction
 from roost.client._connection import Connection
 from roost.client._errors import Mismatch, Refused
 from roost.client._home import Home
 from roost.client._pins import Pins
 from roost.client._requests import game_path
+from roost.evidence.protocol import answers
+from roost.evidence.protocol.answers import Answer, Contradiction
 
 _log = logging.getLogger("roost.client")
 
@@ -52,8 +52,8 @@ class AnswerChecker:
                 )
                 return None
         with self._checking(game_id, None, answer):
-            _checks.check_receipt_proof(answer, game_id, self.pins.trusts)
-            _checks.check_commitment(answer, game_id)
+            answers.check_receipt_proof(answer, game_id, self.pins.trusts)
+            answers.check_commitment(answer, game_id)
         return answer
 
     def save_commitment(self, game_id: str, commitment: Answer) -> None:
@@ -72,7 +72,7 @@ class AnswerChecker:
         game_id = sent["game"]
         with self._checking(game_id, sent, answer):
             if "opened" in answer or self.pins.keys or "signature" in sent:
-                _checks.check_receipt_proof(answer, game_id, self.pins.trusts)
+                answers.check_receipt_proof(answer, game_id, self.pins.trusts)
                 receipt, opened = answer["receipt"], answer["opened"]
                 receipts = [receipt] if opened == receipt else [opened, receipt]
                 self.home.add_to_record(game_id, *({"receipt": each} for each in receipts))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from roost.client._background_joins import BackgroundJoins
 from roost.client._checker import AnswerChecker
-from roost.client._checks import Answer
 from roost.client._connection import Connection
 from roost.client._errors import Refused
 from roost.client._ladder_log import SignedLog
@@ -15,6 +14,7 @@ from roost.client._ladder_watch import LadderWatch
 from roost.client._requests import ladder_path, without_none
 from roost.client._seats import Seats
 from roost.client.shapes import Snapshot
+from roost.evidence.protocol.answers import Answer
 
 _RECEIPT_PROOF = ("prev", "events", "salts", "opened")
 

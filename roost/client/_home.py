@@ -18,7 +18,7 @@ from urllib.parse import quote
 
 import click
 
-from roost.client._crypto import canonical
+from roost.evidence.protocol.canonical import canonical
 
 _SECRET_BYTES = 32
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
-from roost.client._crypto import canonical
 from roost.client._errors import Mismatch
 from roost.client._home import read_lines
 from roost.client._requests import ladder_path
-from roost.client.checkpoints import Checkpoint, TreeEdge
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.checkpoints import Checkpoint
+from roost.evidence.protocol.merkle import TreeEdge
 
 LadderRecord = dict[str, Any]
 

@@ -5,16 +5,17 @@ import secrets
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from roost.client import _checks
 from roost.client._checker import AnswerChecker
-from roost.client._checks import Answer
 from roost.client._connection import Connection
-from roost.client._crypto import bound_key, player_key
 from roost.client._errors import Mismatch, Refused
 from roost.client._records import GameRecords
 from roost.client._requests import game_path, without_none
 from roost.client._streams import AnsweredSteps
 from roost.client.shapes import Snapshot
+from roost.evidence.protocol import answers
+from roost.evidence.protocol.answers import Answer
+from roost.evidence.protocol.player_keys import player_key
+from roost.evidence.protocol.seat_keys import binding, bound_key
 
 _ATTEMPTS = 20
 _NEEDED_TO_SIGN = {"you", "seats", "seq", "hash"}
@@ -70,10 +71,10 @@ class Seats:
         binds = text is None if sign is None else sign
         entropy = key.entropy(commitment["events"][0]["hash"], text or "")
         if binds:
-            entropy = key.binding(entropy, takes_unsigned=not sign)
+            entropy = binding(key.key, entropy, takes_unsigned=not sign)
         elif text is not None:
             entropy = text
-        earlier = _checks.seating_of(name, commitment["events"])
+        earlier = answers.seating_of(name, commitment["events"])
         differs = earlier is not None and earlier["data"]["entropy"] != entropy
         is_disputed = differs and not self.has_own_entropy(game_id, name, commitment)
         if is_disputed or (differs and text):
@@ -82,24 +83,24 @@ class Seats:
             )
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
         facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
-        sent = self._sign(facts, commitment["opened"], key.public if binds else None)
+        sent = self._sign(facts, commitment["opened"], key.key if binds else None)
         self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_disputed)
-        request = SeatRequest(asked, sent, lambda it: _checks.check_join(it, commitment, sent))
+        request = SeatRequest(asked, sent, lambda it: answers.check_join(it, commitment, sent))
         return self._post("/join", request)
 
     def has_own_entropy(self, game_id: str, name: str, lobby: Answer) -> bool:
         """Say whether the answer to a join or to `/commitment` has entropy that the player sent."""
-        joined = _checks.seating_of(name, lobby["events"])
+        joined = answers.seating_of(name, lobby["events"])
         logged = joined["data"]["entropy"] if joined else None
         key = player_key(self._checker.home.secret(), name)
         entropy = key.entropy(lobby["events"][0]["hash"])
-        derived = [key.binding(entropy, takes_unsigned=each) for each in (True, False)]
+        derived = [binding(key.key, entropy, takes_unsigned=each) for each in (True, False)]
         return logged in derived or self._records.has_join(game_id, logged)
 
     def leave(self, game_id: str) -> Snapshot:
         def attempt() -> Snapshot:
             lobby = self._checker.commitment(game_id)
-            joined = lobby and _checks.seating_of(lobby["name"], lobby["events"])
+            joined = lobby and answers.seating_of(lobby["name"], lobby["events"])
             if not lobby or not joined:
                 answer: Snapshot = self._connection.call("DELETE", game_path(game_id, "/join"))
                 return answer
@@ -107,7 +108,7 @@ class Seats:
             facts = _facts(game_id, seated["name"], seated["seat"], 0, {"type": "leave"})
             sent = self._sign(facts, lobby["opened"], bound_key(seated["entropy"]))
             self._records.add_command(sent)
-            request = SeatRequest({}, sent, lambda answer: _checks.check_command(answer, sent))
+            request = SeatRequest({}, sent, lambda answer: answers.check_command(answer, sent))
             return self._post("/leave", request)
 
         return _again_if_stale(attempt)
@@ -161,7 +162,7 @@ class Seats:
 
         def check(answer: Answer) -> None:
             # An unsigned move may have been chosen from another player's snapshot.
-            _checks.check_command(answer, sent if "key" in sent else sent | {"seat": answer["you"]})
+            answers.check_command(answer, sent if "key" in sent else sent | {"seat": answer["you"]})
             if held and answer["events"][0]["seq"] <= held["seq"]:
                 self._checker.warn_once(
                     f"The log of game {game_id} has gone back on its receipt for event "
@@ -204,14 +205,17 @@ class Seats:
             return facts
         home = self._checker.home
         key = player_key(home.secret(), facts["name"])
-        replaces = None if key.public == seat_key else seat_key
+        replaces = None if key.key == seat_key else seat_key
         if replaces:
             self._checker.warn_once(
                 f"{facts['name']} joined with a key that is not from {home.folder}. Play goes "
                 "on, but an audit cannot prove these moves. Copy player.key from the other device."
             )
         head = {"seq": seen["seq"], "hash": seen["hash"]}
-        return key.sign({**facts, "seen": head, "replaces": replaces})
+        signed: dict[str, Any] = key.sign(
+            "statement", {**facts, "seen": head, "replaces": replaces}
+        )
+        return signed
 
 
 def command_for(snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> dict[str, Any]:

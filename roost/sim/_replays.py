@@ -95,8 +95,8 @@ def open_replay(source: str | PathLike[str] | bytes | Mapping[str, Any]) -> Repl
     if clash := describe_name_clash("service"):
         raise ImportError(f"roost.sim cannot read replays: {clash}")
     # Imported late, so that a bot that reads no replay starts sooner and may have a service.py.
-    from roost.audit.files import MAX_BYTES
-    from service.replays import NotAReplay, read_replay, verify
+    from roost.evidence.verifier.files.sources import MAX_BYTES
+    from roost.evidence.verifier.game import NotAReplay, read_replay, verify
 
     name = "the replay"
     if isinstance(source, Mapping):

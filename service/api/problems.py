@@ -9,6 +9,7 @@ from flask import Response
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from domain.errors import RuleViolation, TooNew
+from roost.evidence.protocol.statements import LateNote
 from service.api.hooks import current_trace
 from service.errors import (
     ArchiveUnavailable,
@@ -18,7 +19,6 @@ from service.errors import (
     RequestError,
     StoreUnavailable,
 )
-from service.signing.statements import LateNote
 
 STATUSES: dict[Code, int] = {
     "bad_json": 400,

@@ -10,8 +10,8 @@ from domain.log.chain import Event
 from domain.log.events import Moved, TableFact, TableOptions
 from domain.log.schema import Between, alternatives, by_type, fields_of
 from domain.table.views import Snapshot
+from roost.evidence.protocol.signatures import Receipt
 from service.api.schemas import title_of
-from service.signing import Receipt
 
 Count = Annotated[int, Between(0, 2**53 - 1)]
 Positive = Annotated[int, Between(1, 2**53 - 1)]

@@ -8,12 +8,12 @@ from functools import partial
 
 from flask import Request
 
+from roost.evidence.verifier.game import NotAReplay, Report, read_replay, verify
+from roost.evidence.verifier.game.saved_json import unpacked
 from service.api import bodies
 from service.common.offload import AUDIT_WORK, in_background, in_thread
 from service.errors import RequestError
 from service.limits.meter import Meter
-from service.replays import NotAReplay, Report, read_replay, verify
-from service.replays.saved_json import unpacked
 
 _MOST_HELD = 8 * bodies.REPLAY_LIMIT
 _MOST_HELD_FOR_ONE = 2 * bodies.REPLAY_LIMIT

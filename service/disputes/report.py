@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from domain.audit import Problem, audit
 from domain.log.chain import Event
 from domain.log.timestamps import Timestamp
 from domain.table.narration import narrate
 from domain.table.state import Wait, begin, evolve
+from roost.evidence.protocol.statements import LateNote
+from roost.evidence.standings.aliases import NO_ALIASES, Aliases
+from roost.evidence.verifier.log import Problem, audit
 from service.common.offload import AUDIT_WORK, in_background
-from service.players.aliases import NO_ALIASES, Aliases
-from service.signing.statements import LateNote
 from service.storage.game_log import GameLog
 
 DisputeOutcome = Literal["upheld", "rejected"]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from domain.log.timestamps import Timestamp
+from roost.evidence.protocol.statements import EvidenceFile, LateNote
+from roost.evidence.verifier.game import as_text, replay_of
 from service.common.offload import AUDIT_WORK, in_background
 from service.errors import RequestError
 from service.games.statements import statements_in
-from service.replays import as_text, replay_of
 from service.signing.keyring import Keyring
-from service.signing.statements import EvidenceFile, LateNote
 from service.storage.audits import AuditRepository
 from service.storage.disputes import DisputeLog, DisputeRecord, DisputeRepository
 from service.storage.game_log import GameLog

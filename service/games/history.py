@@ -8,14 +8,14 @@ from typing import NamedTuple
 from domain.bots import HOUSE_BOTS
 from domain.errors import TooNew
 from domain.ladders.views import LadderSummary
+from domain.names import player_id
 from domain.table.views import Summary
+from roost.evidence.verifier.game import as_text
 from service.errors import CorruptLog, RequestError
 from service.games.evidence import GameEvidence
-from service.replays import as_text
 from service.storage.game_index import GameIndex
 from service.storage.game_search import GameSearch
 from service.storage.games import GameRepository
-from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository
 from service.storage.players import PlayerRepository
 from service.storage.win_counts import WinCountsByLadder

@@ -6,7 +6,7 @@ from typing import TypedDict
 from domain.games.interface import Viewer
 from domain.log.chain import Event, salt_of
 from domain.table.views import redact_event
-from service.signing import Receipt, Signer
+from roost.evidence.protocol.signatures import Receipt, Signer
 from service.storage.game_log import GameLog
 
 

@@ -7,17 +7,15 @@ from typing import Any, NamedTuple
 import orjson
 
 from domain.log.chain import Event
-from domain.log.seat_keys import bound_key
 from domain.table.state import Table
+from roost.evidence.protocol.seat_keys import bound_key, takes_unsigned
+from roost.evidence.protocol.signatures import is_signed
+from roost.evidence.protocol.statements import LoggedStatement, Statement
 from service.errors import RequestError, invalid
 from service.games.receipt_proofs import lobby_events, seatings_of
-from service.signing import is_signed
-from service.signing.statements import LoggedStatement, Statement
 from service.storage.game_log import GameLog
 
 _SIGNATURE_BYTES = 64
-_TAKES_UNSIGNED = b"open".hex()
-"""How the random part of a seat's entropy begins, if the seat takes unsigned commands."""
 
 
 class _Stored(NamedTuple):
@@ -52,7 +50,7 @@ class SignedRequest:
             if self.signed is not None:
                 raise invalid("signed", "your seat has no key, so leave this out")
             return None
-        if self.signed is None and not is_join and f"{bound}:{_TAKES_UNSIGNED}" in str(entropy):
+        if self.signed is None and not is_join and takes_unsigned(entropy):
             signed: Mapping[str, Any] = {"replaces": bound}
         else:
             signed = self._require_signer(bound, is_join)

@@ -7,6 +7,7 @@ from domain.ladders.entries import row_name
 from domain.ladders.records import Absence, Record
 from domain.ladders.state import Ladder
 from domain.ladders.terms import opening_record
+from domain.names import player_id
 from service.common.proposals import Addition, Proposal
 from service.errors import RequestError
 from service.ladders import entries
@@ -24,7 +25,6 @@ from service.players.caller import Caller
 from service.storage.clock import Clock
 from service.storage.counters import Budget
 from service.storage.idempotency import IdempotencyRepository
-from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository, LadderSecrets
 
 

@@ -8,10 +8,9 @@ from domain.ladders.entries import row_name
 from domain.ladders.records import Entered
 from domain.ladders.state import Ladder
 from domain.log.schema import Between
+from domain.names import clean_name, normalize_name, player_id
 from service.errors import RequestError, invalid
 from service.ladders.terms import MOST_ENTRANTS
-from service.players.names import clean_name
-from service.storage.ids import normalize_name, player_id
 
 _MOST_VERSIONS = 20
 _MOST_EARLIER_VERSIONS = 200

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from domain.ladders.merkle import MerkleTree
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
+from roost.evidence.protocol.merkle import MerkleTree
 from service.common.checks import check_seq
 from service.ladders.writer import require_ladder
 from service.storage.ladders import LadderRepository

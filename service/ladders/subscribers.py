@@ -9,10 +9,10 @@ from domain.errors import TooNew
 from domain.ladders.outcomes import records_for_discard
 from domain.ladders.records import Record
 from domain.ladders.state import Ladder
+from domain.names import player_id
 from service.announcements import GameDiscarded, PlayerBanned
 from service.errors import CorruptLog
 from service.ladders.writer import LadderWriter
-from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository
 from service.storage.rebuilder import Rebuilder
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 from domain.bots import HOUSE_BOTS, require_house_bot
+from domain.errors import RuleViolation
 from domain.games.registry import GAMES
 from domain.ladders.records import Record, Schedule, TermChanges
 from domain.ladders.state import Ladder
@@ -11,11 +12,10 @@ from domain.ladders.terms import OPTIONAL_TERMS, UNLIMITED_GAMES, Terms
 from domain.log.events import MoveSeconds
 from domain.log.schema import Between, Name
 from domain.log.timestamps import Timestamp, timestamp
+from domain.names import clean_name, normalize_name, player_id
 from service.common.choices import BotName, GameName
 from service.errors import RequestError, invalid
 from service.players.accounts import Accounts
-from service.players.names import clean_name
-from service.storage.ids import normalize_name, player_id
 
 MOST_ENTRANTS = 100
 
@@ -170,7 +170,7 @@ def _roster(names: list[str], accounts: Accounts, *, needs_code: bool) -> list[s
         except RequestError:
             try:
                 name = clean_name(name)
-            except RequestError:
+            except RuleViolation:
                 raise invalid("allowed", f"{name!r} cannot be a player's name") from None
             if not needs_code:
                 fix = "they must register first, unless the ladder has an entry code"

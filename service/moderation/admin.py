@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from domain.names import player_id
 from service.announcements import AccessChanged, Announcements, PlayerBanned
 from service.errors import RequestError
 from service.ladders.commands import LadderCommands
@@ -13,7 +14,6 @@ from service.players.accounts import TOKEN_CACHE_SECONDS, Accounts
 from service.players.tokens import new_token, token_hash
 from service.storage.admin_log import CACHE_SECONDS, ActType, AdminLog
 from service.storage.games import GameRepository
-from service.storage.ids import player_id
 from service.storage.ladders import LadderRepository
 from service.storage.players import PlayerRepository
 

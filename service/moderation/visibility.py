@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from domain.names import alias
 from domain.table.state import Table
 from domain.table.views import summary
-from service.players.aliases import NO_ALIASES, Aliases
+from roost.evidence.standings.aliases import NO_ALIASES, Aliases
 from service.players.caller import Player
-from service.players.names import alias
 from service.storage.admin_log import AdminLog, Restrictions
 from service.storage.ladders import LadderRepository
 

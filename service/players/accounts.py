@@ -3,13 +3,12 @@
 import hmac
 import time
 
+from domain.names import alias, player_id
 from service.common.cache import Cache
 from service.errors import RequestError, invalid
 from service.players.caller import Player
-from service.players.names import alias
 from service.players.tokens import new_token, token_hash
 from service.storage.admin_log import AdminLog
-from service.storage.ids import player_id
 from service.storage.players import PlayerRepository
 
 _CACHED_TOKENS = 10_000

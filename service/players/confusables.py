@@ -3,7 +3,7 @@
 import unicodedata
 from functools import cache
 
-from service.storage.ids import normalize_name
+from domain.names import normalize_name
 from service.storage.lookalikes import Look
 
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from domain.bots import HOUSE_BOTS
+from domain.names import clean_name, is_alias, normalize_name, player_id
 from service.common.proposals import Proposal
 from service.errors import RequestError
 from service.players.caller import Caller, Player
 from service.players.confusables import look_of
-from service.players.names import clean_name, is_alias
 from service.players.tokens import derived_token, new_token, token_hash
-from service.storage.ids import normalize_name, player_id
 from service.storage.lookalikes import Look, LookalikeIndex
 from service.storage.players import Account, PlayerRepository
 

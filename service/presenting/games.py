@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from domain.log.chain import Event
-from domain.log.seat_keys import bound_key
 from domain.log.timestamps import Timestamp
 from domain.table.state import Table
 from domain.table.views import Summary, snapshot
+from roost.evidence.protocol.seat_keys import bound_key
+from roost.evidence.protocol.signatures import Signer
+from roost.evidence.standings.aliases import Aliases
 from service.common.offload import in_background
 from service.games.access import is_member, must_join_by
 from service.games.receipt_proofs import lobby_events, receipt_proof, redact_with_salts
 from service.games.results import EventRange
-from service.players.aliases import Aliases
 from service.players.caller import Caller
-from service.signing import Signer
 from service.storage.game_log import GameLog
 
 

@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 
 from domain.ladders.spreadsheets import games_csv
 from domain.ladders.state import Ladder
+from roost.evidence.standings.aliases import Aliases
+from roost.evidence.standings.detail import LadderDetail, detail
+from roost.evidence.standings.scores import Scores, game_results
 from service.common.offload import in_background
 from service.ladders.commands import Entry, EntryIn
-from service.ladders.detail import LadderDetail, detail
 from service.ladders.rulings import Ruling, RulingAt
-from service.ladders.scores import Scores, game_results
-from service.players.aliases import Aliases
 
 
 @dataclass
@@ -32,7 +32,7 @@ class LadderDetails:
         known, seq = self._known.setdefault(ladder, _Known()), ladder.seq
         with known.lock:
             if not (known.shown and known.shown[0] is aliases and known.shown[1]["seq"] >= seq):
-                known.shown = aliases, detail(ladder, aliases, known.scores)
+                known.shown = aliases, detail(ladder, aliases, known.scores, in_background)
             return known.shown[1]
 
 

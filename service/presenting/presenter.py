@@ -15,6 +15,8 @@ from domain.ladders.state import Ladder
 from domain.log.timestamps import Timestamp
 from domain.table.policies import policy_of
 from domain.table.views import Summary
+from roost.evidence.standings.aliases import Aliases
+from roost.evidence.standings.detail import shown_summary
 from service.disputes.report import DisputedGames, Filing, NewlyFiled, reports
 from service.disputes.report import summary_of as dispute_summary_of
 from service.errors import StoreUnavailable
@@ -22,11 +24,9 @@ from service.games.history import Career, Replays
 from service.games.results import Commitment, EventRange, Found, GameAt
 from service.games.writer import Outcome
 from service.ladders.commands import EntryIn
-from service.ladders.detail import shown_summary
 from service.ladders.queries import EndedGames, FoundLadders
 from service.ladders.rulings import RulingAt, Rulings
 from service.moderation.visibility import Visibility
-from service.players.aliases import Aliases
 from service.players.caller import Caller
 from service.presenting import games, ladders, profiles
 from service.signing.keyring import Keyring

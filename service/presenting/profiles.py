@@ -6,9 +6,9 @@ from typing import Any, TypedDict
 
 from domain.games.registry import GAMES
 from domain.ladders.state import Status
+from domain.names import player_id
+from roost.evidence.standings.aliases import Aliases
 from service.games.history import Career, no_such_player
-from service.players.aliases import Aliases
-from service.storage.ids import player_id
 from service.storage.win_counts import WinCounts
 
 

@@ -1,5 +1,1 @@
-"""Signing receipts and replays, and keeping the keys that do it."""
-
-from service.signing.signatures import Purpose, Receipt, Signer, is_signed
-
-__all__ = ["Purpose", "Receipt", "Signer", "is_signed"]
+"""Keeping the keys that sign receipts, replays and checkpoints."""

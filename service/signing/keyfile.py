@@ -6,8 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from roost.evidence.protocol.signatures import Signer
 from service.errors import StartupError
-from service.signing.signatures import Signer
 
 
 def load_signer(path: Path) -> Signer:

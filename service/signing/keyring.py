@@ -1,6 +1,6 @@
 """This node's signing key, and the public keys of all nodes."""
 
-from service.signing.signatures import Signer
+from roost.evidence.protocol.signatures import Signer
 from service.storage.clock import Clock
 from service.storage.public_keys import PublicKey, PublicKeyRepository
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import orjson
 
-from domain.log.chain import NO_HASH, event_hash
+from domain.log.chain import event_hash
+from roost.evidence.protocol.hashes import NO_HASH
 from service.common.offload import with_pauses
 from service.storage.redis.game_codec import secrets_of
 from service.storage.redis.streams import StreamEntry

@@ -6,11 +6,12 @@ from itertools import islice
 from typing import Literal, get_args
 
 from domain.games.registry import GAMES
+from domain.names import player_id
 from domain.table.state import Status
 from domain.table.views import Summary
 from service.storage.archive import Archive
 from service.storage.game_search import GameSearch, participations
-from service.storage.ids import is_id, player_id
+from service.storage.ids import is_id
 from service.storage.redis import indexes, keys
 from service.storage.redis.connection import Database
 from service.storage.win_counts import WinCounts, WinCountsByLadder

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import orjson
 
 from domain.games.interface import Viewer
-from domain.log.chain import NO_HASH, Event
+from domain.log.chain import Event
 from domain.table.state import Table, begin, evolve, fold
 from domain.table.views import redact_event
+from roost.evidence.protocol.hashes import NO_HASH
 from service.common.offload import with_pauses
 from service.storage.fingerprint import BODY_BYTES, KEY_BYTES, RequestFingerprint
 

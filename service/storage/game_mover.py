@@ -3,8 +3,8 @@
 import time
 from typing import NamedTuple
 
-from domain.audit.hashes import hash_problems
 from domain.table.views import Summary, summary
+from roost.evidence.verifier.log.hashes import hash_problems
 from service.errors import CorruptLog
 from service.storage import archived_log
 from service.storage.archive import Archive

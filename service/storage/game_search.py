@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from domain.bots import HOUSE_BOTS
 from domain.log.timestamps import to_millis
+from domain.names import player_id
 from domain.table.state import Status
 from domain.table.views import Summary
-from service.storage.ids import id_micros, lowest_id, player_id
+from service.storage.ids import id_micros, lowest_id
 
 _SLACK_MS = 60_000
 """How far a game's time in searches may be from the time in its id."""

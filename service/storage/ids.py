@@ -1,22 +1,9 @@
-"""The ids of games, ladders and players. They are part of the stored format."""
+"""The ids of games and ladders. They are part of the stored format."""
 
-import hashlib
 import re
 import secrets
-import unicodedata
-from functools import lru_cache
 
 _ID = re.compile(r"[0-9a-f]{24}")
-
-PASTED_BY_ACCIDENT = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u2060\ufeff]")
-"""Soft hyphens, direction marks and spaces of no width, which come along with copied text."""
-
-# Characters that a name may have, but that show as nothing by themselves: joiners, tags, the
-# printable part of Unicode's Default_Ignorable_Code_Point, and the empty braille cell.
-_INVISIBLE = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
-    f"\U000e0020-\U000e007f\U000e0100-\U000e01ef]|{PASTED_BY_ACCIDENT.pattern}"
-)
 
 
 def new_id(micros: int) -> str:
@@ -36,16 +23,3 @@ def lowest_id(millis: int) -> str:
 
 def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
-
-
-@lru_cache(maxsize=10_000)
-def player_id(name: str) -> str:
-    """Return the id of the player with this name. It is a digest, so it is safe in a key."""
-    return hashlib.sha256(normalize_name(name).encode(errors="replace")).hexdigest()[:24]
-
-
-@lru_cache(maxsize=10_000)
-def normalize_name(name: str) -> str:
-    """Remove the differences that do not count in a name: case, spacing and Unicode form."""
-    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))
-    return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypedDict, cast
 
 import orjson
 
-from domain.ladders.merkle import MerkleTree
 from domain.ladders.records import Opened, Record
 from domain.ladders.state import Ladder
 from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
-from domain.log.chain import canonical
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.merkle import MerkleTree
 from service.common.cache import Cache
 from service.common.offload import with_pauses
 from service.storage.clock import Clock

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from service.storage.ids import player_id
+from domain.names import player_id
 from service.storage.redis import keys
 from service.storage.redis.connection import Database, RedisCommand, Script
 

@@ -5,7 +5,7 @@ import pytest
 
 from domain.bots import HOUSE_BOTS
 from domain.log.timestamps import add_millis, to_millis
-from service.replays import verify
+from roost.evidence.verifier.game import verify
 from tests.support.api import ok, play_on
 
 DAY = 24 * 3600

@@ -4,8 +4,8 @@ import pytest
 
 from domain.games.registry import GAMES
 from domain.table.state import fold
-from service.replays import verify
-from service.signing import is_signed
+from roost.evidence.protocol.signatures import is_signed
+from roost.evidence.verifier.game import verify
 from tests.support.api import ok, play_on, refused
 
 

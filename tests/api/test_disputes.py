@@ -3,8 +3,8 @@ import json
 
 import orjson
 
-from service.replays import replay_of
-from service.signing import Signer
+from roost.evidence.protocol.signatures import Signer
+from roost.evidence.verifier.game import replay_of
 from service.storage.redis import keys
 from tests.support.api import ok, play_on, refused
 

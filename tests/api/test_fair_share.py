@@ -9,11 +9,11 @@ import tracemalloc
 import greenlet
 import pytest
 
+from roost.evidence.standings.detail import detail
+from roost.evidence.standings.ratings import Ratings
 from service.api import streaming
 from service.common.stopwatch import Stopwatch
 from service.errors import RequestError
-from service.ladders.detail import detail
-from service.ladders.ratings import Ratings
 from service.limits.time_shares import TimeShares
 from service.presenting import ladders
 from service.settings import Limits

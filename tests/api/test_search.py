@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from service.replays import verify
+from roost.evidence.verifier.game import verify
 from service.storage.redis import keys
 from service.storage.redis.backfill import backfill_once
 from tests.support.api import ok, refused

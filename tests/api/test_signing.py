@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.signing import Signer, is_signed
+from roost.evidence.protocol.signatures import Signer, is_signed
 from tests.support.api import ok, refused
 from tests.support.openapi import answer_validator
 

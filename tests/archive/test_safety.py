@@ -6,8 +6,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from roost.evidence.verifier.game import document
 from service.errors import StartupError, StoreUnavailable
-from service.replays import document
 from service.storage import archived_log
 from service.storage.redis import keys, streams
 from service.storage.sql import tables
@@ -136,7 +136,7 @@ def test_start_up_names_an_archive_that_is_too_old_or_too_new(world, players):
 
 def test_a_replay_is_audited_once_and_again_only_if_it_changes(world, players, monkeypatch):
     audits, audit = [], document.audit
-    for module in ("service.replays.document", "workers.archiving"):
+    for module in ("roost.evidence.verifier.game.document", "workers.archiving"):
         monkeypatch.setattr(f"{module}.audit", lambda log: audits.append(1) or audit(log))
     game, unread = resigned(*players), resigned(*players)
 

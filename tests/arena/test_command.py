@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from domain.games.registry import GAMES
 from roost.cli.arena import command
-from service.replays import read_replay, verify
+from roost.evidence.verifier.game import read_replay, verify
 
 ROOST = Path(sysconfig.get_path("scripts"), "roost")
 

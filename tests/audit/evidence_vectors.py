@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from domain.log.timestamps import add_millis
-from service.replays import replay_of
-from service.signing import Signer
+from roost.evidence.protocol.signatures import Signer
+from roost.evidence.verifier.game import replay_of
 from tests.audit.forging import HOUSE, STRANGER, changed, receipt_for
 from tests.domain.driver import GameDriver
 

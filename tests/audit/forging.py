@@ -4,8 +4,9 @@ import copy
 import json
 from pathlib import Path
 
-from domain.log.chain import NO_HASH, event_hash
-from service.signing import Signer
+from domain.log.chain import event_hash
+from roost.evidence.protocol.hashes import NO_HASH
+from roost.evidence.protocol.signatures import Signer
 
 GOLDEN = Path(__file__).parents[1] / "golden"
 LIMIT = 16 << 20

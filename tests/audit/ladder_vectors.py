@@ -9,12 +9,12 @@ import json
 import tempfile
 from pathlib import Path
 
-from domain.ladders.merkle import MerkleTree
 from domain.ladders.state import Ladder
-from domain.log.chain import canonical
-from service.ladders.detail import detail
-from service.signing import Signer
-from service.signing.checkpoints import signed_checkpoint
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.checkpoints import signed_checkpoint
+from roost.evidence.protocol.merkle import MerkleTree
+from roost.evidence.protocol.signatures import Signer
+from roost.evidence.standings.detail import detail
 from service.storage.redis.servers import check_format, server_at
 from tests.ladders.hosting import wait
 from tests.lying.harness import Operator

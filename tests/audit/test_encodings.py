@@ -2,8 +2,8 @@
 
 import json
 
-from service.replays import as_text
-from service.signing import Signer, is_signed
+from roost.evidence.protocol.signatures import Signer, is_signed
+from roost.evidence.verifier.game import as_text
 
 EVERY_CHARACTER = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x10100), 0x10FFFF]))
 DOCUMENT = {"z": EVERY_CHARACTER, "a": [{"n": 2**53 - 1, "b": None}, -1, True]}

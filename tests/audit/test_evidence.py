@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from service.replays import verify as report_on
+from roost.evidence.verifier.game import verify as report_on
 from tests.audit.evidence_vectors import Table, saved_vectors, vectors
 from tests.audit.forging import HOUSE, changed, golden, paths
 from tests.audit.test_verify_command import save, verify

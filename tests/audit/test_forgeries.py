@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from domain.audit import audit
 from domain.log.randomness import commitment
 from domain.log.timestamps import add_millis
+from roost.evidence.verifier.log import audit
 from tests.audit.forging import changed, first, golden, rechained, seed_of
 from tests.domain.driver import GameDriver, Stacked
 

@@ -11,11 +11,11 @@ from random import Random
 
 from click.testing import CliRunner
 
-from domain.audit import audit
 from domain.errors import TooNew
 from domain.log.schema import validation_error
 from roost.cli import main
-from service.replays import NotAReplay, Report, read_replay, verify
+from roost.evidence.verifier.game import NotAReplay, Report, read_replay, verify
+from roost.evidence.verifier.log import audit
 from tests.audit.forging import (
     GOLDEN,
     LIMIT,

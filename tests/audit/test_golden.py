@@ -7,7 +7,7 @@ from domain.log.events import TableFact
 from domain.log.schema import by_type
 from domain.table.state import fold
 from domain.table.views import snapshot
-from service.replays import read_replay, replay_of, verify
+from roost.evidence.verifier.game import read_replay, replay_of, verify
 from tests.audit.forging import GOLDEN, HOUSE, LIMIT, golden, golden_bytes
 
 ENDINGS = {

@@ -9,8 +9,8 @@ import pytest
 from domain.log.timestamps import add_millis
 from domain.table.referee import Referee
 from domain.table.state import fold
-from service.replays import Saved, replay_of
-from service.replays import verify as report_on
+from roost.evidence.verifier.game import Saved, replay_of
+from roost.evidence.verifier.game import verify as report_on
 from tests.audit.forging import (
     HOUSE,
     STRANGER,

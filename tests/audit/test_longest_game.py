@@ -3,7 +3,7 @@
 import json
 
 from domain.table.referee import MAX_LOBBY_EVENTS
-from service.replays import read_replay, replay_of
+from roost.evidence.verifier.game import read_replay, replay_of
 from tests.audit.forging import HOUSE, LIMIT, first, golden
 from tests.domain.driver import START, GameDriver
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from service.replays import NotAReplay, read_replay, verify
+from roost.evidence.verifier.game import NotAReplay, read_replay, verify
 from tests.audit.forging import LIMIT, golden, golden_bytes, receipt_for
 
 REPLAY = golden("piou-piou")

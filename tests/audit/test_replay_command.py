@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from roost.cli import main
-from service.replays import replay_of
+from roost.evidence.verifier.game import replay_of
 from tests.audit.forging import GOLDEN, HOUSE, changed, golden
 from tests.domain.driver import GameDriver
 

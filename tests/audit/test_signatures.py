@@ -2,8 +2,8 @@
 
 import pytest
 
-from service.replays import replay_of, verify
-from service.signing import is_signed
+from roost.evidence.protocol.signatures import is_signed
+from roost.evidence.verifier.game import replay_of, verify
 from tests.audit.forging import HOUSE, STRANGER, changed, golden, receipt_for, signed
 from tests.domain.driver import GameDriver
 

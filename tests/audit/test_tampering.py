@@ -2,9 +2,9 @@
 
 import pytest
 
-from domain.audit import audit
 from domain.errors import TooNew
 from domain.log.timestamps import add_millis, is_timestamp
+from roost.evidence.verifier.log import audit
 from tests.audit.forging import changed, golden, paths, seed_of, value_at
 
 SHORT = ["piou-piou-forfeit", "cluk-cluk-abandoned"]

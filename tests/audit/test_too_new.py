@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from domain.audit import audit
 from domain.errors import TooNew
 from domain.table.state import fold
-from service.replays import read_replay, replay_of
+from roost.evidence.verifier.game import read_replay, replay_of
+from roost.evidence.verifier.log import audit
 from tests.audit.forging import HOUSE, LIMIT, changed, golden, rechained, signed
 
 REPLAY = golden("piou-piou-forfeit")

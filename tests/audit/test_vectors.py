@@ -10,12 +10,12 @@ from pathlib import Path
 from nacl.signing import VerifyKey
 
 from domain.games.registry import GAMES
-from domain.log.chain import canonical
 from domain.log.events import TableFact
 from domain.log.randomness import CommittedRandomness, _uniform, commitment
 from domain.log.schema import by_type, fields_of
-from service.replays import replay_of, verify
-from service.signing import Signer
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.signatures import Signer
+from roost.evidence.verifier.game import replay_of, verify
 from tests.domain.driver import GameDriver, data
 
 PAGE = (Path(__file__).parents[2] / "docs" / "replay-format.md").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from domain.games.registry import GAMES
-from service.replays import read_saved
+from roost.evidence.verifier.game import read_saved
 from tests.audit.evidence_vectors import saved_vectors
 from tests.audit.forging import STRANGER, changed
 from tests.browser.moves import choose, play, tap, wait_for_turn

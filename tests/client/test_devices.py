@@ -9,7 +9,7 @@ import pytest
 
 from roost.client import Client, Mismatch, Refused
 from roost.client._home import Home
-from service.replays import verify
+from roost.evidence.verifier.game import verify
 from tests.client.in_process import InProcessTransport, player, started_game
 from tests.support.world import World
 

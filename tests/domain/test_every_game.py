@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from domain.audit import audit
 from domain.errors import RuleViolation
 from domain.games.registry import GAMES
 from domain.log.chain import Event, fact_of
@@ -16,6 +15,7 @@ from domain.table.narration import narrate
 from domain.table.referee import Referee
 from domain.table.state import begin, evolve, fold
 from domain.table.views import Snapshot, redact_event, snapshot
+from roost.evidence.verifier.log import audit
 from tests.domain.driver import NAMES, GameDriver, play_out
 from tests.domain.invariants import BROKEN_RULES, IS_CONSERVED, conceivable_moves, tables
 

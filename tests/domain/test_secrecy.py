@@ -7,10 +7,11 @@ import pytest
 
 from domain.errors import RuleViolation
 from domain.games.registry import GAMES
-from domain.log.chain import NO_HASH, event_hash
+from domain.log.chain import event_hash
 from domain.table.referee import Referee
 from domain.table.state import begin, evolve
 from domain.table.views import redact_event, snapshot
+from roost.evidence.protocol.hashes import NO_HASH
 from tests.domain.driver import START, GameDriver, data, play_out
 from tests.domain.invariants import UNSEEN, conceivable_moves, tables
 

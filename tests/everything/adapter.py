@@ -6,13 +6,13 @@ from click.testing import CliRunner
 
 from domain.ladders.spreadsheets import games_csv
 from roost.cli.verify import command as verify_command
+from roost.evidence.standings.detail import detail
+from roost.evidence.standings.scores import game_results
+from roost.evidence.verifier.game import verify
 from service.api.app import create_app
 from service.bootstrap import Service
 from service.common.listener import Listener
-from service.ladders.detail import detail
-from service.ladders.scores import game_results
 from service.moderation.admin import Note
-from service.replays import verify
 from service.settings import Limits, Settings
 from service.storage.archive_address import sqlite_url
 from service.storage.redis.connection import Server

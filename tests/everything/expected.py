@@ -6,9 +6,9 @@ from collections import Counter
 from domain.ladders.state import Ladder
 from domain.ladders.tables import join_deadline
 from domain.ladders.views import summary as ladder_terms
-from domain.log.seat_keys import bound_key
 from domain.table import views
 from domain.table.narration import narrate
+from roost.evidence.protocol.seat_keys import bound_key
 from tests.everything.adapter import fresh_standings
 
 _ROW = re.compile(r"[\w@\u0300-\u036f]+")

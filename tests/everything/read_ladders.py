@@ -4,9 +4,9 @@ from base64 import b64encode
 
 import orjson
 
-from domain.ladders.merkle import MerkleTree
 from domain.ladders.spreadsheets import standings_csv
-from domain.log.chain import canonical
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.merkle import MerkleTree
 from tests.everything import expected
 from tests.everything.adapter import fresh_games_csv, ladder_problems
 

@@ -2,8 +2,8 @@
 
 from nacl.signing import SigningKey
 
-from domain.log.chain import canonical
-from domain.log.seat_keys import bound_key
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.seat_keys import bound_key
 from tests.everything import read_lists
 from tests.everything.limits import LIMITS
 from tests.everything.steps import BOTS, GAMES, anyone, as_typed, step

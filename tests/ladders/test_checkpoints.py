@@ -10,12 +10,12 @@ from typing import get_args, is_typeddict
 import pytest
 import rfc8785
 
-from domain.ladders.merkle import MerkleTree
 from domain.ladders.records import Record
-from domain.log.chain import canonical
 from domain.log.schema import fields_of
 from roost.client import Client
-from roost.client.checkpoints import Checkpoint, TreeEdge
+from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.checkpoints import Checkpoint
+from roost.evidence.protocol.merkle import MerkleTree, TreeEdge
 from tests.client.in_process import InProcessTransport
 from tests.ladders.hosting import edit, games_of, host, resign
 from tests.support.api import ok, refused

@@ -8,7 +8,7 @@ import pytest
 
 from domain.ladders.pairing import next_table
 from domain.ladders.state import Ladder
-from service.ladders.detail import detail
+from roost.evidence.standings.detail import detail
 
 
 class Season:

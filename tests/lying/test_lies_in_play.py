@@ -5,7 +5,7 @@ import json
 import pytest
 
 from roost.client import Mismatch
-from service.signing import Signer
+from roost.evidence.protocol.signatures import Signer
 
 
 def discard(client, game, which=-1):

@@ -7,8 +7,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from roost.evidence.verifier.game import verify
 from roost.server.embedded import url_of
-from service.replays import verify
 from service.storage.redis.servers import server_at
 from tests.ladders.hosting import edit
 from tests.support.api import ok, play_on, refused, register, seated

@@ -5,11 +5,11 @@ import json
 
 import pytest
 
-from roost.audit.ladder.findings import Findings
-from roost.audit.ladder.folder import read_download
-from roost.audit.ladder.log import fold_records
 from roost.cli.ladder.downloading import download_ladder
 from roost.client import Client
+from roost.evidence.verifier.ladder.findings import Findings
+from roost.evidence.verifier.ladder.folder import read_download
+from roost.evidence.verifier.ladder.log import fold_records
 from service.moderation.admin import Note
 from service.players import accounts
 from service.storage import admin_log

@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
+from roost.evidence.standings.aliases import Aliases
 from service.api import bodies
 from service.moderation.admin import Note
 from service.players import accounts
-from service.players.aliases import Aliases
 from service.storage import admin_log
 from tests.api.test_quick_match import ask, names, path_of
 from tests.ladders.hosting import edit, games_of, host, resign, rows

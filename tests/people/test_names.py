@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.storage.ids import player_id
+from domain.names import player_id
 from service.storage.redis import keys
 from tests.ladders.hosting import host
 from tests.support.api import refused

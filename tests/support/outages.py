@@ -4,8 +4,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from roost.evidence.verifier.game import verify
 from service.operations.heartbeat import OUTAGE_MS
-from service.replays import verify
 from tests.support.api import ok, refused, register
 from tests.support.processes import eventually
 

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from roost.cli.ladder.downloading import download_ladder
-from service.replays import read_saved, verify
+from roost.evidence.verifier.game import read_saved, verify
 from tests.lying.ladders import verify as roost_verify
 from tests.support.crowd import PATIENCE_SECONDS
 from tests.support.processes import roost

@@ -11,9 +11,9 @@ import pytest
 
 from domain.ladders.records import Record
 from roost.cli.ladder.downloading import download_ladder
+from roost.evidence.verifier.game import verify
 from service.api.openapi import document
 from service.api.openapi.references import name_in
-from service.replays import verify
 from service.storage.admin_log import ActType
 from service.storage.sql import tables
 from tests.archive.moving import archive_all, in_redis

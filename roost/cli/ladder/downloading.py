@@ -15,7 +15,7 @@ import click
 from roost.cli._remote import ladder_id_in, uses_server
 from roost.client import Client, Refused
 from roost.client._home import append_lines
-from roost.client.checkpoints import Checkpoint
+from roost.evidence.protocol.checkpoints import Checkpoint
 from roost.runner.output import count_of, say
 
 T = TypeVar("T")

@@ -2,9 +2,9 @@
 
 from typing import TypedDict
 
+from roost.evidence.protocol.statements import EvidenceFile
 from service.api.routes.replays import ReplayFile
 from service.api.shapes import AnyEvent, AnySnapshot, any_of, compose
-from service.signing.statements import EvidenceFile
 
 
 class UnreadableGame(TypedDict):

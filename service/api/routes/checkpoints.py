@@ -5,12 +5,12 @@ from typing import TypedDict
 
 from flask import Response
 
-from domain.ladders.merkle import MerkleTree
+from roost.evidence.protocol.checkpoints import signed_checkpoint, verifier_key
+from roost.evidence.protocol.merkle import MerkleTree
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive
 from service.errors import invalid
-from service.signing.checkpoints import signed_checkpoint, verifier_key
 from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)

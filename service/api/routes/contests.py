@@ -3,6 +3,7 @@
 from typing import Any, TypedDict
 
 from domain.ladders.state import Ladder
+from roost.evidence.standings.detail import LadderDetail
 from service.api.calls import Call
 from service.api.routes.ladders import LadderList
 from service.api.routes.paging import ListPage, list_span
@@ -10,7 +11,6 @@ from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive, compose
 from service.common.proposals import Proposal
 from service.disputes.report import Dispute
-from service.ladders.detail import LadderDetail
 from service.ladders.queries import FoundLadders
 from service.ladders.rulings import NewRuling, Ruling, RulingAt, Rulings
 from service.ladders.terms import LadderEdit

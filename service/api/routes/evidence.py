@@ -2,13 +2,13 @@
 
 from typing import TypedDict
 
+from roost.evidence.protocol.signatures import Receipt
+from roost.evidence.protocol.statements import EvidenceFile
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import RECEIPT_PROOF, compose
 from service.games.results import Commitment
 from service.presenting.presenter import Signed
-from service.signing import Receipt
-from service.signing.statements import EvidenceFile
 from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Audits", __name__)

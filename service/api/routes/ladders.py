@@ -9,13 +9,13 @@ from domain.ladders.records import Record
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
 from domain.log.schema import Name, alternatives
+from roost.evidence.standings.detail import LadderDetail
 from service.api.calls import Call
 from service.api.routes.paging import ListPage, LogPage, list_span, log_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
 from service.common.proposals import Proposal
 from service.ladders.commands import Entry, EntryIn
-from service.ladders.detail import LadderDetail
 from service.ladders.entries import NewEntry
 from service.ladders.queries import EndedGames, FoundLadders
 from service.ladders.terms import NewLadder

@@ -4,10 +4,10 @@ from typing import TypedDict
 
 from flask import Response, request
 
+from roost.evidence.verifier.game import Replay, Report
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
 from service.api.shapes import AnyEvent, compose, list_of
-from service.replays import Replay, Report
 from service.storage.public_keys import PublicKey
 from service.use_cases import UseCases
 

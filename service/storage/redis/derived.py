@@ -3,11 +3,11 @@
 from domain.ladders.state import Ladder
 from domain.ladders.views import summary as ladder_summary
 from domain.log.timestamps import Timestamp, to_millis
+from domain.names import player_id
 from domain.table.policies import policy_of
 from domain.table.state import Table
 from domain.table.views import Summary
 from domain.table.views import summary as game_summary
-from service.storage.ids import player_id
 from service.storage.redis import due_sets, indexes, keys
 from service.storage.redis.connection import RedisCommand
 from service.storage.tasks import Task

@@ -4,7 +4,7 @@ An id's last hex digit is its partition. All that one script touches shares that
 tag, and so one slot of a cluster. No user's text is ever part of a key.
 """
 
-from service.storage.ids import player_id
+from domain.names import player_id
 
 PARTITIONS = range(16)
 

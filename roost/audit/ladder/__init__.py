@@ -1,5 +1,0 @@
-"""`roost verify --ladder`: audits a downloaded ladder. docs/ladder-evidence.md has the rules."""
-
-from roost.audit.ladder.verdict import verify_ladder
-
-__all__ = ["verify_ladder"]

@@ -1,0 +1,135 @@
+"""The Merkle tree of a ladder's log, as RFC 6962 defines it. See docs/ladder-evidence.md."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+_BYTES = 32
+
+
+class Head(NamedTuple):
+    """A tree's size and root."""
+
+    size: int
+    root: bytes
+
+
+class MerkleTree:
+    """A tree that only grows. It can give the root and the proofs of any size that it has had.
+
+    The hash of each complete subtree is kept, so appending and proving take logarithmic time.
+    """
+
+    def __init__(self) -> None:
+        self._levels: list[bytearray] = []  # level n has the subtrees of 2**n leaves
+        self.size = 0
+
+    def append(self, leaf: bytes) -> None:
+        digest = sha256(b"\x00" + leaf).digest()
+        for level in self._levels:
+            level += digest
+            if len(level) % (2 * _BYTES):
+                break
+            digest = sha256(b"\x01" + level[-2 * _BYTES :]).digest()
+        else:
+            self._levels.append(bytearray(digest))
+        self.size += 1
+
+    def root(self, size: int) -> bytes:
+        """Return the root of the first `size` leaves, of which there must be at least one."""
+        return self._hash(0, size)
+
+    def inclusion_proof(self, index: int, size: int) -> list[bytes]:
+        """Prove that leaf `index`, counted from 0, is in the tree of `size` leaves."""
+        proof, start, end = [], 0, size
+        while end - start > 1:
+            start, end, sibling = self._descend(start, end, index)
+            proof.append(sibling)
+        return proof[::-1]
+
+    def consistency_proof(self, old: int, size: int) -> list[bytes]:
+        """Prove that the tree of `size` leaves extends that of `old` leaves."""
+        proof, start, end = [], 0, size
+        while end != old:
+            start, end, sibling = self._descend(start, end, old - 1)
+            proof.append(sibling)
+        if start:
+            proof.append(self._hash(start, end))
+        return proof[::-1]
+
+    def _descend(self, start: int, end: int, index: int) -> tuple[int, int, bytes]:
+        """Return the half of a subtree that has leaf `index`, and the hash of the other half."""
+        middle = _middle(start, end)
+        if index < middle:
+            return start, middle, self._hash(middle, end)
+        return middle, end, self._hash(start, middle)
+
+    def _hash(self, start: int, end: int) -> bytes:
+        width = end - start
+        if width.bit_count() == 1:
+            offset = start // width * _BYTES
+            return bytes(self._levels[width.bit_length() - 1][offset : offset + _BYTES])
+        middle = _middle(start, end)
+        return _parent(self._hash(start, middle), self._hash(middle, end))
+
+
+def _middle(start: int, end: int) -> int:
+    """Split a range after the largest power of two that is less than its length."""
+    return start + (1 << ((end - start - 1).bit_length() - 1))
+
+
+class TreeEdge:
+    """The right edge of a Merkle tree, which is all that is needed to follow a growing log.
+
+    `subtrees` are the roots of the complete subtrees of the first `size` leaves, smallest first.
+    The inclusion proof of a tree's last leaf is that list for the leaves before it.
+    """
+
+    def __init__(self, size: int = 0, subtrees: Sequence[bytes] = ()) -> None:
+        if len(subtrees) != size.bit_count():
+            raise ValueError("the proof has the wrong length")
+        self.size, self._subtrees = size, list(subtrees)
+
+    def copy(self) -> "TreeEdge":
+        return TreeEdge(self.size, self._subtrees)
+
+    def append(self, leaf: bytes) -> None:
+        self.size += 1
+        digest = sha256(b"\x00" + leaf).digest()
+        while len(self._subtrees) >= self.size.bit_count():
+            digest = _parent(self._subtrees.pop(0), digest)
+        self._subtrees.insert(0, digest)
+
+    def root(self) -> bytes:
+        root, *larger = self._subtrees
+        for left in larger:
+            root = _parent(left, root)
+        return root
+
+
+def is_consistent(old: Head, new: Head, proof: Sequence[bytes]) -> bool:
+    """Check a consistency proof, by the method of RFC 9162, section 2.1.4.2."""
+    if old.size >= new.size:
+        return (old.size, old.root) == (new.size, new.root)
+    path = [old.root, *proof] if old.size.bit_count() == 1 else list(proof)
+    if not path:
+        return False
+    node, last = old.size - 1, new.size - 1
+    while node & 1:
+        node, last = node >> 1, last >> 1
+    old_root = new_root = path[0]
+    for sibling in path[1:]:
+        if not last:
+            return False
+        if node & 1 or node == last:
+            old_root, new_root = _parent(sibling, old_root), _parent(sibling, new_root)
+            while node and not node & 1:
+                node, last = node >> 1, last >> 1
+        else:
+            new_root = _parent(new_root, sibling)
+        node, last = node >> 1, last >> 1
+    return (old_root, new_root, last) == (old.root, new.root, 0)
+
+
+def _parent(left: bytes, right: bytes) -> bytes:
+    return sha256(b"\x01" + left + right).digest()

@@ -1,0 +1,140 @@
+"""A ladder with its standings, as the API shows it."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import islice
+from typing import Literal, TypedDict, cast
+
+from domain.ladders.records import Absence
+from domain.ladders.standings import HeadToHead, Row, Verdict, head_to_head, standings
+from domain.ladders.state import Ladder
+from domain.ladders.views import LadderSummary, summary
+from roost.evidence.standings.aliases import NO_ALIASES, Aliases
+from roost.evidence.standings.scores import Scores
+
+_MOST_UNCOUNTED = 100
+_WORK_TO_RATE = 3
+_WITHOUT_NAMES = (
+    *("id", "game", "players", "games", "move_seconds", "concurrency", "wait_for_player", "bots"),
+    *("schedule", "private", "unlimited", "games_per_hour", "starts_at", "ends_at", "paused"),
+    *("grace_seconds", "needs_code", "games_played", "status", "phase", "created_at"),
+    "bots_rest_until",
+)
+"""The fields of a summary that are shown as they are. A new one is not shown until named."""
+
+
+class Standing(Row):
+    """`elo` is 0 for the average entrant, and `elo_interval` is its 95% interval, low and high.
+
+    Both are null until a game is counted. `rating` is openskill's, which depends on the order of
+    the results; `uncertainty` is one standard deviation of it. A shared win counts as a fraction.
+    `games` are those rated, and `games_playing` those under way.
+    """
+
+    player: str
+    version: str | None
+    kind: Literal["player", "bot"]
+    status: Literal["entered", Absence]
+    rating: float
+    uncertainty: float
+    games_playing: int
+
+
+class RatingsAt(TypedDict):
+    """The ratings, by name, after so many rated games."""
+
+    games_played: int
+    ratings: dict[str, float]
+
+
+class Uncounted(TypedDict):
+    """A game that is not rated, and why."""
+
+    game: str
+    reason: str
+
+
+class LadderDetail(LadderSummary):
+    """Standings are in order of `elo`. `uncounted` has the latest 100, the log all.
+
+    `seq` is that of the newest record that is counted here.
+    """
+
+    seq: int
+    standings: list[Standing]
+    verdict: Verdict
+    head_to_head: list[HeadToHead]
+    history: list[RatingsAt]
+    playing: list[str]
+    uncounted: list[Uncounted]
+
+
+def shown_summary(ladder: LadderSummary, aliases: Aliases) -> LadderSummary:
+    allowed, fields = ladder["allowed"], cast(dict[str, object], ladder)
+    shown = {
+        "name": aliases.text(ladder["name"]),
+        "creator": aliases.name(ladder["creator"]),
+        "allowed": allowed and list(map(aliases.name, allowed)),
+    }
+    return cast(LadderSummary, {field: fields[field] for field in _WITHOUT_NAMES} | shown)
+
+
+def detail(
+    ladder: Ladder,
+    aliases: Aliases = NO_ALIASES,
+    known: Scores | None = None,
+    run: Callable[[int, Callable[[], LadderDetail]], LadderDetail] = lambda _, work: work(),
+) -> LadderDetail:
+    """Return a ladder with its standings. `known` scores are brought up to date and used.
+
+    `run` is given the long part of the work, after its size in events folded.
+    """
+    scores = known or Scores()
+    # All is copied first: the ladder may move on while its scores are worked out.
+    seq, about, playing = ladder.seq, shown_summary(summary(ladder), aliases), list(ladder.playing)
+    (new, total), rows = scores.new_results(ladder), aliases.rows(list(ladder.rows.values()))
+    statuses = {name: ladder.status_of(ladder.rows[name]) for name in rows}
+    busy = Counter(name for game in playing for name in ladder.games[game].seated_rows)
+    uncounted = list(islice(reversed(ladder.uncounted.items()), _MOST_UNCOUNTED))[::-1]
+
+    def shown(name: str) -> str:
+        return rows[name].name
+
+    def standing(row: Row) -> Standing:
+        name = row["name"]
+        skill = scores.ratings.skill[name]
+        return {
+            **row,
+            "name": shown(name),
+            "player": rows[name].player,
+            "version": rows[name].version,
+            "kind": rows[name].kind,
+            "status": statuses[name],
+            "rating": round(skill.mu, 3),
+            "uncertainty": round(skill.sigma, 3),
+            "games_playing": busy[name],
+        }
+
+    def work_out() -> LadderDetail:
+        scores.count(new, total)
+        ratings, table = scores.ratings, standings(scores.tally, rows, shown)
+        history = dict([*ratings.history, (ratings.counted, ratings.now())])
+        return {
+            **about,
+            "seq": seq,
+            "standings": list(map(standing, table.rows)),
+            "verdict": table.verdict,
+            "head_to_head": [
+                {**pair, "name": shown(pair["name"]), "opponent": shown(pair["opponent"])}
+                for pair in head_to_head(scores.tally)
+            ],
+            "history": [
+                {"games_played": games, "ratings": {shown(name): it for name, it in at.items()}}
+                for games, at in history.items()
+                if games
+            ],
+            "playing": playing,
+            "uncounted": [{"game": game, "reason": reason} for game, reason in uncounted],
+        }
+
+    return run(len(new) * _WORK_TO_RATE + len(rows) ** 2, work_out)

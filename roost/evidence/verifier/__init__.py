@@ -1,0 +1,1 @@
+"""The verifier: of a game's `log`, of a `game`'s replay, of many `files`, and of a `ladder`."""

@@ -1,0 +1,80 @@
+"""Audits many replays on all cores, in order, and shows progress."""
+
+import multiprocessing
+import sys
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+import click
+
+from roost.evidence.verifier.files.findings import Audit, Finding, audit_pair
+from roost.evidence.verifier.files.pairing import Pair
+from roost.processes import tie_to_parent
+
+T = TypeVar("T")
+
+_BATCH_BYTES = 1 << 19
+_BATCH_REPLAYS = 32
+_FEW_BATCHES = 4
+"""So few batches are done sooner here than other processes can start."""
+
+_audit: Audit
+"""In a worker process, the run's audit. It is sent once, as it may hold many receipts."""
+
+
+def audit_all(audit: Audit, pairs: Iterable[Pair], jobs: int) -> Iterator[Finding]:
+    """Yield a finding for each pair. Only a few batches are in memory at a time."""
+    batches = _batches(pairs)
+    first = list(islice(batches, _FEW_BATCHES + 1))
+    if jobs == 1 or len(first) <= _FEW_BATCHES:
+        yield from (audit_pair(audit, p) for batch in chain(first, batches) for p in batch)
+        return
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(jobs, context, _init_worker, (audit,)) as pool:
+        pending: deque[Future[list[Finding]]] = deque()
+        for batch in chain(first, batches):
+            pending.append(pool.submit(_audit_batch, batch))
+            if len(pending) > 2 * jobs:
+                yield from pending.popleft().result()
+        for future in pending:
+            yield from future.result()
+
+
+def with_progress(findings: Iterable[T]) -> Iterator[T]:
+    """Count the findings on standard error: in place on a terminal, or else in a rare line."""
+    on_terminal = sys.stderr.isatty()
+    interval = 0.5 if on_terminal else 10
+    began = shown = time.monotonic()
+    for count, finding in enumerate(findings, 1):
+        yield finding
+        if (now := time.monotonic()) - shown >= interval:
+            shown, text = now, f"{count:,} checked, {count / (now - began):.0f} a second"
+            click.echo(f"\r{text}\x1b[K" if on_terminal else text, err=True, nl=not on_terminal)
+    if on_terminal and shown > began:
+        click.echo("\r\x1b[K", err=True, nl=False)
+
+
+def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    batch, size = [], 0
+    for pair in pairs:
+        batch.append(pair)
+        size += len(pair.replay.content)
+        if size >= _BATCH_BYTES or len(batch) == _BATCH_REPLAYS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _init_worker(audit: Audit) -> None:
+    global _audit
+    _audit = audit
+    tie_to_parent()
+
+
+def _audit_batch(batch: list[Pair]) -> list[Finding]:
+    return [audit_pair(_audit, pair) for pair in batch]
