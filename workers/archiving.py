@@ -30,11 +30,9 @@ class Archiving:
         if not (stored and stored.log.table.result):
             self.schedule.remove(task)
             return
-        due: int | None = to_millis(stored.log.table.at) + self.after_seconds * 1000
-        if due and due <= self.clock.ms():
-            due = self._audit_and_move(stored)
-        if due:
-            self.schedule.postpone(task, due)
+        due = to_millis(stored.log.table.at) + self.after_seconds * 1000
+        if again_at := due if due > self.clock.ms() else self._audit_and_move(stored):
+            self.schedule.postpone(task, again_at)
 
     def _audit_and_move(self, stored: StoredGame) -> int | None:
         log = stored.log

@@ -77,6 +77,7 @@ class LadderGame:
     left: tuple[int, ...] = ()
     figures: tuple[Figures, ...] | None = None  # None if the log did not record them
     uncounted: str | None = None
+    last_hash: str | None = None  # of the game's log, if it was recorded at its end
 
     @property
     def seated_rows(self) -> list[str]:

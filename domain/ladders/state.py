@@ -249,6 +249,7 @@ class Ladder:
                 entrant.forfeits = entrant.forfeits + 1 if has_left else 0
         if "figures" in record:
             game.figures = tuple(Figures(**seat) for seat in record["figures"])
+            game.last_hash = record.get("hash")
         return game
 
     def _count(self, game: LadderGame, ranks: list[int]) -> None:

@@ -84,11 +84,11 @@ class StoreFlags:
 
     @contextmanager
     def opened(
-        self, key: Callable[[], str | None] = lambda: None, *, without_serve: bool = False
+        self, key: Callable[[], str | None] = lambda: None, *, discards: bool = False
     ) -> Iterator[Service]:
         """Connect to the store. Run the embedded store for as long as nobody else does.
 
-        With `without_serve`, no `serve` may use the embedded store meanwhile.
+        A command that `discards` games keeps `serve` out, and repairs the archive's lists.
         """
         with ExitStack() as stack:
             ensure_running = None
@@ -96,12 +96,12 @@ class StoreFlags:
                 if not (self.data_dir / "server.json").is_file():
                     fix = "give --data-dir or --redis-url"
                     raise StartupError(f"there is no store in {self.data_dir}; {fix}")
-                if without_serve:
+                if discards:
                     stack.enter_context(_without_serve(self.data_dir))
                 ensure_running = stack.enter_context(embedded.shared_store(self.data_dir, say))
             service = bootstrap.connect(self.settings(key_file=key(), limits=None), ensure_running)
             stack.callback(service.store.close)
-            for line in service.store.archive_check.at_start():
+            for line in service.store.archive_check.at_start(may_unlist=discards):
                 say(line)
             yield service
 

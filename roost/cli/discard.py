@@ -14,7 +14,7 @@ def command(yes: bool, store: _store.StoreFlags) -> None:
 
     A game that ended after the backup has published its seed. A ladder deals its games again.
     """
-    with store.opened(without_serve=yes) as service:
+    with store.opened(discards=yes) as service:
         tables = service.discard.run() if yes else service.discard.unfinished_games()
     for table in tables:
         names = ", ".join(seat.name or "(open)" for seat in table.seats)

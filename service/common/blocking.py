@@ -1,9 +1,11 @@
 """Waiting for a library that blocks, for a bounded time and without freezing gevent's loop."""
 
+import multiprocessing
 import sys
+import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
 from service.common.stopwatch import note_thread_seconds
@@ -25,8 +27,10 @@ class BlockingCalls:
     """
 
     def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._pool: ThreadPool | None = None
+        self._starting = threading.Lock()
         self._gevent_pool: Any = None
-        self._executor = ThreadPoolExecutor(threads)
         if is_under_gevent():
             import gevent.resolver.thread  # or the threads would import it at once, to find a host
             import gevent.threadpool
@@ -36,11 +40,13 @@ class BlockingCalls:
     def run(self, work: Callable[[], T], seconds: float | None = None) -> T:
         """Return what `work` gives. After `seconds`, raise `TimeoutError`; it may still go on."""
         if self._gevent_pool is None:
-            future = self._executor.submit(work)
+            with self._starting:
+                # Unlike an executor's threads, these do not keep a process from exiting.
+                pool = self._pool = self._pool or ThreadPool(self._threads)
             try:
-                return future.result(seconds)
-            finally:
-                future.cancel()
+                return pool.apply_async(work).get(seconds)
+            except multiprocessing.TimeoutError:
+                raise TimeoutError from None
         results: list[T] = []
         errors: list[Exception] = []
 
@@ -59,4 +65,6 @@ class BlockingCalls:
         return results[0]
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False)
+        if self._pool:
+            self._pool.terminate()
+            self._pool = None

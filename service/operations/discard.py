@@ -6,12 +6,11 @@ have the server sign a second history for a game whose true replay may be public
 """
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 
 from domain.table.state import Table
 from service.announcements import Announcements, GameDiscarded
-from service.errors import ArchiveUnavailable, StartupError
+from service.errors import StartupError
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
 from service.storage.optimistic import load_decide_append
@@ -52,10 +51,7 @@ class Discard:
         return self.rebuilder.remove_game(table)
 
     def _announce(self, table: Table) -> None:
-        has_ending = False
-        with suppress(ArchiveUnavailable):  # the hands may be known, so the game must go anyway
-            has_ending = self.rebuilder.has_archived(table.id)
-        self.announcements.announce(GameDiscarded(table, has_ending))
+        self.announcements.announce(GameDiscarded(table, self.rebuilder.has_archived(table.id)))
 
     def _if_unfinished(self, game_id: str) -> Table | None:
         log = self.games.load(game_id)

@@ -96,6 +96,9 @@ class Rebuild:
         for game_id in game_ids:
             with report.noting_problems():
                 table = self._load_table(game_id)
+                if (head := _recorded_hash(table, report)) != table.hash:
+                    self.rebuilder.bring_back(game_id, head)
+                    table = self._load_table(game_id)
                 _count(table, report)
                 ladder = report.ladder_of(table)
                 if ladder and ladder.has_lost(game_id):
@@ -121,6 +124,15 @@ def _count(table: Table, report: RebuildReport) -> None:
     logged = [seat.name for seat in table.seats], ending and ending.get("ranks")
     if (counted := _counted_result(table, report)) and (counted.seats, counted.ranks) != logged:
         report.problems.append(f"game {table.id} was rated otherwise than its own log says")
+    elif _recorded_hash(table, report) != table.hash:
+        report.problems.append(f"game {table.id} has another log than its ladder has recorded")
+
+
+def _recorded_hash(table: Table, report: RebuildReport) -> str:
+    """Return the last hash of a game as its ladder has it. With none, return the table's own."""
+    ladder = report.ladder_of(table)
+    game = ladder.games.get(table.id) if ladder else None
+    return game.last_hash if game and game.last_hash else table.hash
 
 
 def _counted_result(table: Table, report: RebuildReport) -> Result | None:

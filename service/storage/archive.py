@@ -82,6 +82,10 @@ class Archive:
         """Return the ladder of each of the next listed games, by id. It is empty outside them."""
         return self._run(lambda sql, name: sql.ladders_after(name, last, most), _WRITE_SECONDS)
 
+    def replaced_logs(self, game_id: str) -> list[bytes]:
+        """Return the packed logs that another under the same id has replaced."""
+        return self._run(lambda sql, name: sql.replaced_logs(name, game_id), _WRITE_SECONDS)
+
     def newest_id(self) -> str | None:
         return self._run(lambda sql, name: sql.newest_id(name), _WRITE_SECONDS)
 

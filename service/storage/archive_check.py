@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from domain.errors import TooNew
-from domain.text import count_of
 from service.errors import ArchiveUnavailable, CorruptLog, StoreUnavailable
 from service.storage.archive import Archive
 from service.storage.ladders import LadderRepository
@@ -26,10 +25,15 @@ class ArchiveCheck:
     archive: Archive
     ladders: LadderRepository
 
-    def at_start(self) -> list[str]:
-        """Migrate the archive and compare it with the store. Return lines for the operator."""
+    def at_start(self, *, may_unlist: bool = True) -> list[str]:
+        """Migrate the archive and compare it with the store. Return lines for the operator.
+
+        A command that only reads may not unlist games: its store may be a copy of an old backup.
+        """
         try:
-            return [*self._compare(), *self._missing_games()] if self.archive.migrate() else []
+            if not self._find_newer_games():
+                return []
+            return [*(self._unlist_lost_games() if may_unlist else ()), *self._missing_games()]
         except ArchiveUnavailable as error:
             return [
                 f"Warning: the archive is unavailable ({error.reason}); "
@@ -44,28 +48,34 @@ class ArchiveCheck:
         while True:
             time.sleep(_INTERVAL_SECONDS)
             try:
-                for line in self._compare() if self.archive.migrate() else ():
+                for line in self._unlist_lost_games() if self._find_newer_games() else ():
                     _log.warning("%s", line)
             except StoreUnavailable:
                 pass  # the work that needs the store reports that
             except Exception:
                 _log.exception("the archive could not be compared with the store")
 
-    def _compare(self) -> list[str]:
-        """Let the store find the archive's newer games, and unlist those that their ladders lack.
+    def _find_newer_games(self) -> bool:
+        """Migrate the archive, and let the store find all its games. Say whether it has any."""
+        newest = self.archive.newest_id() if self.archive.migrate() else None
+        if newest:
+            archive_marks.raise_all(self.db, newest)
+        return bool(newest or archive_marks.last_moved(self.db))
+
+    def _unlist_lost_games(self) -> list[str]:
+        """Unlist the games that their ladders have lost.
 
         The store keeps the id at which this stopped. A restore takes that id back too, to below
         that of every game which was paired after the backup.
         """
-        last, lines = archive_marks.last_checked(self.db), []
-        if newest := self.archive.newest_id():
-            archive_marks.raise_all(self.db, newest)
+        last, lines = archive_marks.last_checked(self.db), list[str]()
         while page := self.archive.ladders_after(last, _GAMES_A_PAGE):
             for ladder_id, lost in self._lost_games(page).items():
                 self.archive.unlist(lost)
-                lines.append(
-                    f"Ladder {ladder_id} has lost {count_of(len(lost), 'archived game')}, as after "
-                    f"a restore. They count nowhere, and are found by id alone: {' '.join(lost)}"
+                lines += (
+                    f"Ladder {ladder_id} has lost game {game_id}, as after a restore. "
+                    "It counts nowhere, and is found by its id alone."
+                    for game_id in lost
                 )
             archive_marks.note_checked(self.db, last := max(page))
         return lines

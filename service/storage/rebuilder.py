@@ -8,11 +8,13 @@ from typing import Literal
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
 from domain.table.views import summary
+from service.errors import ArchiveUnavailable
+from service.storage import archived_log
 from service.storage.archive import Archive
 from service.storage.clock import Clock
 from service.storage.ids import is_id
 from service.storage.ladders import LadderLog
-from service.storage.redis import derived, due_sets, keys, streams
+from service.storage.redis import archive_marks, derived, due_sets, game_codec, keys, streams
 from service.storage.redis.connection import Database, RedisCommand, pages, scan
 from service.storage.tasks import QUEUES, Due, Task
 
@@ -49,7 +51,22 @@ class Rebuilder:
         self._archive.unlist([game_id])
 
     def has_archived(self, game_id: str) -> bool:
-        return self._archive.head(game_id) is not None
+        """Say whether the archive is known to have a game. If it is down, it is checked later."""
+        try:
+            return self._archive.head(game_id) is not None
+        except ArchiveUnavailable:
+            archive_marks.note_checked(self._db, "")
+            return False
+
+    def bring_back(self, game_id: str, head: str) -> None:
+        """Swap an archived log for the replaced one that ends in `head`, if there is one."""
+        for packed in self._archive.replaced_logs(game_id):
+            with game_codec.reporting_damage(game_id):
+                table = game_codec.log_of(archived_log.unpack(packed)).table
+            if table.hash == head:
+                log = archived_log.ArchivedLog(bytes.fromhex(head), None, packed)
+                self._archive.put(summary(table), log, self._clock.ms())
+                return
 
     def ids_with_a_clock(self) -> list[str]:
         """Return the ids of the games with a deadline or an expiry, as each unfinished one has."""

@@ -1,5 +1,7 @@
 """After Redis has gone back and the archive has not, ladders verify and figures agree."""
 
+import re
+
 import pytest
 
 from roost.cli.ladder.downloading import download_ladder
@@ -102,8 +104,10 @@ def season(world, tmp_path, request, monkeypatch):
 @pytest.mark.parametrize("discards", [False, True], ids=["played on", "discarded"])
 def test_a_ladder_verifies_and_its_figures_agree(season, discards):
     world = season.world
-    [line] = world.service.store.archive_check.at_start()
-    assert set(line.rpartition(": ")[2].split()) == season.lost
+    assert world.service.store.archive_check.at_start(may_unlist=False) == []
+    assert len(sql(world, "SELECT id FROM games")) == GAMES
+    lines = world.service.store.archive_check.at_start()
+    assert {re.search("lost game (.{24})", line)[1] for line in lines} == season.lost
     if discards:
         assert len(world.service.discard.run()) == 2
         world.work()
@@ -119,6 +123,21 @@ def test_a_ladder_verifies_and_its_figures_agree(season, discards):
     assert world.service.store.archive_check.at_start() == []
     assert all(season.ada.see(f"/v1/games/{game}/replay")["signature"] for game in season.lost)
     assert world.service.rebuild.run().problems == []
+    season.check()
+
+    restore(world.db, season.future)  # it rated the first endings, which have been replaced since
+    world.service.store.archive_check.at_start(may_unlist=False)
+    assert world.service.rebuild.run().problems == []
+    season.check()
+
+
+@pytest.mark.slow
+def test_games_that_are_discarded_while_the_archive_is_down_are_unlisted_later(season):
+    world = season.world
+    world.service.store.archive_check.at_start()
+    assert len(restarted(world, archive_url=None).service.discard.run()) == 2
+    world.service.store.archive_check.at_start()
+    world.work()
     season.check()
 
 

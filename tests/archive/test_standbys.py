@@ -1,5 +1,6 @@
 """A game leaves Redis only once a PostgreSQL standby that may take over has it."""
 
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,8 +11,9 @@ from service.settings import Settings
 from tests.archive.moving import archive_all, in_redis, restarted, sql
 from tests.support.api import ok
 from tests.support.history import all_pages, resigned
+from tests.support.nodes import customised
 from tests.support.postgres import Postgres
-from tests.support.processes import eventually
+from tests.support.processes import eventually, roost
 
 _WAITING = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
 
@@ -58,6 +60,25 @@ def test_a_game_stays_while_a_synchronous_standby_lacks_it(pair, world_on):
     primary.stop(signal.SIGQUIT)
     standby.run("SELECT pg_promote()")
     assert restarted(world, archive_url=standby.url()).spectator.see(game)["result"]
+
+
+@pytest.mark.slow
+def test_a_command_exits_though_its_migration_waits_for_the_standby(
+    pair, redis_server, real_db, tmp_path
+):
+    primary, standby = pair
+    standby.stop()
+    primary.run("ALTER SYSTEM SET synchronous_standby_names = '*'")
+    primary.stop(), primary.start()
+    impatient = customised(
+        tmp_path, "from service.storage import archive; archive._WRITE_SECONDS = 5"
+    )
+    store = "--redis-url", redis_server.url, "--archive-url", primary.url()
+
+    done = roost("discard", *store, env=os.environ | impatient)
+
+    assert (done.returncode, "a synchronous standby" in done.stderr) == (0, True), done.stderr
+    assert primary.run(f"SELECT 1 {_WAITING}")
 
 
 @pytest.mark.slow

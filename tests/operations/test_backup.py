@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -101,6 +102,7 @@ def test_a_ladder_verifies_after_redis_alone_is_restored(tmp_path):
         for is_restored in (False, True):
             if is_restored:
                 assert node.stop() == 0
+                shutil.rmtree(data / "appendonlydir")
                 _follow("Restore Redis alone", tmp_path)
                 node.start()
                 assert not has_played(20)

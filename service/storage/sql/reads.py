@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, exists,
 from domain.table.views import Summary
 from service.storage.archived_log import ArchivedLog
 from service.storage.game_search import GameSearch, Participation
-from service.storage.sql.tables import games, logs, records, seats
+from service.storage.sql.tables import games, logs, records, replaced_logs, seats
 from service.storage.win_counts import WinCounts, WinCountsByLadder
 
 _IDS_A_STATEMENT = 500
@@ -36,6 +36,11 @@ def log(connection: Connection, game_id: str) -> ArchivedLog | None:
 def head(connection: Connection, game_id: str) -> bytes | None:
     found: bytes | None = connection.scalar(_HEAD, {"id": game_id})
     return found
+
+
+def replaced_logs_of(connection: Connection, game_id: str) -> list[bytes]:
+    statement = select(replaced_logs.c.entries).where(replaced_logs.c.id == game_id)
+    return list(connection.scalars(statement))
 
 
 def newest_id(connection: Connection) -> str | None:

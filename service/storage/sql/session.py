@@ -23,6 +23,7 @@ class Session:
         self.newest_id = self._bind(reads.newest_id)
         self.ids_after = self._bind(reads.ids_after)
         self.ladders_after = self._bind(reads.ladders_after)
+        self.replaced_logs = self._bind(reads.replaced_logs_of)
         self.rematch_id = self._bind(reads.rematch_id)
         self.matching = self._bind(reads.matching)
         self.records = self._bind(reads.records_of)

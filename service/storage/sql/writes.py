@@ -41,15 +41,16 @@ def put(connection: Connection, game: Summary, log: ArchivedLog, now: int) -> in
     if earlier and earlier != log:
         connection.execute(insert(replaced_logs), {"id": game_id, "entries": earlier.entries})
         connection.execute(delete(logs).where(is_game))
+    written_at = now
     if earlier == log:
-        now = connection.execute(select(logs.c.written_at).where(is_game)).scalar_one()
+        written_at = connection.execute(select(logs.c.written_at).where(is_game)).scalar_one()
     else:
         connection.execute(insert(logs), {"id": game_id, **log._asdict(), "written_at": now})
     connection.execute(insert(games), game_row(game))
     for seat in seat_rows(game):
         connection.execute(insert(seats), seat)
         _count(connection, seat, 1)
-    return now
+    return written_at
 
 
 def unlist(connection: Connection, game_ids: Sequence[str]) -> None:
