@@ -8,7 +8,8 @@ import httpx
 import pytest
 
 from service.storage.redis.connection import Server
-from service.storage.redis.servers import check_format, server_at
+from service.storage.redis.servers import server_at
+from service.storage.redis.store_format import check_format
 from tests.support.postgres import Postgres, programs
 from tests.support.processes import RedisServer, Serve
 from tests.support.world import World

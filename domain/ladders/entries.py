@@ -24,6 +24,8 @@ class Entrant:
     status: Literal["entered"] | Absence = "entered"
     version: str | None = None
     joins: bool = False  # it joins its games itself, and is not seated
+    key: str | None = None  # that of its last entry, if it was signed
+    stated_at: int = 0  # the seq of its last signed entry or withdrawal
     has_entered: bool = True  # false for one on a round robin's roster who has not come yet
     entered_at: int = 0  # a seq; games paired before it do not count towards benching
     absent_since: Timestamp = ""
@@ -73,6 +75,7 @@ class LadderGame:
     absent: int = 0
     fixture: tuple[str, ...] = ()  # a round robin's table, by entrant
     joining: tuple[str, ...] = ()  # the entrants who must join it
+    keys: tuple[str | None, ...] = ()  # by seat, if any is joined by an entrant who signed
     ranks: list[int] | None = None
     left: tuple[int, ...] = ()
     figures: tuple[Figures, ...] | None = None  # None if the log did not record them

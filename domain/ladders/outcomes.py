@@ -2,15 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
+from domain.ladders.entries import LadderGame
 from domain.ladders.records import Rated, Record, SeatFigures, Voided
 from domain.ladders.state import Ladder
 from domain.log.events import Result
 from domain.table.state import Table
 
 FORFEITS_TO_BENCH = 2
+VOIDED_BY_DECISION = ("dispute_upheld", "discarded")
+"""The reasons for voiding a game that do not follow from its own log."""
 
-Ending = tuple[Table, list[SeatFigures]]
+
+class Ending(NamedTuple):
+    """A finished game, with each seat's figures and the proof of its entropy, if it gave one."""
+
+    table: Table
+    figures: list[SeatFigures]
+    proofs: list[str | None]
 
 
 def ending_record(table: Table, result: Result, figures: list[SeatFigures]) -> Rated | Voided:
@@ -40,13 +50,26 @@ def ending_record(table: Table, result: Result, figures: list[SeatFigures]) -> R
     return record
 
 
-def records_for_ending(ladder: Ladder, table: Table, figures: list[SeatFigures]) -> list[Record]:
+def records_for_ending(ladder: Ladder, ending: Ending) -> list[Record]:
     """Count a finished game, and bench entrants who keep forfeiting. A repeat gives no records."""
+    table = ending.table
     if not table.result or table.id not in ladder.playing:
         return []
-    ending = ending_record(table, table.result, figures)
-    records: list[Record] = [ending]
-    names, paired_at = ladder.playing[table.id]
+    record = ending_record(table, table.result, ending.figures)
+    if needs_proofs(ladder.games[table.id], record):
+        record["proofs"] = ending.proofs
+    return [record, *benching_records(ladder, record)]
+
+
+def needs_proofs(game: LadderGame, ending: Rated | Voided) -> bool:
+    """Say whether a game was dealt with a seat whose entropy an entry's key should have fixed."""
+    return bool(game.keys) and "unplayed" not in ending
+
+
+def benching_records(ladder: Ladder, ending: Rated | Voided) -> list[Record]:
+    """Return the records that follow a game's, for those who have forfeited too many in a row."""
+    records = list[Record]()
+    names, paired_at = ladder.playing[ending["game"]]
     for entrant in (ladder.entrants[names[seat]] for seat in ending["left"]):
         is_current = entrant.status == "entered" and paired_at > entrant.entered_at
         if is_current and entrant.forfeits + 1 >= FORFEITS_TO_BENCH:
@@ -56,7 +79,7 @@ def records_for_ending(ladder: Ladder, table: Table, figures: list[SeatFigures])
 
 def records_for_endings(ladder: Ladder, endings: Sequence[Ending]) -> list[Record]:
     """Do `records_for_ending` for one of the `independent_groups`."""
-    return [record for ending in endings for record in records_for_ending(ladder, *ending)]
+    return [record for ending in endings for record in records_for_ending(ladder, ending)]
 
 
 def independent_groups(endings: Sequence[Ending]) -> Iterator[list[Ending]]:
@@ -66,29 +89,29 @@ def independent_groups(endings: Sequence[Ending]) -> Iterator[list[Ending]]:
     """
 
     def own_group(ending: Ending) -> str | None:
-        table, figures = ending
+        table, figures, _ = ending
         was_left = table.result and ending_record(table, table.result, figures)["left"]
         return table.id if was_left else None
 
     return (list(group) for _, group in groupby(endings, own_group))
 
 
-def records_for_upheld_dispute(ladder: Ladder, table: Table) -> list[Record]:
+def records_for_upheld_dispute(ladder: Ladder, game_id: str, head: str) -> list[Record]:
     """Void a game, whether or not it has been counted yet. A repeat gives no records."""
-    if table.id not in ladder.playing and table.id not in ladder.results:
+    if game_id not in ladder.playing and game_id not in ladder.results:
         return []
-    return [_voided(table, "dispute_upheld")]
+    return [_voided(game_id, head, "dispute_upheld")]
 
 
-def records_for_discard(ladder: Ladder, table: Table) -> list[Record]:
+def records_for_discard(ladder: Ladder, game_id: str, head: str) -> list[Record]:
     """Void a game that is being removed, if its entrants bring entropy.
 
     They would refuse a second seed under its id. Any other game is dealt again.
     """
-    if table.id not in ladder.playing or not ladder.games[table.id].joining:
+    if game_id not in ladder.playing or not ladder.games[game_id].joining:
         return []
-    return [_voided(table, "discarded")]
+    return [_voided(game_id, head, "discarded")]
 
 
-def _voided(table: Table, reason: str) -> Voided:
-    return {"type": "voided", "game": table.id, "reason": reason, "left": [], "hash": table.hash}
+def _voided(game_id: str, head: str, reason: str) -> Voided:
+    return {"type": "voided", "game": game_id, "reason": reason, "left": [], "hash": head}

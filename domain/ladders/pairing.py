@@ -1,14 +1,20 @@
 """Who meets whom next on an open ladder, and in which seats."""
 
 from itertools import permutations
-from random import Random
+from typing import Protocol
 
 from domain.ladders.entries import Entrant
 from domain.ladders.state import Ladder
 
 
+class Shuffler(Protocol):
+    """What breaks ties: a `Random`, or the verifier's stand-in that favours the logged table."""
+
+    def shuffle(self, entrants: list[Entrant], /) -> None: ...
+
+
 def next_table(
-    ladder: Ladder, random: Random, *, impatient: bool = False, with_bots: bool = True
+    ladder: Ladder, random: Shuffler, *, impatient: bool = False, with_bots: bool = True
 ) -> list[str] | None:
     """Choose the entrants of one more game, in seat order; None if no further game may start now.
 
@@ -44,7 +50,7 @@ def _choose_opponents(host: Entrant, free: list[Entrant], size: int) -> list[Ent
     return table
 
 
-def _seat_order(table: list[Entrant], random: Random) -> list[str]:
+def _seat_order(table: list[Entrant], random: Shuffler) -> list[str]:
     """Choose the rotation of a random order that gives the entrants the seats they had least.
 
     Seats had against these same opponents count first, to keep head-to-head scores fair.

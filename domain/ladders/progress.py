@@ -1,13 +1,12 @@
 """What a ladder does by itself as time passes: it starts, pairs games at its pace, and ends."""
 
 from collections.abc import Callable
-from random import Random
 from typing import NamedTuple
 
 from domain.games.registry import GAMES
 from domain.ladders import fixtures
 from domain.ladders.fixtures import Fixture
-from domain.ladders.pairing import next_table
+from domain.ladders.pairing import Shuffler, next_table
 from domain.ladders.records import Forfeited, Paired, Record
 from domain.ladders.state import Ladder
 from domain.log.timestamps import Timestamp, add_millis
@@ -26,40 +25,59 @@ class Allowance(NamedTuple):
 def next_records(
     ladder: Ladder,
     now: Timestamp,
-    random: Random,
+    random: Shuffler,
     new_id: Callable[[], str],
     most: int,
     allowance: Allowance | None = None,
 ) -> list[Record]:
     """Return up to `most` records for what is due now. `ladder` is not changed."""
-    if milestone := _milestone(ladder, now):
-        return [milestone]
+    if record := milestone(ladder, now):
+        return [record]
     draft, records = ladder.draft(), list[Record]()
     impatient = now >= add_millis(ladder.changed_at, PATIENCE_MS)
-    bot_games = 0
-    while len(records) < most and (fixture := _next_fixture(draft, now, random, impatient)):
-        record: Record = _settle(draft, fixture, new_id())
-        if has_house_bot(ladder, record):
-            if allowance and bot_games >= allowance.games:
-                record = {"type": "rested", "until": allowance.renews_at}
-            bot_games += 1
+    while len(records) < most and (
+        record := next_game(draft, now, random, impatient, new_id, allowance)
+    ):
+        if allowance and has_house_bot(ladder, record):
+            allowance = allowance._replace(games=allowance.games - 1)
         records.append(record)
         draft.apply(record, now)
     return records
 
 
-def next_look(ladder: Ladder, now: Timestamp, random: Random) -> Timestamp | None:
+def next_game(
+    ladder: Ladder,
+    now: Timestamp,
+    random: Shuffler,
+    impatient: bool,
+    new_id: Callable[[], str],
+    allowance: Allowance | None,
+) -> Record | None:
+    """Return the record that pairs or forfeits one more game, or that rests the house bots."""
+    if not (fixture := _next_fixture(ladder, now, random, impatient)):
+        return None
+    record = _settle(ladder, fixture, new_id())
+    if allowance and allowance.games <= 0 and has_house_bot(ladder, record):
+        return {"type": "rested", "until": allowance.renews_at}
+    return record
+
+
+def next_look(ladder: Ladder, now: Timestamp, random: Shuffler) -> Timestamp | None:
     """Return when something could next be due if nothing else happens; None for never."""
     if ladder.status != "running":
         return None
-    if _milestone(ladder, now) or _next_fixture(ladder, now, random, impatient=False):
+    if milestone(ladder, now) or _next_fixture(ladder, now, random, impatient=False):
         return now
     if _next_fixture(ladder, now, random, impatient=True):
         return add_millis(ladder.changed_at, PATIENCE_MS)
+    return min((at for at in turning_times(ladder) if at > now), default=None)
+
+
+def turning_times(ladder: Ladder) -> list[Timestamp]:
+    """Return the times at which what is due may change, though the log does not."""
     terms = ladder.terms
     times = [terms["starts_at"], terms["ends_at"], ladder.next_game_at, ladder.bots_rest_until]
-    times += fixtures.grace_periods(ladder).values()
-    return min((at for at in times if at and at > now), default=None)
+    return [at for at in (*times, *fixtures.grace_periods(ladder).values()) if at]
 
 
 def has_house_bot(ladder: Ladder, record: Record) -> bool:
@@ -69,7 +87,7 @@ def has_house_bot(ladder: Ladder, record: Record) -> bool:
     )
 
 
-def _milestone(ladder: Ladder, now: Timestamp) -> Record | None:
+def milestone(ladder: Ladder, now: Timestamp) -> Record | None:
     """Return the record that starts or ends the ladder, if one is due."""
     terms = ladder.terms
     if ladder.status != "running":
@@ -91,7 +109,7 @@ def _has_no_more_games(ladder: Ladder, now: Timestamp) -> bool:
 
 
 def _next_fixture(
-    ladder: Ladder, now: Timestamp, random: Random, impatient: bool
+    ladder: Ladder, now: Timestamp, random: Shuffler, impatient: bool
 ) -> Fixture | None:
     terms = ladder.terms
     if ladder.status != "running" or terms["paused"] or not ladder.has_started:

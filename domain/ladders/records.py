@@ -3,6 +3,10 @@
 from typing import Literal, NotRequired, TypedDict
 
 from domain.log.timestamps import Timestamp
+from roost.evidence.protocol.entries import EntryStatement
+
+BESIDE_THE_LOG = ("statement", "proofs")
+"""These fields are evidence. They are stored with a record, but served apart from the log."""
 
 Absence = Literal["left", "benched", "removed"]
 Judge = Literal["host", "operator"]
@@ -26,9 +30,14 @@ class BasicTerms(TypedDict):
 
 
 class Opened(BasicTerms):
-    """The ladder was created, with its house bots entered. A missing term has its default."""
+    """The ladder was created, with its house bots entered. A missing term has its default.
+
+    `log_version` is 1 unless given. It is 2 with `signed_entries`.
+    """
 
     type: Literal["opened"]
+    log_version: NotRequired[int]
+    signed_entries: NotRequired[bool]
     schedule: NotRequired[Schedule]
     private: NotRequired[bool]
     unlimited: NotRequired[bool]
@@ -85,6 +94,7 @@ class Entered(TypedDict):
     version: NotRequired[str]
     listed_as: NotRequired[str]
     joins: NotRequired[bool]
+    statement: NotRequired[EntryStatement | None]
 
 
 class Withdrew(TypedDict):
@@ -93,6 +103,7 @@ class Withdrew(TypedDict):
     type: Literal["withdrew"]
     name: str
     reason: Absence
+    statement: NotRequired[EntryStatement | None]
 
 
 class Paired(TypedDict):
@@ -142,6 +153,7 @@ class Rated(TypedDict):
     figures: NotRequired[list[SeatFigures]]
     hash: NotRequired[str]
     unplayed: NotRequired[bool]
+    proofs: NotRequired[list[str | None]]
 
 
 class Voided(TypedDict):
@@ -158,6 +170,19 @@ class Voided(TypedDict):
     figures: NotRequired[list[SeatFigures]]
     hash: NotRequired[str]
     unplayed: NotRequired[bool]
+    proofs: NotRequired[list[str | None]]
+
+
+class RecordEvidence(TypedDict):
+    """The evidence beside the record of this `seq`.
+
+    A null `statement` admits that a player who had a key acted without it. A null among a game's
+    `proofs`, which are by seat, admits that the seat's entropy was not fixed by an entry's key.
+    """
+
+    seq: int
+    statement: NotRequired[EntryStatement | None]
+    proofs: NotRequired[list[str | None]]
 
 
 class Ruled(TypedDict):

@@ -71,6 +71,10 @@ class Ladder:
         return self.terms["id"]
 
     @property
+    def log_version(self) -> int:
+        return self.opened.get("log_version", 1)
+
+    @property
     def has_started(self) -> bool:
         waits = self.terms["schedule"] == "round_robin" or self.terms["starts_at"] is not None
         return self.started_at is not None or not waits
@@ -131,6 +135,8 @@ class Ladder:
             case "withdrew":
                 entrant = self.entrants[record["name"]]
                 entrant.status, entrant.absent_since = record["reason"], at
+                if record.get("statement"):
+                    entrant.stated_at = seq
             case "paired":
                 self._pair(record, seq, at)
             case "forfeited":
@@ -177,6 +183,9 @@ class Ladder:
             self._use_registered_name(listed, name)
         entrant = self._admit(name, "player", record.get("version"))
         entrant.entered_at, entrant.forfeits, entrant.joins = seq, 0, record.get("joins", False)
+        entrant.key = None
+        if statement := record.get("statement"):
+            entrant.key, entrant.stated_at = statement["key"], seq
 
     def _use_registered_name(self, listed: str, name: str) -> None:
         """Put a player's registered name in place of the spelling that the roster had.
@@ -224,6 +233,8 @@ class Ladder:
         names = record["seats"]
         game = self._add_game(record, at)
         game.joining = tuple(name for name in names if self.entrants[name].joins)
+        keys = tuple(self.entrants[name].key if name in game.joining else None for name in names)
+        game.keys = keys if any(keys) else ()
         self.playing[game.id] = Playing(names, seq)
         for seat, name in enumerate(names):
             self.entrants[name].seats[seat] += 1

@@ -18,6 +18,7 @@ OPTIONAL_TERMS: dict[str, Any] = {
     "grace_seconds": 60,
     "paused": False,
     "needs_code": False,
+    "signed_entries": False,
 }
 """The terms that an `opened` record may leave out, and what that means. These never change."""
 
@@ -32,6 +33,7 @@ class Terms(BasicTerms):
     grace_seconds: int
     paused: bool
     needs_code: bool
+    signed_entries: bool
 
 
 def terms_of(opened: Opened) -> Terms:
@@ -45,4 +47,6 @@ def opening_record(terms: Terms) -> Opened:
     stated = {
         name: value for name, value in terms.items() if OPTIONAL_TERMS.get(name, ...) != value
     }
-    return cast(Opened, {"type": "opened", **stated})
+    # Only a ladder that needs it has the later version, which release 1.1 cannot verify.
+    version = {"log_version": 2} if terms["signed_entries"] else {}
+    return cast(Opened, {"type": "opened", **version, **stated})

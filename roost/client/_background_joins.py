@@ -12,9 +12,9 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 
 from roost.client._connection import CONNECTED, Connection
+from roost.client._entries import Entries
 from roost.client._errors import Mismatch, Refused
 from roost.client._ladder_watch import LadderWatch
-from roost.client._requests import ladder_path, without_none
 from roost.client._streams import game_if_known, own_stream
 from roost.client.shapes import Snapshot
 
@@ -32,6 +32,7 @@ class BackgroundJoins:
     def __init__(
         self,
         connection: Connection,
+        entries: Entries,
         join: Callable[[Snapshot], object],
         played: Container[object],
         takers: Path,
@@ -45,6 +46,7 @@ class BackgroundJoins:
         self.watches: dict[str, LadderWatch] = {}
         self.may_be_seated: dict[str, bool] = {}  # by ladder
         self._connection, self._join, self._played = connection, join, played
+        self._entries = entries
         self._ending = threading.Event()
         self._give_up = 0.0
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -112,9 +114,8 @@ class BackgroundJoins:
         if not (entry := watch.entry_record):
             return  # the player has left, or the entry is that of another program
         if entry.get("joins"):
-            body = without_none(version=entry.get("version"), joins=False)
             try:
-                self._connection.call("POST", ladder_path(ladder_id, "/entries"), body)
+                self._entries.enter(ladder_id, entry.get("version"), None, joins=False)
             except Refused as error:
                 if error.code != "not_running":  # a ladder that has ended pairs no more games
                     _log.warning("Ladder %s will not seat you: %s", ladder_id, error)

@@ -18,6 +18,7 @@ from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._entrant import Entrant
 from roost.client._home import Home, home_folder
+from roost.client._ladder_log import fetch_checkpoint
 from roost.client._records import GameRecords
 from roost.client._requests import filter_query, game_path, ladder_path, player_path, without_none
 from roost.client._seats import Seats
@@ -340,6 +341,11 @@ class Client:
         path = ladder_path(ladder_id, "/events")
         return list(self._connection.pages(path, "events", "after", after=after, limit=1000))
 
+    def ladder_evidence(self, ladder_id: str, *, after: int = 0) -> list[dict[str, Any]]:
+        """The signed entries and the proofs of entropy that go beside the ladder's log."""
+        path = ladder_path(ladder_id, "/evidence")
+        return list(self._connection.pages(path, "evidence", "after", after=after, limit=1000))
+
     def standings_csv(self, ladder_id: str) -> bytes:
         """A ladder's standings as a CSV file."""
         return self._connection.send("GET", ladder_path(ladder_id, "/standings.csv")).content
@@ -374,7 +380,7 @@ class Client:
         code: str | None = None,
         joins: bool | None = None,
     ) -> None:
-        """Enter a ladder. Its games then appear in `turns`.
+        """Enter a ladder, with your signature on its terms. Its games then appear in `turns`.
 
         Each `version` has its own row in the standings. `code` is the ladder's entry code.
         `turns`, `move_many`, `me`, `game` and `wait` join each game with your entropy, and check
@@ -388,7 +394,11 @@ class Client:
 
     def leave_ladder(self, ladder_id: str) -> None:
         """Leave a ladder. Your rating stays, and your unfinished games still count."""
-        self._connection.call("DELETE", ladder_path(ladder_id, "/entries"))
+        self._entrant.entries.withdraw(ladder_id)
+
+    def player_key(self) -> str:
+        """Your public key on this device, in hex. A ladder's verdict shows how it begins."""
+        return self._entrant.entries.key().key
 
     def join_ladder_game(self, snapshot: Snapshot) -> Snapshot:
         """Join the game of a snapshot that has `join_by`. If it is too late, warn and return it."""
@@ -409,7 +419,7 @@ class Client:
 
     def checkpoint(self, ladder_id: str) -> str:
         """A ladder's checkpoint, unchecked. `check_ladder` checks it, and keeps it."""
-        return self._connection.send("GET", ladder_path(ladder_id, "/checkpoint")).text
+        return fetch_checkpoint(self._connection, ladder_id)
 
     def checkpoint_keys(self, ladder_id: str) -> list[str]:
         """The server's keys, as other tools for signed notes need them for this ladder."""

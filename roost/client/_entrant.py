@@ -8,10 +8,11 @@ from pathlib import Path
 from roost.client._background_joins import BackgroundJoins
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
+from roost.client._entries import Entries
 from roost.client._errors import Refused
 from roost.client._ladder_log import SignedLog
 from roost.client._ladder_watch import LadderWatch
-from roost.client._requests import ladder_path, without_none
+from roost.client._requests import ladder_path
 from roost.client._seats import Seats
 from roost.client.shapes import Snapshot
 from roost.evidence.protocol.answers import Answer
@@ -22,6 +23,7 @@ _RECEIPT_PROOF = ("prev", "events", "salts", "opened")
 class Entrant:
     def __init__(self, connection: Connection, checker: AnswerChecker, seats: Seats) -> None:
         self._connection, self._checker, self._seats = connection, checker, seats
+        self.entries = Entries(connection, checker)
         self._watches: dict[str, LadderWatch] = {}  # by ladder
         self._background: BackgroundJoins | None = None
         self._has_taken_turns: set[tuple[int, str | None]] = set()  # by process and token
@@ -39,14 +41,17 @@ class Entrant:
             self.raise_unseen_mismatch()
             self._watches = {}
         watch = self._watches.get(ladder_id) or self._new_watch(ladder_id)
-        body = without_none(version=version, code=code, joins=True if watch and joins else None)
-        entry = self._connection.call("POST", ladder_path(ladder_id, "/entries"), body or None)
+        name = self.entries.enter(ladder_id, version, code, joins if watch else None)
         if watch:
             self._watches[ladder_id] = watch
-            watch.note_entry(entry["name"], joins)
+            watch.note_entry(name, joins)
         if watch and joins:
             background = self._background = self._background or BackgroundJoins(
-                self._connection, self.join, self._seats.ladders_played, self._takers_file()
+                self._connection,
+                self.entries,
+                self.join,
+                self._seats.ladders_played,
+                self._takers_file(),
             )
             background.watches[ladder_id] = watch
             background.may_be_seated[ladder_id] = may_be_seated
@@ -65,6 +70,12 @@ class Entrant:
                 if watch:
                     self._note_seat(watch, game_id, answer)
         except Refused as error:
+            if error.field == "proof":
+                self._checker.warn_once(
+                    f"Game {game_id} was paired while your entry had another key, so only the "
+                    "device with that key can join it."
+                )
+                return snapshot
             if error.code not in ("not_running", "not_found"):
                 raise
             self._checker.warn_once(

@@ -7,11 +7,11 @@ from typing import Any
 
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
-from roost.client._errors import Mismatch
+from roost.client._errors import Mismatch, Refused
 from roost.client._home import read_lines
 from roost.client._requests import ladder_path
 from roost.evidence.protocol.canonical import canonical
-from roost.evidence.protocol.checkpoints import Checkpoint
+from roost.evidence.protocol.checkpoints import LOG_VERSION, Checkpoint
 from roost.evidence.protocol.merkle import TreeEdge
 
 LadderRecord = dict[str, Any]
@@ -21,6 +21,17 @@ _REWRITTEN = (
     "its log of {new} records does not extend the {old} that it signed before. "
     "Either records were changed or removed, or the server was restored from a backup"
 )
+
+
+def fetch_checkpoint(connection: Connection, ladder_id: str, is_later: bool = False) -> str:
+    """Fetch a checkpoint. Only a server that has logs of a later version takes `log_version`."""
+    query: dict[str, Any] = {"log_version": LOG_VERSION} if is_later else {}
+    try:
+        return connection.send("GET", ladder_path(ladder_id, "/checkpoint"), **query).text
+    except Refused as error:
+        if is_later or error.field != "log_version":
+            raise
+    return fetch_checkpoint(connection, ladder_id, is_later=True)
 
 
 class SignedLog:
@@ -59,7 +70,8 @@ class SignedLog:
         return self._checker.ladder_mismatch(self.id, game_id, problem, notes)
 
     def _fetch_checkpoint(self) -> Checkpoint:
-        note = self._connection.send("GET", ladder_path(self.id, "/checkpoint")).text
+        is_later = any(old.log_version > 1 for old in self._compared)
+        note = fetch_checkpoint(self._connection, self.id, is_later)
         new, pins = Checkpoint.parse(note), self._checker.pins
         is_new = all((old.size, old.root) != (new.size, new.root) for old in self._compared)
         self._compared.append(new)

@@ -1,9 +1,15 @@
 """Builds the paths and bodies of requests."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
+
+from roost.client._errors import Refused
+
+T = TypeVar("T")
+
+_ATTEMPTS = 20
 
 
 def game_path(game_id: str, rest: str = "") -> str:
@@ -31,3 +37,14 @@ def _segment(some_id: str) -> str:
 
 def without_none(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def again_if_stale(attempt: Callable[[], T]) -> T:
+    """Repeat a request that is wanted whatever has happened since the game or ladder was read."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return attempt()
+        except Refused as error:
+            if error.code != "stale":
+                raise
+    return attempt()

@@ -9,15 +9,15 @@ from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._errors import Mismatch, Refused
 from roost.client._records import GameRecords
-from roost.client._requests import game_path, without_none
+from roost.client._requests import again_if_stale, game_path, without_none
 from roost.client._streams import AnsweredSteps
 from roost.client.shapes import Snapshot
 from roost.evidence.protocol import answers
 from roost.evidence.protocol.answers import Answer
-from roost.evidence.protocol.player_keys import player_key
+from roost.evidence.protocol.committed_entropy import committed_entropy
+from roost.evidence.protocol.player_keys import PlayerKey, player_key
 from roost.evidence.protocol.seat_keys import binding, bound_key
 
-_ATTEMPTS = 20
 _NEEDED_TO_SIGN = {"you", "seats", "seq", "hash"}
 _SIGNED_FIELDS = ("seen", "key", "replaces", "signature")
 
@@ -48,7 +48,7 @@ class Seats:
         self, game_id: str, seat: int | None, entropy: str | None, sign: bool | None
     ) -> Snapshot:
         commitment = self._checker.commitment
-        return _again_if_stale(
+        return again_if_stale(
             lambda: self.join_table(game_id, commitment(game_id), seat, entropy, sign)
         )
 
@@ -68,6 +68,8 @@ class Seats:
         self._checker.save_commitment(game_id, commitment)
         name = self._names[self._connection.token] = commitment["name"]
         key = player_key(self._checker.home.secret(), name)
+        if commitment.get("entry_key") == key.key and (text, sign) == (None, None):
+            return self._join_as_entered(game_id, commitment, key)
         binds = text is None if sign is None else sign
         entropy = key.entropy(commitment["events"][0]["hash"], text or "")
         if binds:
@@ -86,6 +88,21 @@ class Seats:
         sent = self._sign(facts, commitment["opened"], key.key if binds else None)
         self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_disputed)
         request = SeatRequest(asked, sent, lambda it: answers.check_join(it, commitment, sent))
+        return self._post("/join", request)
+
+    def _join_as_entered(self, game_id: str, commitment: Answer, key: PlayerKey) -> Snapshot:
+        """Join a ladder's game with the entropy that the entry's key has fixed.
+
+        There is no other, so every attempt is the very same request.
+        """
+        created = commitment["receipt"]
+        proof = key.prove_entropy(created["hash"])
+        entropy = committed_entropy(key.key, created["hash"], proof)
+        facts = _facts(game_id, commitment["name"], None, 0, {"type": "join", "entropy": entropy})
+        sent = self._sign(facts, created, key.key)
+        self._records.add_join(sent, created, is_complete=False)
+        body = {"entropy": entropy, "proof": proof}
+        request = SeatRequest(body, sent, lambda it: answers.check_join(it, commitment, sent))
         return self._post("/join", request)
 
     def has_own_entropy(self, game_id: str, name: str, lobby: Answer) -> bool:
@@ -111,7 +128,7 @@ class Seats:
             request = SeatRequest({}, sent, lambda answer: answers.check_command(answer, sent))
             return self._post("/leave", request)
 
-        return _again_if_stale(attempt)
+        return again_if_stale(attempt)
 
     def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
         try:
@@ -133,7 +150,7 @@ class Seats:
             body = {"type": "resign", "step": snapshot["step"]}
             return self._post("/commands", self.prepare(snapshot, body))
 
-        return _again_if_stale(attempt)
+        return again_if_stale(attempt)
 
     def can_sign_from(self, snapshot: Mapping[str, Any]) -> bool:
         """Say whether a snapshot tells how to sign for the player's seat.
@@ -236,14 +253,3 @@ def _as_the_server_reads_it(body: Mapping[str, Any]) -> dict[str, Any]:
 
     plain: dict[str, Any] = json.loads(json.dumps(body), parse_float=number)
     return plain
-
-
-def _again_if_stale(attempt: Callable[[], Snapshot]) -> Snapshot:
-    """Repeat a request that is wanted whatever has happened since the game was read."""
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return attempt()
-        except Refused as error:
-            if error.code != "stale":
-                raise
-    return attempt()

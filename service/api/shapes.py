@@ -1,5 +1,6 @@
 """The API's types that depend on the game, built for every registered game and version."""
 
+from collections.abc import Container
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
@@ -55,13 +56,15 @@ class Resign(TypedDict):
     type: Literal["resign"]
 
 
-def compose(name: str, *bases: Any, doc: str = "", without: str = "", **changed: Any) -> Any:
+def compose(
+    name: str, *bases: Any, doc: str = "", without: Container[str] = (), **changed: Any
+) -> Any:
     """Make a TypedDict with the fields of `bases`, where `changed` replaces or adds some."""
     members = {
         field: hint if field in base.__required_keys__ else _optional[hint]
         for base in bases
         for field, hint in fields_of(base).items()
-        if field != without
+        if field not in without
     }
     shape = _typed_dict(name, members | changed)
     shape.__doc__ = doc or (bases[0].__doc__ if bases else None)
@@ -79,7 +82,7 @@ def list_of(shape: Any) -> Any:
 
 def _event(fact: Any, **changed: Any) -> Any:
     title, kind = title_of(fact), fields_of(fact)["type"]
-    data = compose(f"{title}Data", fact, without="type", **changed)
+    data = compose(f"{title}Data", fact, without=["type"], **changed)
     return compose(f"{title}Event", Event, doc=fact.__doc__, type=kind, data=data)
 
 

@@ -67,6 +67,7 @@ class Lobby:
         seat: int | None,
         entropy: str | None,
         signed: Mapping[str, Any] | None = None,
+        proof: str | None = None,
     ) -> Proposal[Outcome]:
         """Seat the caller. The outcome's events are all those up to the caller's `joined`."""
         name = caller.require_player().name
@@ -75,7 +76,7 @@ class Lobby:
             referee.join(name, seat, entropy)
             if referee.events and entropy is None and referee.table.policy.needs_entropy:
                 raise invalid("entropy", "a ladder's game needs it; give some random text")
-            return SignedRequest(name, {"type": "join", "entropy": entropy}, signed, seat)
+            return SignedRequest(name, {"type": "join", "entropy": entropy}, signed, seat, proof)
 
         def join() -> Outcome:
             if seq := self.idempotency.recall(caller.request):

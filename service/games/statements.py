@@ -8,6 +8,7 @@ import orjson
 
 from domain.log.chain import Event
 from domain.table.state import Table
+from roost.evidence.protocol.committed_entropy import committed_entropy
 from roost.evidence.protocol.seat_keys import bound_key, takes_unsigned
 from roost.evidence.protocol.signatures import is_signed
 from roost.evidence.protocol.statements import LoggedStatement, Statement
@@ -26,6 +27,7 @@ class _Stored(NamedTuple):
     command: dict[str, Any]
     is_unsigned_override: bool
     override_key: str | None
+    proof: str | None = None  # of a join's entropy; it is left out if there is none
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class SignedRequest:
     command: Mapping[str, Any]
     signed: Mapping[str, Any] | None
     asked_seat: int | None = None  # only for a join
+    proof: str | None = None  # the same
 
     def check(self, log: GameLog, before: Table, event: Event) -> bytes | None:
         """Refuse the request unless it is signed as its seat needs. Return what to store."""
@@ -44,6 +47,8 @@ class SignedRequest:
         entropy = event["data"]["entropy"] if is_join else before.seats[seat or 0].entropy
         bound = bound_key(entropy)
         seatings = [] if before.wait.step else seatings_of(self.name, lobby_events(log, before.seq))
+        if is_join:
+            self._check_proof(log, entropy)
         if is_join and seatings:
             _check_rejoining(log, seatings, bound)
         if bound is None:
@@ -68,12 +73,28 @@ class SignedRequest:
             dict(self.command),
             is_unsigned_override,
             key if is_unsigned_override else None,
+            self.proof,
         )
         signature = signed.get("signature")
         statement = _statement(log, self.name, before.wait.step, bound, stored, signature)
         if (key, signature) != (None, None) and not is_signed("statement", statement):
             raise _forbidden("the signature does not fit; docs/evidence.md gives the signed bytes")
-        return bytes.fromhex(signature or "00" * _SIGNATURE_BYTES) + orjson.dumps(tuple(stored))
+        fields = tuple(stored) if self.proof else stored[:-1]
+        return bytes.fromhex(signature or "00" * _SIGNATURE_BYTES) + orjson.dumps(fields)
+
+    def _check_proof(self, log: GameLog, entropy: str | None) -> None:
+        """Refuse entropy that the proof does not give, or that a ladder needs a proof for."""
+        keys = log.secrets.entry_keys
+        key = keys and keys.by_name.get(self.name)
+        if self.proof is None:
+            if keys and keys.are_required:
+                detail = "this ladder takes only the entropy that the key of your entry gives"
+                raise RequestError("forbidden", f"{detail}; use that device", field="proof")
+        elif not key:
+            raise invalid("proof", "no key of a signed entry fixes this seat's entropy")
+        elif not entropy or entropy != committed_entropy(key, log.hash_at(1), self.proof):
+            detail = "it does not give this entropy; docs/ladder-evidence.md says how to make both"
+            raise RequestError("forbidden", detail, field="proof")
 
     def _require_signer(self, bound: str, is_join: bool) -> Mapping[str, Any]:
         signed = self.signed or {}
@@ -111,6 +132,15 @@ def statements_in(log: GameLog) -> Iterator[LoggedStatement]:
                 signature.hex() if any(signature) else None,
             )
             yield {"seq": event["seq"], "statement": statement}
+
+
+def proofs_in(log: GameLog) -> list[str | None]:
+    """Return, by seat, the proof that came with its entropy."""
+    proofs: list[str | None] = [None] * len(log.table.seats)
+    for event in lobby_events(log, log.table.seq):
+        if event["type"] == "joined" and (packed := log.signed.get(event["seq"])):
+            proofs[event["data"]["seat"]] = _unpack(packed).proof
+    return proofs
 
 
 def _statement(

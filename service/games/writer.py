@@ -22,7 +22,7 @@ from service.games.statements import SignedRequest
 from service.players.caller import Caller
 from service.storage.clock import Clock
 from service.storage.fingerprint import RequestFingerprint
-from service.storage.game_log import GameLog, Secrets
+from service.storage.game_log import EntryKeys, GameLog, Secrets
 from service.storage.games import GameChange, GameRepository
 from service.storage.optimistic import load_decide_append
 from service.telemetry import metrics
@@ -77,6 +77,7 @@ class GameWriter:
         options: Mapping[str, Any],
         *,
         seated: Sequence[str] = (),
+        entry_keys: EntryKeys | None = None,
         **origin: str | None,
     ) -> GameLog:
         """Create the game of this id, unless it exists, with the players in `seated` joined.
@@ -91,7 +92,9 @@ class GameWriter:
         needs_invite = options.get("private") and referee.table.policy.needs_invite
         invite = secrets.token_urlsafe(18) if needs_invite else None
         schedule = plan(referee.table)
-        log = self.games.create(referee.events, referee.table, Secrets(seed, invite), schedule)
+        log = self.games.create(
+            referee.events, referee.table, Secrets(seed, invite, entry_keys), schedule
+        )
         if log := log or self.games.load(game_id):
             return log
         raise StoreUnavailable("it lost the game just made")

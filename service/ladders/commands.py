@@ -1,17 +1,19 @@
 """What players do with ladders: create, edit, enter, leave, remove an entrant, stop."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
+from domain.ladders.entering import clean_version, entry_record, withdrawal_record
 from domain.ladders.entries import row_name
 from domain.ladders.records import Absence, Record
 from domain.ladders.state import Ladder
 from domain.ladders.terms import opening_record
 from domain.names import player_id
+from roost.evidence.protocol.entries import EntryReceipt
 from service.common.proposals import Addition, Proposal
 from service.errors import RequestError
 from service.ladders import entries
-from service.ladders.entries import NewEntry, code_digest
+from service.ladders.entries import NewEntry, SignedEntry, code_digest
 from service.ladders.terms import (
     LadderEdit,
     NewLadder,
@@ -35,6 +37,7 @@ class Entry(TypedDict):
     name: str
     status: Literal["entered", Absence]
     row: str
+    receipt: NotRequired[EntryReceipt]
 
 
 class EntryIn(NamedTuple):
@@ -44,6 +47,7 @@ class EntryIn(NamedTuple):
     name: str
     status: Literal["entered", Absence]
     row: str
+    signed: tuple[int, str] | None = None  # the seq and the key of a signed entry
 
 
 @dataclass(frozen=True)
@@ -96,12 +100,18 @@ class LadderCommands:
         )
 
     def enter(self, ladder_id: str, caller: Caller, asked: NewEntry) -> Proposal[EntryIn]:
-        me, version = caller.require_player(), entries.clean_version(asked.get("version"))
+        me, version = caller.require_player(), clean_version(asked.get("version"))
         ladder, joins = require_ladder(self.ladders, ladder_id).ladder, asked.get("joins", False)
-        entry = EntryIn(ladder, me.name, "entered", row_name(me.name, version))
+        statement, seq = entries.statement_of(ladder_id, me.name, "enter", asked), 0
+
+        def entry(seq: int) -> EntryIn:
+            signed = (seq, statement["key"]) if statement else None
+            return EntryIn(ladder, me.name, "entered", row_name(me.name, version), signed)
 
         def decide(ladder: Ladder) -> list[Record]:
-            record = entries.entry_record(ladder, me.name, version, joins)
+            nonlocal seq
+            record = entry_record(ladder, me.name, version, joins, statement)
+            seq = ladder.seq + 1 if record else ladder.entrants[me.name].entered_at
             if record and entries.needs_code(ladder, me.name):
                 stored = self.ladders.secrets(ladder_id).get("code_digest")
                 entries.check_code(ladder, asked.get("code"), stored)
@@ -109,20 +119,25 @@ class LadderCommands:
 
         def enter() -> EntryIn:
             self.writer.update(ladder_id, decide)
-            self.idempotency.remember(caller.request, "entered")
-            return entry
+            self.idempotency.remember(caller.request, str(seq))
+            return entry(seq)
 
-        if self.idempotency.recall(caller.request):
-            return Proposal([], lambda: entry)
+        if known := self.idempotency.recall(caller.request):
+            return Proposal([], lambda: entry(int(known) if statement else 0))
         # The code is checked afterwards, so that each guess counts as a change.
-        is_change = entries.entry_record(ladder, me.name, version, joins)
+        is_change = entry_record(ladder, me.name, version, joins, statement)
         return Proposal(["ladder_change"] if is_change else [], enter)
 
-    def withdraw(self, ladder_id: str, caller: Caller, other: str | None) -> EntryIn:
+    def withdraw(
+        self, ladder_id: str, caller: Caller, other: str | None, signed: SignedEntry | None = None
+    ) -> EntryIn:
         """Withdraw the caller. With `other`, the creator removes that entrant for good."""
         me = caller.require_player()
         wanted = player_id(me.name if other is None else self.accounts.real_name(other))
         reason: Absence = "left" if wanted == me.id else "removed"
+        statement = signed and entries.statement_of(
+            ladder_id, me.name, "withdraw", {"signed": signed}
+        )
 
         def name_in(ladder: Ladder) -> str:
             for name in ladder.entrants:
@@ -135,10 +150,8 @@ class LadderCommands:
         def decide(ladder: Ladder) -> list[Record]:
             if reason == "removed":
                 require_creator(ladder, me.name, "remove an entrant")
-            name = name_in(ladder)
-            if ladder.entrants[name].status in (reason, "removed"):
-                return []
-            return [{"type": "withdrew", "name": name, "reason": reason}]
+            record = withdrawal_record(ladder, name_in(ladder), reason, statement)
+            return [record] if record else []
 
         ladder = self.writer.update(ladder_id, decide)
         own = ladder.entrants[name_in(ladder)]

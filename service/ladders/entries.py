@@ -1,30 +1,43 @@
-"""Who may enter a ladder, and under which version."""
+"""A request to enter a ladder or to withdraw: its entry code and its signature."""
 
 import hashlib
 import hmac
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 
-from domain.ladders.entries import row_name
-from domain.ladders.records import Entered
 from domain.ladders.state import Ladder
 from domain.log.schema import Between
-from domain.names import clean_name, normalize_name, player_id
-from service.errors import RequestError, invalid
-from service.ladders.terms import MOST_ENTRANTS
+from domain.names import normalize_name
+from roost.evidence.protocol.entries import EntryStatement
+from roost.evidence.protocol.signatures import is_signed
+from service.errors import RequestError
 
-_MOST_VERSIONS = 20
-_MOST_EARLIER_VERSIONS = 200
+
+class SignedEntry(TypedDict):
+    """Your signature, with the ladder's `terms` and the `seq` at which you have `seen` them."""
+
+    terms: dict[str, Any]
+    seen: Annotated[int, Between(1, 2**53 - 1)]
+    key: Annotated[str, Between(64, 64)]
+    signature: Annotated[str, Between(128, 128)]
+
+
+class Withdrawal(TypedDict, total=False):
+    """If you signed your entry, sign this with the same key."""
+
+    signed: SignedEntry
 
 
 class NewEntry(TypedDict, total=False):
     """Each `version` of your bot has its own row. `code` is the ladder's entry code, if any.
 
     With `joins`, you must join each game with entropy, or forfeit it. Otherwise you are seated.
+    With `signed`, your key fixes that entropy beforehand: see docs/ladder-evidence.md.
     """
 
     version: Annotated[str, Between(1, 32)] | None
     code: Annotated[str, Between(1, 128)] | None
     joins: bool
+    signed: SignedEntry
 
 
 def code_digest(ladder_id: str, code: str) -> str:
@@ -50,70 +63,21 @@ def check_code(ladder: Ladder, given: str | None, stored_digest: str | None) -> 
     raise RequestError("forbidden", detail, field="code")
 
 
-def clean_version(version: str | None) -> str | None:
-    return None if version is None else clean_name(version, "version").strip()
-
-
-def entry_record(ladder: Ladder, name: str, version: str | None, joins: bool) -> Entered | None:
-    """Return the record that enters a player, or None if they are entered already."""
-    entrant, listed = ladder.entrants.get(name), _listed_name(ladder, name)
-    if entrant and entrant.status == "removed":
-        raise RequestError("forbidden", "this ladder's creator has removed you from it")
-    if listed is None:
-        raise RequestError(
-            "forbidden", "this ladder is only for the players that its creator named"
-        )
-    if ladder.status != "running":
-        raise RequestError("not_running", f"this ladder has {ladder.status}; enter another")
-    if entrant and (entrant.status, entrant.version, entrant.joins) == ("entered", version, joins):
+def statement_of(
+    ladder_id: str, name: str, act: Literal["enter", "withdraw"], asked: NewEntry
+) -> EntryStatement | None:
+    """Return the statement that a request makes, if it is signed. Refuse a bad signature."""
+    if not (signed := asked.get("signed")):
         return None
-    if ladder.roster:
-        _check_round_robin(ladder, name, listed, version)
-    elif not entrant and len(ladder.entrants) >= MOST_ENTRANTS:
-        raise RequestError("seat_taken", f"this ladder has {MOST_ENTRANTS} entrants; enter another")
-    _check_row(ladder, name, version)
-    record: Entered = {"type": "entered", "name": name}
-    if version is not None:
-        record["version"] = version
-    if listed != name:
-        record["listed_as"] = listed
-    if joins:
-        record["joins"] = True
-    return record
-
-
-def _listed_name(ladder: Ladder, name: str) -> str | None:
-    """Return a name as `allowed` spells it, or None if it is not allowed."""
-    allowed = ladder.terms["allowed"]
-    if allowed is None:
-        return name
-    return next((each for each in allowed if player_id(each) == player_id(name)), None)
-
-
-def _check_round_robin(ladder: Ladder, name: str, listed: str, version: str | None) -> None:
-    if listed not in ladder.roster:
-        raise RequestError("forbidden", "this round robin has started without you")
-    entrant = ladder.entrants[listed]
-    if entrant.status == "removed":
-        raise RequestError("forbidden", "this ladder's creator has removed you from it")
-    if ladder.rows[entrant.row].paired and entrant.row != row_name(listed, version):
-        detail = f"a round robin has one row for each entrant, and yours is {entrant.row!r}"
-        raise RequestError("forbidden", detail, field="version")
-
-
-def _check_row(ladder: Ladder, name: str, version: str | None) -> None:
-    """Refuse a new row if there are too many, or if it would read as another player's."""
-    wanted = row_name(name, version)
-    for taken, owner in [
-        *((row.name, row.player) for row in ladder.rows.values()),
-        *((each, each) for each in ladder.terms["allowed"] or []),
-    ]:
-        if player_id(taken) == player_id(wanted) and player_id(owner) != player_id(name):
-            raise invalid("version", f"{taken!r} is another player's row; give another version")
-    own = sum(row.player == name and row.paired > 0 for row in ladder.rows.values())
-    if wanted in ladder.rows or not own:
-        return
-    if own >= _MOST_VERSIONS:
-        raise invalid("version", f"a player has at most {_MOST_VERSIONS} versions on one ladder")
-    if len(ladder.rows) - len(ladder.entrants) >= _MOST_EARLIER_VERSIONS:
-        raise invalid("version", f"this ladder has {_MOST_EARLIER_VERSIONS} earlier versions")
+    statement: EntryStatement = {
+        "ladder": ladder_id,
+        "name": name,
+        "act": act,
+        "version": asked.get("version"),
+        "joins": asked.get("joins", False),
+        **signed,
+    }
+    if not is_signed("entry", statement):
+        detail = "the signature does not fit; docs/ladder-evidence.md gives the signed bytes"
+        raise RequestError("forbidden", detail, field="signed")
+    return statement

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
-from roost.evidence.protocol.merkle import MerkleTree
 from service.common.checks import check_seq
 from service.ladders.writer import require_ladder
-from service.storage.ladders import LadderRepository
+from service.storage.ladders import LadderLog, LadderRepository
+
+LogPage = tuple[list[dict[str, Any]], int | None]
+"""Some of a log, and the following page's `after` if there is one."""
 
 
 class FoundLadders(NamedTuple):
@@ -33,17 +35,23 @@ class LadderQueries:
     def load(self, ladder_id: str) -> Ladder:
         return require_ladder(self.ladders, ladder_id).ladder
 
-    def tree(self, ladder_id: str) -> MerkleTree:
-        return require_ladder(self.ladders, ladder_id).tree
+    def log(self, ladder_id: str) -> LadderLog:
+        return require_ladder(self.ladders, ladder_id)
 
-    def records_page(
-        self, ladder_id: str, after: int, limit: int
-    ) -> tuple[list[dict[str, Any]], int | None]:
-        """Return the records that follow `after`, and the following page's `after` if any."""
+    def records_page(self, ladder_id: str, after: int, limit: int) -> LogPage:
+        """Return the records that follow `after`."""
+        following = self._following(ladder_id, after, limit)
+        return self.ladders.records(ladder_id, after, limit), following
+
+    def evidence_page(self, ladder_id: str, after: int, limit: int) -> LogPage:
+        """Return the evidence beside the records of the same page."""
+        following = self._following(ladder_id, after, limit)
+        return self.ladders.evidence(ladder_id, after, limit), following
+
+    def _following(self, ladder_id: str, after: int, limit: int) -> int | None:
         newest = self.load(ladder_id).seq
         check_seq("after", after, newest)
-        records = self.ladders.records(ladder_id, after, limit)
-        return records, after + limit if after + limit < newest else None
+        return after + limit if after + limit < newest else None
 
     def page(self, limit: int, cursor: str | None, creator: str | None = None) -> FoundLadders:
         """Return a page of the public ladders, or of all those of one creator."""

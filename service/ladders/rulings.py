@@ -119,5 +119,5 @@ def _new_records(ladder: Ladder, table: Table, disputes: DisputeLog) -> list[Rec
         if "by" in closed and dispute_id not in ladder.rulings
     ]
     if disputes.any_upheld:
-        records += records_for_upheld_dispute(ladder, table)
+        records += records_for_upheld_dispute(ladder, table.id, table.hash)
     return records

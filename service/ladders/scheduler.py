@@ -14,12 +14,14 @@ from domain.ladders.state import Ladder
 from domain.ladders.tables import table_options, table_places
 from domain.log.timestamps import to_millis
 from service.announcements import GamesEnded
+from service.games.statements import proofs_in
 from service.games.writer import GameWriter
 from service.ladders.budgets import BotBudgets
 from service.ladders.writer import LadderWriter, pairing_task, require_ladder
 from service.storage.capacity import Capacity
 from service.storage.clock import Clock
 from service.storage.faults import FaultRepository
+from service.storage.game_log import EntryKeys
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
 from service.storage.tasks import Due
@@ -49,7 +51,7 @@ class LadderScheduler:
             table = log.table
             counts = [faults[table.id][seat] for seat in range(len(table.seats))]
             figures = seat_figures(log.events(0, table.seq), counts)
-            endings[table.created["ladder"] or ""].append((table, figures))
+            endings[table.created["ladder"] or ""].append(Ending(table, figures, proofs_in(log)))
         for ladder_id, own in endings.items():
             for group in independent_groups(own):
                 self.writer.update(ladder_id, partial(records_for_endings, endings=group))
@@ -90,8 +92,20 @@ class LadderScheduler:
                 for name in names
                 if ladder.entrants[name].kind == "player" and name not in joining
             ]
+            keys = {
+                name: key
+                for name, key in zip(names, ladder.games[game_id].keys, strict=False)
+                if key
+            }
+            entry_keys = EntryKeys(keys, terms["signed_entries"]) if keys else None
             log = self.game_writer.create(
-                game_id, game, places, options, seated=players, ladder=ladder.id
+                game_id,
+                game,
+                places,
+                options,
+                seated=players,
+                entry_keys=entry_keys,
+                ladder=ladder.id,
             )
             if log.table.result:  # it existed: a restore can bring back a pairing but not its task
                 self.record_games(GamesEnded([log]))

@@ -6,8 +6,9 @@ from functools import partial
 from itertools import filterfalse
 
 from domain.errors import TooNew
+from domain.ladders.entering import withdrawal_record
 from domain.ladders.outcomes import records_for_discard
-from domain.ladders.records import Record
+from domain.ladders.records import Absence, Record
 from domain.ladders.state import Ladder
 from domain.names import player_id
 from service.announcements import GameDiscarded, PlayerBanned
@@ -37,13 +38,18 @@ class LadderSubscribers:
         table = discarded.table
         if (ladder_id := table.created["ladder"]) and self.ladders.load(ladder_id):
             if not discarded.has_ending:
-                self.writer.update(ladder_id, lambda ladder: records_for_discard(ladder, table))
+                self.writer.update(
+                    ladder_id, lambda ladder: records_for_discard(ladder, table.id, table.hash)
+                )
             if log := self.ladders.load(ladder_id):
                 self.ladders.reindex(log, self.writer.pair_now(ladder_id))
 
 
 def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:
-    """Withdraw a player. A round robin waits for those who have only left, so it removes them."""
+    """Withdraw a player, or else remove them.
+
+    A round robin waits for those who have only left, and with `signed_entries` only they can leave.
+    """
 
     def is_banned(other: str) -> bool:
         return player_id(other) == player_id(name)
@@ -51,11 +57,12 @@ def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:
     if ladder.status != "running":
         return []
     own = [entrant for entrant in ladder.entrants.values() if is_banned(entrant.name)]
-    if ladder.terms["schedule"] != "round_robin":
-        entered = (entrant for entrant in own if entrant.status == "entered")
-        return [{"type": "withdrew", "name": it.name, "reason": "left"} for it in entered]
-    allowed = ladder.terms["allowed"] or []
-    if not own and not ladder.roster and any(map(is_banned, allowed)):
+    is_round_robin, allowed = (
+        ladder.terms["schedule"] == "round_robin",
+        ladder.terms["allowed"] or [],
+    )
+    if is_round_robin and not own and not ladder.roster and any(map(is_banned, allowed)):
         return [{"type": "changed", "terms": {"allowed": [*filterfalse(is_banned, allowed)]}}]
-    present = (entrant for entrant in own if entrant.status != "removed")
-    return [{"type": "withdrew", "name": it.name, "reason": "removed"} for it in present]
+    reason: Absence = "removed" if is_round_robin or ladder.terms["signed_entries"] else "left"
+    names = (it.name for it in own if it.status == "entered" or is_round_robin)
+    return [record for name in names if (record := withdrawal_record(ladder, name, reason))]

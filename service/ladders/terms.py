@@ -1,23 +1,20 @@
 """The terms that a creator asks for, checked and written out."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, NotRequired, TypedDict, cast
+from typing import Annotated, Any, NotRequired, cast
 
-from domain.bots import HOUSE_BOTS, require_house_bot
+from domain.bots import HOUSE_BOTS
 from domain.errors import RuleViolation
-from domain.games.registry import GAMES
-from domain.ladders.records import Record, Schedule, TermChanges
+from domain.ladders.editing import BoundedTerms, check_terms, records_for_terms
+from domain.ladders.records import Record, Schedule
 from domain.ladders.state import Ladder
 from domain.ladders.terms import OPTIONAL_TERMS, UNLIMITED_GAMES, Terms
-from domain.log.events import MoveSeconds
-from domain.log.schema import Between, Name
+from domain.log.schema import Between
 from domain.log.timestamps import Timestamp, timestamp
 from domain.names import clean_name, normalize_name, player_id
 from service.common.choices import BotName, GameName
 from service.errors import RequestError, invalid
 from service.players.accounts import Accounts
-
-MOST_ENTRANTS = 100
 
 LadderName = Annotated[str, Between(1, 64)]
 EntryCode = Annotated[str, Between(4, 64)]
@@ -35,18 +32,12 @@ _DEFAULTS: dict[str, Any] = {
 }
 
 
-class _Changeable(TypedDict, total=False):
+class _Changeable(BoundedTerms, total=False):
     bots: Annotated[list[BotName], Between(0, 10)]
-    games: Annotated[int, Between(1, 10_000)]
-    move_seconds: MoveSeconds
-    concurrency: Annotated[int, Between(1, 32)]
-    allowed: Annotated[list[Name], Between(0, MOST_ENTRANTS)] | None
     wait_for_player: bool
     unlimited: bool
-    games_per_hour: Annotated[int, Between(1, 100_000)] | None
     starts_at: _Time | None
     ends_at: _Time | None
-    grace_seconds: Annotated[int, Between(0, 7 * 24 * 3600)]
     paused: bool
     entry_code: EntryCode | None
 
@@ -58,7 +49,8 @@ class NewLadder(_Changeable):
     players named in `allowed` may enter, if it is given, and only with the `entry_code`, if that
     is. With `wait_for_player`, house bots play only while a player is entered. A `round_robin`
     plays every pairing equally often. Times are ISO 8601, with a zone. A `private` ladder and its
-    games are in no public list.
+    games are in no public list. With `signed_entries`, every entrant must sign, so nobody can pick
+    a deal; clients and verifiers of release 1.1 cannot use such a ladder.
     """
 
     name: LadderName
@@ -66,6 +58,7 @@ class NewLadder(_Changeable):
     players: Annotated[int, Between(1, 99)]
     schedule: NotRequired[Schedule]
     private: NotRequired[bool]
+    signed_entries: NotRequired[bool]
 
 
 class LadderEdit(_Changeable, total=False):
@@ -76,32 +69,20 @@ class LadderEdit(_Changeable, total=False):
 
 def new_terms(creator: str, asked: NewLadder, accounts: Accounts) -> Terms:
     """Check a new ladder's terms, and fill in the defaults. The id is left empty."""
-    game = GAMES[asked["game"]]
-    if asked["players"] not in game.seats:
-        raise invalid("players", f"{game.title} is for {game.seats[0]} to {game.seats[-1]} players")
-    return _merged(cast(Terms, {**_DEFAULTS, "creator": creator}), dict(asked), accounts)
+    terms = _merged(cast(Terms, {**_DEFAULTS, "creator": creator}), dict(asked), accounts)
+    check_terms(terms)
+    return terms
 
 
 def records_for_edit(
     ladder: Ladder, asked: LadderEdit, accounts: Accounts, now: Timestamp, *, is_new_code: bool
 ) -> list[Record]:
-    """Return the records that change a ladder's terms, and remove those dropped from its roster."""
-    old: dict[str, Any] = dict(ladder.terms)
+    """Return the records that give a ladder the terms that were asked for."""
     terms = _merged(ladder.terms, dict(asked), accounts)
-    changes = {name: value for name, value in terms.items() if value != old[name]}
-    if is_new_code:
-        changes["needs_code"] = True
-    if not changes:
-        return []
-    if ladder.status != "running":
-        raise RequestError("not_running", f"this ladder has {ladder.status}, so it cannot change")
-    _check_fair(ladder, changes)
-    if "ends_at" in changes:
+    records = records_for_terms(ladder, terms, is_new_code=is_new_code)
+    if terms["ends_at"] != ladder.terms["ends_at"]:
         require_future_end(terms, now)
-    if len({*ladder.entrants, *terms["bots"]}) > MOST_ENTRANTS:
-        raise invalid("bots", f"this ladder has {MOST_ENTRANTS} entrants already")
-    changed: Record = {"type": "changed", "terms": cast(TermChanges, changes)}
-    return [changed, *_roster_records(ladder, terms)]
+    return records
 
 
 def require_future_end(terms: Terms, now: Timestamp) -> None:
@@ -110,7 +91,7 @@ def require_future_end(terms: Terms, now: Timestamp) -> None:
 
 
 def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
-    """Return `base` with the terms that were asked for, once they have been checked together."""
+    """Return `base` with the terms that were asked for, written out as they are stored."""
     if "name" in asked:
         asked["name"] = clean_name(asked["name"])
     if "entry_code" in asked:
@@ -142,7 +123,6 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
     allowed, names_entrants = terms["allowed"], asked.keys() & {"allowed", "bots"}
     if names_entrants and allowed is not None and len(allowed + terms["bots"]) < terms["players"]:
         raise invalid("allowed", "with `bots`, these are too few to fill a table; name more")
-    _check(terms)
     return terms
 
 
@@ -177,58 +157,3 @@ def _roster(names: list[str], accounts: Accounts, *, needs_code: bool) -> list[s
                 raise invalid("allowed", f"no player is named {name!r}; {fix}") from None
         roster.setdefault(player_id(name), name)
     return list(roster.values())
-
-
-def _check(terms: Terms) -> None:
-    bots, allowed = terms["bots"], terms["allowed"]
-    for bot in bots:
-        require_house_bot(GAMES[terms["game"]], bot, "bots")
-    if len(set(bots)) < len(bots):
-        raise invalid("bots", "no entrant meets itself, so name each house bot once")
-    if terms["starts_at"] and terms["ends_at"] and terms["ends_at"] <= terms["starts_at"]:
-        raise invalid("ends_at", "it must be later than `starts_at`")
-    if terms["schedule"] == "round_robin":
-        if terms["unlimited"]:
-            raise invalid("unlimited", "a round robin plays a fixed number of games")
-        if allowed is None and terms["starts_at"] is None:
-            raise invalid("allowed", "a round robin needs this roster or a `starts_at`, to start")
-        if len(allowed or []) + len(bots) > MOST_ENTRANTS:
-            raise invalid("allowed", f"with `bots`, a roster has at most {MOST_ENTRANTS} names")
-
-
-def _check_fair(ladder: Ladder, changes: dict[str, Any]) -> None:
-    """Refuse a change under which the games so far and those to come could not be compared."""
-    fixed: dict[str, str] = {}
-    if ladder.games:
-        fixed["move_seconds"] = "all a ladder's games have the same clock, and it has had games"
-    if ladder.games or ladder.started_at:
-        fixed["starts_at"] = "the ladder has started; pause it instead"
-    if ladder.roster:
-        why = "the round robin has started, so its schedule is fixed; you can remove an entrant"
-        fixed |= dict.fromkeys(("allowed", "bots", "games"), why)
-    for field in changes:
-        if field in fixed:
-            raise invalid(field, fixed[field])
-    least = len(ladder.results) + len(ladder.playing)
-    if changes.get("games", least) < least:
-        raise invalid("games", f"{least} are rated or under way, so give at least that")
-
-
-def _roster_records(ladder: Ladder, terms: Terms) -> list[Record]:
-    """Remove the entrants whom the new terms drop, and let back a removed one whom they add."""
-
-    def players_in(allowed: list[str] | None) -> set[str]:
-        return set(map(player_id, allowed or []))
-
-    listed, records = players_in(terms["allowed"]), list[Record]()
-    added = listed - players_in(ladder.terms["allowed"])
-    for name, entrant in ladder.entrants.items():
-        if entrant.kind == "bot":
-            may_play = name in terms["bots"]
-        else:
-            may_play = terms["allowed"] is None or player_id(name) in listed
-        if not may_play and entrant.status != "removed":
-            records.append({"type": "withdrew", "name": name, "reason": "removed"})
-        elif entrant.status == "removed" and player_id(name) in added:
-            records.append({"type": "withdrew", "name": name, "reason": "left"})
-    return records

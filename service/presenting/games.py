@@ -68,9 +68,11 @@ def commitment_of(log: GameLog, caller: Caller, signer: Signer) -> dict[str, Any
     """Return a receipt for `created`, with the events before the start."""
     table = log.table
     receipt = signer.receipt(table.id, 1, log.hash_at(1))
+    name, keys = caller.player.name if caller.player else None, log.secrets.entry_keys
     return {
-        "name": caller.player.name if caller.player else None,
+        "name": name,
         "you": caller.seat_in(table),
+        "entry_key": keys.by_name.get(name) if keys and name else None,
         "receipt": receipt,
         **receipt_proof(log, lobby_events(log, table.seq), None, signer, receipt),
     }

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from domain.ladders.spreadsheets import games_csv
 from domain.ladders.state import Ladder
+from roost.evidence.protocol.signatures import Signer
 from roost.evidence.standings.aliases import Aliases
 from roost.evidence.standings.detail import LadderDetail, detail
 from roost.evidence.standings.scores import Scores, game_results
@@ -36,14 +37,19 @@ class LadderDetails:
             return known.shown[1]
 
 
-def entry_of(entry: EntryIn, aliases: Aliases) -> Entry:
+def entry_of(entry: EntryIn, aliases: Aliases, signer: Signer) -> Entry:
     row = aliases.rows(list(entry.ladder.rows.values())).get(entry.row)
-    return {
+    shown: Entry = {
         "ladder": entry.ladder.id,
         "name": aliases.name(entry.name),
         "status": entry.status,
         "row": row.name if row else entry.row,  # the caller's own, in a repeated request
     }
+    if entry.signed:
+        seq, key = entry.signed
+        facts = {"ladder": entry.ladder.id, "seq": seq, "name": entry.name, "entry_key": key}
+        shown["receipt"] = signer.sign("entered", facts)
+    return shown
 
 
 def ruling_of(ruling: RulingAt, aliases: Aliases) -> Ruling:

@@ -132,7 +132,7 @@ class _Answer:
                 summaries = [shown_summary(ladder, self._aliases) for ladder in page]
                 return {"ladders": summaries, "next": following}
             case EntryIn():
-                return ladders.entry_of(value, self._aliases)
+                return ladders.entry_of(value, self._aliases, self._presenter.keyring.signer)
             case EndedGames(ladder):
                 hidden = visibility.hidden_games(caller.player, ladder.id)
                 return ladders.ended_games_csv(ladder, self._aliases, hidden)

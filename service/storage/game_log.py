@@ -18,11 +18,19 @@ from service.storage.fingerprint import BODY_BYTES, KEY_BYTES, RequestFingerprin
 _HASH_BYTES = 32
 
 
+class EntryKeys(NamedTuple):
+    """The keys that fix the entropy of a ladder's seats, by name, and whether they must be used."""
+
+    by_name: dict[str, str]
+    are_required: bool
+
+
 class Secrets(NamedTuple):
     """What is stored beside a game's first event and is part of no event."""
 
     seed: bytes
     invite: str | None
+    entry_keys: EntryKeys | None = None
 
 
 class StoredEvent(NamedTuple):

@@ -6,18 +6,20 @@ from typing import Any, NamedTuple, TypedDict, cast
 
 import orjson
 
-from domain.ladders.records import Opened, Record
+from domain.errors import TooNew
+from domain.ladders.records import BESIDE_THE_LOG, Opened, Record
 from domain.ladders.state import Ladder
 from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
 from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.checkpoints import LOG_VERSION
 from roost.evidence.protocol.merkle import MerkleTree
 from service.common.cache import Cache
 from service.common.offload import with_pauses
 from service.storage.clock import Clock
 from service.storage.counters import Budget
 from service.storage.ids import is_id
-from service.storage.redis import derived, due_sets, indexes, journal, keys, streams
+from service.storage.redis import derived, due_sets, indexes, journal, keys, store_format, streams
 from service.storage.redis.connection import Database, RedisCommand
 from service.storage.tasks import Due
 from service.storage.version import Version
@@ -75,6 +77,8 @@ class LadderRepository:
                 return None
             if log is None:
                 version, opened = found[0]
+                if opened.get("log_version", 1) > LOG_VERSION:
+                    raise TooNew(f"version {opened['log_version']} of its ladder's log")
                 log = LadderLog(Ladder(opened, opened["at"]), version)
             _catch_up(log, found)
         self._cache.put(ladder_id, log, min(log.version.seq, _HEAVIEST_LADDER))
@@ -85,6 +89,8 @@ class LadderRepository:
         now, stream = self._clock.now(), keys.stream("ladder", opened["id"])
         commands = derived.index_ladder(Ladder(opened, now)) + _store_secrets(opened["id"], secrets)
         commands += due_sets.commands(schedule, self._clock.ms())
+        if opened.get("signed_entries"):
+            store_format.raise_to(self._db, store_format.SIGNED_ENTRIES)
         journal.append(self._db, stream, Version(), [opened], now, commands)
 
     def append(self, change: LadderChange, schedule: Sequence[Due]) -> bool:
@@ -92,7 +98,11 @@ class LadderRepository:
         stream, now = keys.stream("ladder", change.log.ladder.id), self._clock.now()
         commands = due_sets.commands(schedule, self._clock.ms())
         commands += _store_secrets(change.log.ladder.id, change.secrets)
-        return journal.append(self._db, stream, change.version, change.records, now, commands)
+        if any(record.get("statement") for record in change.records):
+            store_format.raise_to(self._db, store_format.SIGNED_ENTRIES)
+        return journal.append(
+            self._db, stream, change.version, change.records, now, commands, BESIDE_THE_LOG
+        )
 
     def reindex(self, log: LadderLog, schedule: Sequence[Due] = ()) -> None:
         """Update the ladder's place in lists, and its tasks, unless it has moved on since."""
@@ -104,6 +114,16 @@ class LadderRepository:
         """Return the records after seq `after`, each with its `seq` and `at`."""
         found = journal.read(self._db, keys.stream("ladder", ladder_id), after + 1, most)
         return [_as_served(version, record) for version, record in found]
+
+    def evidence(self, ladder_id: str, after: int, most: int) -> list[dict[str, Any]]:
+        """Return the evidence beside those of the same records that have any."""
+        found = journal.read(self._db, keys.stream("ladder", ladder_id), after + 1, most)
+        return [
+            {"seq": version.seq, name: record[name]}
+            for version, record in found
+            for name in BESIDE_THE_LOG
+            if name in record
+        ]
 
     def secrets(self, ladder_id: str) -> LadderSecrets:
         found = self._db.call("HGETALL", keys.ladder_secrets(ladder_id))
@@ -138,7 +158,7 @@ def _catch_up(log: LadderLog, found: Sequence[tuple[Version, Any]]) -> None:
 
 def _as_served(version: Version, record: dict[str, Any]) -> dict[str, Any]:
     """Checkpoints sign exactly this, so it must never change for a record that is stored."""
-    return {"seq": version.seq, **record}
+    return {"seq": version.seq} | {k: v for k, v in record.items() if k not in BESIDE_THE_LOG}
 
 
 def _store_secrets(ladder_id: str, secrets: LadderSecrets | None) -> list[RedisCommand]:

@@ -66,6 +66,7 @@ def test_every_example_request_works_however_slowly_one_reads(real_world):
     paired = bo.see("/v1/me")["games"][0]["id"]
     run(bo, "report_fault", paired), run(ada, "edit_ladder", ladder)
     run(ada, "rule_on_dispute", ladder, DISPUTE_ID=run(bo, "file_dispute", paired)["id"])
+    run(bo, "withdraw_with_signature", ladder)
     assert tried == BODIES.keys()
 
 

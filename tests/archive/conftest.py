@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from service.storage.archive_address import sqlite_url
-from service.storage.redis.servers import check_format
+from service.storage.redis.store_format import check_format
 from tests.support.world import World
 
 

@@ -15,7 +15,8 @@ from roost.evidence.protocol.checkpoints import signed_checkpoint
 from roost.evidence.protocol.merkle import MerkleTree
 from roost.evidence.protocol.signatures import Signer
 from roost.evidence.standings.detail import detail
-from service.storage.redis.servers import check_format, server_at
+from service.storage.redis.servers import server_at
+from service.storage.redis.store_format import check_format
 from tests.ladders.hosting import wait
 from tests.lying.harness import Operator
 from tests.lying.ladders import Contest
@@ -45,7 +46,9 @@ def signed_anew(files, signer=SIGNER, *, with_standings=True):
         record["seq"] = seq
         tree.append(canonical(record))
     root = tree.root(tree.size)
-    files["checkpoint.txt"] = signed_checkpoint(signer, records[0]["id"], tree.size, root)
+    opened = records[0]
+    version = 2 if opened.get("log_version") == 2 else 1
+    files["checkpoint.txt"] = signed_checkpoint(signer, opened["id"], tree.size, root, version)
     if with_standings:
         ladder = Ladder(records[0], records[0]["at"])
         for record in records[1:]:
@@ -118,18 +121,74 @@ def altered(honest, kept):
     for name, number, changes in (
         ("another-hash", 4, {"hash": "0" * 64}),
         ("ranks-swapped", 4, {"ranks": honest["events.jsonl"][4]["ranks"][::-1]}),
-        ("seats-swapped", 3, {"seats": honest["events.jsonl"][3]["seats"][::-1]}),
         ("another-clock", 0, {"move_seconds": 5}),
-        ("entropy-for-a-seated-entrant", 1, {"joins": False}),
     ):
         files, records = fresh()
         records[number].update(changes)
         signed_anew(files)
         yield name, files, [], 6, first
 
+    files, records = fresh()
+    for number in (3, 5):
+        records[number]["seats"].reverse()
+    signed_anew(files)
+    yield "seats-swapped", files, [], 6, first
+
+    files, records = fresh()
+    del records[1]["joins"]
+    signed_anew(files)
+    yield "entropy-for-a-seated-entrant", files, [], 6, first
+
     files, _ = fresh()
     files["ladder.json"]["standings"][0]["wins"] += 1
     yield "standings-changed", files, [], 8, None
+
+
+def with_signed_entries(honest, receipts):
+    """Yield as `altered` does, for such a log with `signed_entries`."""
+    first = honest["events.jsonl"][3]["game"]
+
+    def fresh():
+        files = copy.deepcopy(honest)
+        return files, files["events.jsonl"], files["evidence.jsonl"]
+
+    yield "signed-entries", honest, receipts, None, None
+
+    files, _, evidence = fresh()
+    del evidence[0]
+    yield "entry-not-signed", files, [], 3, None
+
+    files, records, _ = fresh()
+    records[0]["grace_seconds"] = 0
+    signed_anew(files)
+    yield "entry-signed-on-other-terms", files, [], 3, None
+
+    files, records, _ = fresh()
+    records.append({"type": "withdrew", "name": "ada", "reason": "left", "at": records[-1]["at"]})
+    signed_anew(files)
+    yield "withdrawal-not-signed", files, [], 3, None
+
+    for name, changed in (
+        ("proof-of-another-seat", lambda it: it[::-1]),
+        ("proof-withheld", lambda it: [None, it[1]]),
+    ):
+        files, _, evidence = fresh()
+        evidence[2]["proofs"] = changed(evidence[2]["proofs"])
+        yield name, files, [], 9, first
+
+    files, _, evidence = fresh()
+    statement = {k: v for k, v in evidence[0]["statement"].items() if k != "signature"}
+    evidence[0]["statement"] = SIGNER.sign("entry", statement)
+    yield "entry-by-another-key", files, [], 9, first
+
+
+def signed_cases(operator, ada, bob):
+    contest = Contest(operator, ada, bob, signed_entries=True)
+    contest.play(loser=bob)
+    contest.play(loser=ada)
+    kept = map(json.loads, ada.ladder_file(contest.id).read_text().splitlines())
+    receipts = [line for line in kept if "entry" in line]
+    yield from with_signed_entries(read_folder(contest.download("signed")), receipts)
 
 
 def cases(operator):
@@ -138,10 +197,13 @@ def cases(operator):
     contest.play(loser=bob)
     contest.play(loser=ada)
     honest = read_folder(contest.download("honest"))
+    del honest["evidence.jsonl"]  # as release 1.1 has it
     ada.check_ladder(contest.id)
     kept = list(map(json.loads, ada.ladder_file(contest.id).read_text().splitlines()))
+    kept = [line for line in kept if "entry" not in line]
     kept.append({"checkpoint": _checkpoint_at(honest, 5)})
     yield from altered(honest, kept)
+    yield from signed_cases(operator, ada, bob)
 
     contest = Contest(operator, ada, bob, games=1)
     bob.game(contest.next_game())

@@ -44,7 +44,7 @@ def test_a_folder_that_was_saved_again_on_windows_is_still_sound(tmp_path):
     save(tmp_path, vector("all-joined")["files"], encoding="utf-16", newline="\r\n")
     status, text = verify("--ladder", tmp_path, "--checkpoint", tmp_path / "checkpoint.txt")
     assert status == 0, text
-    assert "The log extends 1 saved checkpoint" in text
+    assert "the log extends 1 saved checkpoint" in text
     assert "The signer is unchecked" in text
 
 
@@ -66,4 +66,4 @@ def test_a_signed_log_of_nonsense_gets_a_verdict(tmp_path):
         record[field] = random.choice([each for each in odd if each != record[field]])
         signed_anew(files, with_standings=False)
         status, text = verify("--ladder", save(tmp_path, files))
-        assert status == 1, (record, text)
+        assert status == (2 if "too new" in text else 1), (record, text)

@@ -17,6 +17,9 @@ def test_every_route_has_a_method_and_every_answer_its_type(real_world, transpor
     assert has_shape(ladder["head_to_head"][0], shapes.HeadToHead)
     assert has_shape(next(ada.ladders()), shapes.LadderSummary)
     assert ada.ladder_events(ladder["id"], after=3)[0]["reason"] == "removed"
+    assert [it["statement"]["key"] for it in ada.ladder_evidence(ladder["id"])] == [
+        bob.player_key()
+    ] * 2
     assert b",bob,player,removed," in ada.standings_csv(ladder["id"])
     assert has_shape(ladder["verdict"], shapes.Verdict)
     assert ada.games_csv(ladder["id"]).count(b",heuristic,") == 1

@@ -16,7 +16,8 @@ from service.moderation.admin import Note
 from service.settings import Limits, Settings
 from service.storage.archive_address import sqlite_url
 from service.storage.redis.connection import Server
-from service.storage.redis.servers import check_format, server_at
+from service.storage.redis.servers import server_at
+from service.storage.redis.store_format import check_format
 from service.storage.store import Store
 from service.storage.tasks import QUEUES
 from tests.support.world import ManualClock

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from domain.ladders.state import Ladder
 from domain.table.state import begin, evolve
-from tests.everything.stored import event_in, record_in, secrets_in
+from tests.everything.stored import event_in, evidence_in, record_in, secrets_in
 
 WORD = re.compile(r"[\w\u0300-\u036f]+")
 
@@ -72,6 +72,7 @@ class Model:
     ladders: dict = field(default_factory=dict)
     records: dict = field(default_factory=dict)
     """Each ladder's log, as `/events` gives it."""
+    evidence: dict = field(default_factory=dict)
     banned: list = field(default_factory=list)
     ever_banned: list = field(default_factory=list)
     hidden: list = field(default_factory=list)
@@ -86,7 +87,7 @@ class Model:
                     self.games[some_id] = Game(some_id, secrets_in(fields))
                 self.games[some_id].add(fields)
             elif kind == "ladder":
-                self._add_record(some_id, record_in(fields))
+                self._add_record(some_id, record_in(fields), evidence_in(fields))
             elif (record := record_in(fields))["type"] in ("filed", "closed"):
                 self.games[some_id].add_to_disputes(record)
             else:
@@ -94,11 +95,13 @@ class Model:
             changed.append(f"the log of {kind} {some_id}")
         return changed
 
-    def _add_record(self, ladder_id, record):
+    def _add_record(self, ladder_id, record, evidence):
         records = self.records.setdefault(ladder_id, [])
         records.append({"seq": len(records) + 1, **record})
+        if evidence:
+            self.evidence.setdefault(ladder_id, []).append({"seq": len(records), **evidence})
         if ladder_id in self.ladders:
-            self.ladders[ladder_id].apply(record, record["at"])
+            self.ladders[ladder_id].apply(record | evidence, record["at"])
         else:
             self.ladders[ladder_id] = Ladder(record, record["at"])
 

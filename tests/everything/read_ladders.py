@@ -39,6 +39,12 @@ def events(run, viewer, ladder, **how):
         run.expect(is_right, "a ladder's /events differs from its log")
 
 
+def evidence(run, viewer, ladder, **how):
+    if (answer := run.read(viewer, f"{_LADDER}/evidence", ladder.id, **how)).ok:
+        wanted = [it for it in run.model.evidence.get(ladder.id, []) if it["seq"] <= 500]
+        run.expect(answer.json["evidence"] == wanted, "a ladder's /evidence differs from the store")
+
+
 def rulings(run, viewer, ladder, **how):
     if (answer := run.read(viewer, f"{_LADDER}/rulings", ladder.id, **how)).ok:
         found = [ruling["dispute"] for ruling in answer.json["rulings"]]
@@ -79,7 +85,7 @@ def proofs(run, viewer, ladder, **how):
         run.expect(ladder.id in answer.text, "a checkpoint's keys are not for its ladder")
 
 
-WAYS = (page, standings, games, events, rulings, disputes, proofs)
+WAYS = (page, standings, games, events, evidence, rulings, disputes, proofs)
 
 
 def verify(run, ladder):
@@ -96,14 +102,15 @@ def verify(run, ladder):
     viewer, folder = run.dice.choice(viewers), run.folder / f"ladder-{next(run.numbers)}"
     (folder / "games").mkdir(parents=True)
 
-    def save(name, route, subject):
-        (folder / name).write_bytes(run.read(viewer, route, subject).content)
+    def save(name, route, subject, **query):
+        (folder / name).write_bytes(run.read(viewer, route, subject, **query).content)
 
     save("ladder.json", _LADDER, ladder.id)
-    save("checkpoint.txt", f"{_LADDER}/checkpoint", ladder.id)
+    save("checkpoint.txt", f"{_LADDER}/checkpoint", ladder.id, log_version=2)
     save("keys.json", "GET /v1/keys", None)
-    records = run.read(viewer, f"{_LADDER}/events", ladder.id, limit=1000).json["events"]
-    (folder / "events.jsonl").write_bytes(b"\n".join(map(orjson.dumps, records)))
+    for part in ("events", "evidence"):
+        if lines := run.read(viewer, f"{_LADDER}/{part}", ladder.id, limit=1000).json[part]:
+            (folder / f"{part}.jsonl").write_bytes(b"\n".join(map(orjson.dumps, lines)))
     for game in own:
         if game.table.result:
             save(f"games/{game.id}.json", "GET /v1/games/{id}/replay", game.id)

@@ -1,11 +1,14 @@
 """Steps on ladders and disputes."""
 
 from domain.log.timestamps import timestamp
+from roost.evidence.protocol.entries import signed_terms
+from roost.evidence.protocol.signatures import Signer
 from tests.everything import read_ladders
 from tests.everything.invariants import read_around
 from tests.everything.limits import LIMITS
 from tests.everything.model import plain
 from tests.everything.steps import BOTS, GAMES, NAMES, any_text, anyone, as_typed, step
+from tests.everything.steps_tables import private_key_of
 from tests.everything.web import Request
 
 _LADDER = "/v1/ladders/{id}"
@@ -27,6 +30,16 @@ def _in(run, seconds):
     return timestamp(round((run.time.now() + seconds) * 1000))
 
 
+def _signed(run, ladder, name, act, version=None, joins=False):
+    """Return the `signed` field of an entry or a withdrawal, or now and then none."""
+    if not run.chance(0.9 if ladder.terms["signed_entries"] else 0.6):
+        return {}
+    shown = {"terms": signed_terms(ladder.terms), "seen": ladder.seq}
+    asked = {"ladder": ladder.id, "name": name, "act": act, "version": version, "joins": joins}
+    statement = Signer(private_key_of(name)).sign("entry", asked | shown)
+    return {"signed": {field: statement[field] for field in (*shown, "key", "signature")}}
+
+
 @step(2)
 def create_ladder(run):
     dice, name = run.dice, anyone(run)
@@ -41,6 +54,7 @@ def create_ladder(run):
         "private": run.chance(0.2),
         "wait_for_player": run.chance(0.8),
         "grace_seconds": dice.choice([20, 600]),
+        "signed_entries": run.chance(0.3),
     }
     if run.chance(0.4):
         terms |= {"schedule": "round_robin", "allowed": _roster(run), "wait_for_player": False}
@@ -70,10 +84,11 @@ def enter_ladder(run, ladder=None):
     listed = [plain(it) for it in ladder.terms["allowed"] or () if it not in entered]
     name = anyone(run, *(it for it in run.model.players if plain(it) in listed))
     body = {
-        "joins": run.chance(0.4),
+        "joins": run.chance(0.9 if ladder.terms["signed_entries"] else 0.5),
         "version": run.dice.choice([None, None, None, "v1", "v2"]),
         "code": run.entry_code.upper() if run.chance(0.9) else "a guess",
     }
+    body |= _signed(run, ladder, name, "enter", body["version"], body["joins"])
     if run.act(name, f"POST {_LADDER}/entries", ladder.id, body).ok:
         run.expect(ladder.entrants[name].status == "entered", "an entry was not recorded")
 
@@ -85,7 +100,10 @@ def leave_ladder(run):
             name, query = anyone(run, entrant), {}
         else:
             name, query = anyone(run, ladder.terms["creator"]), {"name": as_typed(run, entrant)}
-        if run.insist(name, Request(f"DELETE {_LADDER}/entries", ladder.id, query=query)).ok:
+        request = Request(f"DELETE {_LADDER}/entries", ladder.id, query=query)
+        if not query and (body := _signed(run, ladder, name, "withdraw")):
+            request = Request(f"POST {_LADDER}/withdrawals", ladder.id, body)
+        if run.insist(name, request).ok:
             status = ladder.entrants[entrant if query else name].status
             run.expect(status != "entered", "an entrant who left is still entered")
 

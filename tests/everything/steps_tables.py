@@ -3,6 +3,7 @@
 from nacl.signing import SigningKey
 
 from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.committed_entropy import committed_entropy, prove_entropy
 from roost.evidence.protocol.seat_keys import bound_key
 from tests.everything import read_lists
 from tests.everything.limits import LIMITS
@@ -11,8 +12,12 @@ from tests.everything.steps_operator import ban
 from tests.everything.web import Request
 
 
+def private_key_of(name):
+    return name.encode().ljust(32, b".")
+
+
 def _key_of(name):
-    return SigningKey(name.encode().ljust(32, b"."))
+    return SigningKey(private_key_of(name))
 
 
 def _signed(name, game, seat, step_number, command):
@@ -39,6 +44,18 @@ def take_seat(run, name, game):
     if body and run.chance(0.5):
         body["entropy"] = f"ed25519:{bytes(_key_of(name).verify_key).hex()}:{body['entropy']}"
         body["signed"] = _signed(name, game, None, 0, {"type": "join", **body})
+    if (ladder := run.model.ladders.get(game.ladder)) and name in game.names("reserved"):
+        key = bytes(_key_of(name).verify_key).hex()
+        if key in ladder.games[game.id].keys and (
+            ladder.terms["signed_entries"] or run.chance(0.9)
+        ):
+            proof = prove_entropy(private_key_of(name), game.events[0]["hash"])
+            body = {"entropy": committed_entropy(key, game.events[0]["hash"], proof)}
+            body |= {
+                "signed": _signed(name, game, None, 0, {"type": "join", **body}),
+                "proof": proof,
+            }
+            run.findings.reached["committed entropy"] += 1
     invite = game.invite if run.chance(0.9) else None
     is_invited = game.table.status == "waiting" and name in game.names("reserved")
     answer = run.act(name, "POST /v1/games/{id}/join", game.id, body, invite=invite)

@@ -68,5 +68,9 @@ def record_in(fields):
     return orjson.loads(fields[b"event"])
 
 
+def evidence_in(fields):
+    return orjson.loads(fields.get(b"evidence", b"{}"))
+
+
 def secrets_in(fields):
     return orjson.loads(fields[b"secrets"])

@@ -10,7 +10,7 @@ from typing import get_args, is_typeddict
 import pytest
 import rfc8785
 
-from domain.ladders.records import Record
+from domain.ladders.records import BESIDE_THE_LOG, Record
 from domain.log.schema import fields_of
 from roost.client import Client
 from roost.evidence.protocol.canonical import canonical
@@ -102,7 +102,7 @@ def test_no_record_can_hold_a_fraction_or_a_key_that_is_not_ascii():
         inner = fields_of(shape).items() if is_typeddict(shape) else enumerate(get_args(shape))
         for name, each in inner:
             assert str(name).isascii()
-            yield from parts(each)
+            yield from () if name in BESIDE_THE_LOG else parts(each)
 
     kinds = {getattr(shape, "__origin__", shape) for shape in parts(Record)}
     assert int in kinds

@@ -45,7 +45,8 @@ def test_an_honest_ladder_raises_no_alarm(contest, ada, bob, caplog):
     for player in (ada, bob):
         player.check_ladder(contest.id)
     assert verdict.status == 0
-    assert "7 records and 2 replays" in verdict.text
+    assert "has finished, with 2 rated games" in verdict.text
+    assert "nobody could pick 2 of 2 deals" in verdict.text
     assert "Caution" not in verdict.text
     assert [each.message for each in caplog.records if each.name == "roost.client"] == []
 
@@ -63,10 +64,8 @@ def test_an_entrant_who_can_join_is_seated_instead(contest, ada, bob):
 def test_the_entry_is_logged_as_one_that_cannot_join(operator, ada):
     ladder = ada.create_ladder("Henhouse", "piou-piou", 2, bots=["random"], games=1)["id"]
     operator.lie_once("/entries", lambda body, serve: serve({}))
-    ada.enter_ladder(ladder)
-    operator.world.work()
-    with pytest.raises(Mismatch, match="without your entropy"):
-        ada.me()
+    with pytest.raises(Mismatch, match="no signed receipt for your entry"):
+        ada.enter_ladder(ladder)
 
 
 def test_the_operator_joins_for_an_entrant_with_entropy_of_its_own(contest, operator, ada):

@@ -5,7 +5,7 @@ from contextlib import closing
 from click.testing import CliRunner
 
 from roost.cli import discard
-from service.storage.redis.servers import check_format
+from service.storage.redis.store_format import check_format
 from tests.support.api import ok, refused
 from tests.support.history import resigned
 from tests.support.processes import roost

@@ -11,7 +11,7 @@ from sqlalchemy import MetaData, inspect, text
 from service.storage import sql
 from service.storage.archive_address import sqlite_url
 from service.storage.redis.backfill import backfill_once
-from service.storage.redis.servers import check_format
+from service.storage.redis.store_format import check_format
 from service.storage.sql.database import SqlDatabase
 from service.storage.sql.tables import VERSION_TABLE
 from tests.support.world import ManualClock, World

@@ -20,7 +20,8 @@ from pathlib import Path
 from service.api.openapi import document
 from service.storage.archive_address import sqlite_url
 from service.storage.redis.backfill import backfill_once
-from service.storage.redis.servers import check_format, server_at
+from service.storage.redis.servers import server_at
+from service.storage.redis.store_format import check_format
 from tests.support.processes import RedisServer
 from tests.support.world import World
 from tests.upgrades.contents import populate

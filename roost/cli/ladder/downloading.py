@@ -28,7 +28,7 @@ _PROGRESS_EVERY = 500
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
 @uses_server
 def download(client: Client, link: str, folder: Path) -> None:
-    """Save a ladder's log, checkpoint and games in DIR, for `roost verify --ladder DIR`.
+    """Save a ladder's log, evidence, checkpoint and games in DIR, for `roost verify --ladder DIR`.
 
     Anyone may. Run it again with the same DIR to add what is new.
     """
@@ -54,6 +54,11 @@ def download_ladder(client: Client, ladder_id: str, folder: Path) -> int:
     records = _ask(partial(client.ladder_events, ladder_id))
     if note is not None:
         records = records[: Checkpoint.parse(note).size]
+    evidence = _ask_if_there(partial(client.ladder_evidence, ladder_id)) or []
+    if evidence := [line for line in evidence if line["seq"] <= len(records)]:
+        _save(folder / "evidence.jsonl", "\n".join(map(json.dumps, evidence)))
+    else:
+        (folder / "evidence.jsonl").unlink(missing_ok=True)
     _save(folder / "events.jsonl", "\n".join(map(json.dumps, records)))
     if note is not None:
         append_lines(folder / "history.jsonl", {"checkpoint": note})

@@ -23,6 +23,12 @@ _ladder_argument = click.argument("link", metavar="LADDER")
     "--round-robin", "schedule", flag_value="round_robin", help="Play every pairing equally often."
 )
 @click.option("--private", is_flag=True, help="Keep it and its games out of public lists.")
+@click.option(
+    "--signed-entries",
+    is_flag=True,
+    default=None,
+    help="Every entrant must sign, so that nobody can pick a deal. Clients of 1.1 cannot enter.",
+)
 @click.option("--paused", is_flag=True, help="Start no game until `roost ladder resume`.")
 @term_options
 @uses_server

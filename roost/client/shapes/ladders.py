@@ -62,6 +62,7 @@ class LadderSummary(TypedDict):
     grace_seconds: int
     paused: bool
     needs_code: bool
+    signed_entries: bool
     bots_rest_until: str | None
 
 

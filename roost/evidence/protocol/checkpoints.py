@@ -13,10 +13,14 @@ from nacl.signing import VerifyKey
 from roost.evidence.protocol.merkle import Head, is_consistent
 from roost.evidence.protocol.signatures import Signer
 
+LOG_VERSION = 2
+"""The newest version of a ladder's log that this Roost reads."""
+
 _ED25519 = b"\x01"
 _NOTE = re.compile(
     r"(?P<text>roost/ladder/(?P<ladder>[!-~]+)\n(?P<size>[1-9][0-9]{0,15})\n"
-    r"(?P<root>[A-Za-z0-9+/]{43}=)\n)\n(?P<signatures>(?:\u2014 \S+ \S+\n){1,100})"
+    r"(?P<root>[A-Za-z0-9+/]{43}=)\n(?:roost-log (?P<version>[1-9][0-9]{0,8})\n)?)\n"
+    r"(?P<signatures>(?:\u2014 \S+ \S+\n){1,100})"
 )
 
 
@@ -34,6 +38,11 @@ class Checkpoint(NamedTuple):
         if not (match := _NOTE.fullmatch(note)):
             raise ValueError("it is not a ladder's checkpoint")
         return cls(match["ladder"], int(match["size"]), b64decode(match["root"]), note)
+
+    @property
+    def log_version(self) -> int:
+        match = _NOTE.fullmatch(self.note)
+        return int(match["version"] or 1) if match else 1
 
     def signer(self, keys: Iterable[str]) -> str | None:
         """Return the one of these public keys, in hex, that signed it, or None."""
@@ -54,9 +63,13 @@ class Checkpoint(NamedTuple):
         return is_consistent(Head(old.size, old.root), Head(self.size, self.root), proof)
 
 
-def signed_checkpoint(signer: Signer, ladder_id: str, size: int, root: bytes) -> str:
+def signed_checkpoint(
+    signer: Signer, ladder_id: str, size: int, root: bytes, log_version: int = 1
+) -> str:
+    """Sign a checkpoint. One of a later version has a line that release 1.1 cannot read."""
     name = _origin(ladder_id)
     text = f"{name}\n{size}\n{b64encode(root).decode()}\n"
+    text += f"roost-log {log_version}\n" if log_version > 1 else ""
     signature = _key_id(name, signer.key) + signer.sign_bytes(text.encode())
     return f"{text}\n\N{EM DASH} {name} {b64encode(signature).decode()}\n"
 

@@ -3,6 +3,7 @@
 import hmac
 from functools import lru_cache
 
+from roost.evidence.protocol.committed_entropy import prove_entropy
 from roost.evidence.protocol.signatures import Signer
 
 
@@ -11,7 +12,11 @@ class PlayerKey(Signer):
 
     def __init__(self, secret: bytes, name: str) -> None:
         self._player_secret, self._name = secret, name
-        super().__init__(self._derive(f"player/{name}"))
+        self._private_key = self._derive(f"player/{name}")
+        super().__init__(self._private_key)
+
+    def prove_entropy(self, created_hash: str) -> str:
+        return prove_entropy(self._private_key, created_hash)
 
     def entropy(self, created_hash: str, extra: str = "") -> str:
         """Return entropy that the server cannot guess, and that is the same at every attempt."""

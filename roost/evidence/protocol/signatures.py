@@ -10,7 +10,7 @@ from nacl.signing import VerifyKey
 
 from roost.evidence.protocol.canonical import canonical
 
-Purpose = Literal["receipt", "replay", "statement", "late", "evidence"]
+Purpose = Literal["receipt", "replay", "statement", "late", "evidence", "entry", "entered"]
 
 
 class Receipt(TypedDict):

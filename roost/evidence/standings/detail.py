@@ -18,7 +18,7 @@ _WITHOUT_NAMES = (
     *("id", "game", "players", "games", "move_seconds", "concurrency", "wait_for_player", "bots"),
     *("schedule", "private", "unlimited", "games_per_hour", "starts_at", "ends_at", "paused"),
     *("grace_seconds", "needs_code", "games_played", "status", "phase", "created_at"),
-    "bots_rest_until",
+    *("bots_rest_until", "signed_entries"),
 )
 """The fields of a summary that are shown as they are. A new one is not shown until named."""
 

@@ -16,6 +16,10 @@ from service.use_cases import UseCases
 blueprint = ApiBlueprint("Ladders", __name__)
 
 
+class ReaderVersion(TypedDict, total=False):
+    log_version: Positive
+
+
 class TwoSizes(TypedDict, total=False):
     """`old` is 1 unless given, and `size` is the log's newest."""
 
@@ -37,11 +41,18 @@ class TreeProof(TypedDict):
     hashes: list[str]
 
 
-@blueprint.add("GET /v1/ladders/{id}/checkpoint", "text/plain", cost=5)
+@blueprint.add("GET /v1/ladders/{id}/checkpoint", "text/plain", query=ReaderVersion, cost=5)
 def ladder_checkpoint(call: Call, uses: UseCases, id: str) -> Response:
     """The size and root hash of the ladder's log, signed: a C2SP tlog-checkpoint."""
-    tree = uses.ladder_queries.tree(id)
-    return _text(signed_checkpoint(uses.keyring.signer, id, tree.size, tree.root(tree.size)))
+    log = uses.ladder_queries.log(id)
+    tree, version = log.tree, log.ladder.log_version
+    if version > call.query.get("log_version", 1):
+        # An older client would take a checkpoint that it cannot read for a lie.
+        fix = f"upgrade Roost, or add ?log_version={version}"
+        raise invalid("log_version", f"this ladder's log has version {version}; {fix}")
+    return _text(
+        signed_checkpoint(uses.keyring.signer, id, tree.size, tree.root(tree.size), version)
+    )
 
 
 @blueprint.add("GET /v1/ladders/{id}/checkpoint/keys", "text/plain", cost=5)
@@ -56,7 +67,7 @@ def checkpoint_keys(call: Call, uses: UseCases, id: str) -> Response:
 @blueprint.add("GET /v1/ladders/{id}/consistency", TreeProof, query=TwoSizes, cost=5)
 def consistency_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
     """A proof that the log of `size` records extends that of `old` records."""
-    tree = uses.ladder_queries.tree(id)
+    tree = uses.ladder_queries.log(id).tree
     size = _size(call, tree)
     return _proof(size, tree.consistency_proof(_within(call, "old", 1, size), size))
 
@@ -64,7 +75,7 @@ def consistency_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
 @blueprint.add("GET /v1/ladders/{id}/inclusion", TreeProof, query=OneRecord, cost=5)
 def inclusion_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
     """A proof that the record `seq` is in the log of `size` records."""
-    tree = uses.ladder_queries.tree(id)
+    tree = uses.ladder_queries.log(id).tree
     size = _size(call, tree)
     return _proof(size, tree.inclusion_proof(_within(call, "seq", size, size) - 1, size))
 

@@ -18,7 +18,7 @@ from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)
 
-Cursor = compose("Cursor", ListPage, without="limit")
+Cursor = compose("Cursor", ListPage, without=["limit"])
 
 
 class LadderDisputes(TypedDict):

@@ -19,6 +19,7 @@ class Committed(TypedDict):
 
     name: str | None
     you: int | None
+    entry_key: str | None
     receipt: Receipt
 
 

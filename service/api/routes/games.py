@@ -42,6 +42,7 @@ class Joining(TypedDict, total=False):
     seat: SeatNumber
     entropy: Entropy
     signed: Signed
+    proof: Annotated[str, Between(160, 160)]
 
 
 class Leaving(TypedDict, total=False):
@@ -114,7 +115,8 @@ def list_games(call: Call, uses: UseCases) -> Found:
 def join(call: Call, uses: UseCases, id: str) -> Proposal[Outcome]:
     """Take a seat. Joining again changes nothing."""
     seat, entropy = call.body.get("seat"), call.body.get("entropy")
-    return uses.lobby.join(id, call.caller, seat, entropy, call.body.get("signed"))
+    signed, proof = call.body.get("signed"), call.body.get("proof")
+    return uses.lobby.join(id, call.caller, seat, entropy, signed, proof)
 
 
 @blueprint.add(

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 from flask import Response
 
 from domain.ladders import spreadsheets
-from domain.ladders.records import Record
+from domain.ladders.records import BESIDE_THE_LOG, Record, RecordEvidence
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
 from domain.log.schema import Name, alternatives
@@ -16,7 +16,7 @@ from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
 from service.common.proposals import Proposal
 from service.ladders.commands import Entry, EntryIn
-from service.ladders.entries import NewEntry
+from service.ladders.entries import NewEntry, Withdrawal
 from service.ladders.queries import EndedGames, FoundLadders
 from service.ladders.terms import NewLadder
 from service.presenting.presenter import Signed
@@ -34,7 +34,17 @@ class WhoLeaves(TypedDict, total=False):
     name: Name
 
 
-_RECORDS = [compose(f"Ladder{r.__name__}", r, seq=int, at=str) for r in alternatives(Record)]
+class LadderEvidencePage(TypedDict):
+    """The evidence beside a page of a ladder's log. It may be empty before the last page."""
+
+    evidence: list[RecordEvidence]
+    next: int | None
+
+
+_RECORDS = [
+    compose(f"Ladder{record.__name__}", record, without=BESIDE_THE_LOG, seq=int, at=str)
+    for record in alternatives(Record)
+]
 LadderEventPage = compose("LadderEventPage", events=list_of(any_of(_RECORDS)), next=int | None)
 
 
@@ -98,6 +108,13 @@ def ladder_events(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     return {"events": Signed(records), "next": following}
 
 
+@blueprint.add("GET /v1/ladders/{id}/evidence", LadderEvidencePage, query=LogPage, cost=5)
+def ladder_evidence(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
+    """Entrants' signatures and the proofs of their entropy, for the same page of the log."""
+    evidence, following = uses.ladder_queries.evidence_page(id, *log_span(call.query))
+    return {"evidence": Signed(evidence), "next": following}
+
+
 @blueprint.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, errors=("forbidden",))
 def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
     """Stop a ladder that you created. Games under way are played out and counted."""
@@ -109,7 +126,7 @@ def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
     Entry,
     player=True,
     body=NewEntry,
-    errors=("forbidden", "not_running", "seat_taken"),
+    errors=("forbidden", "not_running", "seat_taken", "stale"),
     examples={"a second version": {"version": "v2"}},
 )
 def enter(call: Call, uses: UseCases, id: str) -> Proposal[EntryIn]:
@@ -123,3 +140,17 @@ def enter(call: Call, uses: UseCases, id: str) -> Proposal[EntryIn]:
 def withdraw(call: Call, uses: UseCases, id: str) -> EntryIn:
     """Leave a ladder; your rating stays. With `name`, its creator removes that entrant for good."""
     return uses.ladder_commands.withdraw(id, call.caller, call.query.get("name"))
+
+
+@blueprint.add(
+    "POST /v1/ladders/{id}/withdrawals",
+    Entry,
+    player=True,
+    body=Withdrawal,
+    repeatable=False,
+    errors=("forbidden", "stale"),
+    examples={"after an unsigned entry": {}},
+)
+def withdraw_with_signature(call: Call, uses: UseCases, id: str) -> EntryIn:
+    """Leave a ladder, with your signature if you signed your entry. A repeat changes nothing."""
+    return uses.ladder_commands.withdraw(id, call.caller, None, call.body.get("signed"))

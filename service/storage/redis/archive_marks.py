@@ -5,18 +5,8 @@ above the mark has moved. So a game can be created, or found missing, while the 
 """
 
 from service.storage.ids import id_micros
-from service.storage.redis import keys, streams
-from service.storage.redis.connection import Database, RedisCommand, Script
-
-ARCHIVED_FORMAT = 2
-"""The store's format once it names an archive. Release 1.0 refuses to open it."""
-
-_NAME = Script("""
-if tonumber(redis.call('HGET', KEYS[1], 'version') or 0) < tonumber(ARGV[2]) then
-  redis.call('HSET', KEYS[1], 'version', ARGV[2])
-end
-redis.call('HSETNX', KEYS[1], 'archive', ARGV[1])
-""")
+from service.storage.redis import keys, store_format, streams
+from service.storage.redis.connection import Database, RedisCommand
 
 
 def archive_name(db: Database) -> str | None:
@@ -26,7 +16,8 @@ def archive_name(db: Database) -> str | None:
 
 def name_archive(db: Database, name: str) -> None:
     """Make this the store's archive for good, unless it has one."""
-    db.run(_NAME, [keys.FORMAT], [name, ARCHIVED_FORMAT])
+    store_format.raise_to(db, store_format.ARCHIVED)
+    db.call("HSETNX", keys.FORMAT, "archive", name)
 
 
 def last_checked(db: Database) -> str:

@@ -8,7 +8,7 @@ import orjson
 from domain.errors import TooNew
 from service.common.offload import with_pauses
 from service.errors import CorruptLog, StoreUnavailable
-from service.storage.game_log import GameLog, Secrets, StoredEvent
+from service.storage.game_log import EntryKeys, GameLog, Secrets, StoredEvent
 from service.storage.redis.connection import RedisCommand
 from service.storage.redis.streams import StreamEntry
 
@@ -21,7 +21,9 @@ def append_commands(
     for event in events:
         fields = [b"hash", event.hash, b"event", event.content]
         if secrets and event.seq == 1:
-            hidden = {"seed": secrets.seed.hex(), "invite": secrets.invite}
+            hidden: dict[str, object] = {"seed": secrets.seed.hex(), "invite": secrets.invite}
+            if secrets.entry_keys:
+                hidden["entry_keys"] = secrets.entry_keys._asdict()
             fields += b"secrets", orjson.dumps(hidden)
         if event.signed:
             fields += b"signed", event.signed
@@ -39,7 +41,8 @@ def event_of(entry: StreamEntry) -> StoredEvent:
 
 def secrets_of(first: StreamEntry) -> Secrets:
     hidden = orjson.loads(first.fields[5])
-    return Secrets(bytes.fromhex(hidden["seed"]), hidden["invite"])
+    entry_keys = EntryKeys(**hidden["entry_keys"]) if "entry_keys" in hidden else None
+    return Secrets(bytes.fromhex(hidden["seed"]), hidden["invite"], entry_keys)
 
 
 def log_of(entries: Sequence[StreamEntry]) -> GameLog:

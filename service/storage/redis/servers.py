@@ -7,19 +7,14 @@ from redis import exceptions as errors
 
 from domain.text import count_of
 from service.errors import ArchiveUnavailable, StartupError, StoreUnavailable
-from service.storage.redis import keys, rights
-from service.storage.redis.archive_marks import ARCHIVED_FORMAT
+from service.storage.redis import rights
 from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import REPLY_SECONDS, Database, PatientServer, Server
 from service.storage.redis.endpoints import Address, Endpoint, parse_info, without_password
 from service.storage.redis.failures import CLOSED, explain
 from service.storage.redis.replica_check import check_confirmations, check_fsync_settings
 from service.storage.redis.replicas import ReplicaWait
-
-STORE_FORMAT = ARCHIVED_FORMAT
-"""The newest format that this Roost reads."""
-_FIRST_FORMAT = 1
-"""A store keeps this format until it has an archive, so the first release can open it till then."""
+from service.storage.redis.store_format import check_format
 
 _TLS_CLOSED = "; if it wants a client certificate, give ?ssl_certfile=FILE&ssl_keyfile=FILE"
 _DURABLE = {
@@ -143,20 +138,6 @@ def _require(server: Server, url: str, commands: Sequence[str]) -> None:
 
 def _count_replicas(server: Server) -> int:
     return int(info(server).get("connected_slaves", 0))
-
-
-def check_format(db: Database) -> None:
-    """Mark a new store with its format, and refuse one that a later Roost wrote."""
-    version, partitions = db.call("HMGET", keys.FORMAT, "version", "partitions")
-    if version is None:
-        db.call("HSET", keys.FORMAT, "version", _FIRST_FORMAT, "partitions", len(keys.PARTITIONS))
-    elif version not in (b"%d" % _FIRST_FORMAT, b"%d" % STORE_FORMAT):
-        raise StartupError(
-            f"the store has format version {version.decode()}, from a newer Roost; "
-            f"this one reads version {STORE_FORMAT}, so upgrade it"
-        )
-    elif partitions != b"%d" % len(keys.PARTITIONS):
-        raise StartupError(f"the store does not have the {len(keys.PARTITIONS)} partitions needed")
 
 
 def durability_warnings(db: Database, replicas: int = 0) -> list[str]:

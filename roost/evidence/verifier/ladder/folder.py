@@ -17,10 +17,11 @@ _MOST_LOG_BYTES = 4 << 30
 
 @dataclass
 class Kept:
-    """Checkpoints, and the opened commitments of games, that were saved on the way."""
+    """Checkpoints, games' opened commitments and entries' receipts that were saved on the way."""
 
     checkpoints: list[Checkpoint] = field(default_factory=list)
     games: list[Any] = field(default_factory=list)
+    entries: list[Any] = field(default_factory=list)
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Download:
     checkpoint: Checkpoint | None
     history: Kept
     games_folder: Path
+    evidence: list[Any] = field(default_factory=list)
 
 
 def read_download(name: str) -> Download:
@@ -54,8 +56,11 @@ def read_download(name: str) -> Download:
     if (folder / "checkpoint.txt").exists():
         with _reading(folder / "checkpoint.txt") as path:
             checkpoint = _checkpoint(_text(path))
+    evidence = [
+        each for path in folder.glob("evidence.jsonl") for each in parsed_series(_text(str(path)))
+    ]
     history = read_kept([str(path) for path in folder.glob("history.jsonl")])
-    return Download(records, shown, keys, checkpoint, history, folder / "games")
+    return Download(records, shown, keys, checkpoint, history, folder / "games", evidence)
 
 
 def read_kept(names: Sequence[str]) -> Kept:
@@ -67,6 +72,8 @@ def read_kept(names: Sequence[str]) -> Kept:
             is_json = text.lstrip().startswith("{")
             for line in parsed_series(text) if is_json else [{"checkpoint": text}]:
                 match line:
+                    case {"entry": receipt}:
+                        kept.entries.append(receipt)
                     case {"checkpoint": str(note)}:
                         kept.checkpoints.append(_checkpoint(note))
                     case {"checkpoints": list(notes)}:

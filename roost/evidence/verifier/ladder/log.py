@@ -12,7 +12,8 @@ from roost.evidence.standings.detail import detail
 from roost.evidence.verifier.ladder.aliases import as_shown
 from roost.evidence.verifier.ladder.findings import Findings
 from roost.evidence.verifier.ladder.folder import Download, Kept
-from roost.evidence.verifier.ladder.rules import record_error, shape_error
+from roost.evidence.verifier.ladder.rules import BrokenRule, Rerun
+from roost.evidence.verifier.ladder.shapes import shape_error
 
 _TOLERANCES = {"elo": 1, "elo_interval": 1, "rating": 0.002, "uncertainty": 0.002}
 """Rounding may differ from one machine to another."""
@@ -20,38 +21,42 @@ _NOT_COMPARED = ("history", "sentence")
 _MOST_DIFFERENCES = 5
 
 
-def fold_records(download: Download, found: Findings) -> Ladder | None:
-    """Fold the log, and compare the standings on the way. Return None at a record that is bad."""
-    ladder, shown = None, download.shown if isinstance(download.shown, dict) else {}
-    is_compared = False
-    for seq, record in enumerate(download.records, 1):
-        reason = shape_error(record, seq)
+def fold_records(download: Download, found: Findings) -> tuple[Ladder, list[Any]] | None:
+    """Fold the log, and compare the standings on the way. Return None at a record that is bad.
+
+    Otherwise return the ladder, and its records with their evidence.
+    """
+    rerun, shown = None, download.shown if isinstance(download.shown, dict) else {}
+    beside, records, is_compared = {line["seq"]: line for line in download.evidence}, [], False
+    for seq, served in enumerate(download.records, 1):
         try:
-            if not reason and not ladder:
-                ladder = Ladder(record, record["at"])
-            elif not reason and ladder and not (reason := record_error(ladder, record)):
-                ladder.apply(record, record["at"])
-            if ladder and not reason and not is_compared and _is_shown(ladder, shown):
-                is_compared = True
-                differences = list(_differences(as_shown(ladder, shown), shown, "ladder", 0))
+            if reason := shape_error(served, seq, beside.get(seq, {})):
+                raise BrokenRule(reason)
+            records.append(served | beside[seq] if seq in beside else served)
+            record: Any = {k: v for k, v in records[-1].items() if k not in ("seq", "at")}
+            if rerun:
+                rerun.apply(record, served["at"])
+            else:
+                rerun = Rerun(record, served["at"], has_evidence=bool(beside))
+            if not is_compared and (is_compared := _is_shown(rerun.ladder, shown)):
+                differences = list(_differences(as_shown(rerun.ladder, shown), shown, "ladder", 0))
                 for difference in differences[:_MOST_DIFFERENCES]:
                     found.problem(8, f"the standings are not the log's: {difference}")
-        except (ArithmeticError, LookupError, ValueError):
-            reason = "it does not fit the records before it"
-        if reason:
-            game = record.get("game") if seq > 1 and isinstance(record, dict) else None
+        except (BrokenRule, ArithmeticError, LookupError, ValueError) as error:
+            reason = str(error) if isinstance(error, BrokenRule) else "it does not fit those before"
+            game = served.get("game") if seq > 1 and isinstance(served, dict) else None
             found.problem(3, f"record {seq}: {reason}", game if isinstance(game, str) else None)
             return None
     if not is_compared:
         found.problem(8, "the standings in ladder.json are those of no part of this log")
-    return ladder
+    return (rerun.ladder, records) if rerun else None
 
 
 def check_checkpoints(
-    download: Download, ladder_id: str, kept: Kept, keys: Collection[str], found: Findings
+    download: Download, ladder: Ladder, kept: Kept, keys: Collection[str], found: Findings
 ) -> int:
     """Check the log against its checkpoint and the saved ones. Return how many of those fit."""
-    tree, newest = MerkleTree(), download.checkpoint
+    tree, newest, ladder_id = MerkleTree(), download.checkpoint, ladder.id
     with suppress(UnicodeError):  # the records have a problem already
         for record in download.records:
             tree.append(canonical(record))
@@ -60,7 +65,10 @@ def check_checkpoints(
             found.problem(1, "the checkpoint is missing, so nobody has signed this log")
         else:
             found.caution(1, "the log is not signed: a server of release 1.0 gives no checkpoint")
-    elif newest.ladder != ladder_id or not newest.signer(keys):
+    elif (newest.ladder, newest.log_version) != (
+        ladder_id,
+        ladder.log_version,
+    ) or not newest.signer(keys):
         found.problem(1, "the checkpoint is not one that a trusted key signed for this ladder")
     elif newest.size != tree.size or newest.root != tree.root(tree.size):
         counts = f"{tree.size} are here, and it is for {newest.size}"
@@ -93,7 +101,9 @@ def _compare(
 
 
 def _is_from_a_signing_server(record: Any) -> bool:
-    return isinstance(record, dict) and ("hash" in record or "joins" in record)
+    return isinstance(record, dict) and not record.keys().isdisjoint(
+        {"hash", "joins", "log_version"}
+    )
 
 
 def _is_shown(ladder: Ladder, shown: dict[str, Any]) -> bool:

@@ -1,160 +1,239 @@
-"""Check an untrusted ladder's records, and its games against them. See docs/ladder-evidence.md."""
+"""Checks each record of a ladder by asking the server's own rules what they would write there.
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+This keeps no list of rules. It only works out which request or task a record answers.
+"""
 
-from domain.games.registry import GAMES
-from domain.ladders.figures import seat_figures
-from domain.ladders.outcomes import ending_record
-from domain.ladders.records import Forfeited, Paired, Rated, Record, Voided
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any, cast
+
+from domain.errors import RuleViolation, invalid
+from domain.ladders import outcomes, progress
+from domain.ladders.editing import BoundedTerms, check_terms, records_for_terms
+from domain.ladders.entering import clean_version, entry_record, withdrawal_record
+from domain.ladders.entries import Entrant
+from domain.ladders.fixtures import grace_periods
+from domain.ladders.records import Entered, Opened, Rated, Record, Ruled, Voided, Withdrew
 from domain.ladders.state import Ladder
-from domain.ladders.tables import join_deadline, table_options
-from domain.ladders.terms import Terms
-from domain.log.chain import Event
-from domain.log.events import Place
-from domain.log.schema import by_type, validation_error
-from domain.log.timestamps import is_timestamp
-from domain.table.creation import resolve_options
-from domain.table.state import Table, begin, fold
+from domain.ladders.terms import UNLIMITED_GAMES, Terms, opening_record, terms_of
+from domain.log.schema import fields_of, validation_error
+from domain.log.timestamps import Timestamp, add_millis, is_timestamp
+from roost.evidence.protocol.entries import EntryStatement
+from roost.evidence.protocol.signatures import is_signed
 
-VOIDED_BY_DECISION = ("dispute_upheld", "discarded")
-"""The reasons for voiding a game that do not follow from its own log."""
+_CLOCKS_DIFFER_MS = 1000
 
 
-def shape_error(served: Any, seq: int) -> str | None:
-    """Say why a value is not the record of this seq, as `/events` serves it."""
-    if not isinstance(served, dict) or not isinstance(served.get("type"), str):
-        return "it is not a record"
-    if type(served.get("seq")) is not int or served["seq"] != seq:
-        return f"its seq is {served.get('seq')!r}: records were dropped, repeated or swapped"
-    if not (isinstance(served.get("at"), str) and is_timestamp(served["at"])):
-        return "its `at` is not a time"
-    if (served["type"] == "opened") != (seq == 1):
-        return "a log has one `opened` record, which is its first"
-    if not (shape := by_type(Record).get(served["type"])):
-        return f"a ladder has no record called {served['type']!r}"
-    record = {name: value for name, value in served.items() if name not in ("seq", "at")}
-    if reason := validation_error(record, shape, "record"):
-        return reason
-    return (
-        f"there is no game {record['game']!r}" if seq == 1 and record["game"] not in GAMES else None
-    )
+class BrokenRule(Exception):
+    """No honest server would have written a record. The message says why."""
 
 
-def record_error(ladder: Ladder, record: Record) -> str | None:
-    """Say why an honest server would not append this record to this ladder."""
-    match record["type"]:
-        case "paired" | "forfeited":
-            return _pairing_error(ladder, record)
-        case "rated" | "voided":
-            return _ending_error(ladder, record)
-        case "ended" if ladder.playing:
-            return f"the ladder ends, though game {next(iter(ladder.playing))} is not accounted for"
-        case "changed" if ladder.games:
-            seconds = ladder.terms["move_seconds"]
-            if record["terms"].get("move_seconds", seconds) != seconds:
-                return "the clock changes after the first game"
-    return None
+class Rerun:
+    """A ladder that is folded one record at a time, each of them checked first."""
+
+    def __init__(self, opened: Opened, at: Timestamp, *, has_evidence: bool) -> None:
+        terms = terms_of(opened)
+        try:
+            _check_bounds(dict(opened))
+            check_terms(terms)
+        except RuleViolation as refusal:
+            raise BrokenRule(f"the rules refuse it ({refusal.detail})") from None
+        _require(opened, opening_record(terms))
+        self.ladder = Ladder(opened, at)
+        self._has_evidence = has_evidence
+        self._following: list[Record] = []  # the rest of the append that is being checked
+        self._to_void: str | None = None  # a game that a ruling has just upheld a dispute of
+        self._quiet_since = at  # the last time before that of the newest record
+
+    def apply(self, record: Record, at: Timestamp) -> None:
+        if at != self.ladder.changed_at:
+            self._quiet_since = self.ladder.changed_at
+        try:
+            expected, *self._following = self._following or self._records_for(record, at)
+        except RuleViolation as refusal:
+            raise BrokenRule(f"the rules refuse it ({refusal.detail})") from None
+        _require(record, expected)
+        self.ladder.apply(record, at)
+
+    def _records_for(self, record: Record, at: Timestamp) -> list[Record]:
+        """Return what the server appends for the request or the task that gave this record."""
+        ladder = self.ladder
+        if self._to_void and (record["type"], record.get("game")) not in (
+            ("ruled", self._to_void),
+            ("voided", self._to_void),
+        ):
+            raise BrokenRule(f"a dispute of game {self._to_void} is upheld, but it is not voided")
+        found: Sequence[Record | None] = []
+        match record["type"]:
+            case "entered":
+                found = [self._entry(record)]
+            case "withdrew" if record["reason"] != "benched":
+                found = [self._withdrawal(record)]
+            case "changed":
+                _check_bounds(dict(record["terms"]))
+                terms = cast(Terms, {**ladder.terms, **record["terms"]})
+                is_new_code = record["terms"].get("needs_code", False)
+                found = records_for_terms(ladder, terms, is_new_code=is_new_code)
+            case "rated" | "voided":
+                found = self._ending(record)
+            case "ruled":
+                found = [self._ruling(record)]
+            case "stopped" if ladder.status == "running":
+                found = [record]
+            case "started" | "paired" | "forfeited" | "rested" | "ended":
+                found = [self._progress(record, at)]
+        if not any(found):
+            raise BrokenRule(
+                f"the rules give no {record['type']} record here{_why_not(ladder, record)}"
+            )
+        return [each for each in found if each]
+
+    def _entry(self, record: Entered) -> Record | None:
+        name, joins = record["name"], record.get("joins", False)
+        version = record.get("version")
+        if statement := record.get("statement"):
+            self._check_statement(statement, name, "enter", joins)
+            version = statement["version"]
+        due = entry_record(self.ladder, name, clean_version(version), joins, statement)
+        if due is None and not self._has_evidence and "listed_as" not in record:
+            return record  # it may be a change of key, in a download by release 1.1
+        return due
+
+    def _withdrawal(self, record: Withdrew) -> Record | None:
+        name, reason = record["name"], record["reason"]
+        entrant = self.ladder.entrants.get(name)
+        if not entrant or (reason == "left" and entrant.kind == "bot"):
+            raise BrokenRule(f"no player named {name!r} is on the ladder")
+        if statement := record.get("statement"):
+            self._check_statement(statement, name, "withdraw", joins=False)
+        return withdrawal_record(self.ladder, name, reason, statement)
+
+    def _check_statement(self, statement: EntryStatement, name: str, act: str, joins: bool) -> None:
+        stated = statement["ladder"], statement["name"], statement["act"], statement["joins"]
+        if stated != (self.ladder.id, name, act, joins) or not is_signed("entry", statement):
+            raise BrokenRule(f"the statement beside it is not one that {name} signed for this")
+
+    def _ending(self, record: Rated | Voided) -> list[Record]:
+        """What a game's own log gives is taken as it is here. Its replay is compared later."""
+        ladder, game_id = self.ladder, record["game"]
+        if not (game := ladder.games.get(game_id)):
+            raise BrokenRule("it has a result, but was never paired")
+        if "hash" not in record and game.joining:
+            raise BrokenRule("its record does not name its hash")
+        if record.get("reason") in outcomes.VOIDED_BY_DECISION:
+            return self._decision(record)
+        if game_id not in ladder.playing or self._to_void:
+            raise BrokenRule("it is accounted for twice")
+        lists: list[Any] = [record.get(name) for name in ("ranks", "figures", "proofs")]
+        if any(each is not None and len(each) != len(game.seated_rows) for each in lists):
+            raise BrokenRule(f"its record is not for {len(game.seated_rows)} seats")
+        if outcomes.needs_proofs(game, record) != ("proofs" in record):
+            raise BrokenRule("the proofs of its seats' entropy are missing, or it can have none")
+        return [record, *outcomes.benching_records(ladder, record)]
+
+    def _decision(self, record: Rated | Voided) -> list[Record]:
+        game_id, head = record["game"], record.get("hash", "")
+        if record.get("reason") == "discarded" and not self._to_void:
+            return outcomes.records_for_discard(self.ladder, game_id, head)
+        was_ruled, self._to_void = self._to_void == game_id, None
+        if head and not was_ruled:
+            raise BrokenRule("it is voided for a dispute, but no ruling upholds one")
+        due: list[Any] = outcomes.records_for_upheld_dispute(self.ladder, game_id, head)
+        # Release 1.0 logged neither rulings nor hashes.
+        for each in () if head else due:
+            del each["hash"]
+        return due
+
+    def _ruling(self, record: Ruled) -> Record | None:
+        """A restore can leave a game that its ladder lacks, and its disputes are still ruled on."""
+        ladder, game_id = self.ladder, record["game"]
+        game = ladder.games.get(game_id)
+        seated = [ladder.rows[row].player for row in game.seated_rows] if game else [record["name"]]
+        if record["dispute"] in ladder.rulings or not record["dispute"].startswith(f"{game_id}-"):
+            raise BrokenRule("its dispute is of another game, or has been ruled on")
+        if record["name"] not in seated:
+            raise BrokenRule("its dispute was filed by someone who had no seat in the game")
+        if game and record["by"] == "host" and ladder.terms["creator"] in seated:
+            raise BrokenRule("the host rules on a game in which they played")
+        if record["status"] == "upheld" and outcomes.records_for_upheld_dispute(
+            ladder, game_id, ""
+        ):
+            self._to_void = game_id
+        return record
+
+    def _progress(self, record: Any, at: Timestamp) -> Record | None:
+        """Look for a moment, and a way to break ties, at which the rules give this record.
+
+        The server decides at some moment between the record before and this one.
+        """
+        ladder, first = self.ladder, None
+        if record.get("game") in ladder.games or not is_timestamp(record.get("until", at)):
+            return None
+        earliest = add_millis(min(self._quiet_since, at), -_CLOCKS_DIFFER_MS)
+        latest = add_millis(at, _CLOCKS_DIFFER_MS)
+        turns = [it for it in progress.turning_times(ladder) if earliest < it <= latest]
+        if "fixture" in record and not self._has_evidence:
+            # An unsigned absence is the server's word, and so is its length. It is a caution.
+            turns += grace_periods(ladder).values()
+        may_hurry = latest >= add_millis(self._quiet_since, progress.PATIENCE_MS)
+        allowance = progress.Allowance(0, record["until"]) if record["type"] == "rested" else None
+        seats = record.get("seats", [])
+        has_ties = not ladder.roster and len(seats) == ladder.terms["players"]
+        for now in (at, earliest, *turns):
+            for order in permutations(seats) if has_ties else [seats]:
+                for impatient in {False, may_hurry}:
+                    due = progress.milestone(ladder, now) or progress.next_game(
+                        ladder,
+                        now,
+                        _Favouring(order, seats, ladder.terms["bots"] if allowance else ()),
+                        impatient,
+                        lambda: record.get("game", ""),
+                        allowance,
+                    )
+                    if due == record:
+                        return due
+                    first = first or due
+        return first
 
 
-def game_errors(
-    events: Sequence[Event],
-    terms: Terms,
-    places: Sequence[Place],
-    joining: Sequence[str],
-    ending: Rated | Voided | None,
-) -> Iterator[str]:
-    """Compare a sound, finished log with what its ladder arranged, and with what it recorded."""
-    table = fold(events)
-    created, game = table.created, table.game
-    expected = {
-        "game": terms["game"],
-        "ladder": terms["id"],
-        "seats": list(places),
-        "creator": None,
-        "rematch_of": None,
-    }
-    if wrong := list(_differences("its", expected, dict(created))):
-        yield from wrong
-        return
-    options = resolve_options(game, table_options(game, terms), len(places))
-    yield from _differences("its option", options, table.options)
-    yield from _seating_errors(events, table, joining)
-    if ending:
-        yield from _result_errors(events, table, ending)
+class _Favouring:
+    """Breaks ties for the entrants in `order`, and seats them as in `seats`, where the rules allow.
+
+    Then come `others`, for a record that names no table.
+    """
+
+    def __init__(self, order: Sequence[str], seats: Sequence[str], others: Sequence[str]) -> None:
+        self._order, self._seats = [*order, *others], seats
+
+    def shuffle(self, entrants: list[Entrant], /) -> None:
+        is_table = {entrant.name for entrant in entrants} == set(self._seats)
+        places = {
+            name: place for place, name in enumerate(self._seats if is_table else self._order)
+        }
+        entrants.sort(key=lambda entrant: places.get(entrant.name, len(places)))
 
 
-def _pairing_error(ladder: Ladder, record: Paired | Forfeited) -> str | None:
-    seats, terms = record["seats"], ladder.terms
-    table, entered = record.get("fixture", seats), {entrant.name for entrant in ladder.entered()}
-    if record["game"] in ladder.games:
-        return "it is paired twice"
-    if ladder.status != "running" or len(ladder.results) + len(ladder.playing) >= terms["games"]:
-        unsettled = f"; game {next(iter(ladder.playing))} is not rated" if ladder.playing else ""
-        return f"it is paired though the ladder has no game left to play{unsettled}"
-    if not len(set(table)) == len(table) == terms["players"]:
-        return f"its table is not one of {terms['players']} different entrants"
-    if "fixture" in record and not (ladder.roster and set(table) <= set(ladder.roster)):
-        return "only a round robin's table can have absent entrants"
-    if seats != [name for name in table if name in entered]:
-        return "its seats are not those of its table's entrants who were entered"
-    if record["type"] == "forfeited" and len(seats) > 1:
-        return "it is forfeited, though enough entrants were there to play"
-    return None
+def _check_bounds(terms: dict[str, Any]) -> None:
+    bounded = {name: terms[name] for name in fields_of(BoundedTerms) if name in terms}
+    if bounded.get("games") == UNLIMITED_GAMES:
+        del bounded["games"]
+    if reason := validation_error(bounded, BoundedTerms, "terms"):
+        raise RuleViolation("invalid", reason)
+    for name in ("starts_at", "ends_at"):
+        if terms.get(name) is not None and not is_timestamp(terms[name]):
+            raise invalid(name, "it is not a time")
 
 
-def _ending_error(ladder: Ladder, record: Rated | Voided) -> str | None:
-    game_id = record["game"]
-    if game_id not in ladder.games:
-        return "it has a result, but was never paired"
-    is_dispute = record.get("reason") == "dispute_upheld"
-    if game_id not in ladder.playing and not (is_dispute and game_id in ladder.results):
-        return "it is accounted for twice"
-    if "hash" not in record and ladder.games[game_id].joining:
-        return "its record does not name its hash"
-    seats = len(ladder.games[game_id].seated_rows)
-    lists: list[Any] = [record.get("ranks"), record.get("figures")]
-    if any(each is not None and len(each) != seats for each in lists):
-        return f"its record is not for {seats} seats"
-    upheld = (r["game"] for r, _ in ladder.rulings.values() if r["status"] == "upheld")
-    if is_dispute and "hash" in record and game_id not in upheld:
-        return "it is voided for a dispute, but no ruling upholds one"
-    return None
+def _why_not(ladder: Ladder, record: Record) -> str:
+    if record["type"] in ("paired", "forfeited") and record.get("game") in ladder.games:
+        return ": it is paired twice"
+    return f"; game {next(iter(ladder.playing))} is not rated yet" if ladder.playing else ""
 
 
-def _seating_errors(events: Sequence[Event], table: Table, joining: Sequence[str]) -> Iterator[str]:
-    """Entropy that the operator added for a seat would let it pick the deal."""
-    if any(event["type"] == "unseated" for event in events):
-        yield "a seat was given back, which a ladder does not allow"
-    for seat in table.seats:
-        if seat.kind == "player" and (seat.entropy is not None) != (seat.name in joining):
-            if seat.name in joining:
-                yield f"{seat.name} entered to join each game, but was seated with no entropy"
-            else:
-                yield f"{seat.name} entered to be seated, but the seat has entropy"
-        elif seat.kind == "reserved" and seat.name not in joining:
-            yield f"{seat.name} entered to be seated, but was not"
-    if table.result and table.result["reason"] == "cancelled":
-        deadline = join_deadline(begin(events[0]))
-        if deadline and table.at < deadline:
-            yield f"it was cancelled at {table.at}, though entrants could join until {deadline}"
-
-
-def _result_errors(events: Sequence[Event], table: Table, ending: Rated | Voided) -> Iterator[str]:
-    if ending.get("reason") in VOIDED_BY_DECISION:
-        if ending.get("hash", table.hash) not in (event["hash"] for event in events):
-            yield "the hash in its record is not in its log: the game was replaced"
-    elif ending.get("hash", table.hash) != table.hash:
-        yield "the hash in its record is not its last: the game was replaced"
-    elif table.result:
-        faults = [seat["faults"] for seat in ending.get("figures", [])] or [0] * len(table.seats)
-        due: dict[str, Any] = dict(ending_record(table, table.result, seat_figures(events, faults)))
-        for optional in {"figures", "hash"} - ending.keys():  # release 1.0 wrote neither
-            del due[optional]
-        yield from _differences("its record's", {"unplayed": None, **due}, dict(ending))
-
-
-def _differences(whose: str, expected: dict[str, Any], found: dict[str, Any]) -> Iterator[str]:
-    for name, value in expected.items():
-        if found.get(name) != value:
-            yield f"expected {whose} {name} to be {value!r}, found {found.get(name)!r}"
+def _require(found: Any, expected: Any) -> None:
+    for name in (*expected, *found):
+        if (name in found, found.get(name)) != (name in expected, expected.get(name)):
+            if name == "statement" and name not in found:
+                raise BrokenRule(f"{found['name']} had signed their entry, but did not sign this")
+            ours, theirs = (repr(each.get(name, "missing"))[:200] for each in (expected, found))
+            raise BrokenRule(f"by the rules its {name} is {ours}, and not {theirs}")

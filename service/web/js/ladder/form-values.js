@@ -24,6 +24,7 @@ export const newValues = (game) => ({
   allowed: "",
   entry_code: "",
   private: false,
+  signed_entries: false,
   starts_at: "",
   ends_at: "",
   games_per_hour: "",

@@ -43,6 +43,7 @@ export function termTags(ladder) {
       grace ? `Forfeit after ${formatDuration(grace)} away` : "Forfeit if away",
     ],
     ladder.private && "Private",
+    ladder.signed_entries && "Signed entries",
     ladder.needs_code && "Entry code",
     pace && `${countOf(pace, "game")} an hour`,
     end && `Until ${formatTimestamp(end)}`,

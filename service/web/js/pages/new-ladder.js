@@ -24,6 +24,7 @@ export async function newLadderPage(root) {
   async function create() {
     const { game, players, schedule } = values;
     const terms = { ...termsOf(values), game, players, schedule, private: values.private };
+    terms.signed_entries = values.signed_entries;
     terms.bots = terms.bots.filter((bot) => chosenGame().bots.includes(bot));
     if (schedule === "round_robin" && !terms.allowed && !terms.starts_at)
       throw fieldError("allowed", "a round robin needs its players' names, or a start time");
@@ -50,6 +51,7 @@ export async function newLadderPage(root) {
         fields.bots(chosenGame()),
         fields.length(),
         fields.tick("Private: only for those who have the link", "private"),
+        fields.tick("Signed entries: nobody can pick a deal, but older bots cannot enter", "signed_entries"),
         fields.timetable(),
         h("button.button.primary", null, "Start the ladder"),
       ),

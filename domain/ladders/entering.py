@@ -1,0 +1,137 @@
+"""The rules for entering and leaving a ladder. The verifier runs them too."""
+
+from domain.bots import HOUSE_BOTS
+from domain.errors import RuleViolation, invalid
+from domain.ladders.entries import row_name
+from domain.ladders.records import Absence, Entered, Withdrew
+from domain.ladders.state import Ladder
+from domain.names import clean_name, normalize_name, player_id
+from roost.evidence.protocol.entries import EntryStatement, signed_terms
+
+MOST_ENTRANTS = 100
+
+_MOST_VERSIONS = 20
+_MOST_EARLIER_VERSIONS = 200
+
+
+def clean_version(version: str | None) -> str | None:
+    return None if version is None else clean_name(version, "version").strip()
+
+
+def entry_record(
+    ladder: Ladder, name: str, version: str | None, joins: bool, statement: EntryStatement | None
+) -> Entered | None:
+    """Return the record that enters a player, or None if they are entered already.
+
+    The caller has checked that the statement is for this entry, and that its signature fits.
+    """
+    entrant, listed = ladder.entrants.get(name), _listed_name(ladder, name)
+    if entrant and entrant.status == "removed":
+        raise RuleViolation("forbidden", "this ladder's creator has removed you from it")
+    if listed is None:
+        detail = "this ladder is only for the players that its creator named"
+        raise RuleViolation("forbidden", detail)
+    if ladder.status != "running":
+        raise RuleViolation("not_running", f"this ladder has {ladder.status}; enter another")
+    if ladder.terms["signed_entries"] and not (statement and joins):
+        detail = (
+            "this ladder takes only signed entries that join; use a newer `roost bot` or client"
+        )
+        raise RuleViolation("forbidden", detail, field="signed")
+    asked = "entered", version, joins, statement["key"] if statement else None
+    if entrant and (entrant.status, entrant.version, entrant.joins, entrant.key) == asked:
+        return None
+    _check_name(ladder, name)
+    if ladder.roster:
+        _check_round_robin(ladder, name, listed, version)
+    elif not entrant and len(ladder.entrants) >= MOST_ENTRANTS:
+        raise RuleViolation(
+            "seat_taken", f"this ladder has {MOST_ENTRANTS} entrants; enter another"
+        )
+    _check_row(ladder, name, version)
+    record: Entered = {"type": "entered", "name": name}
+    if version is not None:
+        record["version"] = version
+    if listed != name:
+        record["listed_as"] = listed
+    if joins:
+        record["joins"] = True
+    if statement or (entrant and entrant.key):
+        record["statement"] = statement and _if_current(ladder, statement)
+    return record
+
+
+def withdrawal_record(
+    ladder: Ladder, name: str, reason: Absence, statement: EntryStatement | None = None
+) -> Withdrew | None:
+    """Return the record by which an entrant has `left` or is `removed`, or None if that is so."""
+    entrant = ladder.entrants[name]
+    if entrant.status in (reason, "removed"):
+        return None
+    record: Withdrew = {"type": "withdrew", "name": name, "reason": reason}
+    if reason == "left" and entrant.key:
+        is_signed = statement and statement["key"] == entrant.key
+        if ladder.terms["signed_entries"] and not is_signed:
+            detail = (
+                "only the key of your entry can withdraw it; use that device, or enter again first"
+            )
+            raise RuleViolation("forbidden", detail, field="signed")
+        record["statement"] = _if_current(ladder, statement) if statement and is_signed else None
+    return record
+
+
+def _if_current(ladder: Ladder, statement: EntryStatement) -> EntryStatement:
+    """Refuse a statement on other terms, and one that could have been used before."""
+    entrant = ladder.entrants.get(statement["name"])
+    if statement["terms"] != signed_terms(ladder.terms):
+        raise RuleViolation("stale", "the ladder's terms are not those signed; read them again")
+    if not (entrant.stated_at if entrant else 0) <= statement["seen"] <= ladder.seq:
+        raise RuleViolation("stale", "signed.seen is out of date; read the ladder, then sign again")
+    return statement
+
+
+def _check_name(ladder: Ladder, name: str) -> None:
+    """Refuse a name that no player can have. Accounts see to that too, but a log may lie."""
+    is_taken = any(
+        other.has_entered and other.name != name and player_id(other.name) == player_id(name)
+        for other in ladder.entrants.values()
+    )
+    if is_taken or normalize_name(name) in HOUSE_BOTS:
+        raise RuleViolation("forbidden", "that name is another entrant's, or a house bot's")
+
+
+def _listed_name(ladder: Ladder, name: str) -> str | None:
+    """Return a name as `allowed` spells it, or None if it is not allowed."""
+    allowed = ladder.terms["allowed"]
+    if allowed is None:
+        return name
+    return next((each for each in allowed if player_id(each) == player_id(name)), None)
+
+
+def _check_round_robin(ladder: Ladder, name: str, listed: str, version: str | None) -> None:
+    if listed not in ladder.roster:
+        raise RuleViolation("forbidden", "this round robin has started without you")
+    entrant = ladder.entrants[listed]
+    if entrant.status == "removed":
+        raise RuleViolation("forbidden", "this ladder's creator has removed you from it")
+    if ladder.rows[entrant.row].paired and entrant.row != row_name(listed, version):
+        detail = f"a round robin has one row for each entrant, and yours is {entrant.row!r}"
+        raise RuleViolation("forbidden", detail, field="version")
+
+
+def _check_row(ladder: Ladder, name: str, version: str | None) -> None:
+    """Refuse a new row if there are too many, or if it would read as another player's."""
+    wanted = row_name(name, version)
+    for taken, owner in [
+        *((row.name, row.player) for row in ladder.rows.values()),
+        *((each, each) for each in ladder.terms["allowed"] or []),
+    ]:
+        if player_id(taken) == player_id(wanted) and player_id(owner) != player_id(name):
+            raise invalid("version", f"{taken!r} is another player's row; give another version")
+    own = sum(row.player == name and row.paired > 0 for row in ladder.rows.values())
+    if wanted in ladder.rows or not own:
+        return
+    if own >= _MOST_VERSIONS:
+        raise invalid("version", f"a player has at most {_MOST_VERSIONS} versions on one ladder")
+    if len(ladder.rows) - len(ladder.entrants) >= _MOST_EARLIER_VERSIONS:
+        raise invalid("version", f"this ladder has {_MOST_EARLIER_VERSIONS} earlier versions")

@@ -1,0 +1,36 @@
+"""The store's format. It is raised only when needed, so that earlier releases can open it."""
+
+from service.errors import StartupError
+from service.storage.redis import keys
+from service.storage.redis.connection import Database, Script
+
+FIRST = 1
+ARCHIVED = 2
+"""The store names an archive. Release 1.0 refuses to open it."""
+SIGNED_ENTRIES = 3
+"""A ladder has signed entries, or asks for them. Release 1.1 refuses to open it."""
+NEWEST = SIGNED_ENTRIES
+
+_RAISE = Script("""
+if tonumber(redis.call('HGET', KEYS[1], 'version') or 0) < tonumber(ARGV[1]) then
+  redis.call('HSET', KEYS[1], 'version', ARGV[1])
+end
+""")
+
+
+def raise_to(db: Database, version: int) -> None:
+    db.run(_RAISE, [keys.FORMAT], [version])
+
+
+def check_format(db: Database) -> None:
+    """Mark a new store with its format, and refuse one that a later Roost wrote."""
+    version, partitions = db.call("HMGET", keys.FORMAT, "version", "partitions")
+    if version is None:
+        db.call("HSET", keys.FORMAT, "version", FIRST, "partitions", len(keys.PARTITIONS))
+    elif version not in [b"%d" % known for known in range(FIRST, NEWEST + 1)]:
+        raise StartupError(
+            f"the store has format version {version.decode()}, from a newer Roost; "
+            f"this one reads version {NEWEST}, so upgrade it"
+        )
+    elif partitions != b"%d" % len(keys.PARTITIONS):
+        raise StartupError(f"the store does not have the {len(keys.PARTITIONS)} partitions needed")
