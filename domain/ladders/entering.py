@@ -1,11 +1,10 @@
 """The rules for entering and leaving a ladder. The verifier runs them too."""
 
-from domain.bots import HOUSE_BOTS
 from domain.errors import RuleViolation, invalid
 from domain.ladders.entries import row_name
 from domain.ladders.records import Absence, Entered, Withdrew
 from domain.ladders.state import Ladder
-from domain.names import clean_name, normalize_name, player_id
+from domain.names import clean_name, player_id
 from roost.evidence.protocol.entries import EntryStatement, signed_terms
 
 MOST_ENTRANTS = 100
@@ -91,13 +90,11 @@ def _if_current(ladder: Ladder, statement: EntryStatement) -> EntryStatement:
 
 
 def _check_name(ladder: Ladder, name: str) -> None:
-    """Refuse a name that no player can have. Accounts see to that too, but a log may lie."""
-    is_taken = any(
-        other.has_entered and other.name != name and player_id(other.name) == player_id(name)
-        for other in ladder.entrants.values()
-    )
-    if is_taken or normalize_name(name) in HOUSE_BOTS:
-        raise RuleViolation("forbidden", "that name is another entrant's, or a house bot's")
+    """Refuse another entrant's name, in any spelling. Accounts do too, but a log may lie."""
+    for other in ladder.entrants.values():
+        is_another = other.kind == "bot" or (other.has_entered and other.name != name)
+        if is_another and player_id(other.name) == player_id(name):
+            raise RuleViolation("forbidden", "that name is another entrant's, or a house bot's")
 
 
 def _listed_name(ladder: Ladder, name: str) -> str | None:

@@ -15,6 +15,7 @@ from roost.bots.text import escape_controls
 from roost.cli import _remote
 from roost.client import Client, Refused
 from roost.client.shapes import Ladder
+from roost.evidence.protocol.entries import fingerprint
 from roost.runner import tokens
 from roost.runner.output import say, standing_of, standings_table
 from roost.runner.practice import practice_ladder
@@ -193,6 +194,7 @@ def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: 
         if not (own and own["games_playing"]):
             raise
     say(f"{row} is on the ladder: {_remote.ladder_link(client, ladder['id'])} (Ctrl-C leaves it)")
+    say(f"Its key begins {fingerprint(client.player_key())}; the ladder's verdict must show that.")
 
 
 def _play(runner: TurnRunner, session: LadderSession) -> None:

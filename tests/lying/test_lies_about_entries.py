@@ -13,6 +13,7 @@ from tests.lying.ladders import Contest, verify
 from tests.support.api import Caller, ok, refused
 
 CASES = Path(__file__).with_name("ladder_cases")
+RELEASE = Path(__file__).parents[1] / "upgrades" / "v1.1.0"
 either_kind = pytest.mark.parametrize("signed_entries", [False, True])
 
 
@@ -66,9 +67,29 @@ def test_an_honest_ladder_has_no_caution(operator, ada, bob, signed_entries):
     ada.leave_ladder(contest.id)
     verdict = contest.verify_as_ada()
     assert (verdict.status, "Caution" in verdict.text) == (0, False), verdict.text
-    assert "3 of the 3 entries and withdrawals are signed" in verdict.text
+    assert "entrants signed 3 of the 3 entries and withdrawals" in verdict.text
     assert ada.player_key()[:24] + "ada" in verdict.text.replace(" ", "")
     assert ada.checkpoint(contest.id).split()[2] in verdict.text
+
+
+def test_release_1_1_can_read_a_log_with_no_new_term_and_is_told_to_upgrade_for_any_other(
+    operator, ada, bob
+):
+    released = json.loads((RELEASE / "openapi.json").read_text())["components"]["schemas"]
+    plain, signed = (
+        Contest(operator, ada, bob, games=1, signed_entries=it) for it in (False, True)
+    )
+    plain.play(loser=bob)
+    plain.download(), ada.leave_ladder(plain.id)
+    for record in plain.records():
+        assert record.keys() <= released[f"Ladder{record['type'].title()}"]["properties"].keys()
+
+    plain_note, refusal = (
+        operator.world.spectator.get(f"/v1/ladders/{it.id}/checkpoint") for it in (plain, signed)
+    )
+    assert "upgrade Roost" in refused(refusal, 422, "invalid")["detail"]
+    notes = plain_note.text, ada.checkpoint(signed.id)
+    assert [note.split("\n")[3] for note in notes] == ["", "roost-log 2"]
 
 
 def test_a_puppet_that_joins_last_has_no_choice_of_entropy(operator, ada, bob):

@@ -234,6 +234,7 @@ def _lobby(world, ada, bo, requests):
 def _ladder_under_way(world, ada, bo, client, requests):
     """Leave a ladder with an entry code, whose game has a signed seat and a reported fault."""
     terms = {"games": 1, "bots": ["random"], "entry_code": "acorn", "wait_for_player": True}
+    client.enter_ladder(id_of(host(world, by=ada, signed_entries=True)))
     ladder = host(world, by=ada, **terms)
     client.enter_ladder(id_of(ladder), code="acorn")
     world.work()

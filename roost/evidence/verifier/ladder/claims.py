@@ -28,6 +28,7 @@ def claims_of(
         yield True, f"the log extends {count_of(checkpoints, 'saved checkpoint')}"
     else:
         yield False, "that the log was not rewritten: no earlier checkpoint was given"
+    yield False, "that no game was offered and then left out, but to those whose files were given"
     yield from _entry_claims(records)
     yield from _deal_claims(checked)
     figures = [seat for game in ladder.games.values() for seat in game.figures or ()]
@@ -47,7 +48,7 @@ def _entry_claims(records: Sequence[Any]) -> Iterator[Claim]:
     if signed := sum(bool(it.get("statement")) for it in acts):
         yield (
             True,
-            f"{signed} of the {len(acts)} entries and withdrawals are signed, with the terms",
+            f"entrants signed {signed} of the {len(acts)} entries and withdrawals, with the terms",
         )
         yield False, "that each key is its entrant's: compare the fingerprints with them"
     if names := sorted({it["name"] for it in acts if not it.get("statement")}):
