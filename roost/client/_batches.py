@@ -51,7 +51,8 @@ class Batches:
             del choices[:_MOST_COMMANDS]
         # Turns count as given only at the end. Until then, each request brings them all again.
         last = self._play_batch(choices, wait)
-        turns = list(self._entrant.join_or_check_turns(last.turns, join))
+        noted = list(map(self._seats.note_snapshot, last.turns))
+        turns = list(self._entrant.join_or_check_turns(noted, join))
         for snapshot in last.turns:
             if snapshot["result"]:
                 self._following.pop(snapshot["id"], None)

@@ -106,7 +106,7 @@ class Client:
     def me(self) -> shapes.Player:
         """Who you are, and your unfinished games."""
         player: shapes.Player = self._connection.call("GET", "/v1/me")
-        player["games"] = list(map(self._entrant.join_or_check, player["games"]))
+        player["games"] = list(map(self._checked, player["games"]))
         return player
 
     def aliases(self) -> dict[str, str]:
@@ -144,6 +144,7 @@ class Client:
         `entropy`, it is logged as it is, which leaves no room for a key; with `sign=True` it is
         mixed in instead. With `sign=False` the seat has no key. Only with `sign=True` does the
         seat refuse commands that are sent unsigned, by other means than this client.
+        No entropy is sent to a table twice: the second time, your own is mixed with random digits.
         """
         return self._seats.join(game_id, seat, entropy, sign)
 
@@ -166,7 +167,8 @@ class Client:
 
         If nobody comes within `seconds`, play the house bot `house`; without one, return None.
         """
-        return _quick_match.find_game(self._connection, self.join, game, house, seconds)
+        started = _quick_match.find_game(self._connection, self.join, game, house, seconds)
+        return started and self._seats.note_snapshot(started)
 
     def cancel_quick_match(self, game: str) -> Snapshot | None:
         """Stop waiting for a quick match. If its game has started already, return that."""
@@ -186,7 +188,7 @@ class Client:
         `join_by`, so that another thread can give them to `join_ladder_game`.
         """
         found = _streams.turns(self._connection, self._seats.answered)
-        yield from self._entrant.join_or_check_turns(found, join)
+        yield from self._entrant.join_or_check_turns(map(self._seats.note_snapshot, found), join)
 
     def move(self, snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> Snapshot:
         """Play a move chosen from `snapshot`. It is refused as stale if that step has passed."""
@@ -211,12 +213,15 @@ class Client:
     def game(self, game_id: str, *, at: int | None = None) -> Snapshot:
         """The game as you may see it: now, or just after the event of seq `at`."""
         snapshot = self._connection.game(game_id, at=at)
-        return self._entrant.join_or_check(snapshot) if at is None else snapshot
+        return self._checked(snapshot) if at is None else snapshot
 
     def wait(self, game_id: str, after: int, *, seconds: float = 30) -> Snapshot:
         """Wait up to `seconds` for an event newer than `after`, and return the snapshot."""
         snapshot = self._connection.game(game_id, after=after, wait=seconds, held_for=seconds)
-        return self._entrant.join_or_check(snapshot)
+        return self._checked(snapshot)
+
+    def _checked(self, snapshot: Snapshot) -> Snapshot:
+        return self._entrant.join_or_check(self._seats.note_snapshot(snapshot))
 
     def events(self, game_id: str, *, after: int = 0) -> list[Event]:
         """The log so far, as you may see it."""

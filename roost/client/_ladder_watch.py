@@ -20,6 +20,14 @@ _NO_ENTROPY = (
     "you were seated in game {game} without your entropy, so its deal may have been picked. "
     "Either the server lies, or another program plays on this ladder under your name"
 )
+_OTHER_KEY = (
+    "Game {game} was joined in your name with another key. That is as expected if you have "
+    "changed device. If you have not, the server is playing in your name."
+)
+_NOT_SEEN = (
+    "Game {game} was played in your name without this program. Unless you play from another "
+    "device or program too, the server played it for you."
+)
 
 
 @dataclass
@@ -27,6 +35,7 @@ class _Game:
     """A game that the player has seen, and that the log has yet to settle."""
 
     has_joined: bool | None = None  # with the player's own entropy; None until that is known
+    has_other_key: bool = False
     is_joining: bool = False
     ending: Snapshot | None = None
     ended_at: float = 0
@@ -92,9 +101,12 @@ class LadderWatch:
         finally:
             game.is_joining = False
 
-    def note_seat(self, game_id: str, has_joined: bool) -> None:
-        self._games.get(game_id, _Game()).has_joined = has_joined
-        if not has_joined and self._entry.joins:
+    def note_seat(self, game_id: str, has_joined: bool, has_other_key: bool) -> None:
+        game = self._games.get(game_id, _Game())
+        game.has_other_key, game.has_joined = has_other_key, has_joined
+        if has_other_key:
+            self._warn(_OTHER_KEY.format(game=game_id))
+        elif not has_joined and self._entry.joins:
             self._check_soon()
 
     def note_ending(self, snapshot: Snapshot) -> None:
@@ -175,7 +187,7 @@ class LadderWatch:
                 # The log's size now is no bound, as the server can delay this read.
                 entry.seq = min(entered, default=max(entry.known_size, self._entered_seq))
             for record in records:
-                self._warn_if_dropped(record)
+                self._warn_if_dropped(record, entry)
                 if record["type"] == "entered":
                     self._entered_seq = record["seq"]
                 if record["type"] in _ENTRY_CHANGES:
@@ -199,12 +211,21 @@ class LadderWatch:
             if "game" in record and record["game"] not in self._settled:
                 self._endings.setdefault(record["game"], record)
 
-    def _warn_if_dropped(self, record: LadderRecord) -> None:
+    def _warn_if_dropped(self, record: LadderRecord, entry: _Entry) -> None:
         game_id = record.get("game", "")
         if record.get("reason") in _VOIDED_BY_DECISION:
             self._warn(f"The ladder has voided your game {game_id}: {record['reason']}.")
         elif record.get("unplayed") and self._seat_in(game_id) in record["left"]:
             self._warn(f"The ladder says that you forfeited game {game_id} by not joining it.")
+        elif game_id and entry.joins and self._went_by_unseen(record, entry.seq or 0):
+            self._warn(_NOT_SEEN.format(game=game_id))
+
+    def _went_by_unseen(self, ending: LadderRecord, entry_seq: int) -> bool:
+        """Say whether a game was played without this client, which had entered to join it."""
+        game_id = ending["game"]
+        is_seen = game_id in self._games or game_id in self._settled
+        was_played = not ending.get("unplayed") and "hash" in ending
+        return was_played and not is_seen and self._paired[game_id]["seq"] > entry_seq
 
     def _seat_in(self, game_id: str) -> int:
         return int(self._paired[game_id]["seats"].index(self._name))
@@ -212,7 +233,7 @@ class LadderWatch:
     def _check_game(self, game_id: str, game: _Game, entry: _Entry) -> None:
         if not (paired := self._paired.get(game_id)):
             raise self._log.mismatch(f"its log leaves out your game {game_id}", game_id)
-        if game.has_joined is False and entry.joins:
+        if game.has_joined is False and entry.joins and not game.has_other_key:
             if paired["seq"] > entry.seq:
                 raise self._log.mismatch(_NO_ENTROPY.format(game=game_id), game_id)
             self._warn(f"Game {game_id} was dealt before you entered, without your entropy.")

@@ -3,31 +3,41 @@
 import json
 import secrets
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._errors import Mismatch, Refused
+from roost.client._own_clock import Stopwatch
+from roost.client._recent import Recent
 from roost.client._records import GameRecords
 from roost.client._requests import game_path, without_none
+from roost.client._seat_watch import SeatWatch
 from roost.client._streams import AnsweredSteps
 from roost.client.shapes import Snapshot
 from roost.evidence.protocol import answers
 from roost.evidence.protocol.answers import Answer
 from roost.evidence.protocol.player_keys import player_key
+from roost.evidence.protocol.record_lines import head_of
 from roost.evidence.protocol.seat_keys import binding, bound_key
 
 _ATTEMPTS = 20
+_JOIN_ATTEMPTS = 3
+"""Each attempt to join shows the server one more deal to choose from."""
+_OTHER_ENTROPY = "You already have a seat in game {game}, with other entropy."
 _NEEDED_TO_SIGN = {"you", "seats", "seq", "hash"}
 _SIGNED_FIELDS = ("seen", "key", "replaces", "signature")
 
 
 class SeatRequest(NamedTuple):
-    """A body to post, the statement that it makes, and the check of its answer."""
+    """A body to post, the statement that it makes, the check of its answer, and its age."""
 
     body: Mapping[str, Any]
     sent: Mapping[str, Any]
     check: Callable[[Answer], None]
+    stopwatch: Stopwatch
 
     def signed_body(self) -> Mapping[str, Any]:
         if "signature" not in self.sent:
@@ -43,13 +53,17 @@ class Seats:
         self.answered = AnsweredSteps()
         self.ladders_played: set[str | None] = set()
         self._names: dict[str | None, str | None] = {}  # by token
+        self._texts_sent: set[tuple[str, str | None, str | None]] = set()  # with game and token
+        self._open_joins = Recent[str, dict[object, str]]()  # by game: entropy, by request
+        self._watch = SeatWatch(connection, records, checker.warn_once)
 
     def join(
         self, game_id: str, seat: int | None, entropy: str | None, sign: bool | None
     ) -> Snapshot:
         commitment = self._checker.commitment
         return _again_if_stale(
-            lambda: self.join_table(game_id, commitment(game_id), seat, entropy, sign)
+            lambda: self.join_table(game_id, commitment(game_id), seat, entropy, sign),
+            _JOIN_ATTEMPTS,
         )
 
     def join_table(
@@ -62,40 +76,87 @@ class Seats:
     ) -> Snapshot:
         """Join under a commitment that has been checked. `text` is the player's own entropy."""
         if commitment is None or commitment["name"] is None:
-            body = without_none(seat=seat, entropy=secrets.token_hex(16) if text is None else text)
+            entropy = text if self._is_unsent(game_id, None, text) else secrets.token_hex(16)
+            body = without_none(seat=seat, entropy=entropy)
             answer = self._connection.call("POST", game_path(game_id, "/join"), body)
             return self._records.keep_receipt(answer)
         self._checker.save_commitment(game_id, commitment)
         name = self._names[self._connection.token] = commitment["name"]
-        key = player_key(self._checker.home.secret(), name)
         binds = text is None if sign is None else sign
-        entropy = key.entropy(commitment["events"][0]["hash"], text or "")
+        entropy = self._new_entropy(game_id, commitment, text, binds, takes_unsigned=not sign)
         if binds:
-            entropy = binding(key.key, entropy, takes_unsigned=not sign)
-        elif text is not None:
-            entropy = text
+            # Threads that join at once send one and the same signed request, which is one draw.
+            same_request = name, commitment["opened"]["hash"], seat, text, sign
+            entropy = self._open_joins.keep(game_id, {}).setdefault(same_request, entropy)
         earlier = answers.seating_of(name, commitment["events"])
-        differs = earlier is not None and earlier["data"]["entropy"] != entropy
-        is_disputed = differs and not self.has_own_entropy(game_id, name, commitment)
-        if is_disputed or (differs and text):
-            self._checker.warn_once(
-                f"You already have a seat in game {game_id}, with other entropy."
-            )
+        is_disputed = bool(earlier) and not self.has_own_entropy(game_id, name, commitment)
+        is_other_text = earlier and text and not binds and earlier["data"]["entropy"] != text
+        if is_disputed or is_other_text:
+            self._checker.warn_once(_OTHER_ENTROPY.format(game=game_id))
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
         facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
-        sent = self._sign(facts, commitment["opened"], key.key if binds else None)
+        sent = self._sign(facts, commitment["opened"], bound_key(entropy) if binds else None)
         self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_disputed)
-        request = SeatRequest(asked, sent, lambda it: answers.check_join(it, commitment, sent))
-        return self._post("/join", request)
+        may_be_own = partial(self._may_be_own_join, game_id, name)
+        check = partial(answers.check_join, commitment=commitment, sent=sent, may_be_own=may_be_own)
+        return self._post("/join", SeatRequest(asked, sent, check, Stopwatch()))
+
+    def _may_be_own_join(self, game_id: str, name: str, lobby: Answer) -> bool:
+        """Say whether another program or device of the player's may have taken the seat first."""
+        if self.has_other_key(name, lobby):
+            self._checker.warn_once(_OTHER_ENTROPY.format(game=game_id))
+            return True
+        return self.has_own_entropy(game_id, name, lobby)
+
+    def _new_entropy(
+        self, game_id: str, lobby: Answer, text: str | None, binds: bool, *, takes_unsigned: bool
+    ) -> str:
+        """Return entropy that has not been sent to this table.
+
+        A server that had seen it could pick another seat's entropy to suit.
+        """
+        name = lobby["name"]
+        key = player_key(self._checker.home.secret(), name)
+        fresh = key.fresh_entropy(lobby["events"][0]["hash"], text or "")
+        if binds:
+            return binding(key.key, fresh, takes_unsigned=takes_unsigned)
+        if text is None or self._is_unsent(game_id, name, text):
+            return fresh if text is None else text
+        if not answers.seating_of(name, lobby["events"]):
+            self._checker.warn_once(
+                f"Your entropy has been sent to game {game_id} before, so it is now mixed with "
+                "random digits, and is not logged as it is."
+            )
+        return fresh
+
+    def _is_unsent(self, game_id: str, name: str | None, text: str | None) -> bool:
+        """Say whether the player's own entropy is new to a table. After this call it is not."""
+        mark = game_id, self._connection.token, text
+        if text is None or mark in self._texts_sent:
+            return False
+        self._texts_sent.add(mark)
+        return not self._records.has_join(game_id, name, text)
 
     def has_own_entropy(self, game_id: str, name: str, lobby: Answer) -> bool:
         """Say whether the answer to a join or to `/commitment` has entropy that the player sent."""
-        joined = answers.seating_of(name, lobby["events"])
-        logged = joined["data"]["entropy"] if joined else None
+        logged = _entropy_in(lobby, name)
         key = player_key(self._checker.home.secret(), name)
-        entropy = key.entropy(lobby["events"][0]["hash"])
-        derived = [binding(key.key, entropy, takes_unsigned=each) for each in (True, False)]
-        return logged in derived or self._records.has_join(game_id, logged)
+        is_own_key = logged and bound_key(logged) == key.key
+        if is_own_key and key.has_drawn(lobby["events"][0]["hash"], str(logged)[-32:]):
+            return True
+        return self._records.has_join(game_id, name, logged)
+
+    def has_other_key(self, name: str, lobby: Answer) -> bool:
+        """Say whether the player's seat is bound to a key that this device does not have."""
+        own = player_key(self._checker.home.secret(), name).key
+        return bound_key(_entropy_in(lobby, name)) not in (None, own)
+
+    def note_snapshot(self, snapshot: Snapshot) -> Snapshot:
+        """Have a snapshot watched, which the server has just given to this player."""
+        with suppress(LookupError, TypeError):  # a spectator has no seat
+            self._names[self._connection.token] = snapshot["seats"][snapshot["you"]]["name"]  # type: ignore[index]
+        self._watch.note_snapshot(snapshot)
+        return snapshot
 
     def leave(self, game_id: str) -> Snapshot:
         def attempt() -> Snapshot:
@@ -108,7 +169,7 @@ class Seats:
             facts = _facts(game_id, seated["name"], seated["seat"], 0, {"type": "leave"})
             sent = self._sign(facts, lobby["opened"], bound_key(seated["entropy"]))
             self._records.add_command(sent)
-            request = SeatRequest({}, sent, lambda answer: answers.check_command(answer, sent))
+            request = SeatRequest({}, sent, lambda it: answers.check_command(it, sent), Stopwatch())
             return self._post("/leave", request)
 
         return _again_if_stale(attempt)
@@ -169,7 +230,7 @@ class Seats:
                     f"{held['seq']}, which is kept in {self._checker.home.record_file(game_id)}."
                 )
 
-        return SeatRequest(body, sent, check)
+        return SeatRequest(body, sent, check, Stopwatch())
 
     def accept(self, request: SeatRequest, answer: Snapshot) -> Snapshot:
         """Check the answer to a request, and keep its receipt."""
@@ -177,12 +238,27 @@ class Seats:
             self._checker.check_answer(request.sent, answer, request.check)
         except Mismatch:
             self._records.mark_complete(request.sent["game"])
+            self._record_failure(request, "mismatch")
             raise
+        self.note_snapshot(answer)
+        if "opened" in answer:
+            is_join = request.sent["command"].get("type") == "join"
+            event = answer["events"][-1 if is_join else 0]
+            if not is_join or event["data"].get("entropy") == request.body["entropy"]:
+                self._watch.note_own_event(answer, event, request.stopwatch)
         return self._records.keep_receipt(answer)
 
     def record_refusal(self, request: SeatRequest, refusal: Refused) -> None:
+        self._open_joins.pop(request.sent["game"], None)
+        self._record_failure(request, refusal.code)
         if refusal.note:
             self._checker.home.add_to_record(request.sent["game"], {"note": refusal.note})
+
+    def _record_failure(self, request: SeatRequest, code: str) -> None:
+        # A move that was chosen from another player's snapshot is signed in their name.
+        if request.sent["name"] == self._names.get(self._connection.token):
+            guard = {"expected_seq": True} if "expected_seq" in request.body else {}
+            self._records.add_failure({**request.sent, **guard}, code)
 
     def _post(self, route: str, request: SeatRequest) -> Snapshot:
         path = game_path(request.sent["game"], route)
@@ -194,13 +270,11 @@ class Seats:
         return self.accept(request, answer)
 
     def _own_snapshot(self, game_id: str) -> Snapshot:
-        snapshot = self._connection.game(game_id)
-        if (seat := snapshot["you"]) is not None:
-            self._names[self._connection.token] = snapshot["seats"][seat]["name"]
-        return snapshot
+        return self.note_snapshot(self._connection.game(game_id))
 
     def _sign(self, facts: dict[str, Any], seen: Answer, seat_key: str | None) -> dict[str, Any]:
-        """Turn the facts of a request into a statement, if its seat has a key."""
+        """Add what was seen to a request's facts. Make them a statement, if its seat has a key."""
+        facts = {**facts, "seen": head_of(seen)}
         if seat_key is None:
             return facts
         home = self._checker.home
@@ -211,15 +285,17 @@ class Seats:
                 f"{facts['name']} joined with a key that is not from {home.folder}. Play goes "
                 "on, but an audit cannot prove these moves. Copy player.key from the other device."
             )
-        head = {"seq": seen["seq"], "hash": seen["hash"]}
-        signed: dict[str, Any] = key.sign(
-            "statement", {**facts, "seen": head, "replaces": replaces}
-        )
+        signed: dict[str, Any] = key.sign("statement", {**facts, "replaces": replaces})
         return signed
 
 
 def command_for(snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> dict[str, Any]:
     return _as_the_server_reads_it({**move, "step": snapshot["step"]})
+
+
+def _entropy_in(lobby: Answer, name: str) -> str | None:
+    joined = answers.seating_of(name, lobby["events"])
+    return joined["data"]["entropy"] if joined else None
 
 
 def _facts(
@@ -238,9 +314,9 @@ def _as_the_server_reads_it(body: Mapping[str, Any]) -> dict[str, Any]:
     return plain
 
 
-def _again_if_stale(attempt: Callable[[], Snapshot]) -> Snapshot:
+def _again_if_stale(attempt: Callable[[], Snapshot], attempts: int = _ATTEMPTS) -> Snapshot:
     """Repeat a request that is wanted whatever has happened since the game was read."""
-    for _ in range(_ATTEMPTS - 1):
+    for _ in range(attempts - 1):
         try:
             return attempt()
         except Refused as error:

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from roost.client._connection import CONNECTED, Connection
 from roost.client._errors import Refused
+from roost.client._recent import Recent
 from roost.client.shapes import Event, Snapshot
-
-_ANSWERS_KEPT = 10_000
 
 _log = logging.getLogger("roost.client")
 
@@ -21,13 +20,11 @@ class AnsweredSteps:
     """The step of each game for which a client last sent a move, whatever came of it."""
 
     def __init__(self) -> None:
-        self._steps: dict[str, int] = {}
+        self._steps = Recent[str, int]()
 
     def add(self, game_id: str, step: int) -> None:
         self.forget(game_id)
-        self._steps[game_id] = step
-        if len(self._steps) > _ANSWERS_KEPT:
-            self.forget(next(iter(self._steps.copy())))
+        self._steps.keep(game_id, step)
 
     def has(self, game_id: str, step: int) -> bool:
         return self._steps.get(game_id) == step

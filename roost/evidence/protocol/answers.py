@@ -48,8 +48,13 @@ def check_commitment(answer: Answer, game_id: str) -> None:
         raise Contradiction("the receipt is not for this game's first event")
 
 
-def check_join(answer: Answer, commitment: Answer, sent: Answer) -> None:
-    """Check that the player was seated as they asked, at the table that they were promised."""
+def check_join(
+    answer: Answer, commitment: Answer, sent: Answer, may_be_own: Callable[[Answer], bool]
+) -> None:
+    """Check that the player was seated as they asked, at the table that they were promised.
+
+    `may_be_own` says whether an answer's seating can be from another request of the player's.
+    """
     _check_snapshot(answer)
     events, name = _lobby(answer), sent["name"]
     if events[0]["hash"] != commitment["receipt"]["hash"]:
@@ -61,6 +66,8 @@ def check_join(answer: Answer, commitment: Answer, sent: Answer) -> None:
         return  # joining again changes nothing
     logged, entropy = joined["data"], sent["command"]["entropy"]
     if logged["entropy"] != entropy:
+        if may_be_own(answer):
+            return  # that request came first
         raise Contradiction(
             f"you sent the entropy {entropy!r}, but event {joined['seq']} has {logged['entropy']!r}"
         )
