@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 from domain.log.timestamps import add_millis
+from domain.table.views import snapshot
+from roost.evidence.protocol.record_lines import head_of, shown_in
 from roost.evidence.protocol.signatures import Signer
 from roost.evidence.verifier.game import replay_of
 from tests.audit.forging import HOUSE, STRANGER, changed, receipt_for
@@ -49,6 +51,39 @@ class Table:
         self.state(who, {"type": "join", "entropy": entropy_of(KEYS[who])}, **changes)
         self.game.ask("join", who, taken, entropy_of(KEYS[who]))
         return self
+
+    def try_to_join(self, entropy):
+        """Ada sends a join that the server does not log."""
+        self.state("ada", {"type": "join", "entropy": entropy})
+        self.statements.pop()
+        return self
+
+    def fail_to_move(self, code):
+        """Ada sends a legal move that is not her default. With no `code`, it gets no answer."""
+        table = self.game.table
+        legal = table.game.legal_moves(table.state, 0)
+        self.state("ada", next(m for m in legal if m != table.game.default_move(table.state, 0)))
+        self.statements.pop()
+        self.sent += [{"code": code, "failed": self.sent[-1]["sent"]}] if code else []
+        return self
+
+    def show(self, **changes):
+        table = self.game.table
+        shown = shown_in({**snapshot(table, 0, table.at), **changes})
+        self.sent.append({"code": "shown", "shown": shown})
+        return self
+
+    def time_out_within(self, ms):
+        since = head_of(self.game.events[1])
+        self.game.time_out()
+        span = {"since": since, "until": head_of(self.game.events[-1]), "ms": ms}
+        self.sent.append(
+            {"code": "timed", "timed": {"game": self.game.table.id, "seat": 0, **span}}
+        )
+        return self
+
+    def with_record(self):
+        return self.files(record=self.sent)
 
     def leave(self, signer="own"):
         self.state("ada", {"type": "leave"}, signer)
@@ -98,8 +133,9 @@ class Table:
         return {"replay": replay, "evidence": evidence, "record": list(record)}
 
 
-def sound(files, signed, cautions=0, stand_ins=(), remarks=()):
+def sound(files, signed, cautions=0, stand_ins=(), remarks=(), safe_deals=()):
     expected = {"signed": signed, "cautions": cautions, "stand_ins": [*stand_ins]}
+    expected["safe_deals"] = [*safe_deals]
     return {"expected": {"sound": True, **expected, "remarks": [*remarks]}, **files}
 
 
@@ -146,10 +182,7 @@ def unsound_cases():
     replayed = Table().join("ada").leave()
     replayed.join("ada", seen=replayed.statements[0]["statement"]["seen"]).join("bob").resign()
     reseated = Table().join("ada").leave(None).unsigned("join", "ada", 0, "picked").join("bob")
-    made_up = Table().start().resign(None)
-    dropped = Table().unsigned("join", "ada", 0, None).join("bob").unsigned("resign", 0)
     rewritten = {"receipt": HOUSE.receipt(files["replay"]["id"], 10, "0" * 64)}
-    withheld = {**made_up.files(record=made_up.sent[:1]), "evidence": None}
     return {
         "evidence-changed": unsound(changed(files, ("evidence", "statements"), []), 1, None),
         "evidence-for-another-log": unsound(honest.files(hash="0" * 64), 1, None),
@@ -185,14 +218,64 @@ def unsound_cases():
             Table().start().time_out(5, STRANGER).resign().files(), 8, None
         ),
         "log-rewritten": unsound(honest.files(record=[rewritten]), 9, 10),
-        "stand-in-never-sent": unsound(made_up.files(record=made_up.sent[:1]), 10, 10),
-        "evidence-withheld": unsound(withheld, 10, 10),
-        "entropy-dropped": unsound(dropped.files(record=honest.sent[:1]), 10, 2),
     }
 
 
+def record_cases():
+    """Rules 8, 10 and 11 with ada's record."""
+    own, other = entropy_of(KEYS["ada"]), f"ed25519:{KEYS['ada'].key}:{'0' * 32}"
+    made_up = Table().start().resign(None)
+    never_sent = made_up.files(record=made_up.sent[:1])
+    dropped = Table().unsigned("join", "ada", 0, None).join("bob").unsigned("resign", 0)
+    swapped = Table().start().fail_to_move("mismatch").move(None).resign()
+    del swapped.sent[3]
+    last = Table().join("bob").join("ada").resign()
+    seated = Table().join("bob").join("ada").try_to_join(other).resign()
+    stale = Table().try_to_join(own).join("bob").join("ada").resign()
+    draws = Table().join("bob").try_to_join(other).join("ada").resign()
+    stranger = Table().start().time_out(-250, STRANGER).resign()
+    misplaced = Table().start().time_out(5, step=2).resign()
+    return {
+        "stand-in-never-sent": sound(never_sent, 2, 1, [10], ["key_change"]),
+        "evidence-withheld": sound({**never_sent, "evidence": None}, 0, 2),
+        "entropy-dropped": sound(dropped.files(record=made_up.sent[:1]), 1, 2),
+        "swapped-after-a-mismatch": unsound(swapped.with_record(), 10, 10),
+        "joined-last": sound(last.with_record(), 3, safe_deals=[1]),
+        "joined-last-with-no-record": sound(last.files(), 3),
+        "join-repeated": sound(last.files(record=last.sent[:1] + last.sent), 3, safe_deals=[1]),
+        "join-repeated-when-seated": sound(seated.with_record(), 3, safe_deals=[1]),
+        "entropy-sent-again": sound(stale.with_record(), 3, 1),
+        "several-draws": sound(draws.with_record(), 3, 1),
+        "note-held-from-a-stranger": sound(
+            stranger.files(record=[{"note": stranger.late[0]}], late=[]), 3
+        ),
+        "note-held-for-no-timeout": unsound(
+            misplaced.files(record=[{"note": misplaced.late[0]}], late=[]), 8, None
+        ),
+    }
+
+
+def full_audit_cases():
+    """Rules 12 to 14, which the browser does not check."""
+
+    def ended(table):
+        return table.move().resign().with_record()
+
+    cases = {
+        "view-true": sound(ended(Table().start().show()), 4),
+        "view-false": unsound(ended(Table().start().show(legal=[])), 12, 9),
+        "view-from-another-log": sound(ended(Table().start().show(legal=[], hash="0" * 64)), 4, 1),
+        "legal-move-refused": unsound(ended(Table().start().fail_to_move("illegal_move")), 13, 9),
+        "legal-move-replaced": sound(ended(Table().start().fail_to_move(None)), 4, 1),
+        "legal-move-rate-limited": sound(ended(Table().start().fail_to_move("rate_limited")), 4),
+        "timeout-too-soon": sound(ended(Table().start().time_out_within(2600)), 4, 1),
+        "timeout-when-due": sound(ended(Table().start().time_out_within(60_000)), 4),
+    }
+    return {name: {**case, "full_audit": True} for name, case in cases.items()}
+
+
 def vectors():
-    cases = {**sound_cases(), **unsound_cases()}
+    cases = {**sound_cases(), **unsound_cases(), **record_cases(), **full_audit_cases()}
     return {name: {"keys": [HOUSE.key], **case} for name, case in cases.items()}
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from roost.client import Client, Mismatch, Refused
 from roost.client._home import Home
-from roost.evidence.verifier.game import verify
+from roost.evidence.verifier.game import read_saved, verify
 from tests.client.in_process import InProcessTransport, player, started_game
 from tests.support.world import World
 
@@ -68,6 +68,28 @@ def test_a_copied_key_makes_another_device_the_same(transport, ada, bob, tmp_pat
     (tmp_path / "other/player.key").write_bytes(text.encode(encoding))
     again(ada, transport, home=tmp_path / "other").resign(game)
     assert unsigned_overrides(bob, game) == [False] * 3
+
+
+@pytest.mark.parametrize(("has_key", "cautions"), [(False, 1), (True, 0)])
+def test_a_change_of_device_is_at_most_a_caution(transport, ada, bob, tmp_path, has_key, cautions):
+    game = started_game(ada, bob)
+    (tmp_path / "other").mkdir()
+    if has_key:
+        (tmp_path / "other/player.key").write_bytes((tmp_path / "home/player.key").read_bytes())
+    other = again(ada, transport, home=tmp_path / "other")
+    other.join(game)
+    discard(other, game)
+    bob.resign(game)
+
+    def cautions_with(*devices):
+        record = b"".join(device.record_file(game).read_bytes() for device in devices)
+        saved = read_saved(record, 1 << 20)[game]
+        report = verify(bob.replay(game), evidence=bob.evidence(game), saved=saved)
+        assert report["valid"]
+        return len(report["cautions"])
+
+    assert (cautions_with(ada), cautions_with(other)) == (cautions, cautions)
+    assert cautions_with(ada, other) == 0
 
 
 def test_a_home_that_cannot_be_written_warns_once_and_signs(transport, bob, tmp_path, caplog):

@@ -62,14 +62,14 @@ def test_a_move_by_a_later_run_makes_the_record_complete(operator, ada, bob):
     game = start(ada, bob)
     discard(Client(ada.url, ada.token, transport=operator), game)
     post_resignation(operator, ada, game).raise_for_status()
-    assert verdict_on(operator, ada, game).status == 1
+    assert "ada did not send this resignation" in verdict_on(operator, ada, game).text
 
 
 def test_asking_for_a_batch_makes_the_records_complete(operator, ada, bob):
     ada.move_many()
     game = start(ada, bob)
     post_resignation(operator, ada, game).raise_for_status()
-    assert verdict_on(operator, ada, game).status == 1
+    assert "ada did not send this resignation" in verdict_on(operator, ada, game).text
 
 
 def test_joining_again_with_other_entropy_accuses_nobody(operator, ada, bob, caplog):
@@ -86,7 +86,7 @@ def test_a_seat_that_was_asked_to_sign_refuses_unsigned_commands(operator, ada, 
     override = {"replaces": ada.join(game)["seat_key"]}
     assert caplog.text == ""
     post_resignation(operator, ada, game, signed=override).raise_for_status()
-    assert verdict_on(operator, ada, game).status == 1
+    assert "ada did not send this resignation" in verdict_on(operator, ada, game).text
 
 
 def test_a_wrong_signature_is_refused_by_a_seat_that_takes_none(operator, ada, bob):

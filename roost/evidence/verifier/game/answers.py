@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from domain.log.chain import Event
-from domain.table.state import Table, begin, evolve
+from domain.table.state import Table
 from domain.table.views import redact_event, snapshot
 from roost.evidence.protocol.canonical import canonical
+from roost.evidence.verifier.game.history import tables_at
 from roost.evidence.verifier.log import Problem
 from roost.evidence.verifier.log.differences import first_difference, quoted
 
@@ -17,18 +18,8 @@ def answer_problems(
     answers: Sequence[Mapping[str, Any]], events: Sequence[Event]
 ) -> list[Problem | None]:
     """Return, for each answer, where it first contradicts a sound log; or None if it fits."""
-    tables = _tables_at({answer["seq"] for answer in answers}, events)
+    tables = tables_at({answer["seq"] for answer in answers}, events)
     return [next(_contradictions(answer, events, tables), None) for answer in answers]
-
-
-def _tables_at(seqs: set[int], events: Sequence[Event]) -> dict[int, Table]:
-    table = begin(events[0])
-    tables = {1: table}
-    for event in events[1 : max(seqs, default=0)]:
-        table = evolve(table, event)
-        if table.seq in seqs:
-            tables[table.seq] = table
-    return tables
 
 
 def _contradictions(

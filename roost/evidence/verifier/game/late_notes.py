@@ -19,7 +19,7 @@ class NoteFindings(NamedTuple):
 def judge_notes(notes: Iterable[LateNote], events: Sequence[Event]) -> NoteFindings:
     """Hold notes that the service signed against a sound log."""
     found = NoteFindings([], [], [])
-    timeouts = _timeouts(events)
+    timeouts = timeouts_in(events)
     for note in {note["signature"]: note for note in notes}.values():
         seat, step, arrived = note["seat"], note["step"], note["arrived"]
         is_for_this_game = note["game"] == events[0]["data"]["id"]
@@ -41,7 +41,7 @@ def judge_notes(notes: Iterable[LateNote], events: Sequence[Event]) -> NoteFindi
     return found
 
 
-def _timeouts(events: Sequence[Event]) -> dict[tuple[int, int], tuple[int, str]]:
+def timeouts_in(events: Sequence[Event]) -> dict[tuple[int, int], tuple[int, str]]:
     """Return the seq and the deadline of each timeout, by seat and step."""
     timeouts, step, deadline = {}, 0, ""
     for event in events:

@@ -8,12 +8,16 @@ from domain.text import count_of, join_words
 from roost.evidence.protocol.signatures import is_signed
 from roost.evidence.protocol.statements import Statement
 from roost.evidence.verifier.game.acts import Act, acts_in
+from roost.evidence.verifier.game.draws import judge_draws
 from roost.evidence.verifier.game.evidence_file import evidence_problems
 from roost.evidence.verifier.game.late_notes import judge_notes
-from roost.evidence.verifier.game.records import record_problems, recorded_names
+from roost.evidence.verifier.game.records import judge_unsent, recorded_names, unsent_acts
+from roost.evidence.verifier.game.refusals import judge_refusals
 from roost.evidence.verifier.game.remarks import Remark, remark, remarks_on
 from roost.evidence.verifier.game.saved import Saved
 from roost.evidence.verifier.game.seats import SeatVerdict, list_seqs, seat_verdicts
+from roost.evidence.verifier.game.timing import timing_cautions
+from roost.evidence.verifier.game.views import judge_views
 from roost.evidence.verifier.log import Problem
 from roost.evidence.verifier.log.problem import in_order
 from roost.evidence.verifier.log.structure import is_digest
@@ -50,22 +54,32 @@ def judge_players_part(
     held_notes = [n for n in saved.notes if n["key"] in keys and is_signed("late", n)]
     if unsigned := len(saved.notes) - len(held_notes):
         ignored.append(f"{count_of(unsigned, 'late note')} that no trusted key signed")
-    notes = judge_notes([*(evidence["late"] if evidence else ()), *held_notes], events)
+    all_notes = [*(evidence["late"] if evidence else ()), *held_notes]
+    notes = judge_notes(all_notes, events)
     statements = {s["seq"]: s["statement"] for s in evidence["statements"]} if evidence else {}
     signed = {seq for seq, statement in statements.items() if not statement["replaces"]}
     game = rules_of(events[0]["data"])
-    unsent = record_problems(saved.sent, acts, game, signed)
-    if problems := [*notes.problems, *unsent]:
-        return PlayersPart(problems[:_MOST_PROBLEMS], ignored)
-    recorded = recorded_names(saved.sent)
+    unsent = list(unsent_acts(saved.sent, acts, game, signed))
+    by_record = [
+        judge_unsent(unsent, saved.requests),
+        judge_views(saved.views, events),
+        judge_refusals(saved.requests, acts, all_notes, events),
+    ]
+    if problems := [*notes.problems, *(each for found in by_record for each in found.problems)]:
+        return PlayersPart(in_order(problems)[:_MOST_PROBLEMS], ignored)
+    recorded, draws = recorded_names(saved.sent), judge_draws(saved.sent, acts, events)
     unsigned_overrides = [act for act in acts if act.seq in statements and act.seq not in signed]
     cautions = [
+        *(caution for found in by_record for caution in found.cautions),
         *_override_cautions([act for act in unsigned_overrides if act.name not in recorded]),
+        *draws.cautions,
+        *timing_cautions(saved.spans, events),
         *notes.cautions,
         *([] if evidence else _missing_file_cautions(acts)),
     ]
     remarks = [*remarks_on(events), *notes.remarks, *_key_changes(acts, statements)]
-    seats = seat_verdicts(events, acts, statements, recorded)
+    vouched = recorded - {act.name for act in unsent}
+    seats = seat_verdicts(events, acts, statements, vouched, draws.sent_once)
     remarks.sort(key=lambda each: each["seq"])
     return PlayersPart((), ignored, len(signed), cautions, seats, remarks)
 

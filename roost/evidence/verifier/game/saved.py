@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from domain.log.chain import Event
 from domain.log.schema import Between, SeatNumber, fields_of, validation_error
 from roost.evidence.protocol.canonical import canonical
+from roost.evidence.protocol.record_lines import Shown, Timed
 from roost.evidence.protocol.signatures import Receipt
-from roost.evidence.protocol.statements import LateNote
+from roost.evidence.protocol.statements import LateNote, Seen
 from roost.evidence.verifier.game.saved_json import NotAReplay, parsed, parsed_series, saved_text
 
 _KEY = re.compile("[0-9a-fA-F]{64}")
@@ -26,15 +27,20 @@ class _AnswerIndex(TypedDict, total=False):
 
 
 class Sent(TypedDict):
-    """A command that a client recorded before it sent it."""
+    """A command that a client recorded before it sent it; or, with a `code`, when it failed."""
 
     game: str
     name: str
     step: int | None
     command: dict[str, Any]
+    seen: NotRequired[Seen]
+    signature: NotRequired[str | None]
+    code: NotRequired[str]
+    expected_seq: NotRequired[bool]
 
 
-_SHAPES = {"receipt": Receipt, "note": LateNote, "sent": Sent}
+_SHAPES = {"receipt": Receipt, "note": LateNote, "sent": Sent, "shown": Shown, "timed": Timed}
+_KEPT_IN = {"sent": "requests", "shown": "views", "timed": "spans"}
 
 
 @dataclass
@@ -44,7 +50,14 @@ class Saved:
     receipts: list[Receipt] = field(default_factory=list)
     answers: list[dict[str, Any]] = field(default_factory=list)
     notes: list[LateNote] = field(default_factory=list)
-    sent: list[Sent] = field(default_factory=list)
+    requests: list[Sent] = field(default_factory=list)
+    """What was sent and what failed, in the record's order."""
+    views: list[Shown] = field(default_factory=list)
+    spans: list[Timed] = field(default_factory=list)
+
+    @property
+    def sent(self) -> list[Sent]:
+        return [item for item in self.requests if "code" not in item]
 
     def __bool__(self) -> bool:
         return any(getattr(self, each.name) for each in fields(self))
@@ -64,7 +77,7 @@ def read_saved(raw: bytes, limit: int) -> dict[str, Saved]:
             if reason := _item_error(kind, item):
                 raise NotAReplay(f"{kind} {counts[kind]} of the file is malformed: {reason}")
             saved = by_game[item["id" if kind == "answer" else "game"]]
-            getattr(saved, kind if kind == "sent" else f"{kind}s").append(item)
+            getattr(saved, _KEPT_IN.get(kind, f"{kind}s")).append(item)
     if not by_game:
         raise NotAReplay("the file has no receipt; the answer to a join or a command has one")
     return dict(by_game)
@@ -93,14 +106,19 @@ def _items_in(value: Any) -> Iterator[tuple[str, Any]]:
         case {"id": _, "commitment": _, "seq": _}:
             yield "answer", value
             yield from _items_in(value.get("receipt"))
-        case {"problem": _, "sent": _, "answer": answer}:
-            yield from _items_in([answer, value.get("record")])  # a saved mismatch
+        case {"problem": _, "sent": sent, "answer": answer}:  # a saved mismatch
+            failure = {"code": "mismatch", "failed": sent}
+            yield from _items_in([answer, value.get("record"), failure])
         case {"receipt": item}:
             yield from _items_in(item)
         case {"note": dict(note)}:
             yield "note", _known_fields(note, LateNote)
         case {"sent": dict(sent)}:
             yield "sent", {"step": None, **_known_fields(sent, Sent)}
+        case {"code": str(code), "failed": dict(sent)}:
+            yield "sent", {"step": None, **_known_fields(sent, Sent), "code": code}
+        case {"code": "shown" | "timed" as kind} if isinstance(value.get(kind), dict):
+            yield kind, _known_fields(value[kind], _SHAPES[kind])
         case None | {"code": _} | {"commitment": _} | {"events": _}:
             pass  # refusals and other answers, saved along with those that have a receipt
         case dict():

@@ -33,10 +33,12 @@ def seat_verdicts(
     acts: Sequence[Act],
     statements: Mapping[int, Statement],
     recorded: Collection[str],
+    sent_once: Collection[str],
 ) -> list[SeatVerdict]:
     """Return a verdict for each seat that was taken at the end.
 
     The statements, and the records of the `recorded` players, must have passed their checks.
+    `sent_once` are the players whose record shows that they sent their entropy just once.
     """
     joins: dict[int, Act] = {}
     for act in acts:
@@ -55,8 +57,9 @@ def seat_verdicts(
             claims = [
                 *_key_claims(join, is_recorded),
                 *_command_claims(own, statements, is_recorded),
-                *(_deal_claims(join, joins, statements, is_recorded) if was_dealt else ()),
             ]
+            if was_dealt:
+                claims += _deal_claims(join, joins, statements, is_recorded, join.name in sent_once)
             if timeouts := moves[seat, "timeout"]:
                 claims.append(
                     (False, f"that no move came in time ({count_of(timeouts, 'timeout')})")
@@ -114,7 +117,11 @@ def _command_claims(
 
 
 def _deal_claims(
-    join: Act, joins: Mapping[int, Act], statements: Mapping[int, Statement], is_recorded: bool
+    join: Act,
+    joins: Mapping[int, Act],
+    statements: Mapping[int, Statement],
+    is_recorded: bool,
+    was_sent_once: bool,
 ) -> Iterator[_Claim]:
     if not join.command["entropy"]:
         yield False, "that the deal was not picked: this seat has no entropy"
@@ -130,5 +137,8 @@ def _deal_claims(
         if later := [other.name for other in joins.values() if other != join and other.seq > seen]:
             names = join_words(later, "or")
             yield False, f"that it did not pick the deal with {names}, whose entropy may be later"
+        elif was_sent_once:
+            how = "by your record, its entropy was sent once, after all other entropy"
+            yield True, f"{how}, so nobody picked the deal against this seat"
         else:
-            yield True, "no other entropy came later, so nobody picked the deal against this seat"
+            yield False, "that it did not learn this seat's entropy early, from another join"

@@ -7,6 +7,7 @@ from domain.table.versions import rules_of
 from roost.evidence.protocol.signatures import is_signed
 from roost.evidence.protocol.statements import LoggedStatement, Statement
 from roost.evidence.verifier.game.acts import Act
+from roost.evidence.verifier.game.history import has_event
 from roost.evidence.verifier.log import Problem
 from roost.evidence.verifier.log.differences import quoted
 
@@ -59,7 +60,7 @@ def _error(
         if stated != logged:
             return f"was signed for the {name} {quoted(stated)}, and logged for {quoted(logged)}"
     seen = statement["seen"]
-    if not 0 < seen["seq"] < act.seq or events[seen["seq"] - 1]["hash"] != seen["hash"]:
+    if seen["seq"] >= act.seq or not has_event(events, seen):
         return f"was signed in another history: its player had seen another event {seen['seq']}"
     if act.kind in ("join", "leave") and previous and seen["seq"] < previous.seq:
         return f"reuses a signature from before event {previous.seq}"
