@@ -62,7 +62,7 @@ _COLOURS = {0: "green", 1: "red", 2: "yellow"}
     help="Trust only this signer: a key in hex, or a saved /v1/keys. Repeatable.",
 )
 @click.option(
-    "--ladder", metavar="DIR", help="Audit a whole ladder, as `roost ladder download` saved it."
+    "--ladder", metavar="DIR", help="Audit a ladder, as `roost ladder download` saved it."
 )
 @click.option(
     "--checkpoint",
@@ -71,6 +71,7 @@ _COLOURS = {0: "green", 1: "red", 2: "yellow"}
     metavar="FILE",
     help="With --ladder: a saved checkpoint, or a client's file for the ladder. Repeatable.",
 )
+@click.option("--strict", is_flag=True, help="Exit 1 on any caution too.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each replay.")
 @click.option(
     "--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use; one a core if unset."
@@ -81,6 +82,7 @@ def command(
     public_keys: Sequence[str],
     ladder: str | None,
     checkpoint_files: Sequence[str],
+    strict: bool,
     as_json: bool,
     jobs: int | None,
 ) -> None:
@@ -89,8 +91,11 @@ def command(
     FILE is a replay, JSON Lines of them, a folder of such files, or - for standard input.
     A game's evidence file may be named too; NAME.evidence.json is found beside NAME.json.
 
-    Exit 0: all are sound; 1: one is not sound, or a folder lacks a game that has receipts;
-    otherwise 2: one is not a replay, or is too new for this Roost.
+    Sound means that the files keep the rules and fit each other. It does not mean that the server
+    was fair: read the cautions, and "What is not proved" in docs/replay-format.md.
+
+    Exit 0: all are sound; 1: one is not sound, has a caution under --strict, or is missing from a
+    folder though it has receipts; otherwise 2: one cannot be read, or is too new for this Roost.
     """
     if ladder is not None:
         if files:
@@ -103,7 +108,7 @@ def command(
         audit = Audit(saved, keys, is_only_replay=False, as_json=as_json)
         report = verify_ladder(ladder, checkpoint_files, audit, jobs or cores())
         show_verdict(ladder, report, as_json)
-        sys.exit(0 if report["valid"] else 1)
+        sys.exit(0 if report["valid"] and not (strict and report["cautions"]) else 1)
     if checkpoint_files:
         raise click.UsageError("--checkpoint goes with --ladder.")
     if not files and sys.stdin.isatty():
@@ -133,6 +138,8 @@ def command(
     if unused and statuses[SOUND]:
         games = count_of(len(unused), "game")
         click.echo(f"Receipts for {games} with no replay here were not checked.", err=True)
+    if strict and any(finding.cautions for finding in findings):
+        sys.exit(1)
     sys.exit(min((_EXIT_CODES[status] for status in statuses if status != SOUND), default=0))
 
 
@@ -140,7 +147,8 @@ def _show(finding: Finding, as_json: bool) -> None:
     if as_json:
         click.echo(finding.json)
         return
-    headline = click.style(finding.headline, fg=_COLOURS[_EXIT_CODES[finding.status]])
+    colour = "yellow" if finding.cautions else _COLOURS[_EXIT_CODES[finding.status]]
+    headline = click.style(finding.headline, fg=colour)
     click.echo(f"{display_name(finding.name, finding.line)}: {headline}")
     for line in finding.lines:
         click.echo(f"  {line}")
@@ -150,7 +158,10 @@ def _show_totals(
     findings: Sequence[Finding], statuses: Counter[str], has_trusted_keys: bool
 ) -> None:
     listed = [SOUND, NOT_SOUND, NOT_A_REPLAY, *([TOO_NEW] if statuses[TOO_NEW] else [])]
-    totals = ", ".join(f"{statuses[status]} {status}" for status in listed)
+    counts = [f"{statuses[status]} {status}" for status in listed]
+    if cautions := [finding.cautions for finding in findings if finding.cautions]:
+        counts[0] += f" (with {count_of(sum(cautions), 'caution')} in {len(cautions)} of them)"
+    totals = ", ".join(counts)
     if statuses[MISSING]:
         totals += f"; {count_of(statuses[MISSING], 'game')} {MISSING}"
     noun = "replay" if any(finding.line for finding in findings) else "file"

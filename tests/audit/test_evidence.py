@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from roost.evidence.verifier.game import Saved
 from roost.evidence.verifier.game import verify as report_on
 from tests.audit.evidence_vectors import Table, saved_vectors, vectors
 from tests.audit.forging import HOUSE, changed, golden, paths
@@ -41,11 +42,15 @@ def test_each_vector_gets_its_verdict(name):
 
     assert (code, report["replay_valid"]) == (0 if expected["sound"] else 1, True)
     if expected["sound"]:
+        assert run(CASES[name], "--strict")[0] == (1 if expected["cautions"] else 0)
         assert expected == {
             "sound": True,
             "signed": report["signed"],
             "cautions": len(report["cautions"]),
             "stand_ins": [seq for seat in report["seats"] for seq in seat["stand_ins"]],
+            "safe_deals": [
+                s["seat"] for s in report["seats"] if "nobody picked" in str(s["proved"])
+            ],
             "remarks": [remark["kind"] for remark in report["remarks"]],
         }
     else:
@@ -63,7 +68,8 @@ def test_a_resignation_without_the_seats_key_is_the_first_thing_said():
 def test_only_a_player_who_saw_every_other_join_is_sure_of_the_deal():
     def is_sure(table):
         files = table.resign().files()
-        seats = report_on(files["replay"], evidence=files["evidence"])["seats"]
+        saved = Saved(requests=[item["statement"] for item in table.statements])
+        seats = report_on(files["replay"], evidence=files["evidence"], saved=saved)["seats"]
         return ["nobody picked the deal" in " ".join(seat["proved"]) for seat in seats]
 
     slipped_in = Table()

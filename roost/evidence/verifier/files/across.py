@@ -105,7 +105,7 @@ def _as_fork(finding: Finding, rival: Finding) -> Finding:
         text = json.dumps({**report, **changes, "problems": [problem, *report["problems"]]})
     headline = "not sound; two logs under one id" if finding.status == SOUND else finding.headline
     lines = [problem_line(problem), *finding.lines]
-    return finding._replace(status=NOT_SOUND, headline=headline, lines=lines, json=text)
+    return finding._replace(status=NOT_SOUND, headline=headline, lines=lines, json=text, cautions=0)
 
 
 def _hashes(finding: Finding) -> list[str]:

@@ -42,6 +42,7 @@ class Finding(NamedTuple):
     json: str
     game_id: str | None = None
     log: SignedLog | None = None
+    cautions: int = 0
 
 
 def audit_pair(audit: Audit, pair: Pair) -> Finding:
@@ -63,7 +64,7 @@ def audit_pair(audit: Audit, pair: Pair) -> Finding:
         saved = Saved(receipts=next(iter(audit.saved.values()), saved).receipts[:1])
     report = verify(replay, (), audit.keys, evidence=evidence, saved=saved)
     if report["valid"]:
-        status, headline = SOUND, "sound"
+        status, headline = SOUND, report_text.sound_headline(len(report["cautions"]))
         lines = list(report_text.caution_lines(report))
         if audit.is_only_replay:
             lines += report_text.sound_lines(report, replay["events"])
@@ -75,7 +76,9 @@ def audit_pair(audit: Audit, pair: Pair) -> Finding:
     if report["replay_valid"]:
         log = SignedLog(replay["key"], replay["events"][-1]["hash"])
     text = as_json(name, line, report) if audit.as_json else ""
-    return Finding(name, line, status, headline, lines, text, report["id"], log)
+    return Finding(
+        name, line, status, headline, lines, text, report["id"], log, len(report["cautions"])
+    )
 
 
 def _evidence_in(source: Source) -> dict[str, Any]:

@@ -17,6 +17,10 @@ SIGNER_UNCHECKED = (
 )
 
 
+def sound_headline(cautions: int) -> str:
+    return f"sound, with {count_of(cautions, 'caution')}" if cautions else "sound"
+
+
 def sound_lines(report: Report, events: Sequence[Event]) -> Iterator[str]:
     """Say what the audit of a sound replay proved, and what it did not check."""
     *_, ending = narrate(events)
