@@ -20,6 +20,11 @@ class Verdict(NamedTuple):
     text: str
 
 
+def refusal(status, code):
+    """A lie that refuses the request."""
+    return lambda *_: httpx.Response(status, json={"code": code, "detail": "No."})
+
+
 class Operator(httpx.BaseTransport):
     """The transport of its players' clients. It is honest until a test gives it a lie."""
 
@@ -34,6 +39,10 @@ class Operator(httpx.BaseTransport):
         client = Client("http://roost.test", transport=self, home=self.folder / name)
         client.register(name)
         return client
+
+    def device_of(self, client, home):
+        """The same player's client in another run, with the home folder of that name."""
+        return Client(client.url, client.token, transport=self, home=self.folder / home)
 
     def lie_once(self, route, lie):
         """Let `lie(body, serve)` answer the next request whose path ends with `route`.

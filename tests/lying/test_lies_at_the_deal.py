@@ -1,13 +1,27 @@
 """Lies that would let the operator choose the deal."""
 
-import httpx
 import pytest
 
-from roost.client import Client, Mismatch, Refused
+from roost.client import Mismatch, Refused
+from tests.lying.harness import refusal
+
+PROVED = "nobody picked the deal against this seat"
 
 
-def refusal(status, code):
-    return lambda *_: httpx.Response(status, json={"code": code, "detail": "No."})
+def note_entropy(operator, sent, lie=lambda body, serve: serve(body)):
+    """Add the entropy of each later join to `sent`. `lie` answers the first."""
+
+    def note(body, serve):
+        sent.append(body["entropy"])
+        note_entropy(operator, sent)
+        return lie(body, serve)
+
+    operator.lie_once("/join", note)
+
+
+def verdict_of(operator, ada, table, *options):
+    ada.resign(table)
+    return operator.verify(operator.publish(table), "--receipt", ada.record_file(table), *options)
 
 
 @pytest.mark.parametrize("instead", [{}, {"entropy": "picked"}], ids=["dropped", "replaced"])
@@ -36,22 +50,66 @@ def test_a_seed_picked_after_the_entropy_stops_the_join(operator, ada, bob, tabl
     assert operator.verify(operator.publish(table), "--receipt", ada.record_file(table)).status == 1
 
 
-def test_refusing_a_join_gains_no_new_entropy_and_no_new_seed(operator, ada, table):
-    sent = []
-
-    def refuse(body, serve):
-        sent.append(body["entropy"])
-        return refusal(409, "seat_taken")()
-
-    for _ in range(2):
-        operator.lie_once("/join", refuse)
-        with pytest.raises(Refused):
-            ada.join(table)
-    assert sent[0] == sent[1]
+def test_refusing_a_join_gains_no_new_seed(operator, ada, table):
+    operator.lie_once("/join", refusal(409, "seat_taken"))
+    with pytest.raises(Refused):
+        ada.join(table)
     operator.reseed(table)
-    restarted = Client(ada.url, ada.token, transport=operator, home=operator.folder / "ada")
     with pytest.raises(Mismatch, match="commitment changed"):
-        restarted.join(table)
+        operator.device_of(ada, "ada").join(table)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"sign": False}, {"entropy": "hens"}, {"entropy": "hens", "sign": True}]
+)
+def test_no_entropy_is_sent_twice(operator, ada, table, options):
+    sent = []
+    note_entropy(operator, sent, refusal(409, "stale"))
+    ada.join(table, **options)
+    ada.join(table, **options)
+    ada.leave(table)
+    operator.device_of(ada, "ada").join(table, **options)
+    assert len(set(sent)) == len(sent) == 4
+    assert (sent[0] == "hens") == (options == {"entropy": "hens"})
+
+
+def test_a_stale_join_is_a_caution_and_proves_nothing(operator, ada, bob, table):
+    def let_bob_in_first(body, serve):
+        bob.join(table)
+        return refusal(409, "stale")()
+
+    operator.lie_once("/join", let_bob_in_first)
+    ada.join(table)
+    status, text = verdict_of(operator, ada, table)
+    assert (status, "several draws of entropy" in text, PROVED in text) == (0, True, False)
+
+
+def test_the_last_to_join_has_proof_by_her_record_even_if_she_repeats(operator, ada, bob, table):
+    bob.join(table)
+    operator.lie_once("/join", refusal(503, "unavailable"))
+    ada.join(table), ada.join(table)
+    status, text = verdict_of(operator, ada, table, "--strict")
+    assert (status, PROVED in text) == (0, True)
+    assert PROVED not in operator.verify(operator.publish(table)).text
+
+
+@pytest.mark.parametrize(("home", "cautions"), [(None, 0), ("ada", 1), ("phone", 1)])
+def test_two_joins_at_once_are_no_mismatch(operator, ada, bob, table, home, cautions):
+    def let_the_other_come_first(body, serve):
+        (operator.device_of(ada, home) if home else ada).join(table)
+        return serve(body)
+
+    operator.lie_once("/join", let_the_other_come_first)
+    assert ada.join(table)["you"] == 0
+    bob.join(table)
+    status, text = verdict_of(operator, ada, table)
+    assert (status, text.count("Caution")) == (0, cautions)
+
+
+def test_leaving_and_joining_again_is_no_caution_and_no_proof(operator, ada, bob, table):
+    ada.join(table), ada.leave(table), bob.join(table), ada.join(table)
+    status, text = verdict_of(operator, ada, table, "--strict")
+    assert (status, PROVED in text) == (0, False)
 
 
 def test_no_entropy_is_sent_for_a_commitment_that_is_not_signed(operator, ada, table):
@@ -79,8 +137,8 @@ def test_a_player_who_is_seated_before_they_ask_is_told(operator, ada, bob, tabl
     ada.join(table)
     assert "with other entropy" in caplog.text
     bob.join(table)
-    bob.resign(table)
-    assert operator.verify(operator.publish(table), "--receipt", ada.record_file(table)).status == 1
+    status, text = verdict_of(operator, ada, table, "--strict")
+    assert (status, "ada did not send this entropy" in text) == (1, True)
 
 
 @pytest.mark.parametrize("as_an_override", [False, True])

@@ -70,6 +70,20 @@ def test_a_swapped_move_is_stopped_at_once(operator, ada, bob, game, disguise, p
     assert operator.verify(operator.publish(game), "--receipt", ada.record_file(game)).status == 1
 
 
+def test_a_saved_mismatch_makes_an_old_record_show_a_swap(operator, ada, bob, game):
+    snapshot = ada.game(game)
+    operator.lie_once("/commands", lambda body, serve: serve(swapped(body, snapshot["legal"])))
+    with pytest.raises(Mismatch) as caught:
+        ada.move(snapshot, snapshot["legal"][-1])
+    bob.resign(game)
+    record = ada.record_file(game)
+    old_lines = [line for line in record.read_text().splitlines() if '"code"' not in line]
+    record.write_text("\n".join(old_lines))
+    files = [operator.publish(game), "--receipt", record]
+    assert "sound, with 1 caution" in operator.verify(*files).text
+    assert operator.verify(*files, "--receipt", caught.value.path).status == 1
+
+
 def answer_one_move_and_log_another(operator, game, legal, disguise=lambda answer: answer):
     def lie(body, serve):
         go_back = operator.bookmark(game)
@@ -139,14 +153,16 @@ def test_a_resignation_by_a_made_up_device_is_never_called_proved(operator, ada,
     ).raise_for_status()
     replay = operator.publish(game)
     assert "Caution" in operator.verify(replay).text
-    assert operator.verify(replay, "--receipt", ada.record_file(game)).status == 1
+    status, text = operator.verify(replay, "--receipt", ada.record_file(game), "--strict")
+    assert (status, "ada did not send this resignation" in text) == (1, True)
 
 
 def test_withholding_the_evidence_does_not_hide_a_resignation(operator, ada, game):
     operator.append(game, lambda referee: referee.resign(0))
     replay = operator.publish(game, with_evidence=False)
     assert "Caution" in operator.verify(replay).text
-    assert operator.verify(replay, "--receipt", ada.record_file(game)).status == 1
+    status, text = operator.verify(replay, "--receipt", ada.record_file(game), "--strict")
+    assert (status, "ada did not send this resignation" in text) == (1, True)
 
 
 def test_two_histories_are_proved_by_both_files_or_by_one_players_record(operator, ada, bob, game):

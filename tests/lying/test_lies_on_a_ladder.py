@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 
 import httpx
 import pytest
@@ -48,6 +49,35 @@ def test_an_honest_ladder_raises_no_alarm(contest, ada, bob, caplog):
     assert "7 records and 2 replays" in verdict.text
     assert "Caution" not in verdict.text
     assert [each.message for each in caplog.records if each.name == "roost.client"] == []
+
+
+def test_a_game_that_goes_by_without_the_entrant_is_spoken_of(contest, operator, ada, bob, caplog):
+    game, ghost = contest.next_game(), operator.device_of(ada, "operator")
+    ghost.game(game), bob.game(game)
+    ghost.resign(game)
+    contest.world.work()
+    ada.check_ladder(contest.id)
+    assert f"Game {game} was played in your name without this program" in caplog.text
+
+
+@pytest.mark.parametrize("has_key", [False, True])
+def test_a_change_of_device_is_at_most_a_calm_warning(contest, operator, ada, bob, has_key, caplog):
+    game = contest.next_game()
+    (operator.folder / "new").mkdir()
+    ada.game(game), bob.game(game)
+    if has_key:
+        shutil.copy(operator.folder / "ada/player.key", operator.folder / "new")
+    new = operator.device_of(ada, "new")
+    new.enter_ladder(contest.id)
+    new.game(game)
+    new.resign(game)
+    new.check_ladder(contest.id)
+    assert "without your entropy" not in caplog.text
+    assert ("as expected if you have changed device" in caplog.text) != has_key
+    contest.play(loser=bob)
+    assert contest.verify_as_ada().status == 0
+    verdict = contest.verify("--receipt", ada.record_file(game), "--strict")
+    assert verdict.status == (0 if has_key else 1), verdict.text
 
 
 def test_an_entrant_who_can_join_is_seated_instead(contest, ada, bob):
