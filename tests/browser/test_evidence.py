@@ -13,18 +13,21 @@ from tests.browser.moves import choose, play, tap, wait_for_turn
 from tests.browser.users import PHONE, unique_name
 from tests.support.processes import roost
 
-CASES = saved_vectors()
+CASES = {name: case for name, case in saved_vectors().items() if not case.get("full_audit")}
 JUDGE = """({ verify, verifyPlayers }, cases) => Promise.all(cases.map(async (each) => {
     const receipts = each.record.flatMap((line) => line.receipt ?? []);
     const players = await verifyPlayers(each.replay, each);
     const checks = Object.values({ ...(await verify(each.replay, receipts)), ...players.checks });
-    const fault = checks.find(({ state }) => state === "failed" || state === "doubted");
+    const fault = checks.find(({ state }) => state === "failed");
     if (fault) return { sound: false, seq: fault.seq };
     return {
         sound: true,
         signed: players.signed,
         cautions: players.cautions.length,
         stand_ins: players.seats.flatMap((seat) => seat.unsignedOverrides.map(({ seq }) => seq)),
+        safe_deals: players.seats
+            .filter(({ proved }) => proved.join().includes("nobody picked"))
+            .map(({ seat }) => seat),
         remarks: players.remarks.map(({ kind }) => kind),
     };
 }))"""
@@ -101,7 +104,7 @@ def test_a_game_is_signed_unasked_and_its_downloads_prove_it(new_user, tmp_path)
     assert (report["valid"], report["signed"], report["seats"][0]["unproved"]) == (True, 3, [])
 
 
-def test_a_seat_is_given_back_and_taken_again_with_the_same_entropy(new_user):
+def test_a_seat_is_given_back_and_taken_again_with_fresh_entropy(new_user):
     ada = new_user("#/new", name=unique_name("ada"))
     game_id = open_table(ada, [{}])
     sit(ada)
@@ -112,7 +115,9 @@ def test_a_seat_is_given_back_and_taken_again_with_the_same_entropy(new_user):
     sit(ada)
 
     _, joined, unseated, again = ada.get(f"/v1/games/{game_id}/events")["events"]
-    assert (unseated["type"], again["data"]) == ("unseated", joined["data"])
+    first, second = (event["data"]["entropy"] for event in (joined, again))
+    assert (unseated["type"], first[:-32]) == ("unseated", second[:-32])
+    assert first != second
 
 
 @pytest.mark.parametrize(
@@ -131,9 +136,8 @@ def test_another_device_plays_on_and_the_verdict_shows_it(new_user, plain_http, 
     move(phone, game_id)
     badge = resign_and_see_the_replay(ada)
 
-    expect(badge.locator("summary")).to_contain_text("Sound, with a caution")
-    expect(badge).to_contain_text("This browser did not send the move")
-    expect(badge).to_contain_text(f"The seat's key did not sign 1 move by {ada.name}")
+    expect(badge.locator("summary")).to_contain_text("Sound, with 1 caution")
+    expect(badge).to_contain_text(f"This browser did not send the move of {ada.name}")
 
 
 def test_without_ed25519_a_game_is_played_unsigned_and_says_so(new_user):

@@ -79,7 +79,7 @@ def test_two_players_finish_a_game_and_the_spectator_gets_no_secret(new_user, ga
 
     child.page.get_by_role("link", name="Watch the replay").click()
     # Over plain http, the child's browser cannot check the parent's signatures.
-    expect(child.page.locator(".badge summary")).to_contain_text("Sound, with a caution")
+    expect(child.page.locator(".badge summary")).to_contain_text("Sound, with 1 caution")
     expect(child.page.locator(".badge")).to_contain_text("signatures were not checked")
     for check in ("chain", "shuffles", "receipts"):
         expect(child.page.locator(f"[data-check={check}]")).to_have_attribute(

@@ -5,6 +5,9 @@ import { canonical } from "./canonical.js";
 
 const BINDING = /^ed25519:([0-9a-f]{64}):[0-9a-f]{32}$/;
 
+/** The key that this entropy binds, or null. */
+export const boundKey = (entropy) => BINDING.exec(entropy)?.[1] ?? null;
+
 /** Whether `sent` is the `logged` command, once a move's defaults are written out. */
 export function isSameCommand(game, sent, logged) {
   const defaults = GAMES.get(game).moveDefaults?.[logged.type];
@@ -31,7 +34,7 @@ export function actsIn(events) {
       const { seat, name, entropy } = data;
       const reserved = places.findIndex((place) => place.kind === "reserved" && place.name === name);
       const open = places.findIndex(({ kind }, number) => kind === "open" && !joins.has(number));
-      joins.set(seat, { name, key: BINDING.exec(entropy)?.[1] ?? null });
+      joins.set(seat, { name, key: boundKey(entropy) });
       add("join", seat, { type: "join", entropy });
       acts.at(-1).defaultSeat = reserved < 0 ? open : reserved;
     } else if (type === "unseated") {

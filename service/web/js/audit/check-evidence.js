@@ -25,19 +25,22 @@ export async function checkEvidence(events, acts, evidence, trustedKeys) {
   const unwanted = evidence.statements.find(({ seq }) => !needed.has(seq));
   if (unwanted)
     return failed(events[unwanted.seq - 1]?.seq ?? null, "an event that needs no statement has one");
-  const timeouts = timeoutsIn(events);
   for (const note of evidence.late) {
-    const isGenuine = trustedKeys.includes(note.key) && (await isSigned("late", note)) !== false;
-    const fits =
-      hasFields(note, "arrived,game,key,seat,signature,step") &&
-      isTimestamp(note.arrived) &&
-      note.game === evidence.id &&
-      timeouts.some(({ seat, step }) => seat === note.seat && step === note.step);
-    if (!isGenuine || !fits) return failed(null, "a late note is forged, or fits no timeout");
+    if (!(await isGenuineNote(note, trustedKeys)) || !fitsATimeout(note, events))
+      return failed(null, "a late note is forged, or fits no timeout");
   }
   const whyNot = await whyNoEd25519();
   return whyNot ? skipped(whyNot) : PASSED;
 }
+
+export const isGenuineNote = async (note, trustedKeys) =>
+  trustedKeys.includes(note.key) && (await isSigned("late", note)) !== false;
+
+export const fitsATimeout = (note, events) =>
+  hasFields(note, "arrived,game,key,seat,signature,step") &&
+  isTimestamp(note.arrived) &&
+  note.game === events[0].data.id &&
+  timeoutsIn(events).some(({ seat, step }) => seat === note.seat && step === note.step);
 
 async function errorInFile(events, evidence) {
   const { statements, late } = evidence;

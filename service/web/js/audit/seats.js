@@ -12,9 +12,10 @@ export function listEvents(acts) {
 
 /**
  * List `{seat, name, kind, unsignedOverrides, proved, unproved}`. The `statements`, by seq, and
- * the records of the `recorded` names must have passed their checks.
+ * the records of the `recorded` names must have passed their checks. The `sentOnce` names sent
+ * their entropy just once, by the record.
  */
-export function seatVerdicts(events, acts, statements, recorded) {
+export function seatVerdicts(events, acts, statements, recorded, sentOnce) {
   const joins = new Map();
   for (const act of acts) {
     if (act.kind === "join") joins.set(act.seat, act);
@@ -33,7 +34,7 @@ export function seatVerdicts(events, acts, statements, recorded) {
     const claims = [
       ...(join.key ? [claimOf("the seat's key is this player's", isRecorded)] : []),
       ...commandClaims(own, statements, isRecorded),
-      ...(wasDealt ? dealClaims(join, joins, statements, isRecorded) : []),
+      ...(wasDealt ? dealClaims(join, joins, statements, isRecorded, sentOnce) : []),
       ...(missed.length ? [[false, `that no move came in time at ${listEvents(missed)}`]] : []),
     ];
     const those = (wanted) => claims.filter(([is]) => is === wanted).map(([, text]) => text);
@@ -67,7 +68,7 @@ function* commandClaims(own, statements, isRecorded) {
   }
 }
 
-function* dealClaims(join, joins, statements, isRecorded) {
+function* dealClaims(join, joins, statements, isRecorded, sentOnce) {
   if (!join.command.entropy) {
     yield [false, "that the deal was not picked: this seat has no entropy"];
   } else if (!statements.has(join.seq)) {
@@ -78,8 +79,13 @@ function* dealClaims(join, joins, statements, isRecorded) {
     const { seen } = statements.get(join.seq);
     const later = [...joins.values()].filter((other) => other !== join && other.seq > seen.seq);
     const names = later.map(({ name }) => name).join(" or ");
-    yield later.length
-      ? [false, `that it did not pick the deal with ${names}, whose entropy may be later`]
-      : [true, "no other entropy came later, so nobody picked the deal against this seat"];
+    if (later.length) {
+      yield [false, `that it did not pick the deal with ${names}, whose entropy may be later`];
+    } else if (sentOnce.includes(join.name)) {
+      const how = "by this browser's record, its entropy was sent once, after all other entropy";
+      yield [true, `${how}, so nobody picked the deal against this seat`];
+    } else {
+      yield [false, "that it did not learn this seat's entropy early, from another join"];
+    }
   }
 }

@@ -2,9 +2,10 @@
 
 import { countOf } from "../ui/text.js";
 import { actsIn } from "./acts.js";
-import { checkEvidence } from "./check-evidence.js";
-import { checkRecord, recordedNames } from "./check-record.js";
-import { PASSED, skipped } from "./findings.js";
+import { checkEvidence, fitsATimeout, isGenuineNote } from "./check-evidence.js";
+import { checkRecord, recordedNames, unsentActs, unsentCautions } from "./check-record.js";
+import { judgeDraws } from "./draws.js";
+import { failed, PASSED, skipped } from "./findings.js";
 import { remarksOn } from "./remarks.js";
 import { listEvents, seatVerdicts } from "./seats.js";
 
@@ -30,22 +31,31 @@ export async function verifyPlayers({ events }, { evidence, keys, record }) {
   const statements = new Map(checked.statements.map(({ seq, statement }) => [seq, statement]));
   const isProved = ({ seq }) => statements.get(seq)?.replaces === null;
   const sent = record.flatMap((line) => line.sent ?? []);
-  if (recordedNames(sent).length)
-    checks.record = checkRecord(events[0].data.game, acts, sent, isProved);
-  const recorded = checks.record === PASSED ? recordedNames(sent) : [];
-  const notes = [...checked.late, ...record.flatMap((line) => line.note ?? [])];
+  const recorded = recordedNames(sent);
+  const unsent = unsentActs(events[0].data.game, acts, sent, isProved);
+  if (recorded.length) checks.record = checkRecord(unsent, record);
+  // Anyone can write a note, so one in the record that the service did not sign is set aside.
+  const held = [];
+  for (const { note } of record) if (note && (await isGenuineNote(note, keys))) held.push(note);
+  if (!held.every((note) => fitsATimeout(note, events)))
+    checks.record = failed(null, "a late note that the server gave you fits no timeout");
+  if (checks.record?.state === "failed") return { checks };
+  const vouched = recorded.filter((name) => !unsent.some((act) => act.name === name));
+  const draws = judgeDraws(events, acts, sent);
+  const notes = [...checked.late, ...held];
   const remarks = remarksOn(events, acts, statements, notes);
   const unsignedOverrides = acts.filter(
     ({ seq, name }) => statements.get(seq)?.replaces && !recorded.includes(name),
   );
   const cautions = [
-    ...(checks.record?.state === "doubted" ? [checks.record.detail] : []),
+    ...unsentCautions(unsent),
     ...overrideCautions(unsignedOverrides),
+    ...draws.cautions,
     ...remarks.filter(({ isCaution }) => isCaution).map(({ detail }) => detail),
   ];
   if (hasKeys && checks.statements !== PASSED)
     cautions.push(`the players' signatures were not checked: ${checks.statements.detail}`);
-  const seats = seatVerdicts(events, acts, statements, recorded);
+  const seats = seatVerdicts(events, acts, statements, vouched, draws.sentOnce);
   return { checks, signed: acts.filter(isProved).length, cautions, seats, remarks };
 }
 

@@ -1,7 +1,7 @@
 // What happens when the server's answer does not fit: the evidence is saved, and play stops.
 
 import { SERVER_URL } from "../api/urls.js";
-import { mismatchOf, recordOf, saveMismatch } from "../storage/records.js";
+import { addToRecord, mismatchOf, recordOf, saveMismatch } from "../storage/records.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -20,6 +20,7 @@ export function requireNoMismatch(id) {
 /** Save what was sent and got, tell the player, and throw. */
 export function stopOnMismatch(player, id, problem, sent, answer) {
   saveMismatch(id, { problem, url: SERVER_URL, keys: pinsOf(player), sent, answer });
+  if (sent) addToRecord(id, { code: "mismatch", failed: sent });
   dialog(TITLE, () => explanation(id));
   throw stopped();
 }

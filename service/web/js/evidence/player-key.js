@@ -1,4 +1,4 @@
-// A player's signing key and entropy. Both derive from one secret that stays in this browser.
+// A player's signing key, which derives from a secret that stays in this browser, and their entropy.
 
 import { hex, isHex, unhex } from "../audit/bytes.js";
 import { createSigner } from "../audit/ed25519.js";
@@ -14,8 +14,8 @@ function secret() {
 /** Resolves to the player's signer, or to null where the browser withholds Ed25519. */
 export const signerOf = (name) => createSigner(hmac(secret(), `roost/1/player/${name}`));
 
-/** It is the same at every try, so a server gains no second draw by refusing a join. */
-export function entropyFor(name, createdHash, signer) {
-  const random = hex(hmac(secret(), `roost/1/entropy/${createdHash}${name}`)).slice(0, 32);
+/** It is new at every try: a server that had seen it could pick another seat's entropy to suit. */
+export function newEntropy(signer) {
+  const random = hex(crypto.getRandomValues(new Uint8Array(16)));
   return signer ? `ed25519:${signer.key}:${random}` : random;
 }

@@ -9,7 +9,7 @@ import { saveReceipt } from "../storage/receipts.js";
 import { addToRecord, recordOf } from "../storage/records.js";
 import { requireNoMismatch, stopOnMismatch } from "./mismatch.js";
 import { receiptProofError } from "./receipt-proofs.js";
-import { entropyFor, signerOf } from "./player-key.js";
+import { newEntropy, signerOf } from "./player-key.js";
 
 const RESIGNATION_TRIES = 8;
 
@@ -22,19 +22,25 @@ export async function joinTable(id, { seat = null, invite, player = currentPlaye
   const { events, opened, you } = await openLobby(player, id, invite);
   if (you !== null) return;
   const signer = await signerOf(player.name);
-  const entropy = entropyFor(player.name, events[0].hash, signer);
+  const entropy = newEntropy(signer);
   const sent = { game: id, name: player.name, seat, step: 0, command: { type: "join", entropy } };
   const signed = await signedField(sent, opened, signer?.key, signer);
+  sent.seen = { seq: opened.seq, hash: opened.hash };
   const body = { seat: seat ?? undefined, entropy, signed };
   await exchange(player, sent, "join", body, invite, (answer) => {
     const { type, data, seq } = answer.events.at(-1);
     if (answer.events[0].hash !== events[0].hash) return "it changed the seed after your entropy";
+    // Another tab may have joined first, so any join in the record will do.
+    const isLogged = ({ sent: each }) =>
+      each?.name === data.name &&
+      each.command.type === "join" &&
+      each.command.entropy === data.entropy &&
+      data.seat === (each.seat ?? answer.you);
     const isAsSent =
       type === "joined" &&
       seq === answer.opened.seq &&
       data.name === player.name &&
-      data.entropy === entropy &&
-      data.seat === (seat ?? answer.you);
+      [{ sent }, ...recordOf(id)].some(isLogged);
     return isAsSent ? null : "it did not seat you with the entropy that you sent";
   });
 }
@@ -74,6 +80,7 @@ async function sendOnce(player, table, step, command, invite) {
   const needsStep = table.seat_key || command.type !== "resign";
   const sent = sentAt(table, needsStep ? step : null, command);
   const signed = await signedField(sent, table, table.seat_key, await signerOf(sent.name));
+  sent.seen = { seq: table.seq, hash: table.hash };
   const body = { ...command, step: sent.step ?? undefined, signed };
   return exchange(player, sent, "commands", body, invite, ({ events: [event] }) => {
     const { type, data, seq } = event;
@@ -116,16 +123,18 @@ async function openLobby(player, id, invite) {
   return answer;
 }
 
-async function exchange(player, sent, route, body, invite, errorIn) {
-  const id = sent.game;
+async function exchange(player, facts, route, body, invite, errorIn) {
+  const id = facts.game;
+  const sent = { ...facts, signature: body.signed?.signature };
   requireNoMismatch(id);
   addToRecord(id, { sent });
   const options = sentAs(player, invite);
   const answer = await post(`${gamePath(id)}/${route}`, body, options).catch((error) => {
+    if (error.code) addToRecord(id, { code: String(error.code), failed: sent });
     if (error.note) addToRecord(id, { note: error.note });
     throw error;
   });
-  await requireFit(player, id, { ...sent, ...body.signed }, answer, errorIn);
+  await requireFit(player, id, { ...facts, ...body.signed }, answer, errorIn);
   addToRecord(id, { receipt: answer.opened });
   return answer;
 }

@@ -5,7 +5,7 @@ import { icon } from "../ui/art.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { downloadFile } from "../ui/download.js";
-import { replaceControls, sentence } from "../ui/text.js";
+import { countOf, replaceControls, sentence } from "../ui/text.js";
 import { verdictDetails } from "./verdict.js";
 
 const CHECK_LABELS = {
@@ -41,7 +41,8 @@ function verdictOf(findings) {
   if (!server) return ["skipped", "Checking…"];
   if (server.rules.state === "skipped") return ["skipped", "Partly checked"];
   if (server.signer.state !== "passed") return ["skipped", "Sound, but signer unknown"];
-  return players.cautions.length ? ["skipped", "Sound, with a caution"] : ["passed", "Verified"];
+  const { length } = players.cautions;
+  return length ? ["skipped", `Sound, with ${countOf(length, "caution")}`] : ["passed", "Verified"];
 }
 
 export function auditBadge(findings, seek) {

@@ -4,7 +4,7 @@ import { loadValue, removeValue, saveValue } from "./local.js";
 
 const GAMES_WITH_RECORDS = 40;
 
-/** A game's lines, oldest first. Each is `{sent}`, `{receipt}` or `{note}`. */
+/** A game's lines, oldest first. Each is `{sent}`, `{receipt}`, `{note}` or `{code, failed}`. */
 export const recordOf = (id) => loadValue(`record.${id}`, []);
 
 export function addToRecord(id, line) {
