@@ -8,6 +8,7 @@ import click
 
 from domain.text import count_of, escape_controls
 from roost.evidence.protocol.entries import fingerprint
+from roost.evidence.verifier.files.report_text import sound_headline
 from roost.evidence.verifier.files.sources import display_name
 from roost.evidence.verifier.ladder.findings import CautionKind, Finding, Total
 from roost.runner.standings_text import standings_lines
@@ -36,11 +37,10 @@ def show_verdict(folder: str, report: dict[str, Any], as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(report))
         return
-    headline, colour = "sound", "green"
-    if not report["valid"]:
-        headline, colour = "not sound", "red"
-    elif report["cautions"]:
-        headline, colour = f"sound, with {count_of(len(report['cautions']), 'caution')}", "yellow"
+    headline, colour = "not sound", "red"
+    if report["valid"]:
+        headline = sound_headline(len(report["cautions"]))
+        colour = "yellow" if report["cautions"] else "green"
     click.echo(f"{display_name(folder)}: {click.style(headline, fg=colour)}")
     for line in _sound_lines(report) if report["valid"] else _unsound_lines(report):
         click.echo(f"  {escape_controls(line)}".rstrip())

@@ -39,9 +39,9 @@ def without_none(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def again_if_stale(attempt: Callable[[], T]) -> T:
+def again_if_stale(attempt: Callable[[], T], attempts: int = _ATTEMPTS) -> T:
     """Repeat a request that is wanted whatever has happened since the game or ladder was read."""
-    for _ in range(_ATTEMPTS - 1):
+    for _ in range(attempts - 1):
         try:
             return attempt()
         except Refused as error:
