@@ -71,6 +71,7 @@ def proofs(run, viewer, ladder, **how):
     for path, query, hashes in (
         ("inclusion", {"seq": seq}, tree.inclusion_proof(seq - 1, size)),
         ("consistency", {"old": seq}, tree.consistency_proof(seq, size)),
+        ("consistency", {"old": 0}, []),
     ):
         if (answer := run.read(viewer, f"{_LADDER}/{path}", ladder.id, **how, **query)).ok:
             wanted = {"size": size, "hashes": [b64encode(each).decode() for each in hashes]}

@@ -123,6 +123,14 @@ def test_a_client_follows_the_log_through_nodes_with_different_keys(
     assert signers == set(keys)
 
 
+def test_the_proof_from_an_empty_log_has_no_hashes(real_world):
+    ladder, spectator = host(real_world, real_world.player()), real_world.spectator
+    assert spectator.see(f"{ladder}/consistency", old=1)["hashes"]
+    assert spectator.see(f"{ladder}/consistency", old=0) == {"size": 2, "hashes": []}
+    assert spectator.see(f"{ladder}/consistency", old=0, size=1) == {"size": 1, "hashes": []}
+    refused(spectator.get(f"{ladder}/consistency", old=-1), 422, "invalid")
+
+
 def test_a_proof_beyond_the_log_is_refused(real_world):
     ladder, get = host(real_world), real_world.spectator.get
     for route, field in (("consistency", "old"), ("consistency", "size"), ("inclusion", "seq")):

@@ -48,9 +48,12 @@ class MerkleTree:
         return proof[::-1]
 
     def consistency_proof(self, old: int, size: int) -> list[bytes]:
-        """Prove that the tree of `size` leaves extends that of `old` leaves."""
+        """Prove that the tree of `size` leaves extends that of `old` leaves.
+
+        Every tree extends the empty one, so that proof has no hashes.
+        """
         proof, start, end = [], 0, size
-        while end != old:
+        while old and end != old:
             start, end, sibling = self._descend(start, end, old - 1)
             proof.append(sibling)
         if start:

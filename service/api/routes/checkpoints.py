@@ -9,7 +9,7 @@ from roost.evidence.protocol.checkpoints import signed_checkpoint, verifier_key
 from roost.evidence.protocol.merkle import MerkleTree
 from service.api.calls import Call
 from service.api.routing import ApiBlueprint
-from service.api.shapes import Positive
+from service.api.shapes import Count, Positive
 from service.errors import invalid
 from service.use_cases import UseCases
 
@@ -19,7 +19,7 @@ blueprint = ApiBlueprint("Ladders", __name__)
 class TwoSizes(TypedDict, total=False):
     """`old` is 1 unless given, and `size` is the log's newest."""
 
-    old: Positive
+    old: Count
     size: Positive
 
 
