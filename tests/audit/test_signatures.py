@@ -5,6 +5,7 @@ import pytest
 from roost.evidence.protocol.signatures import is_signed
 from roost.evidence.verifier.game import replay_of, verify
 from tests.audit.forging import HOUSE, STRANGER, changed, golden, receipt_for, signed
+from tests.audit.signature_vectors import vectors
 from tests.domain.driver import GameDriver
 
 REPLAY = golden("piou-piou-forfeit")
@@ -61,6 +62,11 @@ def test_even_the_signer_cannot_put_another_label_on_a_log(change):
 def test_a_signature_for_one_purpose_is_none_for_another():
     assert is_signed("receipt", receipt_for(REPLAY, 2))
     assert not is_signed("replay", receipt_for(REPLAY, 2))
+
+
+@pytest.mark.parametrize("vector", vectors(), ids=lambda vector: vector["name"])
+def test_a_signature_fits_only_by_the_specified_rule(vector):
+    assert is_signed("receipt", vector["receipt"]) == vector["fits"]
 
 
 def test_receipts_for_any_seq_by_any_trusted_key_fit():

@@ -16,6 +16,7 @@ from tests.audit.forging import (
     rechained,
     value_at,
 )
+from tests.audit.signature_vectors import vectors
 
 FAILURES = """({ verify }, { replays, receipts }) => Promise.all(replays.map(async (replay) => {
     const { signature, ...findings } = await verify(replay, receipts);
@@ -37,6 +38,16 @@ def test_sha256_is_right_at_every_length_near_a_block_boundary(run_js):
     assert run_js("audit/sha256 audit/bytes", digests, texts) == [
         hashlib.sha256(text.encode()).hexdigest() for text in texts
     ]
+
+
+def test_a_signature_fits_only_by_the_specified_rule(new_user):
+    """This page is on the loopback address, where the browser has Ed25519."""
+    check = """async ({ isSigned }, cases) => Object.fromEntries(await Promise.all(
+        cases.map(async ({ name, receipt }) => [name, await isSigned("receipt", receipt)])))"""
+
+    found = new_user().run("audit/ed25519", check, vectors())
+
+    assert found == {vector["name"]: vector["fits"] for vector in vectors()}
 
 
 def test_every_golden_replay_is_sound(run_js):

@@ -7,6 +7,28 @@ import { canonical } from "./canonical.js";
 /** The start of an Ed25519 private key in PKCS #8, from RFC 8410. The key's 32 bytes follow. */
 const PKCS8_PREFIX = "302e020100300506032b657004220420";
 
+const FIELD_PRIME = 2n ** 255n - 19n;
+const GROUP_ORDER = 2n ** 252n + 27742317777372353535851937790883648493n;
+const ORDER_8_Y = 0x05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826n;
+
+/** The y coordinates of the eight points whose order is 1, 2, 4 or 8. */
+const SMALL_ORDER_YS = [1n, FIELD_PRIME - 1n, 0n, ORDER_8_Y, FIELD_PRIME - ORDER_8_Y];
+
+const littleEndian = (digits) => BigInt(`0x${hex(unhex(digits).reverse())}`);
+
+function isAllowedPoint(digits) {
+  const y = BigInt.asUintN(255, littleEndian(digits));
+  return y < FIELD_PRIME && !SMALL_ORDER_YS.includes(y);
+}
+
+/** Whether a key and a signature pass the checks of docs/replay-format.md that browsers may omit. */
+const isWellFormed = (key, signature) =>
+  isHex(key, 64) &&
+  isHex(signature, 128) &&
+  isAllowedPoint(key) &&
+  isAllowedPoint(signature.slice(0, 64)) &&
+  littleEndian(signature.slice(64)) < GROUP_ORDER;
+
 const message = (purpose, body) => utf8(`roost/1/${purpose}/${canonical(body)}`);
 
 const importPrivate = (bytes) =>
@@ -27,7 +49,7 @@ export function whyNoEd25519() {
 
 /** Whether the document's `key` made its `signature`. Resolves to null if that cannot be checked. */
 export async function isSigned(purpose, { signature, ...body }) {
-  if (!isHex(signature, 128) || !isHex(body.key, 64)) return false;
+  if (!isWellFormed(body.key, signature)) return false;
   if (await whyNoEd25519()) return null;
   try {
     const key = await crypto.subtle.importKey("raw", unhex(body.key), "Ed25519", false, ["verify"]);
