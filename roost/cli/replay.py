@@ -17,6 +17,7 @@ from domain.table.views import redact_event, snapshot
 from domain.text import escape_controls
 from roost.cli._table_text import table_lines
 from roost.evidence.verifier.files import report_text
+from roost.evidence.verifier.files.failures import exit_2_on_failure
 from roost.evidence.verifier.files.sources import (
     MAX_BYTES,
     STANDARD_INPUT,
@@ -35,6 +36,7 @@ from roost.evidence.verifier.game import NotAReplay, read_replay, verify
 )
 @click.option("--times", is_flag=True, help="Add each event's time, and each wait's deadline.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@exit_2_on_failure
 def command(file: str | None, seat: Viewer, at: int | None, times: bool, as_json: bool) -> None:
     """Tell a game move by move.
 

@@ -17,6 +17,7 @@ from roost.evidence.verifier.files.across import (
     with_forks_marked,
     with_later_evidence,
 )
+from roost.evidence.verifier.files.failures import exit_2_on_failure
 from roost.evidence.verifier.files.findings import (
     MISSING,
     NOT_A_REPLAY,
@@ -75,6 +76,7 @@ _COLOURS = {0: "green", 1: "red", 2: "yellow"}
 @click.option(
     "--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use; one a core if unset."
 )
+@exit_2_on_failure
 def command(
     files: Sequence[str],
     receipt_files: Sequence[str],
