@@ -23,6 +23,7 @@ NAMES = (
     "growth",
     "archive",
     "ladder",
+    "reading",
     "arena",
     "sprt",
     "everything",

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 _BATCH_BYTES = 1 << 19
 _BATCH_REPLAYS = 32
+_HUGE_BYTES = 32 << 20
+"""Nothing more is read until a file of this size is done, so that such files do not pile up."""
 _FEW_BATCHES = 4
 """So few batches are done sooner here than other processes can start."""
 
@@ -29,16 +31,16 @@ _audit: Audit
 def audit_all(audit: Audit, pairs: Iterable[Pair], jobs: int) -> Iterator[Finding]:
     """Yield a finding for each pair. Only a few batches are in memory at a time."""
     batches = _batches(pairs)
-    first = list(islice(batches, _FEW_BATCHES + 1))
-    if jobs == 1 or len(first) <= _FEW_BATCHES:
-        yield from (audit_pair(audit, p) for batch in chain(first, batches) for p in batch)
+    for batch in islice(batches, None if jobs == 1 else _FEW_BATCHES):
+        yield from (audit_pair(audit, pair) for pair in batch)
+    if not (following := next(batches, None)):
         return
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, _init_worker, (audit,)) as pool:
         pending: deque[Future[list[Finding]]] = deque()
-        for batch in chain(first, batches):
+        for batch in chain([following], batches):
             pending.append(pool.submit(_audit_batch, batch))
-            if len(pending) > 2 * jobs:
+            while len(pending) > (0 if _size(batch[-1]) > _HUGE_BYTES else 2 * jobs):
                 yield from pending.popleft().result()
         for future in pending:
             yield from future.result()
@@ -62,12 +64,16 @@ def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
     batch, size = [], 0
     for pair in pairs:
         batch.append(pair)
-        size += len(pair.replay.content)
+        size += _size(pair)
         if size >= _BATCH_BYTES or len(batch) == _BATCH_REPLAYS:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _size(pair: Pair) -> int:
+    return sum(len(source.content) for source in pair if source)
 
 
 def _init_worker(audit: Audit) -> None:

@@ -12,7 +12,7 @@ import click
 from domain.text import escape_controls
 from roost.evidence.verifier.game import NotAReplay
 from roost.evidence.verifier.game.replay_lines import split_replays
-from roost.evidence.verifier.game.saved_json import Kind
+from roost.evidence.verifier.game.saved_json import Kind, check_size
 
 STANDARD_INPUT = "-"
 
@@ -42,22 +42,24 @@ class Source(NamedTuple):
 
 def read_bytes(name: str) -> bytes:
     """Read at most one byte past the limit, so that even an endless file is refused quickly."""
-    with _opened(name) as file:
+    with opened(name) as file:
         return file.read(MAX_BYTES + 1)
 
 
 def sources_in(name: str) -> Iterator[Source]:
     """Yield the one replay of a file, or each of its lines."""
     try:
-        with _opened(name) as file:
+        with opened(name) as file:
             for line, content in split_replays(file, MAX_BYTES):
+                check_size(len(content), MAX_BYTES)
                 yield Source(name, line, content)
     except NotAReplay as error:
         yield Source(name, None, b"", (str(error), error.kind))
 
 
 @contextmanager
-def _opened(name: str) -> Iterator[IO[bytes]]:
+def opened(name: str) -> Iterator[IO[bytes]]:
+    """Open a file or standard input. A failure to open or read it raises `NotAReplay`."""
     try:
         if name == STANDARD_INPUT:
             yield sys.stdin.buffer

@@ -2,17 +2,21 @@
 
 import gzip
 import io
-import json
 import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-from roost.evidence.verifier.game.saved_json import GZIP_MAGIC, NotAReplay
+from domain.text import count_of
+from roost.evidence.verifier.game.saved_json import NotAReplay, text_stream
 
 _FORMAT = re.compile('"roost-(replay|evidence)"')
+_HASH = re.compile(r'"hash"\s*:\s*"[0-9a-f]{64}"')
 _MAX_BLANK_CHARACTERS = 1 << 16
+_MOST_JUNK_EXPLAINED = 5
+_MOST_JUNK_LINES = 10_000
+"""A bulk download may have saved many errors among its replays. After so many, reading stops."""
 
 
 class _Rewindable(io.RawIOBase):
@@ -46,8 +50,8 @@ class _Rewindable(io.RawIOBase):
 def split_replays(stream: IO[bytes], limit: int) -> Iterator[tuple[int | None, bytes]]:
     """Yield the line number and the bytes of each replay. The number is None for a whole file.
 
-    `limit` is for one replay, so JSON Lines may be of any length. If they break off, this raises
-    `NotAReplay`. Any other fault is left for `read_replay` to explain.
+    `limit` is for one replay, so JSON Lines may be of any length. If they break off, or more
+    than a few are junk, this raises `NotAReplay`. `read_replay` explains any other fault.
     """
     source = _Rewindable(stream, limit)
     lines = _lines(source, limit)
@@ -60,23 +64,31 @@ def split_replays(stream: IO[bytes], limit: int) -> Iterator[tuple[int | None, b
         yield None, source.from_the_start()
         return
     source.stop_recording()
+    junk = junk_size = 0
     for number, line in chain([first, second], lines):
-        yield number, line.encode(errors="surrogateescape")
+        if is_junk := not _looks_like_a_replay(line):
+            junk, junk_size = junk + 1, junk_size + len(line)
+        if junk > _MOST_JUNK_LINES or junk_size > limit:
+            raise NotAReplay(
+                f"too many lines are not replays, so it was read only to line {number}"
+            )
+        if not is_junk or junk <= _MOST_JUNK_EXPLAINED:
+            yield number, line.encode(errors="surrogateescape")
+    if junk > _MOST_JUNK_EXPLAINED:
+        more = count_of(junk - _MOST_JUNK_EXPLAINED, "more line")
+        raise NotAReplay(f"the file has {more} with no replay")
 
 
 def _looks_like_a_replay(line: str) -> bool:
-    return line.startswith("{") and line.endswith("}") and _FORMAT.search(line) is not None
+    is_object = line.startswith("{") and line.endswith("}")
+    return bool(is_object and _FORMAT.search(line) and _HASH.search(line))
 
 
 def _lines(source: _Rewindable, limit: int) -> Iterator[tuple[int, str]]:
     """Yield each line that is not blank, with its number."""
     number = 0
     try:
-        binary: Any = io.BufferedReader(source)
-        if binary.peek(2).startswith(GZIP_MAGIC):
-            binary = gzip.GzipFile(fileobj=binary)
-        text = io.TextIOWrapper(binary, json.detect_encoding(binary.peek(4)), "surrogateescape")
-        blank = 0
+        text, blank = text_stream(io.BufferedReader(source), "surrogateescape"), 0
         while line := text.readline(limit + 1):
             number += 1
             content = line.strip("\ufeff \t\n")

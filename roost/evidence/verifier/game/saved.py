@@ -14,6 +14,7 @@ from roost.evidence.protocol.statements import LateNote
 from roost.evidence.verifier.game.saved_json import NotAReplay, parsed, parsed_series, saved_text
 
 _KEY = re.compile("[0-9a-fA-F]{64}")
+_MOST_KEY_BYTES = 4 << 20
 
 
 class _AnswerIndex(TypedDict, total=False):
@@ -72,7 +73,7 @@ def read_saved(raw: bytes, limit: int) -> dict[str, Saved]:
 
 def read_keys(raw: bytes, limit: int) -> list[str]:
     """Read public keys from a saved /v1/keys answer, or from hex words separated by spaces."""
-    text = saved_text(raw, limit)
+    text = saved_text(raw, min(limit, _MOST_KEY_BYTES))
     keys: Any = [word.strip('"') for word in text.split()]
     if text.lstrip().startswith(("{", "[", "<")):
         keys = parsed(text)

@@ -6,7 +6,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from domain.errors import TooNew
 from domain.ladders.terms import Terms
 from domain.log.events import Place
 from domain.log.timestamps import Timestamp
@@ -60,10 +59,7 @@ def _check(game: GameToCheck) -> CheckedGame:
         if evidence_path.exists():
             evidence = read_evidence(read_bytes(str(evidence_path)), MAX_BYTES)
     except NotAReplay as error:
-        if isinstance(error, TooNew):
-            raise Unreadable(f"{display_name(str(game.path))}: {error}") from None
-        found.problem(5, f"its replay or its evidence cannot be read: {error}", game.id)
-        return CheckedGame(game.id, found)
+        raise Unreadable(f"{display_name(str(game.path))}, or its evidence: {error}") from None
     report = verify(replay, (), game.keys, evidence=evidence, saved=game.saved)
     errors = [problem_line(problem) for problem in report["problems"]]
     if not errors and report["id"] != game.id:
