@@ -125,8 +125,13 @@ def withdrawn(old, new, path=""):
         for item in old:
             if all(any(withdrawn(item, other, path)) for other in new):
                 yield f"{path}/{item}"
-    elif old != new:
+    elif old != new and not is_wider_parameter(old, new, path):
         yield path
+
+
+def is_wider_parameter(old, new, path):
+    """A request's parameter may have a lower minimum than before. An answer's field may not."""
+    return path.endswith("/parameters/schema/minimum") and isinstance(new, int) and new < old
 
 
 def check_answers_and_play_on(world, expected):
@@ -238,6 +243,16 @@ def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path)
 def test_nothing_has_left_the_openapi_document(release):
     released = json.loads((release / "openapi.json").read_text())
     assert list(withdrawn(offer(released), offer(document()))) == []
+
+
+def test_only_a_parameter_may_have_a_lower_minimum():
+    def is_kept(place, minimum):
+        old, new = ({place: [{"schema": {"minimum": each}}]} for each in (1, minimum))
+        return not any(withdrawn(old, new))
+
+    assert is_kept("parameters", 0)
+    assert not is_kept("parameters", 2)
+    assert not is_kept("responses", 0)
 
 
 def test_a_withdrawn_route_field_or_choice_would_be_noticed():
