@@ -27,19 +27,20 @@ class PlayerKey(Signer):
         return self._derive(f"entropy/{created_hash}{self._name}{extra}").hex()[:32]
 
     def fresh_entropy(self, created_hash: str, text: str = "") -> str:
-        """Return 32 new hex digits, with `text` mixed in. `has_drawn` knows them on any device."""
+        """Return 32 new hex digits, with `text` mixed in. `has_made` knows them on any device."""
         start = self.entropy(created_hash, secrets.token_hex(16) + text)[: _NONCE.stop]
         return start + self._tag(created_hash, start)
 
     def has_made(self, entropy: str, created_hash: str) -> bool:
         """Say whether a seat's entropy binds this key, and is this secret's own for this game."""
-        return bound_key(entropy) == self.key and (
-            self.has_drawn(created_hash, entropy[-32:])
-            or entropy
-            == committed_entropy(self.key, created_hash, self.prove_entropy(created_hash))
-        )
+        if bound_key(entropy) != self.key:
+            return False
+        if self._has_drawn(created_hash, entropy[-32:]):
+            return True
+        proof = self.prove_entropy(created_hash)
+        return entropy == committed_entropy(self.key, created_hash, proof)
 
-    def has_drawn(self, created_hash: str, digits: str) -> bool:
+    def _has_drawn(self, created_hash: str, digits: str) -> bool:
         """Say whether this secret made these digits for this game. The first 8 do not count."""
         of_release_1_1 = self.entropy(created_hash)[_NONCE.start :]
         is_fresh = digits[_TAG] == self._tag(created_hash, digits)
