@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from domain.ladders.figures import seat_figures
-from domain.ladders.records import Record, SeatFigures, TermChanges
+from domain.ladders.records import BESIDE_THE_LOG, Record, SeatFigures, TermChanges
 from domain.ladders.results import GameResult, SeatResult
 from domain.ladders.standings import standings
 from domain.ladders.tally import Tally
@@ -31,7 +31,7 @@ def table(heading):
 
 
 def declared(shape):
-    names = fields_of(shape).keys() - {"type"}
+    names = fields_of(shape).keys() - {"type", *BESIDE_THE_LOG}
     return {name if name in shape.__required_keys__ else f"{name}?" for name in names}
 
 
