@@ -5,6 +5,7 @@ from domain.ladders.entries import row_name
 from domain.ladders.records import Absence, Entered, Withdrew
 from domain.ladders.state import Ladder
 from domain.names import clean_name, player_id
+from roost.evidence.protocol.canonical import canonical
 from roost.evidence.protocol.entries import EntryStatement, signed_terms
 
 MOST_ENTRANTS = 100
@@ -37,6 +38,8 @@ def entry_record(
             "this ladder takes only signed entries that join; use a newer `roost bot` or client"
         )
         raise RuleViolation("forbidden", detail, field="signed")
+    if entrant and entrant.key:
+        _check_key(ladder, entrant.key, statement)
     asked = "entered", version, joins, statement["key"] if statement else None
     if entrant and (entrant.status, entrant.version, entrant.joins, entrant.key) == asked:
         return None
@@ -69,20 +72,26 @@ def withdrawal_record(
         return None
     record: Withdrew = {"type": "withdrew", "name": name, "reason": reason}
     if reason == "left" and entrant.key:
+        _check_key(ladder, entrant.key, statement)
         is_signed = statement and statement["key"] == entrant.key
-        if ladder.terms["signed_entries"] and not is_signed:
-            detail = (
-                "only the key of your entry can withdraw it; use that device, or enter again first"
-            )
-            raise RuleViolation("forbidden", detail, field="signed")
         record["statement"] = _if_current(ladder, statement) if statement and is_signed else None
     return record
+
+
+def _check_key(ladder: Ladder, key: str, statement: EntryStatement | None) -> None:
+    """With `signed_entries` a name keeps its first key, or the server could put in its own."""
+    if ladder.terms["signed_entries"] and not (statement and statement["key"] == key):
+        detail = (
+            "this ladder takes only the key that you entered with; use that device, or copy "
+            "its player.key"
+        )
+        raise RuleViolation("forbidden", detail, field="signed")
 
 
 def _if_current(ladder: Ladder, statement: EntryStatement) -> EntryStatement:
     """Refuse a statement on other terms, and one that could have been used before."""
     entrant = ladder.entrants.get(statement["name"])
-    if statement["terms"] != signed_terms(ladder.terms):
+    if canonical(statement["terms"]) != canonical(signed_terms(ladder.terms)):  # 6.0 is not 6
         raise RuleViolation("stale", "the ladder's terms are not those signed; read them again")
     if not (entrant.stated_at if entrant else 0) <= statement["seen"] <= ladder.seq:
         raise RuleViolation("stale", "signed.seen is out of date; read the ladder, then sign again")

@@ -100,6 +100,10 @@ class Ladder:
         entrant = self.entrants[row.player]
         return entrant.status if entrant.row == row.name or entrant.status == "removed" else "left"
 
+    def players_of(self, game: LadderGame) -> list[str]:
+        """Return the entrants who were paired in a game, by seat."""
+        return [self.rows[row].player for row in game.seated_rows]
+
     def has_lost(self, game_id: str) -> bool:
         """Say whether a restore cut off a game's pairing, or made the operator discard the game."""
         return game_id not in self.games or self.games[game_id].uncounted == "discarded"

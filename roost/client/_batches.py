@@ -103,7 +103,12 @@ class Batches:
         """Post moves once. Return their checked answers, and the turns that were not given."""
         following = dict(islice(self._following.copy().items(), _MOST_FOLLOWED))
         body = {"commands": [move.item for move in moves], "following": following, "wait": wait}
-        batch = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
+        try:
+            batch = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
+        except Refused as refusal:
+            for move in moves:
+                self._seats.record_refusal(move.request, refusal)
+            raise
         try:
             answers, turns = list(map(_outcome_in, batch["results"])), batch["turns"]
             if len(answers) != len(moves) or not all(it.keys() >= _IN_A_TURN for it in turns):

@@ -72,8 +72,8 @@ class Entrant:
         except Refused as error:
             if error.field == "proof":
                 self._checker.warn_once(
-                    f"Game {game_id} was paired while your entry had another key, so only the "
-                    "device with that key can join it."
+                    f"Only the key that you entered with can join game {game_id}. Copy "
+                    "player.key from the device that has it."
                 )
                 return snapshot
             if error.code not in ("not_running", "not_found"):

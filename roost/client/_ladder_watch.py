@@ -15,7 +15,7 @@ _CHECK_SECONDS = 5
 _SHORT_WAIT_SECONDS = 1
 _COUNTED_WITHIN_SECONDS = 60
 _ENTRY_CHANGES = ("entered", "withdrew")
-_VOIDED_BY_DECISION = ("dispute_upheld", "discarded")
+_VOIDED_BY_DECISION = ("dispute_upheld", "discarded")  # the client cannot import `domain`
 _NO_ENTROPY = (
     "you were seated in game {game} without your entropy, so its deal may have been picked. "
     "Either the server lies, or another program plays on this ladder under your name"

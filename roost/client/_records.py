@@ -68,7 +68,7 @@ class GameRecords:
 
     def add_failure(self, sent: Mapping[str, Any], code: object) -> None:
         """Save that a request was refused with `code`, or that its answer was a `mismatch`."""
-        if _is_readable(sent):
+        if is_readable(sent):
             printable = str(code)[:40].encode(errors="replace").decode()
             self._home.add_to_record(sent["game"], {"code": printable, "failed": sent})
 
@@ -77,7 +77,7 @@ class GameRecords:
 
         Release 1.1 cannot read a record that has only those, so they wait for the first command.
         """
-        if not _is_readable(seen):
+        if not is_readable(seen):
             return
         line = {"code": kind, kind: seen}
         if os.path.isfile(self._home.record_file(game_id)):  # noqa: PTH113 (Path's can raise)
@@ -108,7 +108,7 @@ class GameRecords:
         return snapshot
 
 
-def _is_readable(fields: Mapping[str, Any]) -> bool:
+def is_readable(fields: Mapping[str, Any]) -> bool:
     """Say whether a verifier can read a line. If not, a server could spoil the whole record."""
     heads = [fields[name] for name in ("seen", "since", "until") if name in fields]
     return all(

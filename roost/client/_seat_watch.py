@@ -8,7 +8,7 @@ from typing import Any
 from roost.client._connection import Connection
 from roost.client._own_clock import Stopwatch, TimeSince, fetch_early_timeouts
 from roost.client._recent import Recent
-from roost.client._records import GameRecords
+from roost.client._records import GameRecords, is_readable
 from roost.evidence.protocol.answers import Answer
 from roost.evidence.protocol.record_lines import Shown, shown_in
 from roost.evidence.protocol.seat_keys import bound_key
@@ -40,7 +40,10 @@ class SeatWatch:
             with suppress(*_MALFORMED):
                 check(self._seat_of(snapshot), snapshot)
         if snapshot.get("result"):
-            self._seats.pop((snapshot["id"], snapshot["you"]), None)
+            self.forget(snapshot["id"], snapshot["you"])
+
+    def forget(self, game_id: str, seat: int | None) -> None:
+        self._seats.pop((game_id, seat), None)
 
     def note_own_event(self, answer: Answer, event: Answer, stopwatch: Stopwatch) -> None:
         """Note the event that a request caused. `stopwatch` was started before it was sent."""
@@ -58,8 +61,16 @@ class SeatWatch:
         return seat
 
     def _record_view(self, seat: _Seat, snapshot: Mapping[str, Any]) -> None:
-        is_asked = snapshot.get("legal") or snapshot["you"] in snapshot["awaiting"]
-        if is_asked and (shown := shown_in(snapshot)) != seat.shown:
+        shown = None
+        with suppress(*_MALFORMED):
+            if not (snapshot.get("legal") or snapshot["you"] in snapshot["awaiting"]):
+                return
+            shown = shown_in(snapshot)
+        if shown is None or not is_readable(shown):
+            self._warn(f"A snapshot of game {snapshot['id']} is malformed. Your record notes it.")
+            # No log has this event, so a verifier gives a caution.
+            shown = shown_in({"id": snapshot["id"], "seq": 1, "hash": "0" * 64, "step": 0})
+        if shown != seat.shown:
             seat.shown = shown
             self._records.add_observation(shown["game"], "shown", shown)
 

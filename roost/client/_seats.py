@@ -22,7 +22,7 @@ from roost.evidence.protocol.answers import Answer
 from roost.evidence.protocol.committed_entropy import committed_entropy
 from roost.evidence.protocol.player_keys import PlayerKey, player_key
 from roost.evidence.protocol.record_lines import head_of
-from roost.evidence.protocol.seat_keys import binding, bound_key
+from roost.evidence.protocol.seat_keys import bound_key
 
 _JOIN_ATTEMPTS = 3
 """Each attempt to join shows the server one more deal to choose from."""
@@ -37,7 +37,7 @@ class SeatRequest(NamedTuple):
     body: Mapping[str, Any]
     sent: Mapping[str, Any]
     check: Callable[[Answer], None]
-    stopwatch: Stopwatch
+    stopwatch: Stopwatch | None  # None if the request can cause no event
 
     def signed_body(self) -> Mapping[str, Any]:
         if "signature" not in self.sent:
@@ -83,17 +83,23 @@ class Seats:
         self._checker.save_commitment(game_id, commitment)
         name = self._names[self._connection.token] = commitment["name"]
         key = player_key(self._checker.home.secret(), name)
-        if commitment.get("entry_key") == key.key and (text, sign) == (None, None):
+        ladder = commitment["events"][0]["data"].get("ladder")  # unlike `entry_key`, it is signed
+        if ladder and commitment.get("entry_key") == key.key and (text, sign) == (None, None):
             return self._join_as_entered(game_id, commitment, key)
         binds = text is None if sign is None else sign
-        entropy = self._new_entropy(game_id, commitment, text, binds, takes_unsigned=not sign)
-        if binds:
-            # Threads that join at once send one and the same signed request, which is one draw.
-            same_request = name, commitment["opened"]["hash"], seat, text, sign
-            entropy = self._open_joins.keep(game_id, {}).setdefault(same_request, entropy)
-        earlier = answers.seating_of(name, commitment["events"])
-        is_disputed = bool(earlier) and not self.has_own_entropy(game_id, name, commitment)
-        is_other_text = earlier and text and not binds and earlier["data"]["entropy"] != text
+        logged = _entropy_in(commitment, name)
+        is_seated = answers.seating_of(name, commitment["events"]) is not None
+        is_own = logged == text or self.has_own_entropy(game_id, name, commitment)
+        if logged and is_own:  # joining again changes nothing, and so needs no new draw
+            entropy, is_disputed = logged, False
+            is_other_text, binds = text and not binds and text != logged, bool(bound_key(logged))
+        else:
+            entropy = self._new_entropy(game_id, commitment, text, binds, takes_unsigned=not sign)
+            is_disputed, is_other_text = is_seated, False
+            if binds:
+                # Threads that join at once send one and the same signed request, which is one draw.
+                same_request = name, commitment["opened"]["hash"], seat, text, sign
+                entropy = self._open_joins.keep(game_id, {}).setdefault(same_request, entropy)
         if is_disputed or is_other_text:
             self._checker.warn_once(_OTHER_ENTROPY.format(game=game_id))
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
@@ -118,9 +124,11 @@ class Seats:
         """
         name = lobby["name"]
         key = player_key(self._checker.home.secret(), name)
-        fresh = key.fresh_entropy(lobby["events"][0]["hash"], text or "")
+        created = lobby["events"][0]["hash"]
+        bound = key.fresh_entropy(created, text or "", takes_unsigned=binds and takes_unsigned)
         if binds:
-            return binding(key.key, fresh, takes_unsigned=takes_unsigned)
+            return bound
+        fresh = bound.rpartition(":")[2]
         if text is None or self._is_unsent(game_id, name, text):
             return fresh if text is None else text
         if not answers.seating_of(name, lobby["events"]):
@@ -155,7 +163,10 @@ class Seats:
     def _post_join(self, body: Answer, sent: Answer, commitment: Answer) -> Snapshot:
         may_be_own = partial(self._may_be_own_join, sent["game"], sent["name"])
         check = partial(answers.check_join, commitment=commitment, sent=sent, may_be_own=may_be_own)
-        return self._post("/join", SeatRequest(body, sent, check, Stopwatch()))
+        is_seated = answers.seating_of(sent["name"], commitment["events"])
+        return self._post(
+            "/join", SeatRequest(body, sent, check, None if is_seated else Stopwatch())
+        )
 
     def has_own_entropy(self, game_id: str, name: str, lobby: Answer) -> bool:
         """Say whether the answer to a join or to `/commitment` has entropy that the player sent."""
@@ -189,7 +200,9 @@ class Seats:
             sent = self._sign(facts, lobby["opened"], bound_key(seated["entropy"]))
             self._records.add_command(sent)
             request = SeatRequest({}, sent, lambda it: answers.check_command(it, sent), Stopwatch())
-            return self._post("/leave", request)
+            left = self._post("/leave", request)
+            self._watch.forget(game_id, seated["seat"])
+            return left
 
         return again_if_stale(attempt)
 
@@ -260,7 +273,7 @@ class Seats:
             self._record_failure(request, "mismatch")
             raise
         self.note_snapshot(answer)
-        if "opened" in answer:
+        if "opened" in answer and request.stopwatch:
             is_join = request.sent["command"].get("type") == "join"
             event = answer["events"][-1 if is_join else 0]
             if not is_join or event["data"].get("entropy") == request.body["entropy"]:

@@ -80,8 +80,8 @@ class LadderRulings:
         log = self.games.load(game_id) if game_id in ladder.games else None
         if not log or dispute_id not in self.dispute_logs.load(game_id).filed:
             raise RequestError("not_found", "this ladder has no such dispute")
-        if caller.seat_in(log.table) is not None:
-            detail = "you played in that game, so only the server's operator may rule on it"
+        if ladder.terms["creator"] in ladder.players_of(ladder.games[game_id]):
+            detail = "you had a seat in that game, so only the server's operator may rule on it"
             raise RequestError("forbidden", detail)
         self.disputes.close(dispute_id, asked["status"], asked["ruling"], by="host")
         self.record(log.table)

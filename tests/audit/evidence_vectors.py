@@ -267,7 +267,7 @@ def full_audit_cases():
         "view-from-another-log": sound(ended(Table().start().show(legal=[], hash="0" * 64)), 4, 1),
         "legal-move-refused": unsound(ended(Table().start().fail_to_move("illegal_move")), 13, 9),
         "legal-move-replaced": sound(ended(Table().start().fail_to_move(None)), 4, 1),
-        "legal-move-rate-limited": sound(ended(Table().start().fail_to_move("rate_limited")), 4),
+        "legal-move-rate-limited": sound(ended(Table().start().fail_to_move("rate_limited")), 4, 1),
         "timeout-too-soon": sound(ended(Table().start().time_out_within(2600)), 4, 1),
         "timeout-when-due": sound(ended(Table().start().time_out_within(60_000)), 4),
     }

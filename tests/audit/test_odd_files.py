@@ -85,7 +85,7 @@ def test_a_log_is_read_only_up_to_the_first_object_that_is_not_the_next_record(f
 
 
 def test_a_ladders_evidence_may_be_missing_or_empty_or_skip_records(folder):
-    assert read_download(str(folder)).evidence == []
+    assert read_download(str(folder)).evidence is None
     for evidence in ([], [{"seq": 2}, {"seq": 5, "more": True}]):
         (folder / "evidence.jsonl").write_text(lines(evidence))
         assert read_download(str(folder)).evidence == evidence

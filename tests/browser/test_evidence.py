@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from domain.games.registry import GAMES
 from roost.evidence.verifier.game import read_saved
 from tests.audit.evidence_vectors import saved_vectors
-from tests.audit.forging import STRANGER, changed
+from tests.audit.forging import STRANGER, changed, value_at
 from tests.browser.moves import choose, play, tap, wait_for_turn
 from tests.browser.users import PHONE, unique_name
 from tests.support.processes import roost
@@ -75,7 +75,10 @@ def test_each_vector_gets_its_verdict(new_user):
 
 
 def test_without_ed25519_no_statement_counts_as_signed(run_js):
-    [verdict] = run_js("audit/verify audit/verify-players", JUDGE, [CASES["signature-forged"]])
+    case, path = CASES["signature-forged"], ("evidence", "statements")
+    of_another = value_at(case, (*path, 0, "statement", "signature"))
+    forged = changed(case, (*path, 2, "statement", "signature"), of_another)
+    [verdict] = run_js("audit/verify audit/verify-players", JUDGE, [forged])
     assert (verdict["signed"], verdict["cautions"]) == (0, 1)
 
 

@@ -88,7 +88,7 @@ def test_the_operator_rules_where_the_host_played_and_that_is_public_too(real_wo
     world, ada = real_world, real_world.player()
     ladder, dispute = disputed_game(world, ada, ada, world.player())
     asked = {"dispute": dispute, "status": "upheld", "ruling": "I agree with myself."}
-    assert "you played" in refused(ada.post(f"{ladder}/rulings", asked), 403, "forbidden")["detail"]
+    assert "had a seat" in refused(ada.post(f"{ladder}/rulings", asked), 403, "forbidden")["detail"]
     world.service.disputes.close(dispute, "rejected", "You resigned.")
     world.work()
     [ruling] = world.spectator.see(f"{ladder}/rulings")["rulings"]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from roost.client import Client, Refused
+from roost.evidence.protocol.entries import signed_terms
 from roost.evidence.protocol.signatures import Signer
 from service.storage.redis import journal, keys
 from tests.ladders.hosting import wait
@@ -67,7 +68,7 @@ def test_an_honest_ladder_has_no_caution(operator, ada, bob, signed_entries):
     ada.leave_ladder(contest.id)
     verdict = contest.verify_as_ada()
     assert (verdict.status, "Caution" in verdict.text) == (0, False), verdict.text
-    assert "entrants signed 3 of the 3 entries and withdrawals" in verdict.text
+    assert "listed signed 3 of the 3 entries and withdrawals" in verdict.text
     assert ada.player_key()[:24] + "ada" in verdict.text.replace(" ", "")
     assert ada.checkpoint(contest.id).split()[2] in verdict.text
 
@@ -132,7 +133,7 @@ def test_a_seat_that_the_operator_takes_under_its_own_key(
         "\n".join(file.read_text().splitlines()[:2])
     )
     assert operator.verify("--ladder", file.parent).status == 1
-    file.unlink()
+    file.write_text("")
     verdict = operator.verify("--ladder", file.parent, "--checkpoint", ada.ladder_file(contest.id))
     assert verdict.status == 1
 
@@ -159,9 +160,94 @@ def test_a_withdrawal_is_made_up(operator, ada, bob, signed_entries, how):
         assert (verdict.status, "record 6" in verdict.text) == (1, True), verdict.text
 
 
+def test_with_signed_entries_a_name_keeps_its_key(operator, ada, bob):
+    contest = Contest(operator, ada, bob, paused=True, signed_entries=True)
+    with other_device(operator, ada) as other, pytest.raises(Refused, match="copy its player"):
+        other.enter_ladder(contest.id)
+
+    stated = ada.ladder_evidence(contest.id)[0]["statement"] | {"seen": 3}
+    del stated["signature"]
+    forged = Signer(bytes(32)).sign("entry", stated)
+    append(contest, {"type": "entered", "name": "ada", "joins": True, "statement": forged})
+    verdict = contest.verify()
+    assert (verdict.status, "record 4: the rules refuse it" in verdict.text) == (1, True)
+
+
+@pytest.mark.parametrize("terms", [{"games": 2.0}, {"signed_entries": 0}])
+def test_terms_must_be_signed_in_the_ladders_own_spelling(operator, ada, bob, terms):
+    ladder = bob.create_ladder("Cup", "piou-piou", 2, games=2)
+    signed = {"terms": signed_terms(ladder) | terms, "seen": 1}
+    facts = {"ladder": ladder["id"], "name": "ada", "act": "enter", "version": None, "joins": True}
+    statement = Signer(bytes(32)).sign("entry", facts | signed)
+    signed |= {field: statement[field] for field in ("key", "signature")}
+    answer = caller_of(operator, ada).post(
+        f"/v1/ladders/{ladder['id']}/entries", {"joins": True, "signed": signed}
+    )
+    refused(answer, 409, "stale")
+
+
+def test_a_deal_is_not_proved_if_a_player_had_no_part_in_it(operator, ada, bob):
+    contest = Contest(operator, ada, bob, games=1, bob_joins=False)
+    contest.play(loser=bob)
+    verdict = json.loads(contest.verify("--json").text)
+    assert not any("pick" in claim for claim in verdict["proved"])
+    assert any("nobody picked 1 deal" in claim for claim in verdict["unproved"])
+
+
+def test_a_log_cannot_end_between_a_ruling_and_its_voiding(operator, ada, bob):
+    contest = Contest(operator, ada, bob, games=1)
+    game = contest.play(loser=bob)
+    operator.world.work()
+    ruling = {"dispute": f"{game}-1", "game": game, "name": "bob", "ruling": "Yes."}
+    append(contest, {"type": "ruled", "status": "upheld", "by": "operator", **ruling})
+    verdict = contest.verify()
+    assert (verdict.status, "a voided record must follow" in verdict.text) == (1, True)
+
+
 @either_kind
-def test_a_change_of_device_is_a_caution_and_no_more(operator, ada, bob, signed_entries):
-    contest = Contest(operator, ada, bob, signed_entries=signed_entries)
+def test_a_host_cannot_rule_on_a_game_that_they_missed(operator, ada, bob, signed_entries):
+    contest = Contest(operator, ada, bob, games=1, signed_entries=signed_entries)
+    bob.game(game := contest.next_game())
+    wait(operator.world, 61)
+    dispute = bob.dispute(game, "Nobody came.")["id"]
+    with pytest.raises(Refused, match="you had a seat"):
+        ada.rule_on_dispute(contest.id, dispute, "rejected", "No.")
+
+    ruling = {"dispute": dispute, "game": game, "name": "bob", "ruling": "No."}
+    append(contest, {"type": "ruled", "status": "rejected", "by": "host", **ruling})
+    assert contest.verify().status == signed_entries  # release 1.1 allowed it
+
+
+def test_a_folder_that_release_1_1_has_touched_is_no_false_alarm(operator, ada, bob):
+    contest = Contest(operator, ada, bob, games=1)
+    folder = contest.download()
+    earlier = {name: (folder / name).read_text() for name in ("evidence.jsonl", "history.jsonl")}
+    contest.play(loser=bob)
+    contest.download()
+    for name, text in earlier.items():
+        (folder / name).write_text(text)
+    stale = operator.verify("--ladder", folder)
+    for name in earlier:
+        (folder / name).unlink()
+    missing = operator.verify("--ladder", folder, "--checkpoint", ada.ladder_file(contest.id))
+
+    for verdict in (stale, missing):
+        assert (verdict.status, "download it again" in verdict.text) == (2, True)
+    assert operator.verify("--ladder", folder, "--strict").status == 0
+
+
+def test_an_entrys_key_is_ignored_at_a_table_of_no_ladder(operator, ada, table):
+    sent = []
+    operator.lie_once(
+        "/commitment", lambda body, serve: serve(body) | {"entry_key": ada.player_key()}
+    )
+    operator.lie_once("/join", lambda body, serve: sent.append(body) or serve(body))
+    ada.join(table)
+    assert "proof" not in sent[0]
+
+
+def test_a_change_of_device_is_a_caution_and_no_more(operator, ada, bob):
+    contest = Contest(operator, ada, bob)
     contest.play(loser=bob)
     with other_device(operator, ada) as contest.ada:
         contest.ada.enter_ladder(contest.id)

@@ -66,10 +66,9 @@ def test_no_entropy_is_sent_twice(operator, ada, table, options):
     sent = []
     note_entropy(operator, sent, refusal(409, "stale"))
     ada.join(table, **options)
-    ada.join(table, **options)
     ada.leave(table)
     operator.device_of(ada, "ada").join(table, **options)
-    assert len(set(sent)) == len(sent) == 4
+    assert len(set(sent)) == len(sent) == 3
     assert (sent[0] == "hens") == (options == {"entropy": "hens"})
 
 

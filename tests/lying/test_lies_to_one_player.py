@@ -5,7 +5,7 @@ import json
 import httpx
 import pytest
 
-from roost.client import Refused, _own_clock
+from roost.client import Mismatch, Refused, _own_clock
 from tests.lying.harness import refusal
 
 
@@ -69,6 +69,18 @@ def test_nonsense_in_a_snapshot_does_not_spoil_the_record(operator, ada, bob, ga
     assert verdict_of(operator, ada, game).status == 0
 
 
+@pytest.mark.parametrize("trick", [{"step": 1.0}, {"seq": "9"}])
+def test_a_false_view_that_cannot_be_recorded_is_a_caution(operator, ada, bob, game, trick, caplog):
+    def lie(body, serve):
+        return httpx.Response(200, content=json.dumps(without_a_move(serve(body)) | trick))
+
+    operator.lie_once(game, lie)
+    ada.game(game)
+    bob.resign(game)
+    assert "is malformed" in caplog.text
+    assert "a view that is not from this log" in verdict_of(operator, ada, game).text
+
+
 @pytest.mark.parametrize("code", ["illegal_move", "not_your_turn"])
 def test_a_legal_move_that_is_refused_is_shown(operator, ada, bob, game, code):
     snapshot = ada.game(game)
@@ -89,7 +101,7 @@ def test_a_legal_move_that_is_refused_in_a_batch_is_shown(operator, ada, bob, ga
     assert "was refused as illegal_move" in verdict_of(operator, ada, game).text
 
 
-@pytest.mark.parametrize("code", ["stale", "invalid"])
+@pytest.mark.parametrize("code", ["stale", "invalid", "rate_limited"])
 def test_a_refusal_while_the_wait_stays_open_is_a_caution(operator, ada, bob, game, code):
     snapshot = ada.game(game)
     refuse_move(operator, ada, snapshot, snapshot["legal"][0], code)
@@ -227,6 +239,62 @@ def test_an_honest_race_in_batches_raises_no_alarm(operator, ada, bob):
     assert codes >= {"stale", "not_your_turn"}
     records = ["--receipt", bob.record_file(game), "--strict"]
     assert verdict_of(operator, ada, game, *records).status == 0
+
+
+def test_a_race_between_two_devices_of_one_player_is_sound(operator, ada, bob):
+    game = ada.create_game("cluk-cluk", [{}, {}])["id"]
+    ada.join(game), bob.join(game)
+    snapshot, other = ada.game(game), operator.device_of(ada, "other")
+    other.move(snapshot, snapshot["default_move"])
+    for move in (snapshot["legal"][0], snapshot["default_move"]):
+        with pytest.raises(Refused, match="not_your_turn"):
+            ada.move(snapshot, move)
+    bob.resign(game)
+    for others in ([], ["--receipt", other.record_file(game)]):
+        assert verdict_of(operator, ada, game, *others).status == 0
+
+
+@pytest.mark.parametrize("entropy", [None, "lucky"])
+def test_joining_again_sends_no_new_draw_and_starts_no_clock(
+    operator, ada, bob, table, entropy, monkeypatch, caplog
+):
+    now = [0]
+    monkeypatch.setattr(_own_clock, "_CLOCKS", [lambda: now[0]])
+    ada.join(table, entropy=entropy), bob.join(table)
+    time_out(operator)
+    now[0], restarted = 61, operator.device_of(ada, "ada")
+    restarted.join(table, entropy=entropy), restarted.resign(table)
+
+    lines = map(json.loads, ada.record_file(table).read_text().splitlines())
+    commands = [line["sent"]["command"] for line in lines if "sent" in line]
+    assert len({it["entropy"] for it in commands if it["type"] == "join"}) == 1
+    assert (verdict_of(operator, ada, table, "--strict").status, caplog.text) == (0, "")
+
+
+def test_leaving_and_joining_with_no_key_raises_no_alarm(operator, ada, bob, table, caplog):
+    ada.join(table), ada.join(table), ada.leave(table)
+    bob.join(table, seat=1), ada.join(table, sign=False), bob.resign(table)
+    assert ("several draws" in verdict_of(operator, ada, table).text, caplog.text) == (False, "")
+
+
+@pytest.mark.parametrize("digits", ["deadbeef", "00000000"])
+def test_no_digit_of_the_entropy_can_be_changed(operator, ada, table, digits):
+    def lie(body, serve):
+        picked = body["entropy"][:-32] + digits + body["entropy"][-24:]
+        operator.append(table, lambda referee: referee.join("ada", None, picked))
+        return serve(body)
+
+    operator.lie_once("/join", lie)
+    with pytest.raises(Mismatch):
+        ada.join(table)
+
+
+def test_the_refusal_of_a_whole_batch_is_recorded(operator, ada, game):
+    snapshot = ada.game(game)
+    operator.lie_once("/v1/commands", refusal(403, "forbidden"))
+    with pytest.raises(Refused):
+        ada.move_many([(snapshot, snapshot["legal"][0])])
+    assert json.loads(ada.record_file(game).read_text().splitlines()[-1])["code"] == "forbidden"
 
 
 def test_every_new_line_is_one_that_release_1_1_skips(operator, ada, bob, table):

@@ -55,13 +55,11 @@ def download_ladder(client: Client, ladder_id: str, folder: Path) -> int:
     if note is not None:
         records = records[: Checkpoint.parse(note).size]
     evidence = _ask_if_there(partial(client.ladder_evidence, ladder_id)) or []
-    if evidence := [line for line in evidence if line["seq"] <= len(records)]:
-        _save(folder / "evidence.jsonl", "\n".join(map(json.dumps, evidence)))
-    else:
-        (folder / "evidence.jsonl").unlink(missing_ok=True)
+    evidence = [line for line in evidence if line["seq"] <= len(records)]
+    _save(folder / "evidence.jsonl", "\n".join(map(json.dumps, evidence)))
     _save(folder / "events.jsonl", "\n".join(map(json.dumps, records)))
     if note is not None:
-        append_lines(folder / "history.jsonl", {"checkpoint": note})
+        append_lines(folder / "history.jsonl", {"checkpoint": note, "evidence": True})
         _save(folder / "checkpoint.txt", note.removesuffix("\n"))
     for game_id in (record["game"] for record in records if record["type"] == "paired"):
         if game_id not in games.saved and (

@@ -1,5 +1,7 @@
 """Keeps a failure of the verifier itself from looking like a verdict."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from functools import wraps
@@ -21,6 +23,9 @@ def exit_2_on_failure(command: Callable[P, None]) -> Callable[P, None]:
             return command(*args, **kwargs)
         except click.ClickException:
             raise
+        except BrokenPipeError:  # as after `| head`, where a message would only be noise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(2)
         except MemoryError:
             reason = "there is not enough memory for these files"
         except BrokenExecutor:

@@ -7,6 +7,7 @@ from typing import Any
 from domain.log.chain import Event
 from domain.log.schema import by_type, validation_error
 from domain.table.state import Table
+from roost.evidence.protocol.canonical import canonical
 from roost.evidence.protocol.statements import LateNote
 from roost.evidence.verifier.game.acts import Act
 from roost.evidence.verifier.game.history import has_event, tables_at
@@ -16,11 +17,11 @@ from roost.evidence.verifier.game.saved import Sent
 from roost.evidence.verifier.game.seats import list_seqs
 from roost.evidence.verifier.log.differences import quoted
 
-_TEMPORARY = ("rate_limited", "unavailable")
 _TOO_LATE = ("stale", "not_running")
 _REPLACED = (
     "{name} sent a legal move, and then another for the same step, which the log has ({seqs}). "
-    "Either the server refused the first falsely, or it was lost on the way or in a fail-over"
+    "Either the server refused the first falsely, or it was lost, met a limit, or came after a "
+    "move from another device"
 )
 _CALLED_LATE = (
     "a legal move of {name} was refused as too late with no late note, and the clock moved instead "
@@ -47,14 +48,17 @@ def judge_refusals(
     unnoted = timeouts.keys() - {(note["seat"], note["step"]) for note in notes}
     for (name, step), items in steps.items():
         act = first_acts.get((name, step or 0))
+        game, unrefused = tables[1].game, 0
+        is_logged = [bool(act and act.is_command(game, item["command"])) for item in items]
+        logged_at = is_logged.index(True) if any(is_logged) else -1
+        failed = {canonical(item["command"]) for item in items if "code" in item}
         for place, item in enumerate(items):
-            table, code, earlier = tables[item["seen"]["seq"]], item.get("code"), items[:place]
-            if not _is_legal(item, table) or code in _TEMPORARY or "expected_seq" in item:
+            table, code = tables[item["seen"]["seq"]], item.get("code")
+            # In a race the step stays open after a seat has answered, perhaps from another device.
+            may_have_moved = len(table.wait.seats) > 1 and (act or unrefused > 1)
+            unrefused += -1 if code else 1
+            if not _is_legal(item, table) or "expected_seq" in item:
                 continue
-            # Was the seat's move in the log sent only after this line? Then the wait was open.
-            sent_at = [n for n, it in enumerate(items) if act and _is_act(it, act, table)]
-            was_open = bool(sent_at) and sent_at[0] > place
-            may_have_moved = (act and not was_open) or _unrefused(earlier) > 1
             wait: Any = table.seat_of(name), step
             if code == "illegal_move" or (code == "not_your_turn" and not may_have_moved):
                 detail = (
@@ -62,7 +66,7 @@ def judge_refusals(
                     f"refused as {code}. {ONLY_ITS_HOLDER}"
                 )
                 found.problems.append({"seq": table.seq, "detail": detail})
-            elif act and was_open and (code or not _fails_later(item, items[place:])):
+            elif act and place < logged_at and (code or canonical(item["command"]) not in failed):
                 doubts[_REPLACED, name].add(act.seq)
             elif code in _TOO_LATE and wait in unnoted and item.get("signature"):
                 doubts[_CALLED_LATE, name].add(timeouts[wait][0])  # a server of 1.0 gives no notes
@@ -81,16 +85,3 @@ def _is_legal(item: Sent, table: Table) -> bool:
     if not shape or validation_error(game.with_optional_fields(move), shape, "move"):
         return False
     return game.without_optional_fields(move) in game.legal_moves(table.state, seat)
-
-
-def _is_act(item: Sent, act: Act, table: Table) -> bool:
-    return "code" not in item and act.is_command(table.game, item["command"])
-
-
-def _unrefused(items: Sequence[Sent]) -> int:
-    """Count the requests that have no refusal among these lines."""
-    return sum(-1 if "code" in item else 1 for item in items)
-
-
-def _fails_later(item: Sent, later: Sequence[Sent]) -> bool:
-    return any("code" in it and it["command"] == item["command"] for it in later)

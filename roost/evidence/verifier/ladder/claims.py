@@ -46,10 +46,8 @@ def claims_of(
 def _entry_claims(records: Sequence[Any]) -> Iterator[Claim]:
     acts = [it for it in records if it["type"] == "entered" or it.get("reason") == "left"]
     if signed := sum(bool(it.get("statement")) for it in acts):
-        yield (
-            True,
-            f"entrants signed {signed} of the {len(acts)} entries and withdrawals, with the terms",
-        )
+        share = f"{signed} of the {len(acts)} entries and withdrawals"
+        yield True, f"the keys that are listed signed {share}, with the terms"
         yield False, "that each key is its entrant's: compare the fingerprints with them"
     if names := sorted({it["name"] for it in acts if not it.get("statement")}):
         yield (
@@ -62,7 +60,7 @@ def _deal_claims(checked: Mapping[str, CheckedGame]) -> Iterator[Claim]:
     deals = [game.deal for game in checked.values() if game.deal]
     if fixed := sum(deal.is_fixed for deal in deals):
         share = f"{fixed} of {count_of(len(deals), 'deal')}"
-        yield True, f"nobody could pick {share} without the key of every entrant who joined it"
+        yield True, f"nobody could pick {share} without the key of every player at the table"
     if others := len(deals) - fixed:
         yield False, f"that nobody picked {count_of(others, 'deal')} not fixed by entrants' keys"
     keyless = Counter(name for deal in deals for name, key in deal.keys.items() if not key)

@@ -15,7 +15,7 @@ from roost.evidence.verifier.ladder.findings import Findings
 class Deal(NamedTuple):
     """`keys` has the key of each player's seat, or None, by name.
 
-    The deal `is_fixed` if some seat had entropy, and every seat that had any had committed to it.
+    The deal `is_fixed` if it had players, and each had committed to their entropy.
     """
 
     keys: dict[str, str | None]
@@ -52,6 +52,5 @@ def check_deal(
                 found.caution(
                     9, f"{detail}. {why}", game.id, "game", (game.rows[n] for n in winners)
                 )
-    with_entropy = {number for number, seat in players.items() if seat.entropy is not None}
     keys = {str(seat.name): bound_key(seat.entropy) for seat in players.values()}
-    return Deal(keys, bool(fixed) and fixed == with_entropy)
+    return Deal(keys, bool(fixed) and fixed == players.keys())

@@ -35,6 +35,7 @@ class Kept:
     checkpoints: list[Checkpoint] = field(default_factory=list)
     games: list[Any] = field(default_factory=list)
     entries: list[Any] = field(default_factory=list)
+    evidence_size: int | None = None  # the number of records when evidence was last downloaded
 
 
 @dataclass
@@ -42,7 +43,8 @@ class Download:
     """A ladder's folder. `history` has the checkpoints of every download into it.
 
     `records` end with the first object that is not the next record, if there is one: the verifier
-    must report it. `evidence` has objects in ascending order of `seq`.
+    must report it. `evidence` has objects in ascending order of `seq`, or is None if
+    it was not downloaded.
     """
 
     records: list[Any]
@@ -51,7 +53,7 @@ class Download:
     checkpoint: Checkpoint | None
     history: Kept
     games_folder: Path
-    evidence: list[Any] = field(default_factory=list)
+    evidence: list[Any] | None
 
 
 def read_download(name: str) -> Download:
@@ -60,7 +62,7 @@ def read_download(name: str) -> Download:
         fix = "`roost ladder download` makes such a folder"
         raise Unreadable(f"{display_name(name)}: it is no folder with an events.jsonl; {fix}")
     records = _read_series(folder / "events.jsonl", _records)
-    evidence = []
+    evidence = None
     if (folder / "evidence.jsonl").exists():
         evidence = _read_series(folder / "evidence.jsonl", _evidence)
     with _reading(folder / "ladder.json") as path:
@@ -74,7 +76,14 @@ def read_download(name: str) -> Download:
         with _reading(folder / "checkpoint.txt") as path:
             checkpoint = _checkpoint(_text(path))
     history = read_kept([str(path) for path in folder.glob("history.jsonl")])
+    if checkpoint and (history.evidence_size or checkpoint.size) < checkpoint.size:
+        raise lacks_evidence(name)
     return Download(records, shown, keys, checkpoint, history, folder / "games", evidence)
+
+
+def lacks_evidence(name: str) -> Unreadable:
+    why = "its evidence.jsonl is missing or older than its log, as after a download by release 1.1"
+    return Unreadable(f"{display_name(name)}: {why}; download it again with this release")
 
 
 def read_kept(names: Sequence[str]) -> Kept:
@@ -90,6 +99,8 @@ def read_kept(names: Sequence[str]) -> Kept:
                         kept.entries.append(receipt)
                     case {"checkpoint": str(note)}:
                         kept.checkpoints.append(_checkpoint(note))
+                        if line.get("evidence"):
+                            kept.evidence_size = kept.checkpoints[-1].size
                     case {"checkpoints": list(notes)}:
                         kept.checkpoints += (_checkpoint(str(note)) for note in notes)
                     case {"game": dict(receipt_proof)}:

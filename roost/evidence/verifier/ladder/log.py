@@ -27,7 +27,8 @@ def fold_records(download: Download, found: Findings) -> tuple[Ladder, list[Any]
     Otherwise return the ladder, and its records with their evidence.
     """
     rerun, shown = None, download.shown if isinstance(download.shown, dict) else {}
-    beside, records, is_compared = {line["seq"]: line for line in download.evidence}, [], False
+    beside = {line["seq"]: line for line in download.evidence or ()}
+    records, is_compared = [], False
     for seq, served in enumerate(download.records, 1):
         try:
             if reason := shape_error(served, seq, beside.get(seq, {})):
@@ -38,6 +39,8 @@ def fold_records(download: Download, found: Findings) -> tuple[Ladder, list[Any]
                 rerun.apply(record, served["at"])
             else:
                 rerun = Rerun(record, served["at"], has_evidence=bool(beside))
+            if seq == len(download.records):
+                rerun.finish()
             if not is_compared and (is_compared := _is_shown(rerun.ladder, shown)):
                 differences = list(_differences(as_shown(rerun.ladder, shown), shown, "ladder", 0))
                 for difference in differences[:_MOST_DIFFERENCES]:

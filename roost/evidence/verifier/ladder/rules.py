@@ -1,17 +1,19 @@
 """Checks each record of a ladder by asking the server's own rules what they would write there.
 
-This keeps no list of rules. It only works out which request or task a record answers.
+This works out which request or task a record answers. The server checks a ruling or a result
+against a game's own log, so for those this checks what the ladder's log shows of that game.
 """
 
 from collections.abc import Sequence
-from itertools import permutations
+from copy import copy
+from itertools import permutations, product
 from typing import Any, cast
 
 from domain.errors import RuleViolation, invalid
 from domain.ladders import outcomes, progress
 from domain.ladders.editing import BoundedTerms, check_terms, records_for_terms
 from domain.ladders.entering import clean_version, entry_record, withdrawal_record
-from domain.ladders.entries import Entrant
+from domain.ladders.entries import Entrant, LadderGame
 from domain.ladders.fixtures import grace_periods
 from domain.ladders.records import Entered, Opened, Rated, Record, Ruled, Voided, Withdrew
 from domain.ladders.state import Ladder
@@ -44,6 +46,7 @@ class Rerun:
         self._following: list[Record] = []  # the rest of the append that is being checked
         self._to_void: str | None = None  # a game that a ruling has just upheld a dispute of
         self._quiet_since = at  # the last time before that of the newest record
+        self._rest_until: Timestamp | None = None  # the ladder forgets it once it has passed
 
     def apply(self, record: Record, at: Timestamp) -> None:
         if at != self.ladder.changed_at:
@@ -54,6 +57,14 @@ class Rerun:
             raise BrokenRule(f"the rules refuse it ({refusal.detail})") from None
         _require(record, expected)
         self.ladder.apply(record, at)
+        if record["type"] == "rested":
+            self._rest_until = record["until"]
+
+    def finish(self) -> None:
+        """Check that the log does not end within an append."""
+        if self._following or self._to_void:
+            missing = self._following[0]["type"] if self._following else "voided"
+            raise BrokenRule(f"a {missing} record must follow it, but the log ends there")
 
     def _records_for(self, record: Record, at: Timestamp) -> list[Record]:
         """Return what the server appends for the request or the task that gave this record."""
@@ -148,12 +159,12 @@ class Rerun:
         """A restore can leave a game that its ladder lacks, and its disputes are still ruled on."""
         ladder, game_id = self.ladder, record["game"]
         game = ladder.games.get(game_id)
-        seated = [ladder.rows[row].player for row in game.seated_rows] if game else [record["name"]]
+        seated = ladder.players_of(game) if game else [record["name"]]
         if record["dispute"] in ladder.rulings or not record["dispute"].startswith(f"{game_id}-"):
             raise BrokenRule("its dispute is of another game, or has been ruled on")
         if record["name"] not in seated:
             raise BrokenRule("its dispute was filed by someone who had no seat in the game")
-        if game and record["by"] == "host" and ladder.terms["creator"] in seated:
+        if game and record["by"] == "host" and _has_host_played(ladder, game):
             raise BrokenRule("the host rules on a game in which they played")
         if record["status"] == "upheld" and outcomes.records_for_upheld_dispute(
             ladder, game_id, ""
@@ -179,31 +190,29 @@ class Rerun:
         allowance = progress.Allowance(0, record["until"]) if record["type"] == "rested" else None
         seats = record.get("seats", [])
         has_ties = not ladder.roster and len(seats) == ladder.terms["players"]
-        for now in (at, earliest, *turns):
-            for order in permutations(seats) if has_ties else [seats]:
-                for impatient in {False, may_hurry}:
-                    due = progress.milestone(ladder, now) or progress.next_game(
-                        ladder,
-                        now,
-                        _Favouring(order, seats, ladder.terms["bots"] if allowance else ()),
-                        impatient,
-                        lambda: record.get("game", ""),
-                        allowance,
-                    )
-                    if due == record:
-                        return due
-                    first = first or due
+        states = [ladder]
+        if earliest < (self._rest_until or ""):  # the server may have decided during the rest
+            states.append(copy(ladder))
+            states[-1].bots_rest_until = add_millis(latest, 1)
+        orders = permutations(seats) if has_ties else [seats]
+        for state, now, order, impatient in product(
+            states, (at, earliest, *turns), orders, {False, may_hurry}
+        ):
+            ties, new_id = _Favouring(order, seats), lambda: record.get("game", "")
+            due = progress.milestone(state, now) or progress.next_game(
+                state, now, ties, impatient, new_id, allowance
+            )
+            if due == record or (allowance and _may_tie_with_a_bot(state, due, now)):
+                return cast(Record, record)
+            first = first or due
         return first
 
 
 class _Favouring:
-    """Breaks ties for the entrants in `order`, and seats them as in `seats`, where the rules allow.
+    """Breaks ties for the entrants in `order`, and seats them as in `seats`, if the rules allow."""
 
-    Then come `others`, for a record that names no table.
-    """
-
-    def __init__(self, order: Sequence[str], seats: Sequence[str], others: Sequence[str]) -> None:
-        self._order, self._seats = [*order, *others], seats
+    def __init__(self, order: Sequence[str], seats: Sequence[str]) -> None:
+        self._order, self._seats = order, seats
 
     def shuffle(self, entrants: list[Entrant], /) -> None:
         is_table = {entrant.name for entrant in entrants} == set(self._seats)
@@ -211,6 +220,22 @@ class _Favouring:
             name: place for place, name in enumerate(self._seats if is_table else self._order)
         }
         entrants.sort(key=lambda entrant: places.get(entrant.name, len(places)))
+
+
+def _may_tie_with_a_bot(ladder: Ladder, due: Record | None, now: Timestamp) -> bool:
+    """A rest names no table, so on an open ladder any table with a free house bot may be due."""
+    free = {it.name for it in ladder.entered() if it.kind == "bot"} - ladder.busy()
+    is_pairing = due is not None and due["type"] == "paired" and not ladder.roster
+    return is_pairing and bool(free) and now >= (ladder.bots_rest_until or "")
+
+
+def _has_host_played(ladder: Ladder, game: LadderGame) -> bool:
+    """Release 1.1 let a host rule on a game that they were paired in, but had not joined."""
+    host, players = ladder.terms["creator"], ladder.players_of(game)
+    if host not in players:
+        return False
+    may_have_missed_it = game.ranks is None or players.index(host) in game.left
+    return not (ladder.log_version == 1 and host in game.joining and may_have_missed_it)
 
 
 def _check_bounds(terms: dict[str, Any]) -> None:

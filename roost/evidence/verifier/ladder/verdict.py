@@ -12,7 +12,7 @@ from roost.evidence.verifier.ladder.accounting import check_accounts
 from roost.evidence.verifier.ladder.cautions import keys_by_name, note_records
 from roost.evidence.verifier.ladder.claims import claims_of
 from roost.evidence.verifier.ladder.findings import Findings
-from roost.evidence.verifier.ladder.folder import read_download, read_kept
+from roost.evidence.verifier.ladder.folder import lacks_evidence, read_download, read_kept
 from roost.evidence.verifier.ladder.kept import check_kept
 from roost.evidence.verifier.ladder.log import check_checkpoints, fold_records
 
@@ -22,6 +22,8 @@ def verify_ladder(
 ) -> dict[str, Any]:
     """Return the verdict on a downloaded ladder. docs/ladder-evidence.md lists its fields."""
     download, kept, found = read_download(folder), read_kept(checkpoint_files), Findings()
+    if kept.entries and download.evidence is None:
+        raise lacks_evidence(folder)
     keys = audit.keys or frozenset(download.keys)
     report: dict[str, Any] = {"id": None, "records": len(download.records), "games": 0}
     report |= {"checkpoints": 0, "standings": None, "verdict": None, "status": None, "root": None}
