@@ -32,7 +32,16 @@ def no_background_joins():
 
 
 _SLOW_FOLDERS = ("browser", "everything", "operations")
-_SLOW_FILES = ("test_bot_command.py", "test_starting.py")
+_SLOW_FILES = (
+    "test_bot_command.py",
+    "test_databases.py",
+    "test_entering_programs.py",
+    "test_guards.py",
+    "test_old_programs.py",
+    "test_operator_commands.py",
+    "test_slow_reads.py",
+    "test_starting.py",
+)
 
 
 @pytest.fixture(scope="session")
