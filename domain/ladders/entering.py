@@ -79,7 +79,7 @@ def withdrawal_record(
 
 
 def _check_key(ladder: Ladder, key: str, statement: EntryStatement | None) -> None:
-    """With `signed_entries` a name keeps its first key, or the server could put in its own."""
+    """With `signed_entries` a name keeps its first key, so nobody can take an entry over."""
     if ladder.terms["signed_entries"] and not (statement and statement["key"] == key):
         detail = (
             "this ladder takes only the key that you entered with; use that device, or copy "

@@ -54,6 +54,11 @@ class Entries:
         if "signed_entries" not in ladder:
             self._checker.warn_once(f"{self._connection.url} takes no signed entries.")
             return None
+        if ladder["signed_entries"] and not (home := self._checker.home).has_saved_secret():
+            raise OSError(
+                f"this ladder takes only the key that you first enter with, and none can be saved "
+                f"in {home.folder}; set ROOST_HOME to a folder that you can write"
+            )
         request = {"ladder": ladder_id, "name": self._name(), "act": act, "version": version}
         facts = {"joins": joins, "terms": signed_terms(ladder), "seen": ladder["seq"]}
         statement = self.key().sign("entry", request | facts)

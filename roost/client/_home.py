@@ -48,6 +48,9 @@ class Home:
                     self._secret = self._load_secret(self.folder / "player.key")
             return self._secret
 
+    def has_saved_secret(self) -> bool:
+        return self.secret() != _fallback_secret
+
     def record_file(self, game_id: str) -> Path:
         return _record_file(self.folder, game_id)
 

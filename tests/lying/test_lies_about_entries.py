@@ -10,6 +10,7 @@ from roost.evidence.protocol.entries import signed_terms
 from roost.evidence.protocol.signatures import Signer
 from service.storage.redis import journal, keys
 from tests.ladders.hosting import wait
+from tests.lying.harness import refusal
 from tests.lying.ladders import Contest, verify
 from tests.support.api import Caller, ok, refused
 
@@ -234,6 +235,23 @@ def test_a_folder_that_release_1_1_has_touched_is_no_false_alarm(operator, ada, 
     for verdict in (stale, missing):
         assert (verdict.status, "download it again" in verdict.text) == (2, True)
     assert operator.verify("--ladder", folder, "--strict").status == 0
+
+
+def test_a_download_that_cannot_get_the_evidence_fails_and_keeps_what_it_had(operator, ada, bob):
+    contest = Contest(operator, ada, bob, paused=True, signed_entries=True)
+    folder = contest.download()
+    operator.lie_once("/evidence", refusal(404, "not_found"))
+    with pytest.raises(Refused):
+        contest.download()
+    assert operator.verify("--ladder", folder).status == 0
+
+
+def test_a_key_that_cannot_be_saved_is_not_entered_for_good(operator, ada, bob):
+    ladder = bob.create_ladder("Cup", "piou-piou", 2, signed_entries=True)["id"]
+    (operator.folder / "other").write_text("a file, where the folder should be")
+    with other_device(operator, ada) as other, pytest.raises(OSError, match="ROOST_HOME"):
+        other.enter_ladder(ladder)
+    assert bob.ladder_evidence(ladder) == []
 
 
 def test_an_entrys_key_is_ignored_at_a_table_of_no_ladder(operator, ada, table):

@@ -54,12 +54,13 @@ def download_ladder(client: Client, ladder_id: str, folder: Path) -> int:
     records = _ask(partial(client.ladder_events, ladder_id))
     if note is not None:
         records = records[: Checkpoint.parse(note).size]
-    evidence = _ask_if_there(partial(client.ladder_evidence, ladder_id)) or []
+    has_evidence = "signed_entries" in ladder  # a server of release 1.1 has neither
+    evidence = _ask(partial(client.ladder_evidence, ladder_id)) if has_evidence else []
     evidence = [line for line in evidence if line["seq"] <= len(records)]
     _save(folder / "evidence.jsonl", "\n".join(map(json.dumps, evidence)))
     _save(folder / "events.jsonl", "\n".join(map(json.dumps, records)))
     if note is not None:
-        append_lines(folder / "history.jsonl", {"checkpoint": note, "evidence": True})
+        append_lines(folder / "history.jsonl", {"checkpoint": note, "evidence": has_evidence})
         _save(folder / "checkpoint.txt", note.removesuffix("\n"))
     for game_id in (record["game"] for record in records if record["type"] == "paired"):
         if game_id not in games.saved and (
