@@ -172,5 +172,6 @@ class Entrant:
 
     def _note_seat(self, watch: LadderWatch, game_id: str, lobby: Answer) -> None:
         name = lobby.get("name") or lobby["seats"][lobby["you"]]["name"]
-        has_other_key = self._seats.has_other_key(name, lobby)
-        watch.note_seat(game_id, self._seats.has_own_entropy(game_id, name, lobby), has_other_key)
+        entropy = self._seats.entropy
+        is_own = entropy.is_own(game_id, name, lobby)
+        watch.note_seat(game_id, is_own, entropy.has_other_key(name, lobby))

@@ -1,7 +1,6 @@
 """Acts for a player's seats: signs each request, records it, and has its answer checked."""
 
 import json
-import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -10,8 +9,8 @@ from typing import Any, NamedTuple
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._errors import Mismatch, Refused
+from roost.client._join_entropy import JoinEntropy
 from roost.client._own_clock import Stopwatch
-from roost.client._recent import Recent
 from roost.client._records import GameRecords
 from roost.client._requests import again_if_stale, game_path, without_none
 from roost.client._seat_watch import SeatWatch
@@ -26,7 +25,6 @@ from roost.evidence.protocol.seat_keys import bound_key
 
 _JOIN_ATTEMPTS = 3
 """Each attempt to join shows the server one more deal to choose from."""
-_OTHER_ENTROPY = "You already have a seat in game {game}, with other entropy."
 _NEEDED_TO_SIGN = {"you", "seats", "seq", "hash"}
 _SIGNED_FIELDS = ("seen", "key", "replaces", "signature")
 
@@ -53,8 +51,7 @@ class Seats:
         self.answered = AnsweredSteps()
         self.ladders_played: set[str | None] = set()
         self._names: dict[str | None, str | None] = {}  # by token
-        self._texts_sent: set[tuple[str, str | None, str | None]] = set()  # with game and token
-        self._open_joins = Recent[str, dict[object, str]]()  # by game: entropy, by request
+        self.entropy = JoinEntropy(connection, checker, records)
         self._watch = SeatWatch(connection, records, checker.warn_once)
 
     def join(
@@ -76,7 +73,7 @@ class Seats:
     ) -> Snapshot:
         """Join under a commitment that has been checked. `text` is the player's own entropy."""
         if commitment is None or commitment["name"] is None:
-            entropy = text if self._is_unsent(game_id, None, text) else secrets.token_hex(16)
+            entropy = self.entropy.choose_without_commitment(game_id, text)
             body = without_none(seat=seat, entropy=entropy)
             answer = self._connection.call("POST", game_path(game_id, "/join"), body)
             return self._records.keep_receipt(answer)
@@ -86,65 +83,12 @@ class Seats:
         ladder = commitment["events"][0]["data"].get("ladder")  # unlike `entry_key`, it is signed
         if ladder and commitment.get("entry_key") == key.key and (text, sign) == (None, None):
             return self._join_as_entered(game_id, commitment, key)
-        binds = text is None if sign is None else sign
-        logged = _entropy_in(commitment, name)
-        is_seated = answers.seating_of(name, commitment["events"]) is not None
-        is_own = logged == text or self.has_own_entropy(game_id, name, commitment)
-        if logged and is_own:  # joining again changes nothing, and so needs no new draw
-            entropy, is_disputed = logged, False
-            is_other_text, binds = text and not binds and text != logged, bool(bound_key(logged))
-        else:
-            entropy = self._new_entropy(game_id, commitment, text, binds, takes_unsigned=not sign)
-            is_disputed, is_other_text = is_seated, False
-            if binds:
-                # Threads that join at once send one and the same signed request, which is one draw.
-                same_request = name, commitment["opened"]["hash"], seat, text, sign
-                entropy = self._open_joins.keep(game_id, {}).setdefault(same_request, entropy)
-        if is_disputed or is_other_text:
-            self._checker.warn_once(_OTHER_ENTROPY.format(game=game_id))
+        entropy, seat_key, is_disputed = self.entropy.choose(game_id, commitment, seat, text, sign)
         asked = _as_the_server_reads_it(without_none(seat=seat, entropy=entropy))
         facts = _facts(game_id, name, asked.get("seat"), 0, {"type": "join", "entropy": entropy})
-        sent = self._sign(facts, commitment["opened"], bound_key(entropy) if binds else None)
+        sent = self._sign(facts, commitment["opened"], seat_key)
         self._records.add_join(sent, commitment["receipt"], is_complete=sign or is_disputed)
         return self._post_join(asked, sent, commitment)
-
-    def _may_be_own_join(self, game_id: str, name: str, lobby: Answer) -> bool:
-        """Say whether another program or device of the player's may have taken the seat first."""
-        if self.has_other_key(name, lobby):
-            self._checker.warn_once(_OTHER_ENTROPY.format(game=game_id))
-            return True
-        return self.has_own_entropy(game_id, name, lobby)
-
-    def _new_entropy(
-        self, game_id: str, lobby: Answer, text: str | None, binds: bool, *, takes_unsigned: bool
-    ) -> str:
-        """Return entropy that has not been sent to this table.
-
-        A server that had seen it could pick another seat's entropy to suit.
-        """
-        name = lobby["name"]
-        key = player_key(self._checker.home.secret(), name)
-        created = lobby["events"][0]["hash"]
-        bound = key.fresh_entropy(created, text or "", takes_unsigned=binds and takes_unsigned)
-        if binds:
-            return bound
-        fresh = bound.rpartition(":")[2]
-        if text is None or self._is_unsent(game_id, name, text):
-            return fresh if text is None else text
-        if not answers.seating_of(name, lobby["events"]):
-            self._checker.warn_once(
-                f"Your entropy has been sent to game {game_id} before, so it is now mixed with "
-                "random digits, and is not logged as it is."
-            )
-        return fresh
-
-    def _is_unsent(self, game_id: str, name: str | None, text: str | None) -> bool:
-        """Say whether the player's own entropy is new to a table. After this call it is not."""
-        mark = game_id, self._connection.token, text
-        if text is None or mark in self._texts_sent:
-            return False
-        self._texts_sent.add(mark)
-        return not self._records.has_join(game_id, name, text)
 
     def _join_as_entered(self, game_id: str, commitment: Answer, key: PlayerKey) -> Snapshot:
         """Join a ladder's game with the entropy that the entry's key has fixed.
@@ -161,25 +105,12 @@ class Seats:
         return self._post_join(body, sent, commitment)
 
     def _post_join(self, body: Answer, sent: Answer, commitment: Answer) -> Snapshot:
-        may_be_own = partial(self._may_be_own_join, sent["game"], sent["name"])
+        may_be_own = partial(self.entropy.may_be_own, sent["game"], sent["name"])
         check = partial(answers.check_join, commitment=commitment, sent=sent, may_be_own=may_be_own)
         is_seated = answers.seating_of(sent["name"], commitment["events"])
         return self._post(
             "/join", SeatRequest(body, sent, check, None if is_seated else Stopwatch())
         )
-
-    def has_own_entropy(self, game_id: str, name: str, lobby: Answer) -> bool:
-        """Say whether the answer to a join or to `/commitment` has entropy that the player sent."""
-        logged = _entropy_in(lobby, name)
-        key = player_key(self._checker.home.secret(), name)
-        if logged and key.has_made(logged, lobby["events"][0]["hash"]):
-            return True
-        return self._records.has_join(game_id, name, logged)
-
-    def has_other_key(self, name: str, lobby: Answer) -> bool:
-        """Say whether the player's seat is bound to a key that this device does not have."""
-        own = player_key(self._checker.home.secret(), name).key
-        return bound_key(_entropy_in(lobby, name)) not in (None, own)
 
     def note_snapshot(self, snapshot: Snapshot) -> Snapshot:
         """Have a snapshot watched, which the server has just given to this player."""
@@ -281,7 +212,7 @@ class Seats:
         return self._records.keep_receipt(answer)
 
     def record_refusal(self, request: SeatRequest, refusal: Refused) -> None:
-        self._open_joins.pop(request.sent["game"], None)
+        self.entropy.note_refusal(request.sent["game"])
         self._record_failure(request, refusal.code)
         if refusal.note:
             self._checker.home.add_to_record(request.sent["game"], {"note": refusal.note})
@@ -323,11 +254,6 @@ class Seats:
 
 def command_for(snapshot: Mapping[str, Any], move: Mapping[str, Any]) -> dict[str, Any]:
     return _as_the_server_reads_it({**move, "step": snapshot["step"]})
-
-
-def _entropy_in(lobby: Answer, name: str) -> str | None:
-    joined = answers.seating_of(name, lobby["events"])
-    return joined["data"]["entropy"] if joined else None
 
 
 def _facts(

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from roost.evidence.protocol.signatures import Receipt as Receipt
+
 
 class Rules(TypedDict):
     name: str
@@ -47,14 +49,6 @@ class Event(TypedDict):
     at: str
     data: dict[str, Any]
     hash: str
-
-
-class Receipt(TypedDict):
-    game: str
-    seq: int
-    hash: str
-    key: str
-    signature: str
 
 
 class Snapshot(GameSummary):
