@@ -182,7 +182,7 @@ def test_every_screen_fits_a_phone_with_large_and_named_controls(new_user):
     screens = {
         f"#/game/{running}": ".hand-controls",
         f"#/game/{ada.create_table('piou-piou', [{}])}": ".copy",
-        f"#/replay/{finished}": ".badge",
+        f"#/replay/{finished}": ".badge[data-state=passed]",
         "#/": ".list-link",
         "#/new": ".seat-row",
         "#/replays": ".drop",
@@ -191,6 +191,8 @@ def test_every_screen_fits_a_phone_with_large_and_named_controls(new_user):
     for fragment, landmark in screens.items():
         ada.open(fragment)
         expect(ada.page.locator(landmark).first).to_be_visible()
+        # A control in a folded section has no reliable size.
+        ada.page.locator("details").evaluate_all("all => all.forEach((one) => one.open = true)")
         small = ada.page.locator(".button, .move, button.card, select, nav a").evaluate_all(
             "all => all.filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)"
             ".map((one) => one.outerHTML)"
