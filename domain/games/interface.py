@@ -1,9 +1,9 @@
 """What a game must provide, and what it may. Seats, clocks and leaving belong to the table."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, Never, TypedDict, TypeVar
+from typing import Any, Generic, NamedTuple, Never, TypedDict, TypeVar
 
 from domain.games.narration import Narration
 from domain.log.chain import Event, Fact
@@ -61,6 +61,40 @@ class SearchSupport(Generic[S]):
     """How many turns a playout lasts, by the number of seats."""
     playouts: Mapping[int, int]
     """How many playouts one decision gets, by the number of seats: about 100 ms at most."""
+
+
+class Draw(NamedTuple, Generic[S]):
+    """Some cards that were taken at random from a pile, all at once."""
+
+    pile: Sequence[Any]
+    cards: tuple[Any, ...]
+    after: Callable[[tuple[Any, ...]], S]
+    """The state that would have followed any such cards."""
+
+
+Inputs = tuple[Sequence[int], Sequence[Sequence[int]]]
+"""A state as small whole numbers: those of the whole table, and those of each seat."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluator(Generic[S]):
+    """What is needed to estimate a game's winning chances. docs/evaluator.md describes it."""
+
+    weights: str
+    """The network's file in domain/analysis/weights, which `python -m training` writes."""
+    table_inputs: Mapping[str, int]
+    seat_inputs: Mapping[str, int]
+    """Each input's name, and how many values it has. They are in the order of `inputs`."""
+    inputs: Callable[[S, int | None], Inputs]
+    """Describe what a seat knows, or with None every hand. It never reads the order of a pile."""
+    draws: Callable[[S, Any], Iterable[Draw[S]]]
+    """The random draws, if any, by which a fact follows from a state."""
+    settle: Callable[[S], S]
+    """Apply what must follow from a state before anyone moves or draws."""
+    noise: float
+    """A smaller loss of winning chance may be the evaluator's own error, so it is no mistake."""
+    gentleness: float
+    """The loss, in log-odds, that makes `gentle` e times less likely to choose a move."""
 
 
 def _no_facts(*_: object) -> Any:
@@ -131,6 +165,8 @@ class Game(Generic[S]):
     """The `heuristic` house bot. Without it, the game does not offer that bot."""
     search: SearchSupport[S] | None = None
     """Without it, the game does not offer the `search` house bot."""
+    evaluator: Evaluator[S] | None = None
+    """Without it, the game has no analysis. With it and `search`, it has `expert` and `gentle`."""
 
     def __post_init__(self) -> None:
         given = [part is not _no_facts for part in (self.advance, self.evolve, self.redact)]

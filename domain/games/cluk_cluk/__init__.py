@@ -1,6 +1,6 @@
 """Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
 
-from domain.games.cluk_cluk import dealer, moves, narration, state, strategy, view
+from domain.games.cluk_cluk import dealer, evaluator, moves, narration, state, strategy, view
 from domain.games.interface import Game, Shapes
 
 CLUK_CLUK = Game[state.State](
@@ -29,4 +29,5 @@ CLUK_CLUK = Game[state.State](
     narration=narration.NARRATION,
     heuristic=strategy.heuristic,
     search=strategy.SEARCH,
+    evaluator=evaluator.EVALUATOR,
 )

@@ -1,0 +1,1 @@
+"""Estimates of winning chances, luck and mistakes. docs/evaluator.md describes them."""

@@ -1,0 +1,1 @@
+"""Makes the evaluators' weights. docs/evaluator.md describes the method."""
