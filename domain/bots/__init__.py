@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from domain.bots import playouts
+from domain.bots import evaluating, playouts
 from domain.errors import invalid
-from domain.games.interface import Bot, Game, Move, Position
+from domain.games.interface import Bot, Game, Move, Position, SearchSupport
 from domain.table.simulation import game_of
 from domain.text import join_words
 
@@ -29,15 +29,29 @@ def search(position: Position, *, used: Callable[[], float] | None = None) -> Mo
 
     The number of playouts is fixed, unless `used` is given to tell what share of its time is spent.
     """
-    game = game_of(position.snapshot)
-    if game.search is None:
-        raise ValueError(_no_such_bot(game, "search"))
+    support = _search_support(position, "search")
     if used:
-        return playouts.best_move_in_time(game.search, position, used)
-    return playouts.best_move(game.search, position)
+        return playouts.best_move_in_time(support, position, used)
+    return playouts.best_move(support, position)
 
 
-HOUSE_BOTS: dict[str, Bot] = {"random": random, "heuristic": heuristic, "search": search}
+def expert(position: Position) -> Move:
+    """Play the move to which the evaluator gives the best chance of winning."""
+    return evaluating.best_move(_search_support(position, "expert"), position)
+
+
+def gentle(position: Position) -> Move:
+    """Play sensibly, but often make a slightly worse move than the best."""
+    return evaluating.likely_move(_search_support(position, "gentle"), position)
+
+
+HOUSE_BOTS: dict[str, Bot] = {
+    "random": random,
+    "heuristic": heuristic,
+    "search": search,
+    "expert": expert,
+    "gentle": gentle,
+}
 
 SLOW_BOTS = frozenset({"search"})
 """House bots that take long enough over a move to need workers of their own."""
@@ -45,14 +59,26 @@ SLOW_BOTS = frozenset({"search"})
 
 def house_bots_for(game: Game[Any]) -> list[str]:
     """Return the names of the house bots that can play a game."""
-    missing = {"heuristic": game.heuristic is None, "search": game.search is None}
-    return [name for name in HOUSE_BOTS if not missing.get(name)]
+    return [name for name in HOUSE_BOTS if _can_play(game, name)]
 
 
 def require_house_bot(game: Game[Any], name: str, field: str) -> None:
     """Refuse a request whose `field` names a house bot that cannot play the game."""
     if name not in house_bots_for(game):
         raise invalid(field, _no_such_bot(game, name))
+
+
+def _can_play(game: Game[Any], name: str) -> bool:
+    if name in ("expert", "gentle"):
+        return bool(game.search and game.evaluator)
+    return bool({"heuristic": game.heuristic, "search": game.search}.get(name, True))
+
+
+def _search_support(position: Position, name: str) -> SearchSupport[Any]:
+    game = game_of(position.snapshot)
+    if not (game.search and _can_play(game, name)):
+        raise ValueError(_no_such_bot(game, name))
+    return game.search
 
 
 def _no_such_bot(game: Game[Any], name: str) -> str:

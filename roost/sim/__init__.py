@@ -6,7 +6,7 @@ if _clash := describe_name_clash("domain"):
     raise ImportError(f"roost.sim cannot load: {_clash}")
 
 from roost.bots.position import Bot, Move, Position
-from roost.sim._house import HOUSE_BOTS, heuristic, random, search
+from roost.sim._house import HOUSE_BOTS, expert, gentle, heuristic, random, search
 from roost.sim._replays import Decision, Replay, open_replay
 from roost.sim._states import State, new_game, sample, samples
 
@@ -18,6 +18,8 @@ __all__ = [
     "Position",
     "Replay",
     "State",
+    "expert",
+    "gentle",
     "heuristic",
     "new_game",
     "open_replay",

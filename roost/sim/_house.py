@@ -22,7 +22,19 @@ def search(position: Position) -> Move:
     return _ask("search", position)
 
 
-HOUSE_BOTS: Mapping[str, Bot] = {"random": random, "heuristic": heuristic, "search": search}
+def expert(position: Position) -> Move:
+    """Play the move to which the evaluator gives the best chance of winning."""
+    return _ask("expert", position)
+
+
+def gentle(position: Position) -> Move:
+    """Play sensibly, but often make a slightly worse move than the best."""
+    return _ask("gentle", position)
+
+
+HOUSE_BOTS: Mapping[str, Bot] = {
+    bot.__name__: bot for bot in (random, heuristic, search, expert, gentle)
+}
 
 
 def _ask(name: str, position: Any) -> Move:
