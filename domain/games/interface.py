@@ -97,6 +97,18 @@ class Evaluator(Generic[S]):
     """The loss, in log-odds, that makes `gentle` e times less likely to choose a move."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Arranger(Generic[S]):
+    """What is needed to set out a game from a description, such as a hand and a score."""
+
+    situation: Any
+    """The description's type, as a TypedDict."""
+    arrange: Callable[[S, int, Any, Randomness], tuple[S, Sequence[Fact]]]
+    """(the state from `setup`, seat, description, randomness) → a state that awaits the seat, and
+    the earlier facts that `sample_states` needs. It raises `ValueError` if there is no such state.
+    """
+
+
 def _no_facts(*_: object) -> Any:
     return None
 
@@ -167,6 +179,8 @@ class Game(Generic[S]):
     """Without it, the game does not offer the `search` house bot."""
     evaluator: Evaluator[S] | None = None
     """Without it, the game has no analysis. With it and `search`, it has `expert` and `gentle`."""
+    arranger: Arranger[S] | None = None
+    """Without it, `roost.sim.make_position` refuses the game."""
 
     def __post_init__(self) -> None:
         given = [part is not _no_facts for part in (self.advance, self.evolve, self.redact)]

@@ -7,14 +7,19 @@ from functools import partial
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from domain.analysis.report import analyse
+from domain.analysis.shapes import Analysis
 from domain.log.chain import Event
 from domain.table.state import Table, begin, evolve
 from domain.table.views import redact_event, snapshot
 from roost.bots.name_clashes import describe_name_clash
 from roost.bots.position import LazyPosition, Move, Position
 from roost.sim._states import State, seeded, state_of
+
+if TYPE_CHECKING:
+    from roost.evidence.verifier.files.sources import Source
 
 
 class Decision(NamedTuple):
@@ -74,6 +79,10 @@ class Replay:
             raise ValueError("this game never started, so it has no state")
         return state_of(table, self._events[: table.seq], seeded(seed))
 
+    def analysis(self) -> Analysis:
+        """Estimate the chances after each event, each decision's cost and each draw's luck."""
+        return analyse(self._events)
+
     def _table(self, seq: int) -> Table:
         if seq not in range(1, self.last_seq + 1):
             raise ValueError(f"the log's events are 1 to {self.last_seq}, not {seq!r}")
@@ -92,11 +101,8 @@ def open_replay(source: str | PathLike[str] | bytes | Mapping[str, Any]) -> Repl
 
     Raise `ValueError` if it is not a replay, or not sound.
     """
-    if clash := describe_name_clash("service"):
-        raise ImportError(f"roost.sim cannot read replays: {clash}")
-    # Imported late, so that a bot that reads no replay starts sooner and may have a service.py.
-    from roost.evidence.verifier.files.sources import MAX_BYTES
-    from roost.evidence.verifier.game import NotAReplay, read_replay, verify
+    _check_name_clash()
+    from roost.evidence.verifier.files.sources import MAX_BYTES, Source
 
     name = "the replay"
     if isinstance(source, Mapping):
@@ -105,14 +111,43 @@ def open_replay(source: str | PathLike[str] | bytes | Mapping[str, Any]) -> Repl
         name = str(source)
         with Path(source).open("rb") as file:
             source = file.read(MAX_BYTES + 1)
+    hint = "; `open_replays` reads JSON Lines" if name.endswith((".jsonl", ".jsonl.gz")) else ""
+    return _replay_in(Source(name, None, source), hint)
+
+
+def open_replays(path: str | PathLike[str]) -> Iterator[Replay]:
+    """Yield the replays in a file of JSON Lines, or under a folder, reading one at a time.
+
+    Evidence and a folder's other files are skipped. A bad replay raises as in `open_replay`.
+    """
+    _check_name_clash()
+    from roost.evidence.verifier.files.replays import replays_in
+
+    Path(path).stat()  # a missing file raises now, and as it does elsewhere in Python
+    return map(_replay_in, replays_in(str(path)))
+
+
+def _check_name_clash() -> None:
+    """Call this before importing the verifier.
+
+    It is imported late, so that a bot that reads no replay starts sooner and may have a service.py.
+    """
+    if clash := describe_name_clash("service"):
+        raise ImportError(f"roost.sim cannot read replays: {clash}")
+
+
+def _replay_in(source: "Source", hint: str = "") -> Replay:
+    from roost.evidence.verifier.files.replays import NotSound, sound_log
+    from roost.evidence.verifier.files.sources import MAX_BYTES, display_name
+    from roost.evidence.verifier.game import NotAReplay, read_replay
+
+    name = display_name(source.name, source.line)
     try:
-        document = read_replay(source, MAX_BYTES)
+        return Replay(sound_log(read_replay(source.read(), MAX_BYTES)))
     except NotAReplay as error:
-        raise ValueError(f"{name} cannot be read: {error}") from None
-    if problems := verify(document)["problems"]:
-        seq, detail = problems[0]["seq"], problems[0]["detail"]
-        raise ValueError(f"{name} is not sound{f' at event {seq}' if seq else ''}: {detail}")
-    return Replay(document["events"])
+        raise ValueError(f"{name} cannot be read: {error}{hint}") from None
+    except NotSound as error:
+        raise ValueError(f"{name} is {error}") from None
 
 
 def _awaits_a_choice(table: Table) -> bool:

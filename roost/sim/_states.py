@@ -1,6 +1,6 @@
 """States: guessed from a position, or dealt anew."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from operator import index
 from random import Random
@@ -49,11 +49,23 @@ def samples(position: Position) -> Iterator[State]:
 
 def new_game(game: str, seats: int = 2, *, seed: int | None = None, **options: Any) -> State:
     """Deal a new game. `options` are the game's own; those not given are as in the arena."""
+    random = seeded(seed)
+    return state_of(*new_table(rules_named(game), seats, options, random), random)
+
+
+def rules_named(game: str) -> interface.Game[Any]:
     if game not in GAMES:
         raise ValueError(f"there is no game {game!r}; choose {join_words(GAMES, 'or')}")
-    rules, random = GAMES[game], seeded(seed)
+    return GAMES[game]
+
+
+def new_table(
+    rules: interface.Game[Any], seats: int, options: Mapping[str, Any], random: Random
+) -> tuple[Table, list[Event]]:
+    """Deal a table of bots with no clock. Return it with its log."""
     if seats not in rules.seats:
-        raise ValueError(f"{game} has {rules.seats[0]} to {rules.seats[-1]} seats, not {seats!r}")
+        sizes = f"{rules.seats[0]} to {rules.seats[-1]}"
+        raise ValueError(f"{rules.name} has {sizes} seats, not {seats!r}")
     if reason := validation_error(options, rules.shapes.options, "options"):
         raise ValueError(reason)
     options = {**rules.fair_options, **options, "move_seconds": None, "bot_delay_ms": 0}
@@ -64,7 +76,7 @@ def new_game(game: str, seats: int = 2, *, seed: int | None = None, **options: A
     except RuleViolation as error:
         raise ValueError(error.detail) from None
     referee = Referee.for_new_game(created, secret)
-    return state_of(referee.table, referee.events, random)
+    return referee.table, referee.events
 
 
 def state_of(table: Table, events: Sequence[Event], random: Random) -> State:

@@ -1,6 +1,15 @@
 """Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
 
-from domain.games.cluk_cluk import dealer, evaluator, moves, narration, state, strategy, view
+from domain.games.cluk_cluk import (
+    arranging,
+    dealer,
+    evaluator,
+    moves,
+    narration,
+    state,
+    strategy,
+    view,
+)
 from domain.games.interface import Game, Shapes
 
 CLUK_CLUK = Game[state.State](
@@ -30,4 +39,5 @@ CLUK_CLUK = Game[state.State](
     heuristic=strategy.heuristic,
     search=strategy.SEARCH,
     evaluator=evaluator.EVALUATOR,
+    arranger=arranging.ARRANGER,
 )

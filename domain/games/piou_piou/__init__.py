@@ -1,7 +1,16 @@
 """Piou Piou: lay eggs, hatch them, and keep the fox away. docs/piou-piou.md has the rules."""
 
 from domain.games.interface import Game, Shapes
-from domain.games.piou_piou import dealer, evaluator, moves, narration, state, strategy, view
+from domain.games.piou_piou import (
+    arranging,
+    dealer,
+    evaluator,
+    moves,
+    narration,
+    state,
+    strategy,
+    view,
+)
 
 PIOU_PIOU = Game[state.State](
     name="piou-piou",
@@ -30,4 +39,5 @@ PIOU_PIOU = Game[state.State](
     heuristic=strategy.heuristic,
     search=strategy.SEARCH,
     evaluator=evaluator.EVALUATOR,
+    arranger=arranging.ARRANGER,
 )
