@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -26,9 +27,10 @@ from roost.evidence.verifier.files.findings import (
     TOO_NEW,
     Audit,
     Finding,
+    audit_pair,
 )
 from roost.evidence.verifier.files.pairing import Pairing
-from roost.evidence.verifier.files.pool import audit_all, with_progress
+from roost.evidence.verifier.files.pool import on_all_cores, with_progress
 from roost.evidence.verifier.files.sources import (
     MAX_BYTES,
     STANDARD_INPUT,
@@ -124,7 +126,8 @@ def command(
     pairs = pairing.pairs()
     first = list(islice(pairs, 2))
     audit = Audit(saved, keys, is_only_replay=len(first) == 1, as_json=as_json)
-    findings = list(with_progress(audit_all(audit, chain(first, pairs), jobs or cores())))
+    audited = on_all_cores(partial(audit_pair, audit), chain(first, pairs), jobs or cores())
+    findings = list(with_progress(audited))
     findings = list(with_later_evidence(findings, audit, pairing.unpaired))
     findings = with_forks_marked(findings, has_trusted_keys=keys is not None)
     unused = saved.keys() - {finding.game_id for finding in findings}

@@ -1,17 +1,16 @@
-"""Audits many replays on all cores, in order, and shows progress."""
+"""Works on many replays on all cores, in order, and shows progress."""
 
 import multiprocessing
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from roost.evidence.verifier.files.findings import Audit, Finding, audit_pair
 from roost.evidence.verifier.files.pairing import Pair
 from roost.processes import tie_to_parent
 
@@ -24,22 +23,24 @@ _HUGE_BYTES = 32 << 20
 _FEW_BATCHES = 4
 """So few batches are done sooner here than other processes can start."""
 
-_audit: Audit
-"""In a worker process, the run's audit. It is sent once, as it may hold many receipts."""
+_work: Callable[[Pair], Any]
+"""In a worker process, what to do with each pair. It is sent once, as it may hold many receipts."""
 
 
-def audit_all(audit: Audit, pairs: Iterable[Pair], jobs: int) -> Iterator[Finding]:
-    """Yield a finding for each pair. Only a few batches are in memory at a time."""
+def on_all_cores(
+    work: Callable[[Pair], T], pairs: Iterable[Pair], jobs: int, few_batches: int = _FEW_BATCHES
+) -> Iterator[T]:
+    """Yield what `work` gives for each pair. Only a few batches are in memory at a time."""
     batches = _batches(pairs)
-    for batch in islice(batches, None if jobs == 1 else _FEW_BATCHES):
-        yield from (audit_pair(audit, pair) for pair in batch)
+    for batch in islice(batches, None if jobs == 1 else few_batches):
+        yield from map(work, batch)
     if not (following := next(batches, None)):
         return
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, context, _init_worker, (audit,)) as pool:
-        pending: deque[Future[list[Finding]]] = deque()
+    with ProcessPoolExecutor(jobs, context, _init_worker, (work,)) as pool:
+        pending: deque[Future[list[T]]] = deque()
         for batch in chain([following], batches):
-            pending.append(pool.submit(_audit_batch, batch))
+            pending.append(pool.submit(_do_batch, batch))
             while len(pending) > (0 if _size(batch[-1]) > _HUGE_BYTES else 2 * jobs):
                 yield from pending.popleft().result()
         for future in pending:
@@ -76,11 +77,11 @@ def _size(pair: Pair) -> int:
     return sum(len(source.content) for source in pair if source)
 
 
-def _init_worker(audit: Audit) -> None:
-    global _audit
-    _audit = audit
+def _init_worker(work: Callable[[Pair], Any]) -> None:
+    global _work
+    _work = work
     tie_to_parent()
 
 
-def _audit_batch(batch: list[Pair]) -> list[Finding]:
-    return [audit_pair(_audit, pair) for pair in batch]
+def _do_batch(batch: list[Pair]) -> list[Any]:
+    return list(map(_work, batch))

@@ -16,15 +16,20 @@ def as_shown(ladder: Ladder, shown: Mapping[str, Any]) -> Any:
     Only names change, so every figure of a banned player is still compared.
     """
     own = detail(ladder)
-    aliases = {
-        name: other
-        for name, other in _names_side_by_side(own, shown)
-        if isinstance(other, str) and ALIAS.fullmatch(other)
-    }
+    aliases = aliases_in(shown, own)
     # Only what the server has renamed is renamed: release 1.1 left other spellings of a name alone.
     renamed = detail(ladder, Aliases(aliases, key=str)) if aliases else own
     # A ladder can be named after a banned player who has no other part in it.
     return {**renamed, "name": (shown if ALIAS.search(str(shown.get("name"))) else own)["name"]}
+
+
+def aliases_in(shown: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, str]:
+    """Return the aliases in a server's standings, by the names in the same standings of the log."""
+    return {
+        name: other
+        for name, other in _names_side_by_side(own, shown)
+        if isinstance(other, str) and ALIAS.fullmatch(other)
+    }
 
 
 def _names_side_by_side(
