@@ -21,9 +21,14 @@ _GAMES = (
 _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
-def standings_csv(rows: Iterable[Mapping[str, object]], *, ladder: bool = False) -> str:
-    """Return the standings as CSV. With `ladder`, it has the columns that only a ladder has."""
-    columns = [column for column in _STANDINGS if ladder or column not in _LADDER_ONLY]
+def standings_csv(
+    rows: Iterable[Mapping[str, object]], *, ladder: bool = False, more: Sequence[str] = ()
+) -> str:
+    """Return the standings as CSV. With `ladder`, it has the columns that only a ladder has.
+
+    `more` names other fields of the rows, which become the last columns.
+    """
+    columns = [column for column in (*_STANDINGS, *more) if ladder or column not in _LADDER_ONLY]
     lines = []
     for rank, row in enumerate(rows, 1):
         interval = row["elo_interval"]
@@ -64,10 +69,18 @@ class _Lines(list[str]):
 
 
 def _as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Text that looks like a formula gets a leading '. Without the BOM, Excel misreads names."""
-    lines = _Lines(["\ufeff"])
+    return csv_heading(columns) + csv_lines(rows)
+
+
+def csv_heading(columns: Sequence[str]) -> str:
+    """Return the first line of a CSV file. Without the BOM, Excel misreads names."""
+    return "\ufeff" + csv_lines([columns])
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> str:
+    """Return rows as CSV. Text that looks like a formula gets a leading '."""
+    lines = _Lines()
     writer = csv.writer(lines)
-    writer.writerow(columns)
     for row in rows:
         writer.writerow(_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row)
     return "".join(lines)

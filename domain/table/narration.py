@@ -46,7 +46,7 @@ def narrate(events: Iterable[Event], shown: Callable[[str], str] = str) -> Itera
             case "unseated":
                 text = f"{names[fact['seat']]} gives seat {fact['seat']} back."
             case "started":
-                names = _distinct(names)
+                names = distinct_names(names)
                 text = f"The game starts between {join_words(names)}."
             case "awaited":
                 text = _narrate_wait(fact, names)
@@ -64,7 +64,7 @@ def narrate(events: Iterable[Event], shown: Callable[[str], str] = str) -> Itera
         yield Line(event, escape_controls(text))
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     """Add the seat's number to a repeated name, since one house bot may fill several seats."""
     return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 

@@ -1,0 +1,1 @@
+"""What `roost analyse` does: it analyses a user's files, and words and adds up the results."""
