@@ -4,6 +4,7 @@ from pathlib import Path
 
 from service.disputes.commands import Disputes
 from service.disputes.own import OwnDisputes
+from service.games.analyses import GameAnalyses
 from service.games.commands import GameCommands
 from service.games.evidence import GameEvidence
 from service.games.game_feed import GameFeeds
@@ -44,13 +45,20 @@ class UseCases:
         self.open_tables = OpenTables(store.attendance, store.game_index, clock)
         self.game_queries = queries = GameQueries(games, store.game_index, self.open_tables, clock)
         self.game_evidence = GameEvidence(store.disputes, store.audits, self.keyring)
+        self.game_analyses = GameAnalyses(
+            store.analyses, store.notifications, store.capacity, clock
+        )
         self.game_commands = GameCommands(writer, queries, self.game_evidence, clock)
         self.lobby = Lobby(writer, queries, accounts, games, store.game_index, claims, clock)
         self.rematches = Rematches(writer, queries, accounts, games, claims, clock)
-        self.quick_match = QuickMatch(store.matches, writer, queries, games, claims, clock)
+        self.quick_match = QuickMatch(
+            store.matches, writer, queries, accounts, games, claims, clock
+        )
         self.game_feeds = GameFeeds(games, store.notifications, queries)
         self.turn_feeds = TurnFeeds(queries, store.notifications)
-        self.history = History(self.game_evidence, games, store.game_index, store.players, ladders)
+        self.history = History(
+            self.game_evidence, accounts, games, store.game_index, store.players, ladders
+        )
         self.disputes = Disputes(store.disputes, games)
         self.own_disputes = OwnDisputes(store.disputes)
 

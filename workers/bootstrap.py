@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from service.bootstrap import Service
 from service.storage.tasks import Queue, Task, TaskKind
+from workers.analysis import AnalysisTasks
 from workers.archiving import Archiving
 from workers.bot_turns import BotTurns
 from workers.game_tasks import GameTasks
@@ -20,6 +21,7 @@ def task_runner(service: Service) -> TaskRunner:
     ladders = LadderTasks(service.ladder_scheduler, service.ladder_rulings, games, schedule)
     waits = service.settings.archive_after, service.settings.overlap_seconds
     archiving = Archiving(store.game_mover, store.audits, schedule, clock, *waits)
+    analysis = AnalysisTasks(games, store.analyses, schedule)
     handlers: dict[tuple[Queue, TaskKind], Handler] = {
         ("clocks", "game"): timeouts.handle,
         ("bots", "game"): game_tasks.handle,
@@ -28,6 +30,7 @@ def task_runner(service: Service) -> TaskRunner:
         ("ladders", "ladder"): _one_by_one(ladders.start_games),
         ("ladders", "disputes"): _one_by_one(ladders.record_rulings),
         ("archive", "game"): _one_by_one(archiving.handle),
+        ("analysis", "request"): _one_by_one(analysis.handle),
     }
     return TaskRunner(handlers, schedule, clock)
 

@@ -15,11 +15,12 @@ _JOB_SIZES: dict[Queue, JobSize] = {
     "search": JobSize(2, 1),
     "ladders": JobSize(16, 16),
     "archive": JobSize(16, 16),
+    "analysis": JobSize(1, 1),
 }
 """How many tasks are taken at once. They share round trips, but a person may wait for them."""
 
-_SHARED: tuple[Queue, ...] = ("bots", "search", "ladders")
-"""The queues that are shared by creator. The others go by time alone."""
+_SHARED: tuple[Queue, ...] = ("bots", "search", "ladders", "analysis")
+"""The queues that are shared by their tasks' owners. The others go by time alone."""
 
 
 @dataclass(frozen=True)

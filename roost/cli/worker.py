@@ -15,7 +15,11 @@ from workers.worker import ALIVE_SECONDS, idle_queues
 
 
 @click.command("worker")
-@_store.setting("--queue", type=click.Choice(QUEUES), help="Work on this queue alone.")
+@_store.setting(
+    "--queue",
+    type=click.Choice(QUEUES),
+    help="Work on this queue alone; `ladders` brings `analysis` with it.",
+)
 @click.option(
     "--check", is_flag=True, help="Start nothing; exit 0 if this machine's workers are at work."
 )
@@ -42,6 +46,8 @@ def command(
     if queue == "archive" and not settings.archive_url:
         raise click.UsageError("--queue archive needs --archive-url.")
     queues = (queue,) if queue else launching.queues_of(settings)
+    if queue == "ladders":  # so that a service whose workers each name a queue needs no new one
+        queues += ("analysis",)
     if check:
         _check(settings, queues)
         return

@@ -240,6 +240,11 @@ class Client:
         """Each seat's own view, in a finished game or at a table of house bots alone."""
         return list(self._connection.call("GET", game_path(game_id, "/hands"), at=at)["views"])
 
+    def analysis(self, game_id: str) -> shapes.Analysis:
+        """An estimate of the luck and the mistakes in a finished game. The call waits for it."""
+        path = game_path(game_id, "/analysis")
+        return cast(shapes.Analysis, self._connection.call("GET", path, held_for=3))
+
     # Finding games
 
     def games(self, **filters: Unpack[shapes.Filters]) -> Iterator[shapes.GameSummary]:

@@ -144,17 +144,17 @@ OPTIONS = {name: _options(name, game.version) for name, game in GAMES.items()}
 """The options that a new table takes, by game."""
 
 _ALL_RULES = VERSIONS.values()
-_ANY_MOVE = any_of(game.shapes.move for game in _ALL_RULES)
 _ANY_FACT = any_of(
     fact
     for union in (TableFact, *(game.shapes.fact for game in _ALL_RULES))
     for fact in alternatives(union)
 )
 
+AnyMove = any_of(game.shapes.move for game in _ALL_RULES)
 AnyOptions = any_of(OPTIONS.values())
 AnyCommand = any_of(shape for game in _ALL_RULES for shape in commands_of(game).values())
 AnyEvent = any_of(
-    _event(fact, move=_ANY_MOVE) if fact is Moved else _event(fact)
+    _event(fact, move=AnyMove) if fact is Moved else _event(fact)
     for fact in alternatives(_ANY_FACT)
 )
 RECEIPT_PROOF = {

@@ -36,7 +36,8 @@ class Meter:
     def __init__(self, limiters: Limiters, payer: Payer) -> None:
         self._quotas, self._stored, self._shares = limiters.quotas, limiters.stored, limiters.shares
         self._payer, self._slot = payer, ExitStack()
-        self._who = payer.player.id if payer.is_play and payer.player else payer.address
+        self.who = payer.player.id if payer.is_play and payer.player else payer.address
+        """Whose share the request's work comes from, here or in a worker."""
 
     def admit_request(self, cost: int) -> None:
         self._quotas.spend_requests(self._payer, cost)
@@ -56,11 +57,11 @@ class Meter:
         return self._quotas.bot_budget(self._payer)
 
     def must_rest(self) -> bool:
-        return self._shares.must_rest(self._who)
+        return self._shares.must_rest(self.who)
 
     def slot(self, who: str | None = None, *, may_refuse: bool = True) -> ExitStack:
         """Wait for a slot of processor time, as the caller or as `who`. Leaving it pays for it."""
-        who, stopwatch, is_shared = who or self._who, Stopwatch(), not self._payer.is_play
+        who, stopwatch, is_shared = who or self.who, Stopwatch(), not self._payer.is_play
         deposit = self._shares.wait(who, may_refuse=may_refuse)
 
         def pay() -> None:

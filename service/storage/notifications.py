@@ -29,6 +29,10 @@ class Notifications:
         """Listen for a player. Each hint is the id of a game that awaits them or has ended."""
         return self._subscriber.listen(keys.player_channel(player_id))
 
+    def analysis_of(self, game_id: str) -> Subscription:
+        """Listen for a worker to end its work on a game's analysis."""
+        return self._subscriber.listen(keys.analysis_channel(game_id))
+
     def due_work(self, queue: Queue) -> Subscription:
         """Listen for tasks that are due before a dispatcher's next look at the schedule."""
         return self._subscriber.listen(keys.due_channel(queue))

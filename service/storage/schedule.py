@@ -17,7 +17,14 @@ from domain.table.policies import policy_of
 from service.common.cache import Cache
 from service.storage.redis import due_sets, indexes, keys
 from service.storage.redis.connection import Database, Script, pages, run_many
-from service.storage.tasks import LEASE_MS, LONGEST_RETRY_MS, OVERDUE_MS, Queue, Task
+from service.storage.tasks import (
+    LEASE_MS,
+    LONGEST_RETRY_MS,
+    OVERDUE_MS,
+    AnalysisRequest,
+    Queue,
+    Task,
+)
 
 _NEVER_MS = 10**15
 _MOST_DUE_A_PARTITION = 2000
@@ -44,7 +51,7 @@ return leased
 
 
 class Owner(NamedTuple):
-    """Whose work a task is: the creator of its game, or of the ladder that it is for."""
+    """Whose work a task is: its game's or its ladder's creator, or who asked for an analysis."""
 
     creator: str
     has_person: bool  # a player sits at its table, which is not a ladder's
@@ -70,7 +77,7 @@ class ScheduleRepository:
 
     def owners(self, tasks: Sequence[Task]) -> dict[Task, Owner]:
         """Return the owner of each task, from the summaries. One that has none is nobody's."""
-        known = {task.id: self._owners.get(task.id) for task in tasks}
+        known = {task.id: self._known_owner(task) for task in tasks}
         shown = self._summaries([some_id for some_id, owner in known.items() if not owner])
         ladders = self._summaries(list({it["ladder"] for it in shown.values() if it.get("ladder")}))
         for some_id, summary in shown.items():
@@ -81,6 +88,11 @@ class ScheduleRepository:
             known[some_id] = owner = Owner(creator, has_person)
             self._owners.put(some_id, owner, 1)
         return {task: known[task.id] or Owner("", False) for task in tasks}
+
+    def _known_owner(self, task: Task) -> Owner | None:
+        if task.kind == "request":
+            return Owner(AnalysisRequest.of(task).asker, False)
+        return self._owners.get(task.id)
 
     def _summaries(self, ids: Sequence[str]) -> dict[str, Any]:
         return {summary["id"]: summary for summary in indexes.summaries(self._db, ids)}

@@ -8,6 +8,7 @@ from domain.text import count_of
 from service.errors import StoreUnavailable
 from service.settings import Settings
 from service.storage.admin_log import AdminLog
+from service.storage.analyses import AnalysisRepository
 from service.storage.archive import Archive
 from service.storage.archive_check import ArchiveCheck
 from service.storage.attendance import AttendanceRepository
@@ -49,6 +50,7 @@ class Store:
         self.attendance = AttendanceRepository(db)
         self.audits = AuditRepository(db)
         self.capacity = Capacity(db)
+        self.analyses = AnalysisRepository(db, self.capacity)
         self.counters = CounterRepository(db)
         self.disputes = DisputeRepository(db, self.clock)
         self.faults = FaultRepository(db)

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple, cast, get_args
 
-Queue = Literal["clocks", "bots", "search", "ladders", "archive"]
+Queue = Literal["clocks", "bots", "search", "ladders", "archive", "analysis"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
-TaskKind = Literal["game", "ladder", "disputes"]
+TaskKind = Literal["game", "ladder", "disputes", "request"]
 
 POLL_MS = 500
 """Dispatchers look at the schedule this often. They are woken for work that is due sooner."""
@@ -32,6 +32,22 @@ class Task(NamedTuple):
     def named(cls, queue: Queue, name: str) -> "Task":
         kind, _, some_id = name.partition(":")
         return cls(queue, cast(TaskKind, kind), some_id)
+
+
+class AnalysisRequest(NamedTuple):
+    """A caller's request for a game's analysis. Its task names both, so workers can be shared."""
+
+    asker: str
+    game_id: str
+
+    @property
+    def task(self) -> Task:
+        return Task("analysis", "request", f"{self.asker}:{self.game_id}")
+
+    @classmethod
+    def of(cls, task: Task) -> "AnalysisRequest":
+        asker, _, game_id = task.id.rpartition(":")
+        return cls(asker, game_id)
 
 
 class Due(NamedTuple):

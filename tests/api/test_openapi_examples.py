@@ -87,7 +87,8 @@ def test_each_error_status_has_examples_of_its_own_codes():
                 )
 
 
-def test_each_refusal_over_a_game_or_a_ladder_is_among_its_routes_examples(real_world):
+def test_each_refusal_over_a_game_or_a_ladder_is_among_its_routes_examples(real_world, monkeypatch):
+    monkeypatch.setattr("service.games.analyses._WAIT_SECONDS", 0)
     running, (ada, bo) = real_world.seated(max_turns=2)
     finished, waiting = ada.create(max_turns=2), ada.create()
     ada.join(finished), bo.join(finished), play_on(finished, [ada, bo])

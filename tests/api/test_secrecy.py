@@ -65,7 +65,7 @@ def everything(world, name, game, viewer):
     if not shown["result"]:
         answers += viewer.get(f"{game}/replay"), viewer.get(f"{game}/evidence")
         answers += viewer.get(f"{game}/hands"), viewer.get(f"{game}/hands", at=shown["seq"])
-        answers.append(viewer.get("/v1/open-tables"))
+        answers += viewer.get("/v1/open-tables"), viewer.get(f"{game}/analysis")
         if shown["step"] in (0, 3):
             answers.append(viewer.post(f"{game}/disputes", {"reason": "show me"}))
         answers.append(viewer.get(f"{game}/disputes"))

@@ -14,6 +14,7 @@ SUBJECTS = {
     "lobby": {"Lobby"},
     "past_games": {"History"},
     "audits": {"Audits"},
+    "analysis": {"Analysis"},
     "ladders": {"Ladders"},
 }
 """For each test_SUBJECT.py, the OpenAPI tags of the routes that it must call."""

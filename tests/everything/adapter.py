@@ -67,9 +67,9 @@ class Deployment:
         run = task_runner(self._back).run
         self._dispatcher = Dispatcher(self._back.store.schedule, self._clock, run)
 
-    def work(self):
+    def work(self, queues=QUEUES):
         """Run one job from each queue that has something due. Return whether any had."""
-        pauses = [self._dispatcher.dispatch(queue) for queue in QUEUES]
+        pauses = [self._dispatcher.dispatch(queue) for queue in queues]
         return not all(pauses)
 
     def beat(self):

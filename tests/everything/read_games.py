@@ -2,10 +2,12 @@
 
 import orjson
 
+from domain.analysis.report import analyse
 from tests.everything import expected
 from tests.everything.adapter import replay_problems
 from tests.everything.answers import check_content
 from tests.everything.web import Request
+from tests.support.analysis import while_waiting
 
 _GAME = "GET /v1/games/{id}"
 
@@ -88,7 +90,16 @@ def replay(run, viewer, game, **how):
             run.expect(report.get("valid"), "the server does not verify its own replay", report)
 
 
-WAYS = (snapshot, past, events, stream, commitment, hands, disputes, replay)
+def analysis(run, viewer, game, **how):
+    with while_waiting(lambda: run.servers.work(["analysis"])):
+        answer = run.read(viewer, f"{_GAME}/analysis", game.id, **how)
+    if answer.status != 404:
+        run.expect(answer.ok == bool(game.table.result), "an analysis is given at the wrong time")
+    if answer.ok:
+        run.expect(answer.json == analyse(game.events), "an analysis differs from the log's")
+
+
+WAYS = (snapshot, past, events, stream, commitment, hands, disputes, replay, analysis)
 
 
 def check_turn_messages(run, viewer, messages):

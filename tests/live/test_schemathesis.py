@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from tests.support.api import ok, play_on, seated
+from tests.support.nodes import Worker
 from tests.support.openapi import closed_document
 from tests.support.processes import Serve
 
@@ -21,7 +22,8 @@ CHECKS = (
 def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path):
     """Streams are left out, as they do not end."""
     flags = "--no-rate-limit", "--web-processes", 1, "--workers", 0
-    with Serve(tmp_path / "data", *flags) as serve:
+    analysing = "--data-dir", tmp_path / "data", "--queue", "analysis"
+    with Serve(tmp_path / "data", *flags) as serve, Worker(tmp_path / "worker.log", *analysing):
         with httpx.Client(base_url=serve.url, trust_env=False, verify=False) as http:
             running, (ada, bo) = seated(http, "cluk-cluk", move_seconds=None)
             finished = ada.create(max_turns=2)

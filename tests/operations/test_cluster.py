@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from roost.client import Client
 from service.storage.redis import keys
 from tests.support.api import ok, register
 from tests.support.cluster import ClusterNode, Migration, owner, three_primaries
@@ -76,6 +77,17 @@ def test_a_rebuild_restores_the_lists_on_every_primary(primaries, http):
     assert roost("rebuild", "--redis-url", primaries[2].url).returncode == 0
 
     assert player.see("/v1/games", limit=200) == before
+
+
+def test_a_game_is_analysed_on_every_primary(primaries, node, http):
+    ada, games = register(http), {}
+    while len(games) < len(primaries):
+        ok(ada.delete(game := ada.create()))
+        games[owner(primaries, _stream(game))] = game
+
+    with Client(node.url) as spectator:
+        for game in games.values():
+            assert spectator.analysis(game[-24:])["id"] == game[-24:]
 
 
 def test_a_slot_that_is_stuck_half_moved_can_be_read_and_costs_nobody_a_move(primaries, http):

@@ -12,7 +12,7 @@ import httpx
 from roost.server import binaries
 from tests.support.processes import ROOST, Process, Serve
 
-QUEUES = ("clocks", "bots", "search", "ladders", "archive")
+QUEUES = ("clocks", "bots", "search", "ladders", "archive", "analysis")
 
 
 def web_node(data_dir, *flags, env=None):

@@ -3,6 +3,7 @@
 What differs between games (`view`, `options`, a move, an event's `data`) is in /openapi.json.
 """
 
+from roost.client.shapes.analysis import Analysis
 from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
 from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
 from roost.client.shapes.history import DisputeSummary, Filters, GameRecord, LadderRecord, Profile
@@ -10,6 +11,7 @@ from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Rulin
 from roost.client.shapes.players import Player
 
 __all__ = [
+    "Analysis",
     "Dispute",
     "DisputeSummary",
     "Event",

@@ -1,6 +1,7 @@
 """Every route of the API, in one blueprint for each subject."""
 
 from service.api.routes import (
+    analysis,
     batches,
     checkpoints,
     contests,
@@ -31,6 +32,7 @@ BLUEPRINTS = [
         replays,
         evidence,
         disputes,
+        analysis,
         history,
         ladders,
         contests,

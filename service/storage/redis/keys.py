@@ -94,6 +94,15 @@ def audited(game_id: str) -> str:
     return f"{prefix(partition(game_id))}audited:{game_id}"
 
 
+def analyses(game_id: str) -> str:
+    """Name the hash of the analyses in a game's partition."""
+    return f"{prefix(partition(game_id))}analyses"
+
+
+def analysing(game_id: str) -> str:
+    return f"{prefix(partition(game_id))}analysing:{game_id}"
+
+
 def archive_mark(part: int) -> str:
     return f"{prefix(part)}archived:mark"
 
@@ -126,6 +135,10 @@ def counter(name: str, who: str, window: int) -> str:
 
 def game_channel(game_id: str) -> str:
     return f"roost:game:{game_id}"
+
+
+def analysis_channel(game_id: str) -> str:
+    return f"roost:analysis:{game_id}"
 
 
 def player_channel(some_id: str) -> str:

@@ -1,0 +1,48 @@
+"""The server's analysis of a finished game. docs/analysis.md says what each field means."""
+
+from typing import Any, Literal, TypedDict
+
+
+class SeatAnalysis(TypedDict):
+    seat: int
+    luck: float
+    cost: float
+    decisions: int
+    mistakes: int
+    fortune: Literal["lucky", "unlucky", "even"]
+    summary: str
+
+
+class Chances(TypedDict):
+    seq: int
+    seats: list[float]
+
+
+class AnalysedDecision(TypedDict):
+    seq: int
+    turn: int
+    seat: int
+    by: Literal["player", "bot", "timeout"]
+    choices: int
+    move: dict[str, Any]
+    best: dict[str, Any]
+    chance: float
+    cost: float
+    mistake: bool
+
+
+class AnalysedDraw(TypedDict):
+    seq: int
+    luck: list[float]
+    notable: bool
+
+
+class Analysis(TypedDict):
+    id: str
+    game: str
+    summary: str
+    noise: float
+    seats: list[SeatAnalysis]
+    chances: list[Chances]
+    decisions: list[AnalysedDecision]
+    draws: list[AnalysedDraw]
