@@ -5,6 +5,7 @@ from domain.games.registry import GAMES
 from domain.text import count_of
 from roost.arena.sprt import SprtResult
 from roost.arena.standings import Comparison, Standing, Standings
+from roost.runner.standings_text import ADJUSTED_TITLE, adjusted_text
 
 _LOSSES_SHOWN = 10
 
@@ -22,6 +23,9 @@ def report(result: Standings) -> list[str]:
     for name, bot in zip(names, bots, strict=True):
         interval = "{:.1%} to {:.1%}".format(*bot["interval"])
         lines.append(f"{name:{width}}  {bot['win_rate']:8.1%} {interval:>15}  {bot['faults']:6}")
+    if "adjusted_win_rate" in bots[0]:
+        for row, cell in enumerate([ADJUSTED_TITLE, *map(adjusted_text, bots)], 2):
+            lines[row] += f"  {cell:>{len(ADJUSTED_TITLE)}}"
     lines.append("")
     if "sprt" in result:
         lines.append(_sprt_line(result["sprt"], *names[:2]))
@@ -45,11 +49,12 @@ def _comparison_line(pair: Comparison, names: list[str]) -> str:
 
 
 def _sprt_line(sprt: SprtResult, one: str, other: str) -> str:
+    test = "SPRT, with the luck taken out" if sprt.get("adjusted") else "SPRT"
     return {
-        "first": f"{one} beats {other} (SPRT).",
-        "second": f"{other} beats {one} (SPRT).",
+        "first": f"{one} beats {other} ({test}).",
+        "second": f"{other} beats {one} ({test}).",
         "equal": f"The win rates of {one} and {other} differ by less than "
-        f"{sprt['margin'] * 100:g} points (SPRT).",
+        f"{sprt['margin'] * 100:g} points ({test}).",
         None: f"The SPRT has not decided between {one} and {other}; allow more --games.",
     }[sprt["decision"]]
 

@@ -6,6 +6,7 @@ from math import erfc, fsum, sqrt
 from typing import NotRequired, TypedDict
 
 from domain.ladders.intervals import wilson
+from roost.arena.adjusted import Adjusted
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
 from roost.arena.sprt import SprtResult
@@ -16,7 +17,7 @@ class LostGame(TypedDict):
     seat: int
 
 
-class Standing(TypedDict):
+class Standing(Adjusted):
     name: str
     win_rate: float
     interval: tuple[float, float]

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass, field
 
+from domain.analysis.luck import total_luck
 from domain.log.chain import Event
 from roost.arena.game import HOUSE, Outcome, play_game
 from roost.arena.schedule import Match
@@ -30,6 +31,7 @@ class Setup:
     move_seconds: float = MOVE_SECONDS
     keep_replays: bool = False
     is_tournament: bool = False
+    measures_luck: bool = False
     throwaway_key: bytes = field(default_factory=lambda: os.urandom(32))
 
 
@@ -85,6 +87,9 @@ class Worker:
         for seat, entrant in isolated.items():
             entrant.bot.forget(match.game_id(number))
             outcome.seats[seat].errors = entrant.take_errors()
+        if setup.measures_luck:
+            for own, luck in zip(outcome.seats, total_luck(events), strict=True):
+                own.luck = luck
         if setup.keep_replays:
             outcome.replay = self._replay(events)
         return outcome

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rich.cells import cell_len
-
 from roost.bots.text import escape_controls
 
 Row = Mapping[str, Any]
+
+ADJUSTED_TITLE = "win rate without luck (95%)"
 
 _TROUBLES = ("forfeits", "timeouts", "faults")
 
@@ -21,6 +21,13 @@ def elo_text(row: Row) -> str:
     return "{} ({} to {})".format(
         *(f"{n:+}" if n else 0 for n in (row["elo"], *row["elo_interval"]))
     )
+
+
+def adjusted_text(row: Row) -> str:
+    """Give a row's adjusted win rate with its 95% interval, as in `52.1% (50.3% to 53.9%)`."""
+    if row["adjusted_win_rate"] is None:
+        return "no games"
+    return "{:.1%} ({:.1%} to {:.1%})".format(row["adjusted_win_rate"], *row["adjusted_interval"])
 
 
 def standings_lines(
@@ -41,6 +48,8 @@ def standings_lines(
     for trouble in _TROUBLES:
         if any(row.get(trouble) for row in rows):
             columns.append(_column(trouble, [str(row[trouble]) for row in rows]))
+    if any("adjusted_win_rate" in row for row in rows):
+        columns.append(_column(ADJUSTED_TITLE, [adjusted_text(row) for row in rows]))
     if scores:
         against = {pair["opponent"]: _score_text(pair) for pair in scores}
         cells = [against.get(row["name"], "") for row in rows]
@@ -59,6 +68,8 @@ def _percent(share: float) -> str:
 
 
 def _column(title: str, cells: list[str], *, left: bool = False) -> list[str]:
+    from rich.cells import cell_len  # not at the top: the arena starts quicker without it
+
     width = max(map(cell_len, [title, *cells]))
     padded = ((cell, " " * (width - cell_len(cell))) for cell in [title, *cells])
     return [cell + gap if left else gap + cell for cell, gap in padded]

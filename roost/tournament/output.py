@@ -11,7 +11,7 @@ from roost.arena.progress import say
 from roost.arena.schedule import Match
 from roost.bots.text import escape_controls
 from roost.tournament.report import report_html
-from roost.tournament.results import Results
+from roost.tournament.results import AdjustedRow, Results
 
 JOURNAL = "progress.jsonl"
 _LOG_BYTES = 1024 * 1024
@@ -58,7 +58,7 @@ class OutFolder:
                 _append(self._logs[seat.entrant], "\n".join([title, *parts]))
 
     def finish(self, results: Results, games: list[GameResult]) -> None:
-        texts = standings_csv(results["standings"]), games_csv(games), report_html(results)
+        texts = _standings_csv(results["standings"]), games_csv(games), report_html(results)
         for name, text in zip(_FINAL_FILES, texts, strict=True):
             (self._path / name).write_text(text, encoding="utf-8", newline="")
 
@@ -73,6 +73,16 @@ def remove_files(path: Path, game: str, bots: list[str]) -> None:
     logs = [path / "errors" / name for name in _log_names(bots)]
     for file in (*replays, *logs, *(path / name for name in _FINAL_FILES)):
         file.unlink(missing_ok=True)
+
+
+def _standings_csv(rows: list[AdjustedRow]) -> str:
+    if "adjusted_win_rate" not in rows[0]:
+        return standings_csv(rows)
+    lines = []
+    for row in rows:
+        low, high = row["adjusted_interval"] or (None, None)
+        lines.append({**row, "adjusted_low": low, "adjusted_high": high})
+    return standings_csv(lines, more=("adjusted_win_rate", "adjusted_low", "adjusted_high"))
 
 
 def _log_names(bots: tuple[str, ...] | list[str]) -> list[str]:

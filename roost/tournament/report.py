@@ -9,7 +9,7 @@ from typing import Any
 from domain.games.registry import GAMES
 from domain.ladders.standings import HeadToHead, Row
 from roost.bots.text import escape_controls
-from roost.runner.standings_text import elo_text
+from roost.runner.standings_text import ADJUSTED_TITLE, adjusted_text, elo_text
 from roost.tournament.results import Results, heading
 
 _PAGE = Path(__file__).with_name("report.html")
@@ -22,15 +22,16 @@ def report_html(results: Results) -> str:
     scale = min([-1, *ends]), max([1, *ends])
     pairs = {(pair["name"], pair["opponent"]): pair for pair in results["head_to_head"]}
     ranked = list(enumerate(rows, 1))
+    columns = ["Elo (95% interval)", *_COUNTS]
+    if "adjusted_win_rate" in rows[0]:
+        columns.append(ADJUSTED_TITLE)
     return Template(_PAGE.read_text("utf-8")).substitute(
         title=_text(f"{GAMES[results['game']].title} tournament"),
         heading=_text(heading(results)),
         verdict=_text(results["verdict"]["sentence"]),
         low=scale[0],
         high=scale[1],
-        columns="".join(
-            f'<th scope="col">{column}</th>' for column in ("Elo (95% interval)", *_COUNTS)
-        ),
+        columns="".join(f'<th scope="col">{column}</th>' for column in columns),
         standings="\n".join(_standing(rank, row, scale) for rank, row in ranked),
         opponents="".join(
             f'<th scope="col" title="{_text(row["name"])}">{rank}</th>' for rank, row in ranked
@@ -54,7 +55,9 @@ def _name_cells(rank: int, row: Row) -> str:
 
 def _standing(rank: int, row: Row, scale: tuple[int, int]) -> str:
     values: Mapping[str, Any] = row
-    figures = elo_text(row), *(f"{round(values[count], 1):,}" for count in _COUNTS)
+    figures = [elo_text(row), *(f"{round(values[count], 1):,}" for count in _COUNTS)]
+    if "adjusted_win_rate" in row:
+        figures.append(adjusted_text(row))
     cells = "".join(f"<td>{figure}</td>" for figure in figures)
     return f'<tr>{_name_cells(rank, row)}<td class="bar">{_error_bar(row, scale)}</td>{cells}</tr>'
 

@@ -9,9 +9,14 @@ from domain.ladders.results import GameResult, SeatResult
 from domain.ladders.standings import HeadToHead, Row, Verdict, head_to_head, standings
 from domain.ladders.tally import Tally
 from domain.text import count_of
+from roost.arena.adjusted import Adjusted
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
 from roost.runner.standings_text import standings_lines
+
+
+class AdjustedRow(Row, Adjusted):
+    pass
 
 
 class Results(TypedDict):
@@ -19,7 +24,7 @@ class Results(TypedDict):
     players: int
     games: int
     seed: int
-    standings: list[Row]
+    standings: list[AdjustedRow]
     verdict: Verdict
     head_to_head: list[HeadToHead]
 
@@ -45,7 +50,9 @@ def game_results(match: Match, outcomes: Iterable[Outcome]) -> list[GameResult]:
     ]
 
 
-def results_of(match: Match, games: list[GameResult]) -> Results:
+def results_of(match: Match, games: list[GameResult], adjusted: list[Adjusted]) -> Results:
+    """Rank the bots. `adjusted` has an item for each entrant, or none if luck was not measured."""
+    rates = dict(zip(match.bots, adjusted, strict=False))
     tally = Tally(games)
     rows, verdict = standings(tally, match.bots)
     return Results(
@@ -53,7 +60,7 @@ def results_of(match: Match, games: list[GameResult]) -> Results:
         players=match.seats,
         games=len(games),
         seed=match.seed,
-        standings=rows,
+        standings=[{**row, **rates.get(row["name"], Adjusted())} for row in rows],
         verdict=verdict,
         head_to_head=head_to_head(tally),
     )

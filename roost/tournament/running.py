@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from domain.text import join_words
+from roost.arena.adjusted import adjusted_rates
 from roost.arena.pool import outcomes
 from roost.arena.progress import progress, say
 from roost.arena.worker import Setup
@@ -45,7 +46,8 @@ def run(setup: Setup, jobs: int, out: Path | None, *, any_seed: bool, restart: b
             say(f"\nStopped after {count}. To resume, run the same command {again}.")
             raise click.exceptions.Exit(1) from None
         games = game_results(match, journal.outcomes)
-        results = results_of(match, games)
+        adjusted = adjusted_rates(match, journal.outcomes) if setup.measures_luck else []
+        results = results_of(match, games, adjusted)
         if isinstance(output, OutFolder):
             output.finish(results, games)
         return results
