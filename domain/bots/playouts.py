@@ -11,6 +11,9 @@ from typing import Any
 from domain.games.interface import Move, Position, SearchSupport
 from domain.table.simulation import Simulation
 
+_KEPT_EACH_TURN = 0.999
+"""The share of its worth that a win keeps for each turn of delay."""
+
 
 def best_move(support: SearchSupport[Any], position: Position) -> Move:
     """Choose a move by sequential halving: each round drops the worse half of the moves.
@@ -68,5 +71,9 @@ def _better_half(totals: dict[int, float]) -> dict[int, float]:
 
 
 def _win_chance(state: Simulation, you: int, move: Move, horizon: int) -> float:
-    """The seat's chance of winning, as it looks a few turns after this move."""
-    return state.play(you, move).rollout(horizon).win_chance(you)
+    """The seat's chance of winning, as it looks a few turns after this move.
+
+    A later win counts a little less. Otherwise a win now would only tie with one that can wait.
+    """
+    later = state.play(you, move).rollout(horizon)
+    return later.win_chance(you) * _KEPT_EACH_TURN ** (later.turn - state.turn)

@@ -35,4 +35,4 @@ def value(state, seat, move, game):
     To do better, judge `later.snapshot(seat)` yourself, or play on with a policy of your own.
     """
     later = state.play(seat, move).rollout(until_turn=state.turn + TURNS_AHEAD[game])
-    return later.win_chance(seat)
+    return later.win_chance(seat) * 0.999 ** (later.turn - state.turn)  # a sooner win is better
