@@ -19,6 +19,7 @@ NAMES = (
     "environments",
     "storage",
     "workers",
+    "move_times",
     "fairness",
     "growth",
     "archive",
@@ -26,6 +27,7 @@ NAMES = (
     "reading",
     "arena",
     "sprt",
+    "luck",
     "everything",
 )
 

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, overload
 
 from domain.bots import HOUSE_BOTS, search
+from domain.bots.names import bot_called
 from domain.games.interface import Bot, Move, Position
 from domain.log.chain import Event
 from domain.table.referee import Referee
@@ -18,13 +19,12 @@ from service.games.planner import bots_due, bots_or_ending_task, plan
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog
 from service.storage.games import GameChange, GameRepository
+from workers.move_times import move_seconds
 
 _SLICE_SECONDS = 0.02
 """One game's share of a job. All the moves that fit in it go into one append."""
 
-_SEARCH_SECONDS = 0.06
 _SEARCH_MARGIN_SECONDS = 0.003  # for the playout that is under way when the time is up
-_QUICK_BOT_SECONDS = 0.0003
 
 _random = Random()  # seeded by the OS, and unrelated to any game's seed
 _log = logging.getLogger("roost")
@@ -56,7 +56,7 @@ class BotTurns:
         stop = time.monotonic() + _SLICE_SECONDS
         while self._is_due(referee.table) and (not referee.events or time.monotonic() < stop):
             seat = _random.choice(referee.table.awaited("bot"))
-            events = _LazyEvents(log, stored.seq, referee.events, seat)
+            events = SeatEvents(log, stored.seq, referee.events, seat)
             move = _choose_in_fixed_time(referee.table, seat, events)
             # Thinking takes time, and none of it may come off the next seat's clock.
             referee.set_clock(self.clock.now())
@@ -76,13 +76,11 @@ def _choose_in_fixed_time(table: Table, seat: int, events: Sequence[Event]) -> M
 
     Spare time is spent and not slept: on a busy machine, a sleeper would be seen to wake sooner.
     """
-    began = time.thread_time()
+    began, seconds = time.thread_time(), move_seconds(table, seat)
+    bot: Bot = _named_bot
     if table.seats[seat].name == "search":
-        seconds, thinking = _SEARCH_SECONDS, _SEARCH_SECONDS - _SEARCH_MARGIN_SECONDS
-        bot: Bot = partial(search, used=lambda: (time.thread_time() - began) / thinking)
-    else:
-        has_player = any(other.kind == "player" for other in table.seats)
-        seconds, bot = _QUICK_BOT_SECONDS if has_player else 0, _named_bot
+        thinking = seconds - _SEARCH_MARGIN_SECONDS
+        bot = partial(search, used=lambda: (time.thread_time() - began) / thinking)
     move = _choose_move(bot, table, seat, events)
     while time.thread_time() - began < seconds:
         pass
@@ -91,7 +89,7 @@ def _choose_in_fixed_time(table: Table, seat: int, events: Sequence[Event]) -> M
 
 def _named_bot(position: Position) -> Move:
     own = position.snapshot["seats"][position.snapshot["you"]]
-    return HOUSE_BOTS[own["name"]](position)
+    return HOUSE_BOTS[bot_called(own["name"])](position)
 
 
 def _choose_move(bot: Bot, table: Table, seat: int, events: Sequence[Event]) -> Move:
@@ -104,7 +102,7 @@ def _choose_move(bot: Bot, table: Table, seat: int, events: Sequence[Event]) -> 
         return table.game.default_move(table.state, seat)
 
 
-class _LazyEvents(Sequence[Event]):
+class SeatEvents(Sequence[Event]):
     """A seat's events, stored and pending. They are redacted only if the bot reads them."""
 
     def __init__(self, log: GameLog, stored: int, pending: Sequence[Event], seat: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from domain.bots import evaluating, playouts
+from domain.bots.names import SECOND_NAMES, bot_called
 from domain.errors import invalid
 from domain.games.interface import Bot, Game, Move, Position, SearchSupport
 from domain.table.simulation import game_of
@@ -53,6 +54,9 @@ HOUSE_BOTS: dict[str, Bot] = {
     "gentle": gentle,
 }
 
+HOUSE_BOT_NAMES = (*HOUSE_BOTS, *SECOND_NAMES.values())
+"""Every name under which a house bot may play."""
+
 SLOW_BOTS = frozenset({"search"})
 """House bots that take long enough over a move to need workers of their own."""
 
@@ -64,7 +68,7 @@ def house_bots_for(game: Game[Any]) -> list[str]:
 
 def require_house_bot(game: Game[Any], name: str, field: str) -> None:
     """Refuse a request whose `field` names a house bot that cannot play the game."""
-    if name not in house_bots_for(game):
+    if bot_called(name) not in house_bots_for(game):
         raise invalid(field, _no_such_bot(game, name))
 
 

@@ -53,6 +53,8 @@ def check_terms(terms: Terms) -> None:
     bots, allowed = terms["bots"], terms["allowed"]
     for bot in bots:
         require_house_bot(game, bot, "bots")
+        if player_id(bot) in map(player_id, allowed or []):  # listed before it was a bot's name
+            raise invalid("bots", f"`allowed` has the name {bot!r}; take it off that list first")
     if len(set(bots)) < len(bots):
         raise invalid("bots", "no entrant meets itself, so name each house bot once")
     if terms["starts_at"] and terms["ends_at"] and terms["ends_at"] <= terms["starts_at"]:

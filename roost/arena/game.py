@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ import orjson
 from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.log.chain import Event
+from domain.log.events import Place
 from domain.log.schema import by_type, validation_error
 from domain.log.timestamps import timestamp
 from domain.table.creation import created_event
@@ -21,7 +23,7 @@ from domain.table.results import share_of_win
 from domain.table.unchained import UnchainedReferee
 from domain.table.views import redact_event, snapshot
 from roost.arena.schedule import Match
-from roost.bots import Answer, Bot, Fault, ask, penalty
+from roost.bots import Answer, Bot, Fault, ask, penalty, tell
 from roost.bots.position import LazyPosition
 
 HOUSE: Mapping[str, Any] = HOUSE_BOTS
@@ -36,7 +38,8 @@ class SeatOutcome:
     """How one bot did in one game.
 
     `win` is its share of the win, and `faults` includes `timeouts`. `errors` is the start of what
-    it wrote to standard error, if that was collected.
+    it wrote to standard error, if that was collected. `luck` is the winning chance that the cards
+    gave it, or 0 if that was not measured.
     """
 
     entrant: int
@@ -47,8 +50,10 @@ class SeatOutcome:
     forfeited: bool = False
     first_fault: str | None = None
     forfeit: str | None = None  # the problem that made it forfeit
+    end_problem: str | None = None  # what went wrong when it was told how the game ended
     errors: str = ""
     seconds: float = field(default=0.0, compare=False)
+    luck: float = 0.0
 
     def count(self, fault: Fault) -> None:
         self.faults += 1
@@ -83,17 +88,22 @@ def play_game(
     seating = match.seating(number)
     is_house = [bots[entrant] in HOUSE.values() for entrant in seating]
     kind = UnchainedReferee if all(is_house) and not keep_log else Referee
-    referee = _start_game(kind, match, number, seating)
+    places = [match.place(it, is_house=own) for it, own in zip(seating, is_house, strict=True)]
+    referee = _start_game(kind, match, number, places)
     rngs = [match.random(number, entrant) for entrant in seating]
     logs: list[list[dict[str, Any]]] = [[] for _ in seating]
     seats = [SeatOutcome(entrant) for entrant in seating]
     if not all(is_house):  # so that a bot that uses the `random` module repeats too
         random.setstate(match.random(number, "module").getstate())
+
+    def position_of(seat: int) -> LazyPosition:
+        events = partial(_events_up_to, referee, seat, logs[seat], referee.table.seq)
+        seen: Any = snapshot(referee.table, seat, _NOW)
+        return LazyPosition.of(seen, events, rngs[seat])
+
     while not (table := referee.table).result:
         seat = table.wait.seats[0]
-        events = partial(_events_up_to, referee, seat, logs[seat], table.seq)
-        seen: Any = snapshot(table, seat, _NOW)
-        position = LazyPosition.of(seen, events, rngs[seat])
+        position = position_of(seat)
         bot, began = bots[seating[seat]], time.perf_counter()
         if is_house[seat]:  # it needs no guard: the referee checks every move anyway
             move, fault = bot(position), None
@@ -111,6 +121,10 @@ def play_game(
     for seat, rank in enumerate(result["ranks"]):
         seats[seat].rank = rank
         seats[seat].win = share_of_win(result, seat)
+        if not is_house[seat]:
+            final = position_of(seat)
+            final.snapshot["result"] = deepcopy(result)  # a bot may change what it is given
+            seats[seat].end_problem = tell(bots[seating[seat]], final)
     return Outcome(number, seats), referee.events
 
 
@@ -121,9 +135,8 @@ def save_replay(match: Match, outcome: Outcome, folder: Path) -> None:
         (folder / f"{match.game_id(outcome.number)}.json").write_text(text, encoding="utf-8")
 
 
-def _start_game(kind: type[Referee], match: Match, number: int, seating: list[int]) -> Referee:
+def _start_game(kind: type[Referee], match: Match, number: int, places: list[Place]) -> Referee:
     game, seed = GAMES[match.game], match.deal_seed(number)
-    places = [match.place(entrant) for entrant in seating]
     options = {**game.fair_options, "move_seconds": None, "bot_delay_ms": 0}
     created = created_event(match.game_id(number), game, places, options, seed, _NOW)
     referee = kind.for_new_game(created, seed)
@@ -139,6 +152,8 @@ def _events_up_to(
     """A seat's events, copied so that a bot cannot change the log. `known` keeps the copies."""
     new = referee.events[len(known) : seq]
     known += orjson.loads(orjson.dumps([redact_event(referee.table.game, e, seat) for e in new]))
+    if known[-1]["type"] == "finished":
+        known[-1]["data"]["seed"] = None  # it would give away every card of the deal's other games
     return known[:seq]
 
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from random import Random
 
-from domain.bots import HOUSE_BOTS
+from domain.bots import HOUSE_BOT_NAMES
 from domain.log.events import Place
 
 
@@ -44,10 +44,10 @@ class Match:
     def game_id(self, number: int) -> str:
         return f"{self.game}-{number + 1:0{len(str(self.games))}}"
 
-    def place(self, entrant: int) -> Place:
+    def place(self, entrant: int, *, is_house: bool) -> Place:
         """An entrant's seat. A user's bot sits as a player, so it needs a short, unique name."""
         bot = self.bots[entrant]
-        if bot in HOUSE_BOTS:
+        if is_house and bot in HOUSE_BOT_NAMES:
             return {"kind": "bot", "name": bot}
         if len(bot) > 32 or self.bots.count(bot) > 1:
             suffix = f" #{entrant + 1}"

@@ -10,7 +10,6 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from domain.bots import HOUSE_BOTS
 from domain.errors import TooNew
 from domain.games.registry import GAMES
 from domain.text import count_of, join_words
@@ -74,6 +73,7 @@ def command(
         ) as progress,
     ):
         _check_names(service, search)
+        search = search.with_names(lambda name: service.accounts.house_bot_meant(name) or name)
         found = service.store.game_index.matching(search) if search.games else ()
         ids += (game["id"] for game in found)
         with _writer(folder, jsonl) as write:
@@ -103,7 +103,7 @@ def _check_names(service: Service, search: GameSearch) -> None:
     if search.ladder:
         require_ladder(service.store.ladders, search.ladder)
     for flag in ("player", "opponent", "winner", "loser"):
-        if (name := getattr(search, flag)) and name not in HOUSE_BOTS:
+        if (name := getattr(search, flag)) and not service.accounts.house_bot_meant(name):
             service.accounts.registered_name(name, f"--{flag}")
 
 

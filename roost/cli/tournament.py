@@ -1,20 +1,20 @@
 """`roost tournament`: an offline round robin between any number of bots."""
 
 import json
-import os
 import secrets
 from pathlib import Path
 
 import click
 
 from domain.bots import HOUSE_BOTS
+from domain.bots.names import bot_called
 from domain.games.registry import GAMES
 from domain.text import join_words
 from roost.arena.progress import say
 from roost.arena.worker import Setup
 from roost.cli import _offline
 from roost.machine import cores
-from roost.tournament.entrants import Entrant, bots_in, named_bot, unique_names
+from roost.tournament.entrants import Entrant, bots_in, is_path, named_bot, unique_names
 from roost.tournament.results import as_text
 from roost.tournament.running import run
 from roost.tournament.schedule import Tournament, default_games
@@ -59,6 +59,7 @@ def command(
     jobs: int | None,
     move_seconds: float,
     wrap: tuple[str, ...],
+    no_luck: bool,
     as_json: bool,
 ) -> None:
     with _offline.as_click_errors():
@@ -74,7 +75,14 @@ def command(
         if match.games % (cycle := match.round_robin.cycle_games):
             say(f"Pairings and seats are equal only when --games is a multiple of {cycle:,}.")
         programs = tuple(bot if isinstance(bot, str) else bot.wrapped(wrap) for _, bot in entrants)
-        setup = Setup(match, programs, move_seconds, keep_replays=bool(out), is_tournament=True)
+        setup = Setup(
+            match,
+            programs,
+            move_seconds,
+            keep_replays=bool(out),
+            is_tournament=True,
+            measures_luck=_offline.measures_luck(game, no_luck),
+        )
         results = run(setup, jobs or cores(), out, any_seed=seed is None, restart=restart)
     click.echo(json.dumps(results) if as_json else as_text(results))
     if out:
@@ -82,11 +90,12 @@ def command(
 
 
 def _entrants(game: str, bot: str) -> list[Entrant]:
-    if bot not in HOUSE_BOTS and os.path.exists(bot):  # noqa: PTH110 (a command may be too long for Path)
+    if is_path(bot):
         return bots_in(Path(bot), bot, say)
     if ":" not in bot and "/" in bot:
         raise click.BadParameter(f"there is no file or folder {bot!r}", param_hint="BOT")
-    return [Entrant(bot, bot) if _offline.is_house_bot(game, bot) else named_bot(bot)]
+    house = bot_called(bot)
+    return [Entrant(bot, house) if _offline.is_house_bot(game, house) else named_bot(bot)]
 
 
 def _players(game: str, asked: int | None, bots: int) -> int:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from domain.bots import HOUSE_BOTS
+from domain.bots.names import SECOND_NAMES
 from roost.bots import BotNotLoaded
 from roost.bots.loading import split_spec
 from roost.bots.programs import Program, function_program, program_for, with_absolute_paths
@@ -19,6 +20,8 @@ from roost.bots.programs import Program, function_program, program_for, with_abs
 _MAIN_FILES = ("run", "bot.py", "bot.js")
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs")
 _SHELLS = ("sh", "bash", "dash", "zsh")
+_RESERVED_NAMES = HOUSE_BOTS.keys() - SECOND_NAMES.keys()
+"""An entrant may be called `expert` or `gentle`, as before those house bots came."""
 
 
 class Entrant(NamedTuple):
@@ -43,6 +46,13 @@ def named_bot(spec: str) -> Entrant:
     return Entrant(spec, program)
 
 
+def is_path(given: str) -> bool:
+    """Say whether an argument names a file or a folder, and not a house bot or a command."""
+    if given in HOUSE_BOTS:
+        return given not in _RESERVED_NAMES and Path(given).is_dir()
+    return os.path.exists(given)  # noqa: PTH110 (a command may be too long for Path)
+
+
 def bots_in(path: Path, given: str, warn: Callable[[str], None]) -> list[Entrant]:
     """The entrants at a path: one submission, or a folder that holds many."""
     if path.is_file() or _named_main_file(path):
@@ -58,7 +68,7 @@ def bots_in(path: Path, given: str, warn: Callable[[str], None]) -> list[Entrant
     if not found:
         raise BotNotLoaded(f"{given} holds no bot; give each a folder with run, bot.py or bot.js")
     short = {entry: entry.stem if entry.is_file() else entry.name for entry in found}
-    uses = Counter([*short.values(), *HOUSE_BOTS])
+    uses = Counter([*short.values(), *_RESERVED_NAMES])
     return [
         Entrant(short[entry] if uses[short[entry]] == 1 else str(entry), program)
         for entry, program in found.items()
@@ -66,9 +76,17 @@ def bots_in(path: Path, given: str, warn: Callable[[str], None]) -> list[Entrant
 
 
 def unique_names(entrants: list[Entrant]) -> tuple[str, ...]:
-    """The entrants' names. A name that is given twice gets its place in the list."""
+    """The entrants' names. A name that is given twice gets its place in the list.
+
+    A house bot whose name a program has takes its second name, as it does on a server.
+    """
+    taken = {name for name, bot in entrants if isinstance(bot, Program)}
+    names = [
+        SECOND_NAMES.get(name, name) if isinstance(bot, str) and name in taken else name
+        for name, bot in entrants
+    ]
     # A file's name may hold bytes that are not text.
-    names = [os.fsencode(entrant.name).decode(errors="replace") for entrant in entrants]
+    names = [os.fsencode(name).decode(errors="replace") for name in names]
     while len(set(names)) < len(names):
         names = [
             f"{name} #{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from domain.bots import HOUSE_BOTS
+from domain.bots import HOUSE_BOT_NAMES
 from domain.games.registry import GAMES
 
 if TYPE_CHECKING:
@@ -10,4 +10,4 @@ if TYPE_CHECKING:
     BotName = str
 else:
     GameName = Literal[*GAMES]
-    BotName = Literal[*HOUSE_BOTS]
+    BotName = Literal[*HOUSE_BOT_NAMES]

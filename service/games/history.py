@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from domain.bots import HOUSE_BOTS
 from domain.errors import TooNew
 from domain.ladders.views import LadderSummary
 from domain.names import player_id
@@ -13,6 +12,7 @@ from domain.table.views import Summary
 from roost.evidence.verifier.game import as_text
 from service.errors import CorruptLog, RequestError
 from service.games.evidence import GameEvidence
+from service.players.accounts import Accounts
 from service.storage.game_index import GameIndex
 from service.storage.game_search import GameSearch
 from service.storage.games import GameRepository
@@ -44,6 +44,7 @@ class Replays(NamedTuple):
 @dataclass(frozen=True)
 class History:
     evidence: GameEvidence
+    accounts: Accounts
     games: GameRepository
     index: GameIndex
     players: PlayerRepository
@@ -51,14 +52,13 @@ class History:
 
     def career(self, name: str) -> Career:
         """Return the career of a player or a house bot, from any spelling of the name."""
-        some_id = player_id(name)
-        if house := next((bot for bot in HOUSE_BOTS if player_id(bot) == some_id), None):
+        if house := self.accounts.house_bot_meant(name):
             who = house, True, True
-        elif account := self.players.find(some_id):
+        elif account := self.players.find(player_id(name)):
             who = account.name, account.bot, False
         else:
             raise no_such_player()
-        records = self.index.records(name)
+        records = self.index.records(house or name)
         ladders = sorted((ladder for _, ladder in records if ladder), reverse=True)
         return Career(*who, records, self.ladders.summaries(ladders[:_MOST_LADDERS]))
 

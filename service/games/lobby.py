@@ -147,7 +147,8 @@ class Lobby:
             return {"kind": "reserved", "name": name}
         if "bot" in seat:
             require_house_bot(game, seat["bot"], f"{field}.bot")
-            return {"kind": "bot", "name": seat["bot"]}
+            name = self.accounts.house_bot_name(seat["bot"], f"{field}.bot")
+            return {"kind": "bot", "name": name}
         return {"kind": "open", "name": None}
 
 

@@ -19,6 +19,7 @@ from service.errors import invalid
 from service.games.queries import GameQueries
 from service.games.results import GameAt
 from service.games.writer import GameWriter
+from service.players.accounts import Accounts
 from service.players.caller import Caller
 from service.storage.clock import Clock
 from service.storage.game_log import GameLog
@@ -44,6 +45,7 @@ class QuickMatch:
     matches: MatchRepository
     writer: GameWriter
     queries: GameQueries
+    accounts: Accounts
     games: GameRepository
     idempotency: IdempotencyRepository
     clock: Clock
@@ -56,6 +58,7 @@ class QuickMatch:
             raise invalid("game", f"a quick match is for two players, and {game.title} is not")
         if house:
             require_house_bot(game, house, "house")
+            house = self.accounts.house_bot_name(house, "house")
         name, now = caller.require_player().name, self.clock.ms()
         pairing, has_partner = self.matches.look(game.name, name, now)
         log = self.games.load(pairing.game_id) if pairing else None

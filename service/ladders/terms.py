@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, NotRequired, cast
 
-from domain.bots import HOUSE_BOTS
 from domain.errors import RuleViolation
 from domain.ladders.editing import BoundedTerms, check_terms, records_for_terms
 from domain.ladders.records import Record, Schedule
@@ -94,6 +93,8 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
     """Return `base` with the terms that were asked for, written out as they are stored."""
     if "name" in asked:
         asked["name"] = clean_name(asked["name"])
+    if "bots" in asked:
+        asked["bots"] = [accounts.house_bot_name(bot, "bots") for bot in asked["bots"]]
     if "entry_code" in asked:
         code = asked.pop("entry_code")
         if code is not None and not normalize_name(code):
@@ -112,9 +113,12 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         raise invalid("games", "give the number of games to stop at")
     terms = cast(Terms, {**base, **asked})
     if terms["allowed"] is not None and asked.keys() & {"allowed", "needs_code"}:
-        roster = _roster(terms["allowed"], accounts, needs_code=terms["needs_code"])
         # A name that is listed already keeps its spelling until that player enters.
         listed = {player_id(name): name for name in base["allowed"] or []}
+        for name in terms["allowed"]:
+            if player_id(name) not in listed and accounts.house_bot_meant(name):
+                raise invalid("allowed", f"{name!r} is a house bot; name it in `bots`")
+        roster = _roster(terms["allowed"], accounts, needs_code=terms["needs_code"])
         terms["allowed"] = [listed.get(player_id(name), name) for name in roster]
         added = (name for name in roster if player_id(name) not in listed)
         if terms["schedule"] == "round_robin" and not all(map(accounts.can_play, added)):
@@ -143,8 +147,6 @@ def _roster(names: list[str], accounts: Accounts, *, needs_code: bool) -> list[s
     """
     roster: dict[str, str] = {}
     for name in names:
-        if normalize_name(name) in HOUSE_BOTS:
-            raise invalid("allowed", f"{name!r} is a house bot; name it in `bots`")
         try:
             name = accounts.registered_name(name, "allowed")
         except RequestError:

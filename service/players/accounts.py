@@ -1,9 +1,11 @@
-"""Checking and renewing players' tokens."""
+"""Checking and renewing players' tokens, and telling whose a name is."""
 
 import hmac
 import time
 
-from domain.names import alias, player_id
+from domain.bots import HOUSE_BOT_NAMES
+from domain.bots.names import SECOND_NAMES, bot_called
+from domain.names import alias, normalize_name, player_id
 from service.common.cache import Cache
 from service.errors import RequestError, invalid
 from service.players.caller import Player
@@ -69,6 +71,26 @@ class Accounts:
         if account is None:
             raise invalid(field, f"no player is named {name!r}; they must register first")
         return account.name
+
+    def house_bot_name(self, asked: str, field: str) -> str:
+        """Return the name under which a house bot plays here: the first that no player has.
+
+        The answer never changes, since no player is ever deleted and no new one gets these names.
+        """
+        bot = bot_called(asked)
+        if bot not in SECOND_NAMES:
+            return bot
+        for name in (bot, SECOND_NAMES[bot]):
+            if not self._players.find(player_id(name)):
+                return name
+        raise invalid(field, f"players here have both names of the {bot} bot; choose another")
+
+    def house_bot_meant(self, name: str) -> str | None:
+        """Return the name here of the house bot that a name means, unless it is a player's."""
+        plain = normalize_name(name)
+        if plain not in HOUSE_BOT_NAMES or self._players.find(player_id(name)):
+            return None
+        return self.house_bot_name(plain, "name")
 
     def _retire_old_token(self, some_id: str, new_hash: bytes) -> bool:
         """Switch to the new token, and wait until no process has the old one in its cache."""

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from domain.bots import HOUSE_BOTS
+from domain.bots import HOUSE_BOT_NAMES
 from domain.names import clean_name, is_alias, normalize_name, player_id
 from service.common.proposals import Proposal
 from service.errors import RequestError
@@ -95,9 +95,10 @@ def _first_token(some_id: str, account: Account, caller: Caller) -> str | None:
 def _check_not_reserved(look: Look) -> None:
     if is_alias(look.name):
         raise _taken("names of that form stand for banned players")
-    if normalize_name(look.name) in HOUSE_BOTS:
+    if normalize_name(look.name) in HOUSE_BOT_NAMES:
         raise _taken("that name is a house bot's")
-    if not look.name.isascii() and any(look.skeletons & look_of(b).skeletons for b in HOUSE_BOTS):
+    house_looks = map(look_of, HOUSE_BOT_NAMES)
+    if not look.name.isascii() and any(look.skeletons & it.skeletons for it in house_looks):
         raise _taken("that name looks like a house bot's")
 
 

@@ -1,10 +1,10 @@
 """What a search for games asks for, and which games match it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from domain.bots import HOUSE_BOTS
+from domain.bots import HOUSE_BOT_NAMES
 from domain.log.timestamps import to_millis
 from domain.names import player_id
 from domain.table.state import Status
@@ -56,7 +56,16 @@ class GameSearch(NamedTuple):
     def names(self) -> list[str]:
         """Return the names that must have a seat. House bots, with the most games, come last."""
         given = self.own, self.player, self.winner, self.loser, self.opponent
-        return sorted(filter(None, given), key=lambda name: name in HOUSE_BOTS)
+        return sorted(filter(None, given), key=lambda name: name in HOUSE_BOT_NAMES)
+
+    def with_names(self, rename: Callable[[str], str]) -> "GameSearch":
+        """Return this search with the name in each filter passed through `rename`."""
+        return self._replace(
+            player=self.player and rename(self.player),
+            opponent=self.opponent and rename(self.opponent),
+            winner=self.winner and rename(self.winner),
+            loser=self.loser and rename(self.loser),
+        )
 
     def conditions(self) -> list[Condition]:
         """Return one condition for each player whom the search names, in the order of `names`."""

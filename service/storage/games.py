@@ -19,7 +19,15 @@ from service.storage.archive import Archive
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog, Secrets, encode
 from service.storage.ids import is_id
-from service.storage.redis import archive_marks, derived, due_sets, game_codec, keys, streams
+from service.storage.redis import (
+    archive_marks,
+    derived,
+    due_sets,
+    game_codec,
+    keys,
+    store_format,
+    streams,
+)
 from service.storage.redis.connection import Database, RedisCommand
 from service.storage.tasks import Due
 
@@ -100,6 +108,7 @@ class GameRepository:
         """Store a new game. Return None if a game of that id exists already."""
         stored, stream = encode(events, None), keys.stream("game", table.id)
         commands = game_codec.append_commands(stream, stored, secrets)
+        store_format.allow_bots(self._db, (it.name for it in table.seats if it.kind == "bot"))
         if not self._write_if_new(table.id, commands + _derived(None, table, schedule)):
             return None
         log = GameLog(stored[0], secrets)

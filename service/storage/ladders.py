@@ -91,6 +91,7 @@ class LadderRepository:
         commands += due_sets.commands(schedule, self._clock.ms())
         if opened.get("signed_entries"):
             store_format.raise_to(self._db, store_format.SIGNED_ENTRIES)
+        store_format.allow_bots(self._db, opened["bots"])
         journal.append(self._db, stream, Version(), [opened], now, commands)
 
     def append(self, change: LadderChange, schedule: Sequence[Due]) -> bool:
@@ -100,6 +101,9 @@ class LadderRepository:
         commands += _store_secrets(change.log.ladder.id, change.secrets)
         if any(record.get("statement") for record in change.records):
             store_format.raise_to(self._db, store_format.SIGNED_ENTRIES)
+        for record in change.records:
+            if record["type"] == "changed":
+                store_format.allow_bots(self._db, record["terms"].get("bots", ()))
         return journal.append(
             self._db, stream, change.version, change.records, now, commands, BESIDE_THE_LOG
         )

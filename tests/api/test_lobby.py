@@ -8,7 +8,9 @@ from tests.support.api import ok, play_on, refused
 def test_rules_list_the_games_their_options_and_the_house_bots(world):
     catalogue = world.spectator.see("/v1/rules")
     assert catalogue["bots"] == ["random", "heuristic", "search"]
+    assert catalogue["all_bots"] == [*catalogue["bots"], "expert", "gentle"]
     piou, cluk = catalogue["games"]
+    assert (piou["bots"], piou["all_bots"]) == (catalogue["bots"], catalogue["all_bots"])
     assert (piou["min_seats"], piou["max_seats"], piou["options"]["max_turns"]) == (2, 5, 1000)
     assert world.spectator.see("/v1/rules/cluk-cluk") == cluk
     refused(world.spectator.get("/v1/rules/chess"), 404, "not_found")

@@ -4,15 +4,18 @@ from itertools import count, islice
 
 import pytest
 
-from domain.bots import playouts, search
+from domain.analysis import chances
+from domain.bots import HOUSE_BOT_NAMES, playouts, search
+from domain.games.registry import GAMES
 from tests.bots.positions import moments, position, staged
 from workers import bot_turns
+from workers.move_times import EVALUATING_MS
 
 
-@pytest.mark.parametrize("bot", ["search", "heuristic", "random"])
+@pytest.mark.parametrize("bot", HOUSE_BOT_NAMES)
 def test_a_move_takes_the_same_time_with_one_legal_move_as_with_several(monkeypatch, bot):
-    """The clock here advances by 0.1 ms at each reading, and by 1 ms in each playout."""
-    ticks, play_out = [0], playouts._win_chance
+    """The clock here advances by 0.1 ms at each reading or evaluation, and 1 ms in a playout."""
+    ticks, play_out, evaluate = [0], playouts._win_chance, chances.chances
 
     def tick(amount=1):
         ticks[0] += amount
@@ -20,6 +23,7 @@ def test_a_move_takes_the_same_time_with_one_legal_move_as_with_several(monkeypa
 
     monkeypatch.setattr(bot_turns.time, "thread_time", tick)
     monkeypatch.setattr(playouts, "_win_chance", lambda *a: tick(10) and play_out(*a))
+    monkeypatch.setattr(chances, "chances", lambda *a: tick() and evaluate(*a))
     taken = {}
     for referee, seat in islice(moments("piou-piou", 2, None), 120):
         table, shown = referee.table, position(referee, seat)
@@ -33,6 +37,13 @@ def test_a_move_takes_the_same_time_with_one_legal_move_as_with_several(monkeypa
     assert {1, 2, 3} <= taken.keys()
     assert max(taken.values()) - min(taken.values()) <= 1
     assert min(taken.values()) >= (600 if bot == "search" else 3)
+
+
+def test_every_table_has_a_measured_time_and_expert_is_quick_at_two_seats():
+    assert {name: list(times) for name, times in EVALUATING_MS.items()} == {
+        name: list(game.seats) for name, game in GAMES.items()
+    }
+    assert EVALUATING_MS["piou-piou"][2] < 1
 
 
 def test_search_against_the_clock_still_takes_a_win():

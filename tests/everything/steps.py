@@ -6,7 +6,7 @@ STEPS = {}
 """Each step's function and weight, by name. A step that has nothing to act on does nothing."""
 
 GAMES = ("piou-piou", "cluk-cluk")
-BOTS = ("random", "heuristic")
+BOTS = ("random", "heuristic", "expert", "gentle")
 NAMES = ("fox", "ada", "zoë", "bob", "hen", "Мира")
 
 

@@ -14,6 +14,7 @@ class Rules(TypedDict):
     options: dict[str, Any]
     commands: list[str]
     bots: list[str]
+    all_bots: list[str]
 
 
 class Seat(TypedDict):

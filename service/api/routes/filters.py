@@ -6,6 +6,7 @@ from domain.log.schema import Name
 from domain.table.state import Status
 from service.common.choices import GameName
 from service.games.periods import period
+from service.players.accounts import Accounts
 from service.storage.game_search import GameSearch
 
 
@@ -21,7 +22,7 @@ class Filters(TypedDict, total=False):
     until: str
 
 
-def search_of(query: Any) -> GameSearch:
+def search_of(query: Any, accounts: Accounts) -> GameSearch:
     """Return the search that a query's `Filters` ask for."""
     since, until = period(query.get("since"), query.get("until"))
     plain = "status", "player", "ladder", "opponent", "winner", "loser"
@@ -30,4 +31,4 @@ def search_of(query: Any) -> GameSearch:
         since=since,
         until=until,
         **{name: query.get(name) for name in plain},
-    )
+    ).with_names(lambda name: accounts.house_bot_meant(name) or name)

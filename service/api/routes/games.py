@@ -100,7 +100,8 @@ def create_game(call: Call, uses: UseCases) -> Proposal[GameAt]:
 @blueprint.add("GET /v1/games", GameList, query=GameFilter, cost=5)
 def list_games(call: Call, uses: UseCases) -> Found:
     """Games that are not private, newest first."""
-    return uses.game_queries.search(filters.search_of(call.query), *list_span(call.query))
+    search = filters.search_of(call.query, uses.accounts)
+    return uses.game_queries.search(search, *list_span(call.query))
 
 
 @blueprint.add(

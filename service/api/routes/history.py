@@ -40,7 +40,8 @@ class ReplayFilter(filters.Filters, total=False):
 @blueprint.add("GET /v1/me/games", GameList, player=True, query=GameFilter, cost=5)
 def my_games(call: Call, uses: UseCases) -> Found:
     """The games in which you have a seat, or one reserved, private ones too, newest first."""
-    search = filters.search_of(call.query)._replace(own=call.caller.require_player().name)
+    name = call.caller.require_player().name
+    search = filters.search_of(call.query, uses.accounts)._replace(own=name)
     return uses.game_queries.search(search, *list_span(call.query))
 
 
@@ -68,7 +69,7 @@ def replays(call: Call, uses: UseCases) -> Response:
     file on the line before. One that cannot be read gives a line with its `id` and an `error`.
     If the store fails meanwhile, the connection is cut, so the download does not look complete.
     """
-    search, (_, cursor) = filters.search_of(call.query), list_span(call.query)
+    search, (_, cursor) = filters.search_of(call.query, uses.accounts), list_span(call.query)
     lines = call.present(
         uses.history.replays(search, cursor, call.query.get("evidence") != "false")
     )

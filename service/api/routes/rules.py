@@ -1,8 +1,10 @@
 """The games that are played here."""
 
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from domain.bots import HOUSE_BOTS, house_bots_for
+from domain.bots.names import is_newer_bot
 from domain.games.interface import Game
 from domain.games.registry import GAMES
 from domain.log.schema import by_type, fields_of
@@ -28,11 +30,18 @@ class Rules(TypedDict):
     options: dict[str, Any]
     commands: list[str]
     bots: list[str]
+    all_bots: list[str]
 
 
 class Catalogue(TypedDict):
     games: list[Rules]
     bots: list[str]
+    all_bots: list[str]
+
+
+def _usual(bots: Iterable[str]) -> list[str]:
+    """Leave out the newer bots: released clients take their defaults from the field `bots`."""
+    return [bot for bot in bots if not is_newer_bot(bot)]
 
 
 def _rules(game: Game[Any]) -> Rules:
@@ -45,14 +54,16 @@ def _rules(game: Game[Any]) -> Rules:
         "max_seats": game.seats[-1],
         "options": {name: defaults.get(name) for name in fields_of(OPTIONS[game.name])},
         "commands": [*by_type(game.shapes.move), "resign"],
-        "bots": list(house_bots_for(game)),
+        "bots": _usual(house_bots_for(game)),
+        "all_bots": house_bots_for(game),
     }
 
 
 @blueprint.add("GET /v1/rules", Catalogue)
 def all_rules(call: Call, uses: UseCases) -> Catalogue:
     """The games, their options and the house bots."""
-    return {"games": [_rules(game) for game in GAMES.values()], "bots": list(HOUSE_BOTS)}
+    games = [_rules(game) for game in GAMES.values()]
+    return {"games": games, "bots": _usual(HOUSE_BOTS), "all_bots": list(HOUSE_BOTS)}
 
 
 @blueprint.add("GET /v1/rules/{game}", Rules)

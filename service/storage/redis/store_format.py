@@ -1,5 +1,8 @@
 """The store's format. It is raised only when needed, so that earlier releases can open it."""
 
+from collections.abc import Iterable
+
+from domain.bots.names import is_newer_bot
 from service.errors import StartupError
 from service.storage.redis import keys
 from service.storage.redis.connection import Database, Script
@@ -9,6 +12,8 @@ ARCHIVED = 2
 """The store names an archive. Release 1.0 refuses to open it."""
 SIGNED_ENTRIES = 3
 """A ladder has signed entries, or asks for them. Release 1.1 refuses to open it."""
+NEWER_BOTS = 3
+"""A game or a ladder has `expert` or `gentle`. Release 1.1 would let a player take that name."""
 NEWEST = SIGNED_ENTRIES
 
 _RAISE = Script("""
@@ -20,6 +25,12 @@ end
 
 def raise_to(db: Database, version: int) -> None:
     db.run(_RAISE, [keys.FORMAT], [version])
+
+
+def allow_bots(db: Database, bots: Iterable[str | None]) -> None:
+    """Raise the format if that is needed to store a game or a ladder with these house bots."""
+    if any(map(is_newer_bot, filter(None, bots))):
+        raise_to(db, NEWER_BOTS)
 
 
 def check_format(db: Database) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from domain.bots import HOUSE_BOTS
+from domain.bots import HOUSE_BOT_NAMES
 from domain.errors import TooNew
 from domain.games.registry import GAMES
 from domain.ladders.records import BESIDE_THE_LOG, Record, RecordEvidence
@@ -40,7 +40,7 @@ def shape_error(served: Any, seq: int, evidence: dict[str, Any]) -> str | None:
             raise TooNew(f"a field of record {seq}: {reason:.200}")
         return reason
     terms = record if seq == 1 else record.get("terms", {})
-    unknown = {*terms.get("bots", ())} - HOUSE_BOTS.keys()
+    unknown = {*terms.get("bots", ())} - {*HOUSE_BOT_NAMES}
     if seq == 1 and record["game"] not in GAMES:
         raise TooNew(f"the game {record['game']!r:.40}")
     if unknown:

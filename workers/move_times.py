@@ -1,0 +1,27 @@
+"""The processor time that a house bot spends on every move, so that its speed hides its hand."""
+
+from domain.bots.names import bot_called
+from domain.table.state import Table
+
+_SEARCH_MS = 60
+_QUICK_MS = 0.3
+
+EVALUATING_MS = {
+    "piou-piou": {2: 0.6, 3: 0.7, 4: 0.8, 5: 0.9},
+    "cluk-cluk": {2: 1.2, 3: 1.8, 4: 3.5, 5: 4.5, 6: 6.5},
+}
+"""For `expert` and `gentle`, by game and seats. `./run bench move_times` compares their slowest."""
+
+_UNMEASURED_MS = 10
+
+
+def move_seconds(table: Table, seat: int) -> float:
+    """Return the time for a move by the house bot in this seat."""
+    bot = bot_called(table.seats[seat].name or "")
+    if bot == "search":
+        return _SEARCH_MS / 1000
+    if not any(other.kind == "player" for other in table.seats):
+        return 0  # nobody could use what the time tells
+    if bot in ("expert", "gentle"):
+        return EVALUATING_MS.get(table.game.name, {}).get(len(table.seats), _UNMEASURED_MS) / 1000
+    return _QUICK_MS / 1000
