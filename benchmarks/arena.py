@@ -23,9 +23,11 @@ GAME_COUNT, SECONDS = 600, 12
 
 def one_match(game: str, checkout: Checkout, games: int = GAME_COUNT) -> Figures:
     words = "arena", game, "heuristic", "heuristic", "--games", str(games), "--seed", "1", "--json"
+    # Release 1.0.0 measures no luck, and has no option for that.
+    flags = ["--no-luck"] if (checkout.folder / "roost/arena/adjusted.py").exists() else []
     before = children_seconds()
     printed = subprocess.check_output(
-        [checkout.python, "-Pm", "roost", *words], env=checkout.environment()
+        [checkout.python, "-Pm", "roost", *words, *flags], env=checkout.environment()
     )
     rate = games / (children_seconds() - before)
     return {"rate": rate, "wins": json.loads(printed)["bots"][0]["wins"]}

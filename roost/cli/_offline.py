@@ -61,6 +61,11 @@ _OPTIONS = (
         help="Run each bot under this command, such as bwrap. Without it there is no sandbox: a "
         "bot can do all that you can.",
     ),
+    click.option(
+        "--no-luck",
+        is_flag=True,
+        help="Do not measure luck or give adjusted win rates. Quick bots then play much faster.",
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
 )
 
@@ -69,6 +74,11 @@ def shared_options(command: F) -> F:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def measures_luck(game: str, no_luck: bool) -> bool:
+    """Say whether luck is to be measured. A game that has no evaluator is played without."""
+    return not no_luck and GAMES[game].evaluator is not None
 
 
 def is_house_bot(game: str, bot: str) -> bool:

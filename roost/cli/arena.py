@@ -11,6 +11,7 @@ import click
 from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.text import join_words
+from roost.arena.adjusted import adjusted_rates
 from roost.arena.game import Outcome, save_replay
 from roost.arena.pool import outcomes_in_order
 from roost.arena.progress import progress
@@ -56,6 +57,11 @@ module:name for a function of your own, such as my_bot:play for play() in ./my_b
     f"[default: {_SPRT_MARGIN}, as in 55% against 45%]",
 )
 @click.option(
+    "--adjusted",
+    is_flag=True,
+    help="Make --sprt compare the results with the luck taken out, which needs fewer games.",
+)
+@click.option(
     "--replays",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
@@ -68,16 +74,24 @@ def command(
     games: int | None,
     sprt: bool,
     sprt_margin: float | None,
+    adjusted: bool,
     replays: Path | None,
     seed: int | None,
     jobs: int | None,
     move_seconds: float,
     wrap: tuple[str, ...],
+    no_luck: bool,
     as_json: bool,
 ) -> None:
     _check_seats(game, len(bots))
     if sprt_margin and not sprt:
         raise click.UsageError("--sprt-margin goes with --sprt")
+    if adjusted and not sprt:
+        raise click.UsageError("--adjusted goes with --sprt; adjusted win rates need no option")
+    luck = _offline.measures_luck(game, no_luck)
+    if adjusted and not luck:
+        cause = "--no-luck skips that" if no_luck else f"{GAMES[game].title} has no evaluator"
+        raise click.UsageError(f"--adjusted needs luck to be measured, and {cause}")
     seed = secrets.randbelow(10**6) if seed is None else seed
     match = Match(game, bots, games or (_SPRT_GAMES if sprt else _GAMES), seed)
     test = Sprt((sprt_margin or _SPRT_MARGIN) / 100) if sprt else None
@@ -88,8 +102,8 @@ def command(
         )
         if replays:
             replays.mkdir(parents=True, exist_ok=True)
-        setup = Setup(match, programs, move_seconds, keep_replays=bool(replays))
-        result = _play(setup, jobs or cores(), replays, test)
+        setup = Setup(match, programs, move_seconds, keep_replays=bool(replays), measures_luck=luck)
+        result = _play(setup, jobs or cores(), replays, test, adjusted)
     click.echo(json.dumps(result) if as_json else "\n".join(map(escape_controls, report(result))))
 
 
@@ -102,8 +116,10 @@ def _check_seats(game: str, bots: int) -> None:
         raise click.UsageError(f"{rules.title} needs {sizes} bots, one a seat, not {bots}{fix}")
 
 
-def _play(setup: Setup, jobs: int, replays: Path | None, test: Sprt | None) -> Standings:
-    """Play the match to its end, or until `test` decides."""
+def _play(
+    setup: Setup, jobs: int, replays: Path | None, test: Sprt | None, adjusted: bool
+) -> Standings:
+    """Play the match to its end, or until `test` decides. With `adjusted`, it is told the luck."""
     match, decision = setup.match, None
     played: list[Outcome] = []
     with progress(match, _FAULTS_SHOWN) as show, closing(outcomes_in_order(setup, jobs)) as games:
@@ -114,11 +130,18 @@ def _play(setup: Setup, jobs: int, replays: Path | None, test: Sprt | None) -> S
             played.append(outcome)
             if test and len(played) % match.seats == 0:
                 deal = played[-match.seats :]
-                if decision := test.add(fmean(game.of(0).win - game.of(1).win for game in deal)):
+                lead = fmean(game.of(0).win - game.of(1).win for game in deal)
+                luck = fmean(game.of(0).luck - game.of(1).luck for game in deal)
+                if decision := test.add(lead, luck if adjusted else 0):
                     break
     result = standings(match, played)
+    if setup.measures_luck:
+        rates = zip(result["bots"], adjusted_rates(match, played), strict=True)
+        result["bots"] = [{**bot, **rate} for bot, rate in rates]
     if test:
         result["sprt"] = {"decision": decision, "margin": test.margin}
+        if adjusted:
+            result["sprt"]["adjusted"] = True
         # A p-value assumes that the number of games was fixed beforehand.
         result["comparisons"][0]["significant"] = decision in ("first", "second")
     return result

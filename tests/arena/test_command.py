@@ -21,7 +21,7 @@ def arena(tmp_path):
     def run(arguments, **modules):
         for name, source in modules.items():
             (tmp_path / f"{name}.py").write_text(source)
-        line = [ROOST, "arena", *arguments.split()]
+        line = [ROOST, "arena", *arguments.split(), "--no-luck"]
         return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, timeout=120)
 
     return run
@@ -129,6 +129,8 @@ def test_a_bot_that_cannot_play_is_explained(arena, bot, source, status, message
         ("piou-piou random", "needs 2 to 5 bots"),
         ("piou-piou random serach", "'serach' is no house bot"),
         ("piou-piou random random --games 0", "--games"),
+        ("piou-piou random random --adjusted", "--adjusted goes with --sprt"),
+        ("piou-piou random random --sprt --adjusted --no-luck", "--no-luck skips that"),
     ],
 )
 def test_bad_arguments_are_refused_with_the_cause(arguments, message):

@@ -18,7 +18,7 @@ def play(position):
 
 
 def arena(words):
-    done = roost("arena", *words.split(), "--seed", 7, "--jobs", 1, "--json")
+    done = roost("arena", *words.split(), "--seed", 7, "--jobs", 1, "--no-luck", "--json")
     return json.loads(done.stdout)["bots"]
 
 

@@ -29,7 +29,7 @@ def test_bots_that_play_alike_are_soon_called_equal():
 
 
 def test_the_arena_stops_at_the_decision_on_any_number_of_cores(tmp_path):
-    words = "arena", "piou-piou", "random", "heuristic", "--sprt", "--seed", 1
+    words = "arena", "piou-piou", "random", "heuristic", "--sprt", "--seed", 1, "--no-luck"
     result = json.loads(roost(*words, "--jobs", 2, "--json", "--replays", tmp_path).stdout)
     assert result["sprt"] == {"decision": "second", "margin": 0.1}
     assert len(list(tmp_path.iterdir())) == result["games"] < 40
