@@ -60,6 +60,9 @@ class _Entrant:
         self._has_answered = True
         return move
 
+    def on_game_end(self, final: Position) -> None:
+        self.bot.on_game_end(final)
+
     def take_errors(self) -> str:
         text = self._errors.decode(errors="replace")
         self._errors.clear()
@@ -85,7 +88,6 @@ class Worker:
             self._prepare(entrant)
         outcome, events = play_game(match, self._bots, number, keep_log=setup.keep_replays)
         for seat, entrant in isolated.items():
-            entrant.bot.forget(match.game_id(number))
             outcome.seats[seat].errors = entrant.take_errors()
         if setup.measures_luck:
             for own, luck in zip(outcome.seats, total_luck(events), strict=True):

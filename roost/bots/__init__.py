@@ -3,7 +3,7 @@
 Nothing here imports `domain`, `service` or `workers`: an author may have modules of those names.
 """
 
-from roost.bots.calling import Answer, Fault, ask, default_move, penalty
+from roost.bots.calling import Answer, Fault, ask, default_move, penalty, tell
 from roost.bots.loading import BotNotLoaded, load_bot
 from roost.bots.position import Bot, Move, Position
 
@@ -18,4 +18,5 @@ __all__ = [
     "default_move",
     "load_bot",
     "penalty",
+    "tell",
 ]

@@ -1,8 +1,9 @@
-"""Calls a bot, and plays the default move for it if it fails or returns an illegal move."""
+"""Calls a bot safely: for a move, with the default move if it fails, and at the end of a game."""
 
+import inspect
 import json
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -68,6 +69,34 @@ def ask(bot: Bot, position: Position) -> Answer:
     if move is None:
         return penalty(f"returned {_short_repr(chosen)}, which is not a legal move", snapshot)
     return Answer(move)
+
+
+def end_hook(bot: Bot) -> Callable[[Position], object] | None:
+    """Return the bot's `on_game_end`, if it asks to be told how its games end."""
+    # The static lookup does not run the bot's own `__getattr__`, which may answer to any name.
+    hook = inspect.getattr_static(bot, "on_game_end", None) and getattr(bot, "on_game_end", None)
+    return hook if callable(hook) else None
+
+
+def tell(bot: Bot, final: Position) -> str | None:
+    """Give a game's final position to a bot that asks for it. Return the problem, if that fails.
+
+    The problem follows the words "the bot".
+    """
+    try:
+        if hook := end_hook(bot):
+            hook(final)
+    except BotFailure as failure:
+        return str(failure)
+    except (Exception, SystemExit) as error:
+        return f"raised an exception:\n{author_traceback(error)}"
+    return None
+
+
+def describe_end_problem(game: str, problem: str) -> str:
+    """Put a problem that `tell` has returned into a report."""
+    text = f"In on_game_end after game {game}, which changes no result, the bot {problem}"
+    return "\n  ".join(map(escape_controls, text.splitlines()))
 
 
 def penalty(problem: str, snapshot: Mapping[str, Any]) -> Answer:

@@ -1,7 +1,8 @@
 """Runs a Python bot in a process of its own: `python -m roost.bots.host module:name`.
 
-It talks to `FunctionBot` in JSON lines. It first says `{"loaded": true}` or `{"problem"}`. It then
-answers each turn with `{"move"}` or `{"problem"}`, and before that may ask for the turn's events.
+It talks to `FunctionBot` in JSON lines. It first says `{"on_game_end"}`, which is true if the bot
+has one, or `{"problem"}`. It then answers each position with `{"move"}` or `{"problem"}`, and
+before that may ask for the position's events. The move for a final position is empty.
 """
 
 import json
@@ -14,9 +15,9 @@ from typing import Any
 
 import orjson
 
-from roost.bots.calling import ask
+from roost.bots.calling import ask, end_hook, tell
 from roost.bots.loading import BotNotLoaded, load_bot
-from roost.bots.position import Bot, LazyPosition
+from roost.bots.position import Bot, LazyPosition, Move
 
 _MAX_PROBLEM_LENGTH = 4000
 
@@ -42,7 +43,7 @@ class _Host:
         except BotNotLoaded as error:
             self._send({"problem": str(error)[-_MAX_PROBLEM_LENGTH:]})
             return
-        self._send({"loaded": True})
+        self._send({"on_game_end": end_hook(bot) is not None})
         while line := self._input.readline():
             self._send(self._answer(bot, orjson.loads(line)))
 
@@ -57,9 +58,15 @@ class _Host:
             random.setstate(random_state(turn["module_random"]))
         before = turn["shares_random"] and random.getstate()
         events = partial(self._fetch_events, game)
-        move, fault = ask(bot, LazyPosition.of(snapshot, events, self._randoms[game]))
+        position = LazyPosition.of(snapshot, events, self._randoms[game])
+        move: Move = {}
+        if snapshot.get("result"):
+            problem = tell(bot, position)
+        else:
+            move, fault = ask(bot, position)
+            problem = fault.problem if fault else None
         sys.stderr.flush()
-        answer: dict[str, Any] = {"problem": _shortened(fault.problem)} if fault else {"move": move}
+        answer: dict[str, Any] = {"problem": _shortened(problem)} if problem else {"move": move}
         if before and before != random.getstate():
             answer["module_random"] = random.getstate()
         return answer

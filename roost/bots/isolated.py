@@ -5,10 +5,11 @@ A process that fails is stopped, and is started again for the next move.
 
 import json
 import random
+import re
 import sys
 import time
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -27,6 +28,10 @@ MIN_LOAD_SECONDS = 10
 """A Python bot is imported before its clock starts. It has a move's time for that, or this."""
 START_SECONDS = 5
 """A program's clock starts when it reads its first line, or after this long."""
+
+_HANGS_TO_STOP_TELLING = 3
+_MOST_UNTOLD = 100
+_GREETING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"on_game_end"\s*:\s*true\s*\}')
 
 
 def copy_to_stderr(data: bytes) -> None:
@@ -65,7 +70,10 @@ class _Clock:
 
 
 class IsolatedBot(ABC):
-    """A bot in another process. Calling it raises `BotFailure` if it gives no move."""
+    """A bot in another process. Calling it raises `BotFailure` if it gives no move.
+
+    `wants_endings` says whether it asks to be told how games end. It is None until that is known.
+    """
 
     def __init__(self, program: Program, options: RunOptions) -> None:
         self._program, self.options = program, options
@@ -74,32 +82,49 @@ class IsolatedBot(ABC):
         self._sent: dict[str, tuple[int, str]] = {}
         self._finished: list[str] = []  # games that the process has yet to hear have ended
         self._failures: Counter[str] = Counter()  # by game, in a row
+        self.wants_endings: bool | None = None
+        self._untold: deque[Position] = deque(maxlen=_MOST_UNTOLD)
+        self._hangs_at_endings = 0  # in a row
 
     def __call__(self, position: Position) -> Move:
         game = position.snapshot["id"]
         try:
-            self.start()
-            clock = _Clock(self.options.move_seconds, "answer", self.options.while_thinking)
-            answer = self._ask(position, clock)
-        except BaseException as error:
-            self.stop(gently=False)
-            failure = BotFailure(f"did not load: {error}") if type(error) is BotNotLoaded else error
-            if isinstance(failure, BotFailure):
-                self._failures[game] += 1
-                failure.forfeits |= self._failures[game] >= FAILURES_TO_FORFEIT
-            raise failure from None
-        self._sent.setdefault(game, (0, ""))
-        self._finished.clear()
+            answer = self._request(position, self.options.while_thinking)
+        except BotFailure as failure:
+            self._failures[game] += 1
+            failure.forfeits |= self._failures[game] >= FAILURES_TO_FORFEIT
+            raise
         del self._failures[game]
         if isinstance(answer, str):
             raise BotFailure(answer)
         return answer
 
+    def on_game_end(self, final: Position) -> None:
+        """Tell the bot how a game ended, if it asks, and drop what is kept about that game.
+
+        A game may end before the bot has been heard from. It is then told with the next ending.
+        Raise `BotFailure` if the bot fails; that does not count towards a forfeit.
+        """
+        self._untold.append(final)
+        problems = []
+        while self._untold and self.wants_endings is not None:
+            position = self._untold.popleft()
+            game = position.snapshot["id"]
+            if self.wants_endings and self._hangs_at_endings < _HANGS_TO_STOP_TELLING:
+                problems.append(self._tell(position))
+            if self._sent.pop(game, None):
+                self._finished.append(game)
+        del self._failures[final.snapshot["id"]]
+        if any(problems):
+            raise BotFailure("\n".join(filter(None, problems)))
+
     def start(self) -> None:
         """Start the process if it is not running. Raise `BotNotLoaded` or `BotFailure`."""
         if not self._process:
             program = self._program
-            self._process = LineProcess(program.command, program.folder, self.options.on_errors)
+            self._process = LineProcess(
+                program.command, program.folder, self.options.on_errors, self._without_greeting
+            )
             self._sent.clear()
 
     def stop(self, *, gently: bool = True) -> None:
@@ -107,15 +132,41 @@ class IsolatedBot(ABC):
         if process:
             process.stop(gently=gently)
 
-    def forget(self, game: str) -> None:
-        """Drop what is kept about a game that has ended."""
-        if self._sent.pop(game, None):
-            self._finished.append(game)
-        del self._failures[game]
+    def _tell(self, final: Position) -> str | None:
+        """Send a final position, and return the problem if that fails."""
+        try:
+            answer = self._request(final, lambda seconds: None)
+        except BotFailure as failure:
+            self._hangs_at_endings = self._hangs_at_endings + 1 if failure.timed_out else 0
+            if self._hangs_at_endings < _HANGS_TO_STOP_TELLING:
+                return str(failure)
+            return f"{failure}. After {_HANGS_TO_STOP_TELLING} hangs in a row, it is told no more"
+        self._hangs_at_endings = 0
+        return answer if isinstance(answer, str) else None
+
+    def _request(self, position: Position, while_thinking: Callable[[float], None]) -> Move | str:
+        """Ask the process, which is started if need be, and stopped if it fails."""
+        try:
+            self.start()
+            clock = _Clock(self.options.move_seconds, "answer", while_thinking)
+            answer = self._ask(position, clock)
+        except BaseException as error:
+            self.stop(gently=False)
+            failure = BotFailure(f"did not load: {error}") if type(error) is BotNotLoaded else error
+            raise failure from None
+        self._sent.setdefault(position.snapshot["id"], (0, ""))
+        self._finished.clear()
+        return answer
 
     @abstractmethod
     def _ask(self, position: Position, clock: _Clock) -> Move | str:
-        """Return the move, or a problem after which the process can go on."""
+        """Return the move, or a problem after which the process can go on.
+
+        The move for a final position is empty.
+        """
+
+    def _without_greeting(self, output: bytes) -> bytes:
+        return output
 
     def _exchange(self, message: object, clock: Callable[[], None]) -> Any:
         """Send a message, unless it is None, and return the answer."""
@@ -164,9 +215,21 @@ class ExecBot(IsolatedBot):
         }
         answer = self._exchange(turn, self._after_start(clock) if is_starting else clock)
         self._has_answered = True
+        self.wants_endings = bool(self.wants_endings)  # a greeting comes before any answer
+        if snapshot.get("result"):
+            if answer == {}:
+                return {}
+            raise BotFailure(f"printed {json.dumps(answer)[:80]}; answer a game's end with {{}}")
         if move := as_legal(answer, snapshot):
             return move
         raise BotFailure(f"printed {json.dumps(answer)[:80]}, which is not a legal move")
+
+    def _without_greeting(self, output: bytes) -> bytes:
+        """Note and remove the line by which a program asks to be told how games end."""
+        if greeting := _GREETING.match(output):
+            self.wants_endings = True
+            return output[greeting.end() :]
+        return output
 
     def _after_start(self, clock: _Clock) -> Callable[[], None]:
         """Hold a clock while a new process starts. Otherwise a slow start would fail for ever."""
@@ -197,8 +260,10 @@ class FunctionBot(IsolatedBot):
         super().start()
         limit = max(self.options.move_seconds, MIN_LOAD_SECONDS)
         clock = _Clock(limit, "load", self.options.while_thinking)
-        if problem := self._exchange(None, clock).get("problem"):
+        loaded = self._exchange(None, clock)
+        if problem := loaded.get("problem"):
             raise BotNotLoaded(problem)
+        self.wants_endings = bool(loaded.get("on_game_end"))
 
     def _ask(self, position: Position, clock: _Clock) -> Move | str:
         answer = self._exchange(self._turn(position), clock)

@@ -24,10 +24,17 @@ _WATCHDOG = ("/bin/sh", "-c", "trap '' TERM; read line; kill -s KILL 0")
 
 
 class LineProcess:
-    """A running command. What it writes to standard error is passed to `on_errors`."""
+    """A running command. What it writes to standard error is passed to `on_errors`.
+
+    `without_greeting` is given the output that has arrived, and removes what is not an answer.
+    """
 
     def __init__(
-        self, command: Sequence[str], folder: Path, on_errors: Callable[[bytes], None]
+        self,
+        command: Sequence[str],
+        folder: Path,
+        on_errors: Callable[[bytes], None],
+        without_greeting: Callable[[bytes], bytes],
     ) -> None:
         pipe, null = subprocess.PIPE, subprocess.DEVNULL
         self._watchdog = subprocess.Popen(
@@ -61,6 +68,7 @@ class LineProcess:
         self._poll.register(self._output, select.POLLIN)
         self._poll.register(self._errors, select.POLLIN)
         self._on_errors, self._error_bytes = on_errors, 0
+        self._without_greeting = without_greeting
 
     def exchange(self, line: bytes, check_time: Callable[[], None]) -> bytes:
         """Send `line`, and return the one line that answers it. Raise `BotFailure` without one.
@@ -68,7 +76,7 @@ class LineProcess:
         `check_time` is called often during the wait, and ends it by raising.
         """
         self._error_bytes = 0
-        if line and (_read(self._output) or b"").strip():
+        if line and self._without_greeting(_read(self._output) or b"").strip():
             raise BotFailure("printed a line when it was not its turn")
         unsent, received = self._write(line), b""
         while b"\n" not in received:
@@ -77,7 +85,7 @@ class LineProcess:
             if self._errors in ready and self._read_errors() == b"":
                 self._poll.unregister(self._errors)
             chunk = _read(self._output)
-            received = (received + (chunk or b"")).lstrip()
+            received = self._without_greeting(received + (chunk or b"")).lstrip()
             if len(received) > MAX_LINE_BYTES or self._error_bytes > MAX_ERROR_BYTES:
                 raise BotFailure("flooded its output")
             # A child of the bot may keep the pipe open after the bot has died.

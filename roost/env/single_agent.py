@@ -1,5 +1,6 @@
 """One seat of a table as a Gymnasium environment. Bots play the other seats."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from domain.text import join_words
 from roost import sim
+from roost.bots.calling import end_hook, tell
 from roost.env.encoding import Encoding, reward
 
 Opponents = str | sim.Bot | Sequence[str | sim.Bot]
@@ -71,6 +73,10 @@ class SingleAgentEnv(gymnasium.Env[Observation, np.int64]):
         while (awaiting := state.awaiting) and self._seat not in awaiting:
             bot = self._opponents[(awaiting[0] - self._seat - 1) % self._seats]
             state = state.play(awaiting[0], bot(state.position(awaiting[0])))
+        if not awaiting:
+            for seat, bot in enumerate(self._opponents, self._seat + 1):
+                if end_hook(bot) and (problem := tell(bot, state.position(seat % self._seats))):
+                    warnings.warn(f"In on_game_end, an opponent {problem}", stacklevel=3)
         self._state = state if awaiting else None
         self._snapshot = state.snapshot(self._seat)
         self._mask = self._encoding.mask_of(self._snapshot)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from roost.bots import Fault
+from roost.bots.calling import describe_end_problem
 from roost.client import Client, Refused
 from roost.client.shapes import Snapshot
 from roost.runner.output import count_of, say
@@ -16,15 +17,19 @@ class PlayCounts:
         self.moves = 0
         self._faults: Counter[str] = Counter()
         self._timeouts = 0
+        self._end_problems: Counter[str] = Counter()
 
     def __str__(self) -> str:
         counts = (self.moves, "move"), (self._faults.total(), "fault"), (self._timeouts, "timeout")
-        return ", ".join(count_of(*each) for each in counts)
+        text = ", ".join(count_of(*each) for each in counts)
+        failures = self._end_problems.total()
+        return f"{text}, {count_of(failures, 'failure')} of on_game_end" if failures else text
 
     def add_fault(self, fault: Fault) -> None:
-        self._faults[fault.problem] += 1
-        if self._faults[fault.problem] <= _SHOWN_OF_A_KIND and len(self._faults) <= _KINDS_SHOWN:
-            say(*str(fault).splitlines())
+        _count_and_show(self._faults, fault.problem, str(fault))
+
+    def add_end_problem(self, game_id: str, problem: str) -> None:
+        _count_and_show(self._end_problems, problem, describe_end_problem(game_id, problem))
 
     def add_if_timeout(self, snapshot: Snapshot) -> None:
         """Count a timeout if the clock moved for the bot in this turn.
@@ -47,3 +52,9 @@ class PlayCounts:
                     f"In game {snapshot['id']}, turn {snapshot['turn']}, the clock moved for "
                     f"the bot. It has {seconds} s to answer in all the games that await it."
                 )
+
+
+def _count_and_show(counts: Counter[str], kind: str, report: str) -> None:
+    counts[kind] += 1
+    if counts[kind] <= _SHOWN_OF_A_KIND and len(counts) <= _KINDS_SHOWN:
+        say(*report.splitlines())

@@ -7,11 +7,12 @@ Only the calling thread runs the bot, so a bot needs no locks.
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 
-from roost.bots import Answer, ask, penalty
+from roost.bots import Answer, ask, penalty, tell
 from roost.client import Client, Refused
 from roost.client.shapes import Snapshot
 from roost.runner.counts import PlayCounts
@@ -45,29 +46,61 @@ class TurnRunner:
         self._missed: SimpleQueue[Snapshot] = SimpleQueue()  # turns that may have timed out
         self._unanswered = 0  # turns that have gone into the inbox and not come out of the outbox
         self._newest_seq: dict[str, int] = {}  # by unfinished game, the newest seq received
+        self._games: dict[str, GamePositions] = {}  # until the bot has been told their endings
+        self._endings: deque[Snapshot] = deque()  # that it has yet to be told
 
     def play_during(self, task: Callable[[], None]) -> None:
         """Answer every turn until `task` returns. A failure in any thread is raised here."""
         joiners = [self._join_forever] * _JOINING_THREADS
         for work in (task, self._exchange_forever, self._count_timeouts_forever, *joiners):
             threading.Thread(target=self._run_thread, args=[work], daemon=True).start()
-        games: dict[str, GamePositions] = {}
-        while (snapshot := self._inbox.get()) is not None:
+        while self._answer_waiting_turns():
+            # Turns come first, as their clocks run. One ending a round is still enough to keep up.
+            while self._endings:
+                self._tell(self._endings.popleft())
+                if not self._inbox.empty():
+                    break
+        if self._bot.wants_endings:
+            self._tell_the_rest()
+
+    def _answer_waiting_turns(self) -> bool:
+        """Wait for the inbox, and handle what it then holds. Return False when play is over."""
+        for _ in range(max(1, self._inbox.qsize())):
+            if (snapshot := self._inbox.get()) is None:
+                return False
             if isinstance(snapshot, Exception):
                 raise snapshot
             game_id = snapshot["id"]
             if snapshot["result"]:
-                games.pop(game_id, None)
-                self._bot.forget(game_id)
+                self._endings.append(snapshot)
             elif self._newest_seq.get(game_id) != snapshot["seq"]:
                 self._missed.put(snapshot)
                 self._outbox.put(None)
             else:
-                if game_id not in games:
-                    games[game_id] = GamePositions(self._client, game_id)
-                self._outbox.put((snapshot, ask(self._bot, games[game_id].position(snapshot))))
-            if self._inbox.empty():
-                self._caught_up.set()
+                position = self._positions(game_id).position(snapshot)
+                self._outbox.put((snapshot, ask(self._bot, position)))
+        if self._inbox.empty():
+            self._caught_up.set()
+        return True
+
+    def _positions(self, game_id: str) -> GamePositions:
+        known = self._games.get(game_id)
+        return known or self._games.setdefault(game_id, GamePositions(self._client, game_id))
+
+    def _tell(self, final: Snapshot) -> None:
+        """Tell the bot how a game that it sat in ended. The server may send that more than once."""
+        positions = self._games.pop(final["id"], None)
+        if positions is None or final["you"] is None:
+            return
+        if problem := tell(self._bot, positions.position(final)):
+            self.counts.add_end_problem(final["id"], problem)
+
+    def _tell_the_rest(self) -> None:
+        """Fetch the last endings, which the ladder may have counted before they reached the bot."""
+        for game_id in self._games.copy():
+            with suppress(Refused):
+                if (snapshot := self._client.game(game_id))["result"]:
+                    self._tell(snapshot)
 
     def _run_thread(self, work: Callable[[], None]) -> None:
         try:
@@ -137,6 +170,8 @@ class TurnRunner:
     def _deliver(self, snapshot: Snapshot) -> None:
         if snapshot["ladder"] != self._ladder_id:
             return
+        if not snapshot["result"]:
+            self._positions(snapshot["id"])  # the game may end before the bot's first turn
         if "join_by" in snapshot:
             self._to_join.put(snapshot)
             return

@@ -16,6 +16,8 @@ _HUNG_SECONDS = 5
 _HUNG_FACTOR = 3
 _QUICK_SECONDS = 0.02
 _MOVES_TO_JUDGE = 20
+_SHARE_FOR_AN_ENDING = 0.25
+"""How much of a move's time the bot has to hear of an ending. Its other games' clocks run on."""
 
 
 class WatchedBot:
@@ -51,8 +53,14 @@ class WatchedBot:
         """Return whether the bot has shown that it thinks only briefly, on average."""
         return self._moves >= _MOVES_TO_JUDGE and self._seconds < self._moves * _QUICK_SECONDS
 
-    def forget(self, game: str) -> None:
-        self._bot.forget(game)
+    @property
+    def wants_endings(self) -> bool:
+        return bool(self._bot.wants_endings)
+
+    def on_game_end(self, final: Position) -> None:
+        seconds = final.snapshot["options"]["move_seconds"] or _LOAD_SECONDS
+        self._bot.options.move_seconds = seconds * _SHARE_FOR_AN_ENDING
+        self._bot.on_game_end(final)
 
     def __call__(self, position: Position) -> Move:
         if self._has_given_up:

@@ -3,6 +3,8 @@
 // Saved as my_bot.js, it runs with:
 //
 //     roost arena piou-piou "exec:node my_bot.js" heuristic
+//
+// To be told how each game ended, set `play.onGameEnd` to a function that takes the final position.
 
 function play({ snapshot, seed }) {
   // `seed` is a random number for this turn. Unlike Math.random(), it repeats with --seed.
@@ -17,12 +19,15 @@ function play({ snapshot, seed }) {
 // Read a line for each turn, and answer with a line. Print anything else with console.error.
 async function main() {
   const { createInterface } = await import("node:readline");
+  if (play.onGameEnd) console.log(JSON.stringify({ on_game_end: true }));
   const games = new Map(); // the events so far, by game id
   for await (const line of createInterface({ input: process.stdin })) {
     const { snapshot, events, seed, finished } = JSON.parse(line);
     for (const game of finished) games.delete(game);
     games.set(snapshot.id, [...(games.get(snapshot.id) ?? []), ...events]);
-    console.log(JSON.stringify(play({ snapshot, events: games.get(snapshot.id), seed })));
+    const position = { snapshot, events: games.get(snapshot.id), seed };
+    if (snapshot.result) await play.onGameEnd(position);
+    console.log(JSON.stringify(snapshot.result ? {} : play(position)));
   }
 }
 

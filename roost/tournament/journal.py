@@ -39,7 +39,9 @@ class Journal:
 
     def add(self, outcome: Outcome) -> None:
         """Record a game, without the long texts that have been saved elsewhere."""
-        seats = [replace(seat, errors="", first_fault=None) for seat in outcome.seats]
+        seats = [
+            replace(seat, errors="", first_fault=None, end_problem=None) for seat in outcome.seats
+        ]
         self.outcomes.append(Outcome(outcome.number, seats))
         self._write({"number": outcome.number, "seats": list(map(asdict, seats))})
 

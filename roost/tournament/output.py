@@ -9,6 +9,7 @@ from domain.ladders.spreadsheets import games_csv, standings_csv
 from roost.arena.game import Outcome, save_replay
 from roost.arena.progress import say
 from roost.arena.schedule import Match
+from roost.bots.calling import describe_end_problem
 from roost.bots.text import escape_controls
 from roost.tournament.report import report_html
 from roost.tournament.results import AdjustedRow, Results
@@ -49,13 +50,13 @@ class OutFolder:
 
     def add(self, outcome: Outcome) -> None:
         save_replay(self._match, outcome, self._replays)
+        game = self._match.game_id(outcome.number)
         for seat in outcome.seats:
             forfeit = seat.forfeit and f"The bot forfeits. It {seat.forfeit}"
-            if parts := [
-                part.rstrip() for part in (seat.errors, seat.first_fault, forfeit) if part
-            ]:
-                title = f"== {self._match.game_id(outcome.number)}"
-                _append(self._logs[seat.entrant], "\n".join([title, *parts]))
+            ending = seat.end_problem and describe_end_problem(game, seat.end_problem)
+            texts = seat.errors, seat.first_fault, forfeit, ending
+            if parts := [text.rstrip() for text in texts if text]:
+                _append(self._logs[seat.entrant], "\n".join([f"== {game}", *parts]))
 
     def finish(self, results: Results, games: list[GameResult]) -> None:
         texts = _standings_csv(results["standings"]), games_csv(games), report_html(results)

@@ -1,5 +1,8 @@
 import pytest
 
+from roost.bots.isolated import RunOptions, isolated_bot
+from roost.bots.programs import program_for
+
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
@@ -13,3 +16,20 @@ def folder(tmp_path, monkeypatch):
             (tmp_path / name).write_text(text)
 
     return write
+
+
+@pytest.fixture
+def start(folder):
+    """Makes a bot, and gathers its standard error in `bot.errors`."""
+    bots = []
+
+    def make(spec, source=None, seconds=60):
+        folder({"bot.py": source} if source else {})
+        errors = bytearray()
+        bots.append(isolated_bot(program_for(spec), RunOptions(seconds, errors.extend)))
+        bots[-1].errors = errors
+        return bots[-1]
+
+    yield make
+    for bot in bots:
+        bot.stop()

@@ -12,8 +12,6 @@ from domain.bots import heuristic, random
 from roost.arena.game import play_game
 from roost.arena.schedule import Match
 from roost.bots import Position
-from roost.bots.isolated import RunOptions, isolated_bot
-from roost.bots.programs import program_for
 
 MATCH = Match("piou-piou", ("a:bot", "heuristic"), 2, seed=1)
 PROGRAM = f"exec:{shlex.quote(sys.executable)} -S bot.py"
@@ -27,23 +25,6 @@ for line in sys.stdin:
     {}
     print(json.dumps(turn["snapshot"]["legal"][0]), flush=True)
 """
-
-
-@pytest.fixture
-def start(folder):
-    """Makes a bot, and gathers its standard error in `bot.errors`."""
-    bots = []
-
-    def make(spec, source=None, seconds=60):
-        folder({"bot.py": source} if source else {})
-        errors = bytearray()
-        bots.append(isolated_bot(program_for(spec), RunOptions(seconds, errors.extend)))
-        bots[-1].errors = errors
-        return bots[-1]
-
-    yield make
-    for bot in bots:
-        bot.stop()
 
 
 def play(bot, number=0):
@@ -64,7 +45,6 @@ def test_a_program_gets_each_event_once_and_hears_of_games_that_have_ended(start
     events = [event for turn in lines() for event in turn["events"]]
     assert {e["data"]["cards"] for e in events if e["type"] == "shuffled"} == {None}
     assert bot.errors == b"thinking\n" * len(lines())
-    bot.forget("piou-piou-1")
     play(bot, 1)
     assert [game for turn in lines() for game in turn["finished"]] == ["piou-piou-1"]
 
