@@ -57,10 +57,11 @@ def split_replays(stream: IO[bytes], limit: int) -> Iterator[tuple[int | None, b
     lines = _lines(source, limit)
     try:
         first = next(lines, None)
-        second = next(lines, None) if first and _looks_like_a_replay(first[1]) else None
+        second = next(lines, None) if first and _is_object(first[1]) else None
     except NotAReplay:
         first = second = None
-    if not first or not second:
+    # An export may begin with the line of a game that the server could not read.
+    if not first or not second or not any(_looks_like_a_replay(it) for _, it in (first, second)):
         yield None, source.from_the_start()
         return
     source.stop_recording()
@@ -80,8 +81,11 @@ def split_replays(stream: IO[bytes], limit: int) -> Iterator[tuple[int | None, b
 
 
 def _looks_like_a_replay(line: str) -> bool:
-    is_object = line.startswith("{") and line.endswith("}")
-    return bool(is_object and _FORMAT.search(line) and _HASH.search(line))
+    return bool(_is_object(line) and _FORMAT.search(line) and _HASH.search(line))
+
+
+def _is_object(line: str) -> bool:
+    return line.startswith("{") and line.endswith("}")
 
 
 def _lines(source: _Rewindable, limit: int) -> Iterator[tuple[int, str]]:
