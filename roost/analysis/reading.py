@@ -67,7 +67,7 @@ class Reader:
     def _pairs(self, paths: Sequence[str]) -> Iterator[Pair]:
         for path in paths:
             for source in replays_in(path, lambda name: self.left_out.update(["other_file"])):
-                if self._choice.line in (None, source.line) or source.error:
+                if self._choice.line in (None, source.line or 1) or source.error:
                     yield Pair(source, None)
 
     def _as_on_its_ladder(self, game: AnalysedGame) -> AnalysedGame:

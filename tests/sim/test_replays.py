@@ -76,3 +76,20 @@ def test_bad_input_names_its_cause():
     del document["events"][5]
     with pytest.raises(ValueError, match="not sound at event 6"):
         sim.open_replay(document)
+
+
+def test_json_lines_and_folders_give_their_replays_and_name_a_bad_line(tmp_path):
+    first, second = (json.loads((GOLDEN / f"{name}.json").read_text()) for name in STARTED[-2:])
+    evidence = {"format": "roost-evidence", "id": first["id"], "hash": "0" * 64}
+    lines = "\n".join(map(json.dumps, [evidence, first, second, {**second, "id": "other"}]))
+    (tmp_path / "all.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+    (tmp_path / "a-list-of-keys.json").write_text('{"keys": []}')
+    for path in (tmp_path / "all.jsonl.gz", tmp_path):
+        replays = sim.open_replays(path)
+        assert [next(replays).id, next(replays).id] == [first["id"], second["id"]]
+        with pytest.raises(ValueError, match=r"all\.jsonl\.gz, line 4 is not sound"):
+            next(replays)
+    with pytest.raises(ValueError, match="`open_replays` reads JSON Lines"):
+        sim.open_replay(tmp_path / "all.jsonl.gz")
+    with pytest.raises(FileNotFoundError):
+        sim.open_replays(tmp_path / "missing.jsonl")
