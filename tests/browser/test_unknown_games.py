@@ -12,6 +12,7 @@ from tests.audit.forging import golden, rechained, signed
 from tests.browser.users import unique_name
 
 CHESS = {"name": "chess", "title": "Chess", "min_seats": 3, "max_seats": 4, "bots": ["novice"]}
+CHESS["all_bots"] = CHESS["bots"]
 REFUSAL = """({ GAMES, requireKnownReplay }, data) => {
     try {
         requireKnownReplay({ version: 1, events: [{ type: "created", data }] });
@@ -83,7 +84,8 @@ def test_a_game_that_the_app_cannot_draw_breaks_no_page(new_user):
 
 def test_each_game_is_played_with_its_own_bots(new_user):
     ada = new_user("#/new", name=unique_name("ada"))
-    rewrite_games(ada, lambda games: [games[0], {**games[1], "bots": ["random"]}])
+    only_random = {"bots": ["random"], "all_bots": ["random"]}
+    rewrite_games(ada, lambda games: [games[0], games[1] | only_random])
     seat = ada.page.get_by_label("Seat 1")
     seat.select_option(label="Cunning bot")
     ada.page.get_by_label("Cluk Cluk").check()

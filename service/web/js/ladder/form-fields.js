@@ -1,6 +1,7 @@
 // The fields that the forms for a new ladder and for editing one share.
 
 import { botLevel } from "../games/house-bots.js";
+import { botChoices } from "../lobby/choices.js";
 import { h } from "../ui/dom.js";
 import { checkbox, field } from "../ui/fields.js";
 import { isUnlimited, waitsForPlayer } from "./form-values.js";
@@ -36,7 +37,7 @@ export function ladderFields(values, redraw) {
       h(
         "div.row",
         null,
-        game.bots.map((bot) =>
+        botChoices(game).map((bot) =>
           checkbox(`${botLevel(bot)} (${bot})`, values.bots.includes(bot), chooseBot(bot)),
         ),
       ),

@@ -1,5 +1,7 @@
 // What a ladder's form holds, and how that becomes the terms that the API takes.
 
+import { botOf } from "../games/house-bots.js";
+
 const DEFAULT_GAMES = 200;
 
 /** A timestamp as a `datetime-local` input holds it: on the user's own clock. */
@@ -35,6 +37,7 @@ export const newValues = (game) => ({
 /** The server never gives a code back, so an empty `entry_code` keeps the one that it has. */
 export const valuesOf = (ladder) => ({
   ...ladder,
+  bots: ladder.bots.map(botOf),
   games: ladder.unlimited ? ladder.games_played + DEFAULT_GAMES : ladder.games,
   allowed: (ladder.allowed ?? []).join("\n"),
   entry_code: "",

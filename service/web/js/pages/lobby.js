@@ -6,7 +6,7 @@ import { listGames, myGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
 import { botLevel } from "../games/house-bots.js";
-import { playableGames } from "../lobby/choices.js";
+import { botChoices, playableGames } from "../lobby/choices.js";
 import { gameList, wasPlayed } from "../lobby/game-list.js";
 import { gameTile, preferredBot, setPreferredBot } from "../lobby/game-tile.js";
 import { searchLink } from "../search/filters.js";
@@ -79,7 +79,6 @@ export async function lobbyPage(root, { signal }) {
 
   setTitle("");
   const [games] = await Promise.all([playableGames(), refresh()]);
-  const bots = [...new Set(games.flatMap((game) => game.bots))];
   root.append(
     h(
       "section.hero",
@@ -101,7 +100,7 @@ export async function lobbyPage(root, { signal }) {
           !currentPlayer() && field("Your name", input),
           radioGroup(
             "The bots are",
-            bots.map((bot) => [bot, botLevel(bot)]),
+            botChoices(...games).map((bot) => [bot, botLevel(bot)]),
             preferredBot(),
             setPreferredBot,
           ),

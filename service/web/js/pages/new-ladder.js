@@ -25,7 +25,7 @@ export async function newLadderPage(root) {
     const { game, players, schedule } = values;
     const terms = { ...termsOf(values), game, players, schedule, private: values.private };
     terms.signed_entries = values.signed_entries;
-    terms.bots = terms.bots.filter((bot) => chosenGame().bots.includes(bot));
+    terms.bots = terms.bots.filter((bot) => chosenGame().all_bots.includes(bot));
     if (schedule === "round_robin" && !terms.allowed && !terms.starts_at)
       throw fieldError("allowed", "a round robin needs its players' names, or a start time");
     if (!(await ensurePlayer())) return;

@@ -5,6 +5,7 @@ import { createTable } from "../api/games.js";
 import { GAMES } from "../games/registry.js";
 import {
   availableBot,
+  botChoices,
   clampSeats,
   gameChoices,
   playableGames,
@@ -73,7 +74,8 @@ export async function newTablePage(root, { query }) {
   function draw() {
     const seats = allSeats.slice(0, form.size);
     const optionForm = optionForms.get(form.game);
-    const row = (seat) => seatRow(seat, chosenGame().bots, draw, optionForm.seatFields?.(seat));
+    const bots = botChoices(chosenGame());
+    const row = (seat) => seatRow(seat, bots, draw, optionForm.seatFields?.(seat));
     patch(
       root,
       h(
