@@ -6,9 +6,9 @@ from domain.table.state import Table
 _SEARCH_MS = 60
 _QUICK_MS = 0.3
 
-EVALUATING_MS = {
-    "piou-piou": {2: 0.6, 3: 0.7, 4: 0.8, 5: 0.9},
-    "cluk-cluk": {2: 1.2, 3: 1.8, 4: 3.5, 5: 4.5, 6: 6.5},
+EVALUATING_MS: dict[str, dict[int, float]] = {
+    "piou-piou": {2: 0.8, 3: 1, 4: 1.1, 5: 1.3},
+    "cluk-cluk": {2: 2.2, 3: 3.5, 4: 5.5, 5: 7, 6: 9},
 }
 """For `expert` and `gentle`, by game and seats. `./run bench move_times` compares their slowest."""
 
