@@ -22,6 +22,7 @@ def every_screen(user):
     ladder = user.post("/v1/ladders", name="Cup", games=2, wait_for_player=False, **terms)["id"]
     waiting = user.post("/v1/ladders", name="Open", games=2, wait_for_player=True, **terms)["id"]
     eventually(lambda: user.get(f"/v1/ladders/{ladder}")["status"] == "finished")
+    played = user.get(f"/v1/games?ladder={ladder}")["games"][0]["id"]
     other = register(user.api, unique_name("bob"))
     watched = other.create(seats=[{}, RANDOM], first_seat=0)
     other.join(watched)
@@ -41,11 +42,12 @@ def every_screen(user):
         ("new ladder", "#/new-ladder", "textarea"),
         ("running ladder", f"#/ladder/{waiting}", ".copy"),
         ("finished ladder", f"#/ladder/{ladder}", ".list-link"),
-        ("channel", f"#/channel/{ladder}", ".board"),
+        ("channel", f"#/channel/{ladder}", ".analysis .plot"),
         ("profile", f"#/player?{urlencode({'name': user.name})}", ".list-link"),
         ("quick match", "#/quick-match/cluk-cluk", ".waiting-room"),
         ("pass and play", "#/pass-and-play", ".player-row"),
         ("not found", "#/nowhere", ".error-page"),
+        ("analysis", f"#/replay/{played}", ".analysis .plot"),
         ("replay", f"#/replay/{finished}", "[data-check=rules]"),
     ]:
         page.evaluate("document.querySelector('main')?.replaceChildren()")

@@ -242,6 +242,7 @@ def test_a_replay_is_opened_with_its_evidence_file(new_user):
         {"name": name, "mimeType": "application/json", "buffer": json.dumps(case[name]).encode()}
         for name in ("evidence", "replay")
     ]
+    guest.expected_errors.append("404")  # the app asks whether the server has that game
     guest.page.locator("input[type=file]").set_input_files(files)
 
     expect(guest.page.locator(".badge summary")).to_contain_text("Not sound, from event 10")

@@ -75,7 +75,7 @@ def test_a_long_cluck_covers_no_pile(new_user):
 def test_a_replay_is_stepped_with_its_table_in_view_and_keeps_all_its_commentary(new_user):
     guest = new_user("#/new", viewport=PHONE)
     guest.open_file(golden_bytes("cluk-cluk-race"))
-    slider, eyes = guest.page.get_by_role("slider"), guest.page.get_by_label("Whose eyes")
+    slider, eyes = guest.seek_bar(), guest.page.get_by_label("Whose eyes")
     eyes.focus()
     eyes.select_option(label="A spectator's eyes")
     start = int(slider.input_value())

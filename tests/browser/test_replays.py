@@ -32,7 +32,7 @@ def states(user):
 
 def test_scrubbing_shows_the_past_from_any_viewpoint_and_a_link_returns_to_it(new_user):
     ada, game_id, last = finished_game(new_user)
-    slider, open_cards = ada.page.get_by_role("slider"), ada.page.locator(".seat [data-card]")
+    slider, open_cards = ada.seek_bar(), ada.page.locator(".seat [data-card]")
     expect(open_cards).to_have_count(8)
     ada.page.get_by_label("Whose eyes").select_option(label=f"Eyes of {ada.name}")
     for seq in (last, 9, 20):
@@ -50,7 +50,7 @@ def test_scrubbing_shows_the_past_from_any_viewpoint_and_a_link_returns_to_it(ne
 
     friend.button("To the end").click()
     friend.button("Step back").click()
-    assert int(friend.page.get_by_role("slider").input_value()) < last
+    assert int(friend.seek_bar().input_value()) < last
     friend.page.keyboard.press("ArrowLeft")
     friend.button("Play").click()
     friend.wait_for_seq(last)

@@ -47,6 +47,8 @@ class User:
 
     def _record_error(self, message):
         is_expected = any(text in message.text for text in self.expected_errors)
+        # On a busy machine an analysis may not be ready at first, and the app asks again.
+        is_expected |= "503" in message.text and message.location["url"].endswith("/analysis")
         if message.type in ("error", "warning") and not is_expected:
             self.errors.append(message.text)
 
@@ -72,6 +74,9 @@ class User:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def seek_bar(self):
+        return self.page.get_by_role("slider", name="Event", exact=True)
+
     def get(self, path):
         return self.api.get(path).raise_for_status().json()
 
@@ -96,6 +101,7 @@ class User:
         return cards.evaluate_all("cards => cards.map((card) => card.dataset.card)")
 
     def open_file(self, content):
+        self.expected_errors.append("404")  # the app asks whether the server has that game
         self.open("#/replays")
         file = {"name": "game.json", "mimeType": "application/json", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)

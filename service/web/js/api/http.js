@@ -18,13 +18,17 @@ const throwUnreachable = () => {
 
 export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 
-/** Send a request once. Returns a successful response, or throws an ApiError. */
+/**
+ * Send a request once. Returns a successful response, or throws an ApiError. With `mayWait`, a late
+ * answer does not mean that the server is slow.
+ */
 export async function request(method, path, options = {}) {
   const {
     body,
     cache = "no-store",
     invite,
     key,
+    mayWait,
     signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     token = currentPlayer()?.token,
   } = options;
@@ -35,7 +39,7 @@ export async function request(method, path, options = {}) {
     ...(body && { "Content-Type": "application/json" }),
   };
   const pending = fetch(urlOf(path), { method, headers, body, signal, cache });
-  const response = await watchSpeed(pending).catch(throwUnreachable);
+  const response = await (mayWait ? pending : watchSpeed(pending)).catch(throwUnreachable);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   if (!problem.code) {

@@ -1,14 +1,17 @@
 // A ladder's channel: its newest games one after another, hands open, beside the standings.
 
+import { getAnalysis } from "../api/analysis.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
 import { ladderPath } from "../api/urls.js";
 import { botName } from "../games/house-bots.js";
 import { progressText, signed } from "../ladder/format.js";
 import { createProgramme } from "../ladder/programme.js";
+import { chancesChart, estimatePanel } from "../replay/chances-chart.js";
 import { banner } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
+import { seatNames } from "../table/narration.js";
 import { sceneOf, snapshotFor } from "../table/snapshot.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
@@ -37,6 +40,13 @@ function standings(ladder, seats) {
   );
 }
 
+/** The chances so far. The rest of the chart would give the ending away. */
+const chancesSoFar = ({ chances }, { seats, seq }) =>
+  estimatePanel(
+    "Chances of winning",
+    chancesChart(chances, seatNames(seats), { seq, through: seq }),
+  );
+
 export async function channelPage(root, { id, signal }) {
   const path = ladderPath(id);
   const nextInProgramme = createProgramme(id);
@@ -49,6 +59,13 @@ export async function channelPage(root, { id, signal }) {
   async function nextGame() {
     game = await nextInProgramme();
     position = game ? game.steps.findIndex((seq) => game.tables[seq - 1].step) : 0;
+    draw();
+    if (game) addAnalysis(game);
+  }
+
+  /** The game plays meanwhile, and goes on without an analysis if none comes. */
+  async function addAnalysis(shown) {
+    shown.analysis = await getAnalysis(shown.summary.id, null, signal).catch(() => null);
     draw();
   }
 
@@ -95,7 +112,11 @@ export async function channelPage(root, { id, signal }) {
           "div.play-area",
           { key: folded?.id, "data-game": folded?.id },
           scene
-            ? [banner(scene), tableBoard(scene)]
+            ? [
+                banner(scene),
+                tableBoard(scene),
+                game.analysis && chancesSoFar(game.analysis, folded),
+              ]
             : emptyNote("nest", "No game has finished yet. The first will be shown here."),
         ),
         h(

@@ -72,12 +72,15 @@ export function disputePanel({ id, invite }, history, redraw, goTo) {
 
   function linkTo(seq, isOver) {
     if (!isOver) return h("small", null, "This moment can be replayed when the game has ended.");
-    const onclick = (event) => {
-      if (!goTo || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      goTo(seq);
+    const link = (label, show) => {
+      const onclick = (event) => {
+        if (!goTo || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        goTo(seq, show);
+      };
+      return h("a", { href: replayLink(id, { at: seq, show, invite }), onclick }, label);
     };
-    return h("a", { href: replayLink(id, { at: seq, invite }), onclick }, "Show this moment");
+    return [link("Show this moment"), " · ", link("Luck or skill? See an estimate", "analysis")];
   }
 
   function item(dispute, isOver) {

@@ -19,6 +19,7 @@ import { emptyNote, section } from "../ui/layout.js";
 import { replayLink, setTitle } from "../ui/links.js";
 import { shareDialog } from "../ui/sharing.js";
 import { replaceAddress } from "../ui/visits.js";
+import { analysisPanel } from "./analysis.js";
 import { auditReplay } from "./audit.js";
 import { auditBadge } from "./badge.js";
 import { disputePanel } from "./disputes.js";
@@ -44,6 +45,7 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
   const firstDeal = tables.find(({ step }) => step)?.seq ?? tables.length;
   const start = Number.parseInt(query.get("at"), 10) || firstDeal;
   const playback = createPlayback({ steps, start, signal, onMove });
+  const analysis = analysisPanel({ replay, hosted, history, steps, playback, signal }, draw, goTo);
   let viewpoint = viewpoints.some(([value]) => value === query.get("eyes"))
     ? query.get("eyes")
     : "open";
@@ -69,10 +71,24 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
       addressTimer = setTimeout(() => signal.aborted || replaceAddress(momentLink()), 200);
   }
 
-  /** Show the table just after an event. On a phone, the table may be far from what was pressed. */
-  function goTo(seq) {
+  /** Show the table, or the analysis, just after an event. It may be far from what was pressed. */
+  function goTo(seq, show) {
     playback.seek(seq);
-    root.querySelector(".board")?.scrollIntoView({ block: "nearest" });
+    if (show === "analysis") showAnalysis();
+    else root.querySelector(".board")?.scrollIntoView({ block: "nearest" });
+  }
+
+  function showAnalysis() {
+    const panel = root.querySelector(".analysis");
+    panel?.scrollIntoView({ block: "start" });
+    panel?.focus({ preventScroll: true });
+  }
+
+  async function loadAnalysis() {
+    if (query.get("show") === "analysis") showAnalysis();
+    await analysis.load();
+    // The page has grown, so the panel may be able to rise further.
+    if (document.activeElement.matches(".analysis")) showAnalysis();
   }
 
   function setViewpoint(chosen) {
@@ -120,6 +136,7 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
           ),
           banner(scene),
           tableBoard(scene),
+          analysis.draw(),
           scoreChart(scene.game, scores, tables.length, playback),
         ),
         h(
@@ -174,5 +191,6 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
       draw();
     }),
     disputes && disputes.load(),
+    loadAnalysis(),
   ]);
 }

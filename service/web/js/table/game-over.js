@@ -37,5 +37,6 @@ export function gameOverButtons(table, invite, rematch) {
       ? linkButton("Find a game", "#/", { variant: "primary" })
       : button(label, playAgain, { variant: "primary", key: "rematch" }),
     table.view && linkButton("Watch the replay", replayLink(table.id, { invite })),
+    table.view && linkButton("Luck or skill?", replayLink(table.id, { show: "analysis", invite })),
   );
 }
