@@ -28,6 +28,7 @@ NAMES = (
     "arena",
     "sprt",
     "luck",
+    "evaluator",
     "everything",
 )
 

@@ -4,7 +4,10 @@ python -m training GAME [--rounds N] [--seed N] [--out FILE]
 """
 
 import argparse
+import gc
 import json
+from collections import deque
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,32 +21,36 @@ from training.model import Model
 from training.self_play import examples
 
 ROUNDS = 600
-SEATS_A_SIZE = 96
-"""In each round, each table size gets as many games as have about this many seats."""
+GAMES_A_ROUND = {2: 96, 3: 12, 4: 24, 5: 4, 6: 3}
+"""By the number of seats."""
 BATCH = 512
-FIRST_RATE, LAST_RATE = 2e-3, 3e-5
+USES = 2
+"""The number of rounds in which a game is learnt from."""
+FIRST_RATE, LAST_RATE = 1.5e-3, 1e-5
+FIRST_TRACE, LAST_TRACE = 0.8, 0.3
 
 
 def train(game: Game[Any], rounds: int, seed: int) -> Model:
     """In each round, play some games at every table size, and then learn from them."""
     random, rng = Random(seed), np.random.default_rng(seed)
     model = Model(game.evaluator, rng)
-    for done, rate in enumerate(np.linspace(FIRST_RATE, LAST_RATE, rounds), 1):
+    recent: deque[list[tuple]] = deque(maxlen=USES)
+    schedule = np.linspace((FIRST_RATE, FIRST_TRACE), (LAST_RATE, LAST_TRACE), rounds).tolist()
+    for done, (rate, trace) in enumerate(schedule, 1):
         batches = []
         for size in game.seats:
-            (tables, seats), targets = examples(game, model, size, _games(size), random)
+            (tables, seats), targets = examples(
+                game, model, size, GAMES_A_ROUND[size], trace, random
+            )
             for part in np.array_split(rng.permutation(len(targets)), 1 + len(targets) // BATCH):
                 batches.append(((tables[part], seats[part]), targets[part]))
-        random.shuffle(batches)
-        for batch, targets in batches:
-            model.learn(batch, targets, float(rate))
+        recent.append(batches)
+        lessons = list(chain(*recent))
+        for batch, targets in random.sample(lessons, len(lessons)):
+            model.learn(batch, targets, rate)
         if done % 50 == 0:
             print(f"round {done} of {rounds}", flush=True)
     return model
-
-
-def _games(size: int) -> int:
-    return {2: 96, 3: 12, 4: 24, 5: 4, 6: 3}[size]
 
 
 def main() -> None:
@@ -55,6 +62,7 @@ def main() -> None:
     asked = parser.parse_args()
     game = GAMES[asked.game]
     out = asked.out or Path(analysis.__file__).parent / "weights" / game.evaluator.weights
+    gc.disable()  # self-play makes no cycles, and looking for them takes a third of the time
     weights = train(game, asked.rounds, asked.seed).stored()
     out.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 

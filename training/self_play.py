@@ -13,8 +13,6 @@ from training.model import Batch, Model, batch_of
 
 EXPLORING = 0.08
 """The share of moves that are made at random."""
-TRACE = 0.7
-"""How much of a state's target comes from the next one's target, and not from its estimate."""
 FAIR_OPTIONS = 0.85
 """The share of games that are played with the arena's options. The rest have the lobby's."""
 
@@ -30,9 +28,12 @@ class _Record:
 
 
 def examples(
-    game: Game[Any], model: Model, seats: int, games: int, random: Random
+    game: Game[Any], model: Model, seats: int, games: int, trace: float, random: Random
 ) -> tuple[Batch, np.ndarray]:
-    """Play games side by side. Return their states, and a target for each by TD(lambda)."""
+    """Play games side by side. Return their states, and a target for each by TD(lambda).
+
+    `trace` is lambda: how much of a target comes from the next state's target, not its estimate.
+    """
     records = [_Record() for _ in range(games)]
     asking = [(play, next(play)) for play in (_play(game, seats, random, r) for r in records)]
     while asking:
@@ -43,7 +44,7 @@ def examples(
                 still_asking.append((play, asked))
             start += len(inputs)
         asking = still_asking
-    return _with_targets(model, records)
+    return _with_targets(model, records, trace)
 
 
 def _play(
@@ -84,7 +85,7 @@ def _play(
     yield []
 
 
-def _with_targets(model: Model, records: list[_Record]) -> tuple[Batch, np.ndarray]:
+def _with_targets(model: Model, records: list[_Record], trace: float) -> tuple[Batch, np.ndarray]:
     states = [state for record in records for state in record.states]
     skipped = [s for record in records for s in record.explored.values() if isinstance(s, tuple)]
     batch = batch_of(states + skipped)
@@ -100,7 +101,7 @@ def _with_targets(model: Model, records: list[_Record]) -> tuple[Batch, np.ndarr
         target = np.array(record.result)
         for step in reversed(range(start, start + len(record.states))):
             targets[step] = target = instead.get(step + 1, target)
-            target = TRACE * target + (1 - TRACE) * estimates[step]
+            target = trace * target + (1 - trace) * estimates[step]
         seen += [inputs for _, inputs in record.seen]
         seen_at += [start + step for step, _ in record.seen]
         start += len(record.states)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any
 
 from domain.analysis.chances import evaluator_of, luck_of_draw
 from domain.log.chain import Event, fact_of
+from domain.log.schema import by_type
 from domain.table.state import Table, begin, evolve
 
 
@@ -26,12 +26,12 @@ def luck_of_events(
 ) -> Iterator[tuple[int, list[float]]]:
     """Yield the seq of each event that drew cards, and each seat's luck in it."""
     game = tables[0].game
-    draws = evaluator_of(game).draws
+    draws, facts = evaluator_of(game).draws, by_type(game.shapes.fact)
     for before, event in zip(tables, events[1:], strict=False):
-        if before.state is not None and not before.wait.seats:
-            fact: Any = fact_of(event)
+        if event["type"] in facts:
             left = seats_that_left(before)
-            if parts := [luck_of_draw(game, draw, left) for draw in draws(before.state, fact)]:
+            parts = [luck_of_draw(game, draw, left) for draw in draws(before.state, fact_of(event))]
+            if parts:
                 yield event["seq"], sum_by_seat(parts, len(before.seats))
 
 
