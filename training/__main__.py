@@ -20,7 +20,7 @@ from domain.games.registry import GAMES
 from training.model import Model
 from training.self_play import examples
 
-ROUNDS = 600
+ROUNDS = 800
 GAMES_A_ROUND = {2: 96, 3: 12, 4: 24, 5: 4, 6: 3}
 """By the number of seats."""
 BATCH = 512

@@ -36,5 +36,5 @@ EVALUATOR = Evaluator[State](
     draws=_draws,
     settle=_settle,
     noise=0.03,
-    gentleness=0.1,
+    gentleness=0.265,
 )
