@@ -20,13 +20,13 @@ class AnalysisTasks:
     schedule: ScheduleRepository
 
     def handle(self, task: Task) -> None:
-        """Analyse a game, unless that is done or under way.
+        """Analyse a game, unless that is done or under way, or its callers have gone.
 
         The task is removed first, so a game that stops a worker is tried again only on request.
         """
         self.schedule.remove(task)
         game_id = AnalysisRequest.of(task).game_id
-        if not self.analyses.claim(game_id):
+        if not (self.analyses.is_wanted(game_id) and self.analyses.claim(game_id)):
             return
         try:
             log = self.games.load(game_id)

@@ -7,7 +7,8 @@ from math import comb, exp, prod
 from typing import Any
 
 from domain.analysis.network import network
-from domain.games.interface import Draw, Evaluator, Game, Move
+from domain.games.interface import Draw, Evaluator, Game, Move, Position
+from domain.table.simulation import game_of, search_support
 
 
 def evaluator_of(game: Game[Any]) -> Evaluator[Any]:
@@ -43,6 +44,19 @@ def move_values(
 ) -> list[float]:
     """Estimate a seat's share of the win after each move, from only what that seat knows."""
     return [chances(game, game.play(state, seat, move), left, seat)[seat] for move in moves]
+
+
+def values_in(position: Position) -> list[float]:
+    """Value each legal move of a position. Any guess at the hidden cards will do: none is read."""
+    snapshot, game = position.snapshot, game_of(position.snapshot)
+    state = next(search_support(game).sample_states(position))
+    return move_values(game, state, snapshot["you"], snapshot["legal"], snapshot["left"])
+
+
+def is_mistake(game: Game[Any], state: Any, cost: float) -> bool:
+    """Say whether a move's cost in a state is more than the evaluator's own error could be."""
+    evaluator = evaluator_of(game)
+    return cost > evaluator.noise and evaluator.can_judge(state)
 
 
 def luck_of_draw(game: Game[Any], draw: Draw[Any], left: Collection[int] = ()) -> list[float]:

@@ -1,9 +1,9 @@
 """Analyse a finished game: the chances after each event, each move's cost and each draw's luck."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
-from domain.analysis.chances import chances, evaluator_of, move_values
+from domain.analysis.chances import chances, evaluator_of, is_mistake, move_values
 from domain.analysis.luck import luck_of_events, seats_that_left, sum_by_seat, tables_of
 from domain.analysis.shapes import AnalysedDecision, AnalysedDraw, Analysis, Chances, SeatAnalysis
 from domain.log.chain import Event
@@ -24,16 +24,19 @@ def analyse(events: Sequence[Event]) -> Analysis:
     last = tables[-1]
     noise = evaluator_of(last.game).noise
     draws = list(luck_of_events(tables, events))
-    decisions = list(_decisions(tables, events, noise))
+    decisions = list(_decisions(tables, events))
     luck = sum_by_seat((luck for _, luck in draws), len(last.seats))
-    seats = [_seat(last, seat, own, decisions) for seat, own in enumerate(luck)]
+    graph = list(_chances(tables))
+    seats = [_seat(last, seat, own, decisions, graph) for seat, own in enumerate(luck)]
+    told = _worst_off(last, seats) if graph else None
     return {
         "id": last.id,
         "game": last.game.name,
-        "summary": _summary(last, seats),
+        "summary": told["summary"] if told else "the game never started",
+        "summary_seat": told["seat"] if told else None,
         "noise": noise,
         "seats": seats,
-        "chances": list(_chances(tables)),
+        "chances": graph,
         "decisions": decisions,
         "draws": [_draw(seq, luck) for seq, luck in draws],
     }
@@ -52,9 +55,7 @@ def _chances(tables: Sequence[Table]) -> Iterator[Chances]:
         yield {"seq": table.seq, "seats": [*map(_rounded, shares)]}
 
 
-def _decisions(
-    tables: Sequence[Table], events: Sequence[Event], noise: float
-) -> Iterator[AnalysedDecision]:
+def _decisions(tables: Sequence[Table], events: Sequence[Event]) -> Iterator[AnalysedDecision]:
     """Judge each move, except those that the table made for a seat that had left."""
     for table, event in zip(tables, events[1:], strict=False):
         data: Any = event["data"]
@@ -75,7 +76,7 @@ def _decisions(
             "best": dict(legal[values.index(max(values)) if cost else made]),
             "chance": _rounded(max(values)),
             "cost": cost,
-            "mistake": cost > noise,
+            "mistake": is_mistake(game, table.state, cost),
         }
 
 
@@ -85,37 +86,49 @@ def _draw(seq: int, luck: Sequence[float]) -> AnalysedDraw:
 
 
 def _seat(
-    last: Table, seat: int, luck: float, decisions: Sequence[AnalysedDecision]
+    last: Table,
+    seat: int,
+    luck: float,
+    decisions: Sequence[AnalysedDecision],
+    graph: Sequence[Chances],
 ) -> SeatAnalysis:
     own = [decision for decision in decisions if decision["seat"] == seat]
-    cost = sum(decision["cost"] for decision in own)
-    fortune: Literal["lucky", "unlucky", "even"] = "even"
-    if abs(luck) >= _NOTABLE_LUCK:
-        fortune = "lucky" if luck > 0 else "unlucky"
-    said = "had ordinary luck" if fortune == "even" else f"was {fortune}"
-    if last.seats[seat].left_at is not None:
-        said = f"left the game, and {said}"
-    points = f"{count_of(round(100 * abs(luck)), 'point')} of winning chance"
-    cards, choices = ("cost", "choices") if luck < 0 else ("gave", "choices cost it")
-    return {
+    luck, cost = _rounded(luck), _rounded(sum(decision["cost"] for decision in own))
+    change = graph[-1]["seats"][seat] - graph[0]["seats"][seat] if graph else 0.0
+    figures: SeatAnalysis = {
         "seat": seat,
-        "luck": _rounded(luck),
-        "cost": _rounded(cost),
+        "luck": luck,
+        "cost": cost,
+        "rest": _rounded(change - luck + cost),
         "decisions": len(own),
         "mistakes": sum(decision["mistake"] for decision in own),
-        "fortune": fortune,
-        "summary": f"seat {seat} {said}: the cards {cards} it {points}, "
-        f"and its {choices} {round(100 * cost)}",
+        "fortune": "even" if abs(luck) < _NOTABLE_LUCK else "lucky" if luck > 0 else "unlucky",
+        "summary": "",
     }
+    return {**figures, "summary": _sentence(figures, seat in seats_that_left(last))}
 
 
-def _summary(last: Table, seats: Sequence[SeatAnalysis]) -> str:
-    """Tell of the seat that lost most, to the cards and by its choices, among those that lost."""
-    if last.state is None:
-        return "the game never started"
+def _sentence(seat: SeatAnalysis, has_left: bool) -> str:
+    """Tell of a seat's luck and choices, and of the rest if that mattered more than either."""
+    luck, cost, rest = seat["luck"], seat["cost"], seat["rest"]
+    said = "had ordinary luck" if seat["fortune"] == "even" else f"was {seat['fortune']}"
+    cards, choices = ("cost", "choices") if luck < 0 else ("gave", "choices cost it")
+    sentence = (
+        f"seat {seat['seat']} {'left the game, and ' * has_left}{said}: "
+        f"the cards {cards} it {count_of(round(100 * abs(luck)), 'point')} of winning chance, "
+        f"and its {choices} {round(100 * cost)}"
+    )
+    if abs(rest) > max(abs(luck), cost) and not has_left:
+        others = f"{'cost' if rest < 0 else 'gave'} it {round(100 * abs(rest))}"
+        sentence += f"; the others' moves and hidden cards {others}"
+    return sentence
+
+
+def _worst_off(last: Table, seats: Sequence[SeatAnalysis]) -> SeatAnalysis:
+    """Return the loser who lost most, to the cards and by its choices."""
     winners = last.result["winners"] if last.result else []
     losers = [seat for seat in seats if seat["seat"] not in winners] or seats
-    return min(losers, key=lambda seat: seat["luck"] - seat["cost"])["summary"]
+    return min(losers, key=lambda seat: seat["luck"] - seat["cost"])
 
 
 def _rounded(chance: float) -> float:

@@ -4,11 +4,12 @@ from typing import Any, Literal, TypedDict
 
 
 class SeatAnalysis(TypedDict):
-    """One seat's game. `luck` is what the draws gave it, and `cost` what its choices lost."""
+    """One seat's game. Its first chance, plus `luck`, less `cost`, plus `rest`, is its result."""
 
     seat: int
     luck: float
     cost: float
+    rest: float
     decisions: int
     mistakes: int
     fortune: Literal["lucky", "unlucky", "even"]
@@ -51,6 +52,7 @@ class Analysis(TypedDict):
     id: str
     game: str
     summary: str
+    summary_seat: int | None
     noise: float
     seats: list[SeatAnalysis]
     chances: list[Chances]

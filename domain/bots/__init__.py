@@ -6,7 +6,7 @@ from typing import Any
 from domain.bots import evaluating, playouts
 from domain.bots.names import SECOND_NAMES, bot_called
 from domain.errors import invalid
-from domain.games.interface import Bot, Game, Move, Position, SearchSupport
+from domain.games.interface import Bot, Game, Move, Position
 from domain.table.simulation import game_of
 from domain.text import join_words
 
@@ -30,20 +30,22 @@ def search(position: Position, *, used: Callable[[], float] | None = None) -> Mo
 
     The number of playouts is fixed, unless `used` is given to tell what share of its time is spent.
     """
-    support = _search_support(position, "search")
+    game = game_of(position.snapshot)
+    if game.search is None:
+        raise ValueError(_no_such_bot(game, "search"))
     if used:
-        return playouts.best_move_in_time(support, position, used)
-    return playouts.best_move(support, position)
+        return playouts.best_move_in_time(game.search, position, used)
+    return playouts.best_move(game.search, position)
 
 
 def expert(position: Position) -> Move:
     """Play the move to which the evaluator gives the best chance of winning."""
-    return evaluating.best_move(_search_support(position, "expert"), position)
+    return evaluating.best_move(position)
 
 
 def gentle(position: Position) -> Move:
     """Play sensibly, but often make a slightly worse move than the best."""
-    return evaluating.likely_move(_search_support(position, "gentle"), position)
+    return evaluating.likely_move(position)
 
 
 HOUSE_BOTS: dict[str, Bot] = {
@@ -76,13 +78,6 @@ def _can_play(game: Game[Any], name: str) -> bool:
     if name in ("expert", "gentle"):
         return bool(game.search and game.evaluator)
     return bool({"heuristic": game.heuristic, "search": game.search}.get(name, True))
-
-
-def _search_support(position: Position, name: str) -> SearchSupport[Any]:
-    game = game_of(position.snapshot)
-    if not (game.search and _can_play(game, name)):
-        raise ValueError(_no_such_bot(game, name))
-    return game.search
 
 
 def _no_such_bot(game: Game[Any], name: str) -> str:

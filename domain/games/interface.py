@@ -95,6 +95,8 @@ class Evaluator(Generic[S]):
     """A smaller loss of winning chance may be the evaluator's own error, so it is no mistake."""
     gentleness: float
     """The loss, in log-odds, that makes `gentle` e times less likely to choose a move."""
+    can_judge: Callable[[S], bool] = lambda state: True
+    """False where the inputs leave out something that matters, so that no move is a mistake."""
 
 
 @dataclass(frozen=True, kw_only=True)

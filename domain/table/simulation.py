@@ -84,7 +84,7 @@ class Simulation:
         if not position.snapshot["awaiting"]:
             raise ValueError("sampling needs a game that awaits a move, and this one awaits none")
         origin = Origin(position)
-        left, states = origin.left(), _support(origin.game).sample_states(position)
+        left, states = origin.left(), search_support(origin.game).sample_states(position)
         return (cls(origin, state, left) for state in states)
 
     @property
@@ -128,7 +128,7 @@ class Simulation:
             return self
         origin, state, left = self._origin, self._state, self._left
         game, rng = origin.game, origin.position.random.random
-        policy = _support(game).rollout_policy
+        policy = search_support(game).rollout_policy
         steps: list[_Step] = []
         while True:
             if awaited := game.awaited(state):
@@ -151,7 +151,7 @@ class Simulation:
         self._check_seat(seat)
         if result := self.result:
             return share_of_win(result, seat)
-        evaluate = _support(self._origin.game).evaluate
+        evaluate = search_support(self._origin.game).evaluate
         odds = {n: exp(evaluate(self._state, n)) for n in self._origin.seats if n not in self._left}
         return odds.get(seat, 0.0) / sum(odds.values())
 
@@ -258,7 +258,8 @@ def _fact(game: Game[Any], step: _Step) -> Fact:
     return {"type": "moved", "seat": seat, "by": by, "move": game.with_optional_fields(move)}
 
 
-def _support(game: Game[Any]) -> SearchSupport[Any]:
+def search_support(game: Game[Any]) -> SearchSupport[Any]:
+    """Return a game's means of thinking ahead, or raise `ValueError` if it has none."""
     if game.search is None:
         raise ValueError(f"{game.title} has no `search` support, so it cannot sample or estimate")
     return game.search

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from domain.analysis.chances import is_mistake
 from domain.table.state import Table, fold
 from domain.text import join_words
 from roost import sim
@@ -63,7 +64,7 @@ class Moment:
                 "text": self.game.describe(move, self.seat),
                 "chance": round(chance, 4),
                 "cost": cost,
-                "mistake": cost > self.game.analysis["noise"],
+                "mistake": is_mistake(self.table.game, self.table.state, cost),
             }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from domain.analysis.shapes import AnalysedDecision, AnalysedDraw
+from domain.bots.names import bot_called
 from domain.table.narration import narrate
 from domain.table.views import redact_event
 from domain.text import count_of
@@ -107,4 +108,4 @@ def _player_row(player: Player) -> list[str]:
 
 
 def _who(name: str, kind: str) -> str:
-    return f"{name} (house bot)" if kind == "bot" else name
+    return f"{bot_called(name)} (house bot)" if kind == "bot" else name

@@ -31,7 +31,7 @@ START_SECONDS = 5
 
 _HANGS_TO_STOP_TELLING = 3
 _MOST_UNTOLD = 100
-_GREETING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"on_game_end"\s*:\s*true\s*\}')
+_GREETING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"on_game_end"\s*:\s*(true|false)\s*\}')
 
 
 def copy_to_stderr(data: bytes) -> None:
@@ -225,9 +225,9 @@ class ExecBot(IsolatedBot):
         raise BotFailure(f"printed {json.dumps(answer)[:80]}, which is not a legal move")
 
     def _without_greeting(self, output: bytes) -> bytes:
-        """Note and remove the line by which a program asks to be told how games end."""
+        """Note and remove the line by which a program says whether to tell it how games end."""
         if greeting := _GREETING.match(output):
-            self.wants_endings = True
+            self.wants_endings = greeting[1] == b"true"
             return output[greeting.end() :]
         return output
 

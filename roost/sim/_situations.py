@@ -23,7 +23,8 @@ def make_position(
     rules, random = rules_named(game), seeded(seed)
     if rules.arranger is None:
         raise ValueError(f"{rules.title} cannot make a position from a description")
-    given = orjson.loads(orjson.dumps(given, option=orjson.OPT_SERIALIZE_NUMPY))  # tuples as lists
+    # As JSON, tuples and arrays become lists. Any other type becomes text, which is refused below.
+    given = orjson.loads(orjson.dumps(given, repr, orjson.OPT_SERIALIZE_NUMPY))
     fields, option_names = fields_of(rules.arranger.situation), fields_of(rules.shapes.options)
     if unknown := given.keys() - fields.keys() - option_names.keys():
         known = join_words([*fields, *option_names])

@@ -66,7 +66,10 @@ def bots_in(path: Path, given: str, warn: Callable[[str], None]) -> list[Entrant
         else:
             warn(f"{entry} is left out: it is not a bot, and holds no run, bot.py or bot.js.")
     if not found:
-        raise BotNotLoaded(f"{given} holds no bot; give each a folder with run, bot.py or bot.js")
+        fix = "give each a folder with run, bot.py or bot.js"
+        if given in SECOND_NAMES:
+            fix += f", or name the house bot as {SECOND_NAMES[given]!r}"
+        raise BotNotLoaded(f"{given} holds no bot; {fix}")
     short = {entry: entry.stem if entry.is_file() else entry.name for entry in found}
     uses = Counter([*short.values(), *_RESERVED_NAMES])
     return [

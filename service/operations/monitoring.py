@@ -56,7 +56,8 @@ class Monitoring(Collector):
         meaning = "Games and ladders that have been due for over a second."
         gauge = GaugeMetricFamily("roost_overdue_games", meaning, labels=["queue"])
         for queue in QUEUES:
-            gauge.add_metric([queue], self.schedule.count_overdue(queue, self.clock.ms()))
+            if queue != "analysis":  # no game waits for one
+                gauge.add_metric([queue], self.schedule.count_overdue(queue, self.clock.ms()))
         return gauge
 
     def _memory(self) -> Iterator[Metric]:

@@ -19,11 +19,13 @@ from service.storage.tasks import AnalysisRequest
 _MOST_BYTES = 16_000_000
 _MOST_OF_THE_STORE = 0.05
 _KEPT_SECONDS = 24 * 3600
+_WANTED_SECONDS = 10
 _CLAIM_SECONDS = 15
 _FAILURE_SECONDS = 600
 _FAILED = b"failed"
 
 _REQUEST = Script("""
+redis.call('SET', KEYS[2], '', 'EX', ARGV[4])
 local added = redis.call('ZADD', KEYS[1], 'NX', ARGV[1], ARGV[2])
 redis.pcall('PUBLISH', ARGV[3], '')
 return added
@@ -67,10 +69,15 @@ class AnalysisRepository:
         self._db.run(_KEEP, [keys.analyses(table.id)], [_name(table), packed, *limits])
 
     def request(self, request: AnalysisRequest, now: int) -> bool:
-        """Put a request on the schedule. Return False if it was there already."""
+        """Put a request on the schedule, or renew it. Return False if it was there already."""
         task = request.task
-        channel = keys.due_channel(task.queue)
-        return bool(self._db.run(_REQUEST, [due_sets.key_of(task)], [now, task.name, channel]))
+        changed = [due_sets.key_of(task), keys.analysis_wanted(request.game_id)]
+        arguments = now, task.name, keys.due_channel(task.queue), _WANTED_SECONDS
+        return bool(self._db.run(_REQUEST, changed, arguments))
+
+    def is_wanted(self, game_id: str) -> bool:
+        """Say whether anyone has asked in the last few seconds. A caller who waits asks again."""
+        return self._db.call("GET", keys.analysis_wanted(game_id)) is not None
 
     def claim(self, game_id: str) -> bool:
         """Take the work on a game for a few seconds, unless a worker has it or has failed at it."""

@@ -62,7 +62,9 @@ def _in_a_folder_with_a_replay(tmp_path, monkeypatch):
 def set_noise(monkeypatch):
     def change(noise):
         game = GAMES["piou-piou"]
-        evaluator = None if noise is None else replace(game.evaluator, noise=noise)
+        # The games here are short, so every move is near the turn limit.
+        judging = replace(game.evaluator, noise=noise, can_judge=lambda state: True)
+        evaluator = None if noise is None else judging
         monkeypatch.setitem(VERSIONS, ("piou-piou", 1), replace(game, evaluator=evaluator))
 
     return change

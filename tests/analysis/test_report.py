@@ -49,23 +49,46 @@ def test_an_analysis_covers_every_event_and_move_and_ends_with_the_result(table)
 
 @pytest.mark.parametrize("game", GAMES)
 def test_only_a_cost_above_the_noise_is_a_mistake(game):
-    games = analysed(game, "expert", "random")
+    games = analysed(game, "heuristic", "random")
     decisions = [decision for _, analysis in games for decision in analysis["decisions"]]
     noise = GAMES[game].evaluator.noise
     assert {d["mistake"] for d in decisions if 0 < d["cost"] <= noise} == {False}
     assert {d["mistake"] for d in decisions if d["cost"] > noise} == {True}
     assert all((d["move"] == d["best"]) == (d["cost"] == 0) for d in decisions)
-    assert mistakes(games, "expert") == 0 < mistakes(games, "random")
+    assert mistakes(games, "random") > mistakes(games, "heuristic")
+
+
+def test_no_move_is_a_mistake_near_the_turn_limit():
+    *_, (referee, _) = moments("piou-piou", 2, None, seed=1)
+    costly = [d for d in analyse(referee.events)["decisions"] if d["cost"] > 0.05]
+    assert referee.table.options["max_turns"] == 120
+    assert {(d["turn"] <= 60, d["mistake"]) for d in costly} == {(True, True), (False, False)}
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_sentence_tells_of_the_loser(game):
-    for events, analysis in analysed(game, "expert", "random"):
+    for events, analysis in analysed(game, "heuristic", "random"):
         for seat in analysis["seats"]:
             assert (seat["luck"] <= -0.1) == ("was unlucky: the cards cost" in seat["summary"])
             assert f"it {round(100 * abs(seat['luck']))} point" in seat["summary"]
             if events[-1]["data"]["winners"] == [1 - seat["seat"]]:
-                assert analysis["summary"] == seat["summary"]
+                told = analysis["summary"], analysis["summary_seat"]
+                assert told == (seat["summary"], seat["seat"])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_figures_add_up_and_the_rest_is_told_when_it_mattered_most(game):
+    told = set()
+    for _, analysis in analysed(game, "heuristic", "random"):
+        first, *_, last = analysis["chances"]
+        for seat, start, end in zip(analysis["seats"], first["seats"], last["seats"], strict=True):
+            assert start + seat["luck"] - seat["cost"] + seat["rest"] == pytest.approx(
+                end, abs=1e-3
+            )
+            mattered = abs(seat["rest"]) > max(abs(seat["luck"]), seat["cost"])
+            assert ("; the others' moves and hidden cards" in seat["summary"]) == mattered
+            told.add(mattered)
+    assert told == {True, False}
 
 
 def test_a_resignation_is_no_bad_luck():

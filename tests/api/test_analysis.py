@@ -1,6 +1,7 @@
 """The analysis of a finished game: who gets it, who pays, and how often it is computed."""
 
 import sys
+import time
 from dataclasses import replace
 from itertools import count
 
@@ -197,6 +198,20 @@ def test_a_game_that_kills_its_worker_is_tried_again_only_on_request(
     assert is_not_ready(ask(world, game))
     world.work(["analysis"])
     ok(ask(world, game))
+
+
+def test_a_request_whose_caller_has_gone_is_dropped(real_world, computed, no_wait, monkeypatch):
+    game, _ = finished(real_world)
+    monkeypatch.setattr(analyses, "_WANTED_SECONDS", 1)
+    assert is_not_ready(ask(real_world, game))
+    time.sleep(1.1)
+
+    real_world.work(["analysis"])
+    assert (computed, real_world.scheduled("analysis")) == ([], [])
+    monkeypatch.setattr(analyses, "_WANTED_SECONDS", 60)
+    assert is_not_ready(ask(real_world, game))
+    real_world.work(["analysis"])
+    assert computed == [game[-24:]]
 
 
 def test_a_request_for_a_game_that_has_gone_is_dropped(real_world, computed, caplog):

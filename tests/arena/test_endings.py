@@ -132,6 +132,12 @@ def test_a_program_that_does_not_ask_reads_only_its_turns(start):
     assert {tuple(turn) for turn in lines()} == {("snapshot", "events", "seed", "finished")}
 
 
+def test_a_program_may_say_that_it_does_not_ask(start):
+    bot = start(PROGRAM, listener().replace('"on_game_end": true', '"on_game_end": false'))
+    outcome, _ = play_game(MATCH, [bot, heuristic], 0)
+    assert (outcome.of(0).faults, Path("told").exists()) == (0, False)
+
+
 def test_a_greeting_may_come_long_before_the_first_turn_and_from_windows(start):
     script = (
         r"""printf '\357\273\277{ "on_game_end":true }\r\n'; touch ready; """

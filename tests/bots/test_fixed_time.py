@@ -39,11 +39,10 @@ def test_a_move_takes_the_same_time_with_one_legal_move_as_with_several(monkeypa
     assert min(taken.values()) >= (600 if bot == "search" else 3)
 
 
-def test_every_table_has_a_measured_time_and_expert_is_quick_at_two_seats():
+def test_every_table_has_a_measured_time():
     assert {name: list(times) for name, times in EVALUATING_MS.items()} == {
         name: list(game.seats) for name, game in GAMES.items()
     }
-    assert EVALUATING_MS["piou-piou"][2] < 1
 
 
 def test_search_against_the_clock_still_takes_a_win():

@@ -71,14 +71,14 @@ def test_mistakes_and_lucky_draws_are_marked_and_told_with_the_players_names(new
     mistake, draw = analysis["decisions"][0], analysis["draws"][-1]
     mistake.update(mistake=True, cost=0.123, best={"type": "hatch"})
     draw.update(notable=True, luck=[-0.2, -0.2])
-    analysis["seats"][0].update(luck=-0.31, cost=0.04, fortune="unlucky")
-    analysis["summary"] = analysis["seats"][0]["summary"]
+    analysis["seats"][0].update(luck=-0.31, cost=0.04, rest=-0.4, fortune="unlucky")
+    analysis["summary_seat"] = 0
     ada.page.route("**/analysis", lambda route: route.fulfill(json=analysis))
     ada.open(f"#/replay/{game_id}?at=1")
 
     expect(panel(ada).locator(".summary")).to_have_text(
         f"{ada.name} was unlucky: the cards cost them 31 points of winning chance, "
-        "and their choices 4."
+        "and their choices 4. The others' moves and hidden cards cost them 40."
     )
     note, listed = panel(ada).get_by_role("status"), panel(ada).get_by_role("button")
     expect(listed).to_have_count(2)

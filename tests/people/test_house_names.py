@@ -6,6 +6,8 @@ import pytest
 
 from domain.names import player_id
 from roost.cli.ladder.downloading import download_ladder
+from roost.cli.ladder.hosting import _drop
+from roost.cli.ladder.options import terms_from
 from service.moderation.admin import Note
 from service.players import accounts
 from service.players.tokens import new_token, token_hash
@@ -125,6 +127,14 @@ def test_both_have_a_row_on_one_ladder_and_a_ban_touches_only_the_player(world, 
     download_ladder(client, ladder.rpartition("/")[2], tmp_path / "ladder")
     status, text = verify("--ladder", tmp_path / "ladder", "--jobs", 1)
     assert status == 0, text
+
+
+def test_the_command_line_adds_and_drops_the_bot_by_its_first_name():
+    ladder = {"allowed": None, "bots": [BOT, "random"]}
+    terms = terms_from({"bot": ("expert",)}, [], ladder["bots"])
+    assert terms == {"bots": ["expert", "random"]}
+    _drop("expert", terms := {}, ladder)
+    assert terms == {"bots": ["random"]}
 
 
 def test_a_roster_that_lists_the_name_unregistered_is_kept_apart_from_the_bot(world, monkeypatch):

@@ -64,6 +64,7 @@ def test_earlier_seats_have_passed_in_an_ordered_scramble_and_none_in_a_race():
     ("game", "given", "message"),
     [
         ("piou-piou", {}, "hand is missing"),
+        ("piou-piou", {"hand": {"hen"}}, "hand must be"),
         ("piou-piou", {"hand": HAND[:3]}, "holds 4 cards, not 3"),
         ("piou-piou", {"hand": ["cow"] * 4}, "hand[0] must be one of fox"),
         ("piou-piou", {"hand": HAND, "egg": [1, 0]}, "has no 'egg'; it has hand, eggs"),

@@ -7,6 +7,9 @@ from domain.games.piou_piou import inputs
 from domain.games.piou_piou.dealer import Fact, evolve
 from domain.games.piou_piou.state import Card, State
 
+_TURNS_THAT_MATTER = 60
+"""The evaluator does not see the turn limit. Most games end sooner than this from any turn."""
+
 
 def _draws(state: State, fact: Fact) -> Iterator[Draw[State]]:
     if fact["type"] == "drew":
@@ -37,4 +40,5 @@ EVALUATOR = Evaluator[State](
     settle=_settle,
     noise=0.03,
     gentleness=0.265,
+    can_judge=lambda state: state.options["max_turns"] - state.turn >= _TURNS_THAT_MATTER,
 )

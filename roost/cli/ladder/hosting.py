@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from domain.bots.names import bot_called
 from roost.cli._remote import ladder_id_in, ladder_link, require_player, uses_server
 from roost.cli.ladder.options import clear_option, term_options, terms_from
 from roost.client import Client
@@ -111,7 +112,8 @@ def stop(client: Client, links: tuple[str, ...]) -> None:
 def _drop(name: str, terms: dict[str, Any], ladder: Ladder) -> None:
     for term, current in (("allowed", ladder["allowed"]), ("bots", ladder["bots"])):
         names = terms.get(term, current) or []
-        kept = [each for each in names if _folded(each) != _folded(name)]
+        spell = bot_called if term == "bots" else str
+        kept = [each for each in names if _folded(spell(each)) != _folded(spell(name))]
         if len(kept) < len(names):
             terms[term] = kept
             return

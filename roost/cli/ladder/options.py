@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from domain.bots.names import bot_called
 from roost.cli._remote import Command
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
@@ -87,7 +88,7 @@ def terms_from(flags: dict[str, Any], allowed: list[str], bots: list[str]) -> di
     if roster or more:
         terms["allowed"] = [*(_read_roster(roster) if roster else allowed), *more]
     if more_bots := terms.pop("bot", ()):
-        terms["bots"] = list(dict.fromkeys([*bots, *more_bots]))
+        terms["bots"] = list(dict.fromkeys(map(bot_called, [*bots, *more_bots])))
     for flag in terms.pop("clear", ()):
         if (term := flag.replace("-", "_")) in terms:
             raise click.UsageError(f"either set {flag} or clear it, not both")

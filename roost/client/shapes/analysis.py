@@ -7,6 +7,7 @@ class SeatAnalysis(TypedDict):
     seat: int
     luck: float
     cost: float
+    rest: float
     decisions: int
     mistakes: int
     fortune: Literal["lucky", "unlucky", "even"]
@@ -41,6 +42,7 @@ class Analysis(TypedDict):
     id: str
     game: str
     summary: str
+    summary_seat: int | None
     noise: float
     seats: list[SeatAnalysis]
     chances: list[Chances]

@@ -99,6 +99,10 @@ def analyses(game_id: str) -> str:
     return f"{prefix(partition(game_id))}analyses"
 
 
+def analysis_wanted(game_id: str) -> str:
+    return f"{prefix(partition(game_id))}analysis-wanted:{game_id}"
+
+
 def analysing(game_id: str) -> str:
     return f"{prefix(partition(game_id))}analysing:{game_id}"
 

@@ -12,7 +12,7 @@ ARCHIVED = 2
 """The store names an archive. Release 1.0 refuses to open it."""
 SIGNED_ENTRIES = 3
 """A ladder has signed entries, or asks for them. Release 1.1 refuses to open it."""
-NEWER_BOTS = 3
+NEWER_BOTS = SIGNED_ENTRIES  # the same release reads both
 """A game or a ladder has `expert` or `gentle`. Release 1.1 would let a player take that name."""
 NEWEST = SIGNED_ENTRIES
 

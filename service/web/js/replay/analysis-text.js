@@ -6,17 +6,18 @@ import { countOf } from "../ui/text.js";
 
 const points = (chance) => countOf(Math.round(100 * Math.abs(chance)), "point");
 
-/** The one sentence on a game. It is about the seat that the server's own summary is about. */
+/** The one sentence on a game: the server's `summary`, with a name for the seat. */
 export function summaryOf(analysis, { seats, left }) {
-  const { seat, luck, cost, fortune } = analysis.seats.find(
-    (it) => it.summary === analysis.summary,
-  );
+  const { seat, luck, cost, rest, fortune } = analysis.seats[analysis.summary_seat];
   const leaving = left.includes(seat) ? "left the game, and " : "";
   const said = fortune === "even" ? "had ordinary luck" : `was ${fortune}`;
   const [cards, choices] = luck < 0 ? ["cost", "choices"] : ["gave", "choices cost them"];
+  const others = `${rest < 0 ? "cost" : "gave"} them ${Math.round(100 * Math.abs(rest))}`;
+  const restMattered = Math.abs(rest) > Math.max(Math.abs(luck), cost) && !leaving;
   return (
     `${seatNames(seats)[seat]} ${leaving}${said}: the cards ${cards} them ${points(luck)} ` +
-    `of winning chance, and their ${choices} ${Math.round(100 * cost)}.`
+    `of winning chance, and their ${choices} ${Math.round(100 * cost)}.` +
+    (restMattered ? ` The others' moves and hidden cards ${others}.` : "")
   );
 }
 
