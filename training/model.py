@@ -110,6 +110,13 @@ class Model:
             whole[name] = inputs.by_input(whole[name])
         return Weights(**whole)
 
+    def load(self, stored: Weights) -> None:
+        """Go on from weights that `stored` gave."""
+        for name, weights in self.weights.items():
+            rows = np.concatenate(stored[name]) if name in self._embedded() else stored[name]
+            weights[:] = 0
+            weights[: len(rows)] = np.array(rows) / SCALE
+
     def _embedded(self) -> dict[str, np.ndarray]:
         bases = {"table": self._table.basis, "own": self._seat.basis, "every": self._seat.basis}
         return {name: basis @ self.weights[name] for name, basis in bases.items()}

@@ -8,7 +8,7 @@ import pytest
 
 from domain.analysis.network import Network
 from domain.games.registry import GAMES
-from training.__main__ import train
+from training.__main__ import FIRST_STAGE, train
 from training.model import Model, batch_of
 from training.self_play import examples
 
@@ -40,8 +40,16 @@ def test_learning_brings_the_chances_nearer_to_their_targets():
     assert np.abs(model.chances(batch) - targets).mean() < before / 2
 
 
+def test_a_model_goes_on_from_stored_weights():
+    model, batch, targets = played("cluk-cluk")
+    model.learn(batch, targets, 0.003)
+    other = Model(GAMES["cluk-cluk"].evaluator, np.random.default_rng(1))
+    other.load(model.stored())
+    assert other.stored() == model.stored()
+
+
 @pytest.mark.slow
-def test_one_seed_gives_one_set_of_weights(monkeypatch):
-    monkeypatch.setattr("training.__main__.GAMES_A_ROUND", dict.fromkeys(range(7), 2))
-    first, again, other = (train(GAMES["cluk-cluk"], 2, seed).stored() for seed in (1, 1, 2))
+def test_one_seed_gives_one_set_of_weights():
+    stage = FIRST_STAGE._replace(rounds=2, games=dict.fromkeys(range(7), 2))
+    first, again, other = (train(GAMES["cluk-cluk"], stage, seed) for seed in (1, 1, 2))
     assert first == again != other

@@ -77,5 +77,5 @@ EVALUATOR = Evaluator[State](
     draws=_draws,
     settle=_settle,
     noise=0.05,
-    gentleness=0.3,
+    gentleness=0.47,
 )
