@@ -25,7 +25,7 @@ from roost.arena.game import HOUSE, play_game
 from roost.arena.schedule import Match
 from roost.sim import Replay
 
-GAME_COUNT, MISTAKES, GUESSES = 1000, 100, 48
+GAME_COUNT, MISTAKES, GUESSES = 500, 60, 48
 
 
 def logs(game: str, bots: tuple[str, ...]) -> Iterator[list[Event]]:

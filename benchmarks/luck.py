@@ -24,7 +24,7 @@ from roost.arena.standings import standings
 from roost.arena.worker import Setup
 from roost.machine import cores
 
-GAME_COUNT, RUNS, SEED, MARGIN = 2000, 4000, 1, 0.1
+GAME_COUNT, RUNS, SEED, MARGIN = 1000, 4000, 1, 0.1
 
 _cdf = NormalDist().cdf
 _CARDS, _REST = sqrt(0.85), sqrt(0.15)

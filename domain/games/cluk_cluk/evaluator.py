@@ -76,6 +76,6 @@ EVALUATOR = Evaluator[State](
     inputs=inputs.inputs,
     draws=_draws,
     settle=_settle,
-    noise=0.05,
+    noise=0.07,
     gentleness=0.47,
 )

@@ -38,7 +38,7 @@ EVALUATOR = Evaluator[State](
     inputs=inputs.inputs,
     draws=_draws,
     settle=_settle,
-    noise=0.03,
+    noise=0.05,
     gentleness=0.265,
     can_judge=lambda state: state.options["max_turns"] - state.turn >= _TURNS_THAT_MATTER,
 )
