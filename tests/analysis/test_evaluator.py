@@ -6,10 +6,12 @@ from importlib.resources import files
 from itertools import combinations, islice, pairwise
 from random import Random
 
+import numpy as np
 import pytest
 
 from domain.analysis.chances import chances, luck_of_draw, move_values
 from domain.analysis.luck import tables_of
+from domain.analysis.network import SCALE
 from domain.games.registry import GAMES
 from domain.log.chain import fact_of
 from tests.bots.positions import TABLES, moments, opened, position
@@ -26,10 +28,25 @@ def dealt(table, seed=0):
             yield before.state, draws, after.state
 
 
+def weights_of(name):
+    path = files("domain.analysis") / "weights" / GAMES[name].evaluator.weights
+    return json.loads(path.read_bytes())
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_no_inputs_can_overflow_a_packed_unit(name):
+    weights, seats = weights_of(name), GAMES[name].seats[-1]
+    table, own, every = (
+        sum(np.max(rows, axis=0) for rows in weights[part]) for part in ("table", "own", "every")
+    )
+    first = np.maximum(table + own + seats * np.maximum(every, 0), 0)
+    second = first @ (np.abs(weights["second_own"]) + seats * np.abs(weights["second_every"]))
+    assert max(second + SCALE * np.abs(weights["second_bias"])) < 2**31
+
+
 @pytest.mark.parametrize("name", GAMES)
 def test_the_weights_have_a_row_for_each_value_of_each_input(name):
-    evaluator = GAMES[name].evaluator
-    weights = json.loads((files("domain.analysis") / "weights" / evaluator.weights).read_bytes())
+    evaluator, weights = GAMES[name].evaluator, weights_of(name)
     assert [*map(len, weights["table"])] == [*evaluator.table_inputs.values()]
     for part in ("own", "every"):
         assert [*map(len, weights[part])] == [*evaluator.seat_inputs.values()]
