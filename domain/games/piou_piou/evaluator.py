@@ -39,6 +39,6 @@ EVALUATOR = Evaluator[State](
     draws=_draws,
     settle=_settle,
     noise=0.05,
-    gentleness=0.265,
+    gentleness=0.23,
     can_judge=lambda state: state.options["max_turns"] - state.turn >= _TURNS_THAT_MATTER,
 )
