@@ -21,8 +21,8 @@ GAMES = {
     ("heuristic", "random"): (1000, 400, 1000, 400),
     ("gentle", "heuristic"): (1000, 400, 1000, 400),
     ("expert", "heuristic"): (1000, 400, 1000, 400),
-    ("search", "heuristic"): (400, 200, 400, 200),
-    ("expert", "search"): (800, 600, 800, 200),
+    ("search", "heuristic"): (300, 100, 300, 100),
+    ("expert", "search"): (800, 600, 400, 200),
 }
 """For a bot and its rival, the number of games at each table."""
 
