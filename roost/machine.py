@@ -1,7 +1,8 @@
-"""How many cores and how much memory this process may use, in a container too."""
+"""How many cores, how much memory and how many files this process may use, in a container too."""
 
 import math
 import os
+import resource
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +23,18 @@ def memory_bytes(root: Path = _ROOT) -> int:
     """Return the machine's memory, or the container's limit if that is lower."""
     limits = [*_numbers(root, "", "memory.max"), *_numbers(root, "memory", "memory.limit_in_bytes")]
     return min([os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *(n for [n] in limits)])
+
+
+def raise_file_limit(wanted: int) -> int:
+    """Let this process open `wanted` files, or as many as it may. Return that number."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    with suppress(ValueError, OSError):
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+        soft = most
+    return soft
 
 
 def _numbers(root: Path, controller: str, *names: str) -> Iterator[list[int]]:

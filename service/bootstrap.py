@@ -38,13 +38,21 @@ class Service(UseCases):
             StoredBytes(store.counters, clock, limits.address_megabytes if limits else None),
             TimeShares(limits.costly_percent if limits else None),
         )
-        self.visibility = Visibility(store.admin_log, ladders)
+        self.visibility = Visibility(store.admin_log, ladders, store.submissions)
         self.presenter = Presenter(self.visibility, store.disputes, self.keyring, clock)
 
         self.announcements = news = Announcements()
         writer, budgets = self.ladder_writer, BotBudgets(store.counters, clock)
         self.ladder_scheduler = LadderScheduler(
-            writer, ladders, self.game_writer, games, store.faults, budgets, store.capacity, clock
+            writer,
+            ladders,
+            self.game_writer,
+            games,
+            store.faults,
+            store.submissions,
+            budgets,
+            store.capacity,
+            clock,
         )
         self.admin = Admin(
             store.admin_log,
@@ -58,7 +66,7 @@ class Service(UseCases):
         self.discard = Discard(store.rebuilder, games, news, store.heartbeats)
         self.rebuild = Rebuild(store.rebuilder, games, ladders, writer, self.disputes)
 
-        for_ladders = LadderSubscribers(writer, ladders, store.rebuilder)
+        for_ladders = LadderSubscribers(writer, ladders, store.submissions, store.rebuilder)
         news.subscribe(GamesEnded, self.ladder_scheduler.record_games)
         news.subscribe(GameDiscarded, for_ladders.replace_game)
         news.subscribe(PlayerBanned, self.quick_match.withdraw_everywhere)

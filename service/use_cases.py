@@ -19,7 +19,10 @@ from service.games.writer import GameWriter
 from service.ladders.commands import LadderCommands
 from service.ladders.faults import FaultReports
 from service.ladders.queries import LadderQueries
+from service.ladders.rosters import Rosters
 from service.ladders.rulings import LadderRulings
+from service.ladders.runners import Runners
+from service.ladders.submissions import Submissions
 from service.ladders.writer import LadderWriter
 from service.operations.heartbeat import Heartbeat
 from service.operations.monitoring import Monitoring
@@ -64,7 +67,12 @@ class UseCases:
 
         self.ladder_writer = LadderWriter(ladders, clock)
         self.ladder_queries = LadderQueries(ladders)
-        self.ladder_commands = LadderCommands(self.ladder_writer, accounts, ladders, claims, clock)
+        self.rosters = Rosters(ladders, store.submissions)
+        self.submissions = Submissions(ladders, store.submissions, accounts, clock)
+        self.runners = Runners(ladders, store.submissions, self.ladder_writer, accounts, clock)
+        self.ladder_commands = LadderCommands(
+            self.ladder_writer, accounts, ladders, self.submissions, claims, clock
+        )
         self.ladder_rulings = LadderRulings(
             self.ladder_writer, ladders, games, self.disputes, store.disputes
         )

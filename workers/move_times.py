@@ -4,7 +4,9 @@ from domain.bots.names import bot_called
 from domain.table.state import Table
 
 _SEARCH_MS = 60
-_QUICK_MS = 0.3
+
+QUICK_MS = {"piou-piou": 0.1, "cluk-cluk": 0.3}
+"""For `random` and `heuristic`, by game."""
 
 EVALUATING_MS: dict[str, dict[int, float]] = {
     "piou-piou": {2: 0.8, 3: 1, 4: 1.1, 5: 1.3},
@@ -12,7 +14,7 @@ EVALUATING_MS: dict[str, dict[int, float]] = {
 }
 """For `expert` and `gentle`, by game and seats. `./run bench move_times` compares their slowest."""
 
-_UNMEASURED_MS = 10
+_UNMEASURED_MS, _UNMEASURED_QUICK_MS = 10, 0.3
 
 
 def move_seconds(table: Table, seat: int) -> float:
@@ -24,4 +26,4 @@ def move_seconds(table: Table, seat: int) -> float:
         return 0  # nobody could use what the time tells
     if bot in ("expert", "gentle"):
         return EVALUATING_MS.get(table.game.name, {}).get(len(table.seats), _UNMEASURED_MS) / 1000
-    return _QUICK_MS / 1000
+    return QUICK_MS.get(table.game.name, _UNMEASURED_QUICK_MS) / 1000

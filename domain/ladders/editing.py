@@ -13,6 +13,9 @@ from domain.log.events import MoveSeconds
 from domain.log.schema import Between, Name
 from domain.names import player_id
 
+_LEAST_HOSTED_SECONDS = 3
+"""The runner needs time to stop a bot that hangs, and to move for it."""
+
 
 class BoundedTerms(TypedDict, total=False):
     """The terms that have limits of their own."""
@@ -59,6 +62,12 @@ def check_terms(terms: Terms) -> None:
         raise invalid("bots", "no entrant meets itself, so name each house bot once")
     if terms["starts_at"] and terms["ends_at"] and terms["ends_at"] <= terms["starts_at"]:
         raise invalid("ends_at", "it must be later than `starts_at`")
+    if terms["invitations"] and (allowed is None or not terms["needs_code"]):
+        raise invalid("allowed", "invitations need a roster")
+    if terms["hide_names"] and not terms["hosted"]:
+        raise invalid("hide_names", "only a hosted ladder can keep names from its bots")
+    if terms["hosted"] and terms["move_seconds"] < _LEAST_HOSTED_SECONDS:
+        raise invalid("move_seconds", f"a hosted ladder needs at least {_LEAST_HOSTED_SECONDS}")
     if terms["schedule"] == "round_robin":
         if terms["unlimited"]:
             raise invalid("unlimited", "a round robin plays a fixed number of games")
@@ -71,9 +80,9 @@ def check_terms(terms: Terms) -> None:
 def _check_fair(ladder: Ladder, changes: dict[str, Any]) -> None:
     """Refuse a change under which the games so far and those to come could not be compared."""
     fixed: dict[str, str] = {}
-    if ladder.games:
+    if ladder.has_had_games:
         fixed["move_seconds"] = "all a ladder's games have the same clock, and it has had games"
-    if ladder.games or ladder.started_at:
+    if ladder.has_had_games or ladder.started_at:
         fixed["starts_at"] = "the ladder has started; pause it instead"
     if ladder.roster:
         why = "the round robin has started, so its schedule is fixed; you can remove an entrant"
@@ -81,7 +90,7 @@ def _check_fair(ladder: Ladder, changes: dict[str, Any]) -> None:
     for field in changes:
         if field in fixed:
             raise invalid(field, fixed[field])
-    least = len(ladder.results) + len(ladder.playing)
+    least = ladder.games_played + len(ladder.playing)
     if changes.get("games", least) < least:
         raise invalid("games", f"{least} are rated or under way, so give at least that")
 

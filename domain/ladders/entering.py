@@ -19,20 +19,24 @@ def clean_version(version: str | None) -> str | None:
 
 
 def entry_record(
-    ladder: Ladder, name: str, version: str | None, joins: bool, statement: EntryStatement | None
+    ladder: Ladder,
+    name: str,
+    version: str | None,
+    joins: bool,
+    statement: EntryStatement | None,
+    *,
+    invited_as: str | None = None,
+    digest: str | None = None,
 ) -> Entered | None:
     """Return the record that enters a player, or None if they are entered already.
 
     The caller has checked that the statement is for this entry, and that its signature fits.
+    `invited_as` is the name on the player's invitation, and `digest` is that of their submission.
     """
-    entrant, listed = ladder.entrants.get(name), _listed_name(ladder, name)
-    if entrant and entrant.status == "removed":
-        raise RuleViolation("forbidden", "this ladder's creator has removed you from it")
-    if listed is None:
-        detail = "this ladder is only for the players that its creator named"
+    entrant, listed = ladder.entrants.get(name), _require_place(ladder, name, invited_as)
+    if ladder.terms["hosted"] != bool(digest) or (digest and not (statement and joins)):
+        detail = "a hosted ladder's bots are handed in with `roost submit`, and no other's are"
         raise RuleViolation("forbidden", detail)
-    if ladder.status != "running":
-        raise RuleViolation("not_running", f"this ladder has {ladder.status}; enter another")
     if ladder.terms["signed_entries"] and not (statement and joins):
         detail = (
             "this ladder takes only signed entries that join; use a newer `roost bot` or client"
@@ -43,14 +47,7 @@ def entry_record(
     asked = "entered", version, joins, statement["key"] if statement else None
     if entrant and (entrant.status, entrant.version, entrant.joins, entrant.key) == asked:
         return None
-    _check_name(ladder, name)
-    if ladder.roster:
-        _check_round_robin(ladder, name, listed, version)
-    elif not entrant and len(ladder.entrants) >= MOST_ENTRANTS:
-        raise RuleViolation(
-            "seat_taken", f"this ladder has {MOST_ENTRANTS} entrants; enter another"
-        )
-    _check_row(ladder, name, version)
+    _check_room(ladder, name, listed, version)
     record: Entered = {"type": "entered", "name": name}
     if version is not None:
         record["version"] = version
@@ -58,9 +55,16 @@ def entry_record(
         record["listed_as"] = listed
     if joins:
         record["joins"] = True
+    if digest:
+        record["digest"] = digest
     if statement or (entrant and entrant.key):
         record["statement"] = statement and _if_current(ladder, statement)
     return record
+
+
+def check_may_enter(ladder: Ladder, name: str, version: str) -> None:
+    """Refuse a version that could not be entered now, however the entry was made."""
+    _check_room(ladder, name, _require_place(ladder, name), version)
 
 
 def withdrawal_record(
@@ -76,6 +80,37 @@ def withdrawal_record(
         is_signed = statement and statement["key"] == entrant.key
         record["statement"] = _if_current(ladder, statement) if statement and is_signed else None
     return record
+
+
+def _require_place(ladder: Ladder, name: str, invited_as: str | None = None) -> str:
+    """Return the name under which a player may enter, as `allowed` spells it."""
+    entrant, listed = ladder.entrants.get(name), listed_name(ladder, name)
+    if entrant and entrant.status == "removed":
+        raise RuleViolation("forbidden", "this ladder's creator has removed you from it")
+    if invited_as not in (None, listed) and ladder.terms["invitations"]:
+        # Someone else may have registered the name on the invitation.
+        invited = ladder.entrants.get(invited_as or "")
+        if listed or entrant or listed_name(ladder, invited_as or "") != invited_as:
+            raise RuleViolation("forbidden", "that invitation is another player's", field="code")
+        if invited and invited.has_entered:
+            raise RuleViolation("forbidden", "that invitation has been used", field="code")
+        listed = invited_as
+    if listed is None:
+        detail = "this ladder is only for the players that its creator named"
+        raise RuleViolation("forbidden", detail)
+    if ladder.status != "running":
+        raise RuleViolation("not_running", f"this ladder has {ladder.status}; enter another")
+    return listed
+
+
+def _check_room(ladder: Ladder, name: str, listed: str, version: str | None) -> None:
+    _check_name(ladder, name)
+    if ladder.roster:
+        _check_round_robin(ladder, name, listed, version)
+    elif name not in ladder.entrants and len(ladder.entrants) >= MOST_ENTRANTS:
+        detail = f"this ladder has {MOST_ENTRANTS} entrants; enter another"
+        raise RuleViolation("seat_taken", detail)
+    _check_row(ladder, name, version)
 
 
 def _check_key(ladder: Ladder, key: str, statement: EntryStatement | None) -> None:
@@ -106,7 +141,7 @@ def _check_name(ladder: Ladder, name: str) -> None:
             raise RuleViolation("forbidden", "that name is another entrant's, or a house bot's")
 
 
-def _listed_name(ladder: Ladder, name: str) -> str | None:
+def listed_name(ladder: Ladder, name: str) -> str | None:
     """Return a name as `allowed` spells it, or None if it is not allowed."""
     allowed = ladder.terms["allowed"]
     if allowed is None:

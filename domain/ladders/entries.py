@@ -24,11 +24,13 @@ class Entrant:
     status: Literal["entered"] | Absence = "entered"
     version: str | None = None
     joins: bool = False  # it joins its games itself, and is not seated
+    listed_as: str | None = None  # the name that it was invited under, if that is another
     key: str | None = None  # that of its last entry, if it was signed
     stated_at: int = 0  # the seq of its last signed entry or withdrawal
     has_entered: bool = True  # false for one on a round robin's roster who has not come yet
     entered_at: int = 0  # a seq; games paired before it do not count towards benching
     absent_since: Timestamp = ""
+    left_early: bool = False  # it stopped playing while the ladder ran
     forfeits: int = 0  # in a row
     seats: Counter[int] = field(default_factory=Counter)  # games paired, by seat
     met: Counter[str] = field(default_factory=Counter)
@@ -58,6 +60,8 @@ class Row:
     version: str | None
     kind: Kind
     paired: int = 0  # games and forfeits that it was put down for
+    first_paired_at: Timestamp | None = None
+    last_paired_at: Timestamp | None = None
 
 
 @dataclass(slots=True)
@@ -79,8 +83,14 @@ class LadderGame:
     ranks: list[int] | None = None
     left: tuple[int, ...] = ()
     figures: tuple[Figures, ...] | None = None  # None if the log did not record them
+    unplayed: bool = False  # the seats in `left` did not join it
     uncounted: str | None = None
+    ended_at: Timestamp | None = None
     last_hash: str | None = None  # of the game's log, if it was recorded at its end
+
+    @property
+    def is_counted(self) -> bool:
+        return self.ranks is not None and self.uncounted is None
 
     @property
     def seated_rows(self) -> list[str]:

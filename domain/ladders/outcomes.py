@@ -23,11 +23,14 @@ class Ending(NamedTuple):
     proofs: list[str | None]
 
 
-def ending_record(table: Table, result: Result, figures: list[SeatFigures]) -> Rated | Voided:
+def ending_record(
+    table: Table, result: Result, figures: list[SeatFigures], *, hosted: bool = False
+) -> Rated | Voided:
     """Return the record that counts a finished game, or says why it does not count.
 
     To miss a game is to lose it. If it were dealt again instead, an operator could pick deals by
-    ignoring the joins that it did not like.
+    ignoring the joins that it did not like. But a `hosted` ladder's runner joins and moves in time
+    whatever a bot does. If it has not, it was away, and the game counts against nobody.
     """
     seats, ranks, reason = range(len(table.seats)), result["ranks"], result["reason"]
     counts, is_unplayed = bool(result["winners"]), reason == "cancelled"
@@ -39,6 +42,8 @@ def ending_record(table: Table, result: Result, figures: list[SeatFigures]) -> R
     else:
         # The last seat at an abandoned table never moved either: it merely was not asked first.
         left = [n for n in seats if reason == "abandoned" or table.seats[n].left_at is not None]
+    if hosted and (is_unplayed or any(seat["timeouts"] for seat in figures)):
+        counts, reason, left = False, "abandoned", []
     record: Rated | Voided
     if counts:
         record = {"type": "rated", "game": table.id, "ranks": ranks, "left": left}
@@ -55,7 +60,7 @@ def records_for_ending(ladder: Ladder, ending: Ending) -> list[Record]:
     table = ending.table
     if not table.result or table.id not in ladder.playing:
         return []
-    record = ending_record(table, table.result, ending.figures)
+    record = ending_record(table, table.result, ending.figures, hosted=ladder.terms["hosted"])
     if needs_proofs(ladder.games[table.id], record):
         record["proofs"] = ending.proofs
     return [record, *benching_records(ladder, record)]
@@ -70,7 +75,8 @@ def benching_records(ladder: Ladder, ending: Rated | Voided) -> list[Record]:
     """Return the records that follow a game's, for those who have forfeited too many in a row."""
     records = list[Record]()
     names, paired_at = ladder.playing[ending["game"]]
-    for entrant in (ladder.entrants[names[seat]] for seat in ending["left"]):
+    for seat in () if ladder.terms["hosted"] else ending["left"]:
+        entrant = ladder.entrants[names[seat]]
         is_current = entrant.status == "entered" and paired_at > entrant.entered_at
         if is_current and entrant.forfeits + 1 >= FORFEITS_TO_BENCH:
             records.append({"type": "withdrew", "name": entrant.name, "reason": "benched"})
@@ -98,7 +104,7 @@ def independent_groups(endings: Sequence[Ending]) -> Iterator[list[Ending]]:
 
 def records_for_upheld_dispute(ladder: Ladder, game_id: str, head: str) -> list[Record]:
     """Void a game, whether or not it has been counted yet. A repeat gives no records."""
-    if game_id not in ladder.playing and game_id not in ladder.results:
+    if game_id not in ladder.playing and not ladder.counts(game_id):
         return []
     return [_voided(game_id, head, "dispute_upheld")]
 

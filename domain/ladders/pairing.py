@@ -1,5 +1,6 @@
 """Who meets whom next on an open ladder, and in which seats."""
 
+from collections import Counter, defaultdict
 from itertools import permutations
 from typing import Protocol
 
@@ -14,16 +15,22 @@ class Shuffler(Protocol):
 
 
 def next_table(
-    ladder: Ladder, random: Shuffler, *, impatient: bool = False, with_bots: bool = True
+    ladder: Ladder,
+    random: Shuffler,
+    *,
+    impatient: bool = False,
+    with_bots: bool = True,
+    keeps_places: bool = True,
 ) -> list[str] | None:
     """Choose the entrants of one more game, in seat order; None if no further game may start now.
 
     An entrant waits for an opponent that it has met least. Otherwise the two who have just ended a
     game would meet again for ever, and the quickest would use up the ladder's games. With
     `impatient`, players take whoever is free, so that one slow entrant cannot hold up the rest.
+    Releases up to 1.1 did not keep places (see `_crowding`), so their logs are checked without.
     """
     terms = ladder.terms
-    if ladder.status != "running" or len(ladder.results) + len(ladder.playing) >= terms["games"]:
+    if ladder.status != "running" or ladder.games_played + len(ladder.playing) >= terms["games"]:
         return None
     entered = [each for each in ladder.entered() if with_bots or each.kind == "player"]
     if terms["wait_for_player"] and all(entrant.kind == "bot" for entrant in entered):
@@ -33,12 +40,35 @@ def next_table(
     if len(free) < terms["players"]:
         return None
     random.shuffle(free)  # so every tie below is broken at random
+    crowding = _crowding(ladder) if keeps_places else {}
     for host in sorted(free, key=lambda entrant: entrant.seats.total()):
         table = _choose_opponents(host, free, terms["players"])
+        names = {entrant.name for entrant in table}
+        if any(names - {name} <= crowding.get(name, set()) for name in names):
+            continue
         fewest = min(host.met[other.name] for other in entered if other is not host)
         if host.met[table[1].name] == fewest or (impatient and host.kind == "player"):
             return _seat_order(table, random)
     return None
+
+
+def _crowding(ladder: Ladder) -> dict[str, set[str]]:
+    """Return the entrants who have only their last places left, and who holds many of the rest.
+
+    A player who never moves would otherwise take all of an entrant's places. So the last quarter
+    of them is for tables with some other opponent, unless nobody else could come.
+    """
+    terms, allowed = ladder.terms, ladder.terms["allowed"]
+    if allowed is not None and len(allowed) + len(terms["bots"]) <= terms["players"]:
+        return {}
+    games = [game.seats for game in ladder.playing.values()]
+    taken = Counter(name for seats in games for name in seats)
+    shared, crowding = terms["concurrency"] - terms["concurrency"] // 4, defaultdict(set)
+    for (name, other), count in Counter(it for g in games for it in permutations(g, 2)).items():
+        if taken[name] >= shared and 2 * count >= shared:
+            crowding[name].add(other)
+    players = {entrant.name for entrant in ladder.entrants.values() if entrant.kind == "player"}
+    return {name: others for name, others in crowding.items() if others & players}
 
 
 def _choose_opponents(host: Entrant, free: list[Entrant], size: int) -> list[Entrant]:

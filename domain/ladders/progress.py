@@ -1,6 +1,7 @@
 """What a ladder does by itself as time passes: it starts, pairs games at its pace, and ends."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from domain.games.registry import GAMES
@@ -52,9 +53,10 @@ def next_game(
     impatient: bool,
     new_id: Callable[[], str],
     allowance: Allowance | None,
+    keeps_places: bool = True,
 ) -> Record | None:
     """Return the record that pairs or forfeits one more game, or that rests the house bots."""
-    if not (fixture := _next_fixture(ladder, now, random, impatient)):
+    if not (fixture := _next_fixture(ladder, now, random, impatient, keeps_places)):
         return None
     record = _settle(ladder, fixture, new_id())
     if allowance and allowance.games <= 0 and has_house_bot(ladder, record):
@@ -103,13 +105,13 @@ def milestone(ladder: Ladder, now: Timestamp) -> Record | None:
 
 def _has_no_more_games(ladder: Ladder, now: Timestamp) -> bool:
     ends_at = ladder.terms["ends_at"]
-    if (ends_at and now >= ends_at) or len(ladder.results) >= ladder.terms["games"]:
+    if (ends_at and now >= ends_at) or ladder.games_played >= ladder.terms["games"]:
         return True
     return bool(ladder.roster) and not any(fixtures.remaining_tables(ladder))
 
 
 def _next_fixture(
-    ladder: Ladder, now: Timestamp, random: Shuffler, impatient: bool
+    ladder: Ladder, now: Timestamp, random: Shuffler, impatient: bool, keeps_places: bool = True
 ) -> Fixture | None:
     terms = ladder.terms
     if ladder.status != "running" or terms["paused"] or not ladder.has_started:
@@ -119,9 +121,8 @@ def _next_fixture(
     with_bots = now >= (ladder.bots_rest_until or "")
     if ladder.roster:
         return fixtures.next_fixture(ladder, now, with_bots=with_bots)
-    seats = next_table(ladder, random, with_bots=with_bots)
-    if seats is None and impatient:
-        seats = next_table(ladder, random, impatient=True, with_bots=with_bots)
+    choose = partial(next_table, ladder, random, with_bots=with_bots, keeps_places=keeps_places)
+    seats = choose() or (impatient and choose(impatient=True))
     return Fixture(tuple(seats), tuple(seats)) if seats else None
 
 

@@ -1,6 +1,6 @@
 """The records of a ladder's log. These names are stored for ever."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from domain.log.timestamps import Timestamp
 from roost.evidence.protocol.entries import EntryStatement
@@ -11,6 +11,7 @@ BESIDE_THE_LOG = ("statement", "proofs")
 Absence = Literal["left", "benched", "removed"]
 Judge = Literal["host", "operator"]
 Schedule = Literal["open", "round_robin"]
+Scoring = Literal[1, 2]
 
 
 class BasicTerms(TypedDict):
@@ -32,12 +33,18 @@ class BasicTerms(TypedDict):
 class Opened(BasicTerms):
     """The ladder was created, with its house bots entered. A missing term has its default.
 
-    `log_version` is 1 unless given. It is 2 with `signed_entries`.
+    `log_version` is 1 unless given. It is 2 with `signed_entries`. `too_new` is a deeply nested
+    list, which keeps the verifier of release 1.1 from judging terms that it does not know.
     """
 
     type: Literal["opened"]
     log_version: NotRequired[int]
+    too_new: NotRequired[list[Any]]
     signed_entries: NotRequired[bool]
+    scoring: NotRequired[Scoring]
+    invitations: NotRequired[bool]
+    hosted: NotRequired[bool]
+    hide_names: NotRequired[bool]
     schedule: NotRequired[Schedule]
     private: NotRequired[bool]
     unlimited: NotRequired[bool]
@@ -87,6 +94,7 @@ class Entered(TypedDict):
     """A player entered, or entered again. `listed_as` is how `allowed` had spelled the name.
 
     With `joins`, the player joins each game with entropy. Otherwise the ladder seats them.
+    On a hosted ladder, `digest` is the SHA-256 of the submission that plays.
     """
 
     type: Literal["entered"]
@@ -94,6 +102,7 @@ class Entered(TypedDict):
     version: NotRequired[str]
     listed_as: NotRequired[str]
     joins: NotRequired[bool]
+    digest: NotRequired[str]
     statement: NotRequired[EntryStatement | None]
 
 

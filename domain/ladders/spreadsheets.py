@@ -10,7 +10,7 @@ from domain.ladders.results import GameResult, SeatResult
 _STANDINGS = (
     *("rank", "name", "kind", "status", "rating", "uncertainty", "games", "wins"),
     *("elo", "elo_low", "elo_high"),
-    *("forfeits", "timeouts", "thinking_seconds", "faults", "player", "version"),
+    *("forfeits", "timeouts", "thinking_seconds", "faults", "player", "version", "missed"),
 )
 _LADDER_ONLY = ("kind", "status", "rating", "uncertainty", "player", "version")
 _GAMES = (
@@ -30,17 +30,24 @@ def standings_csv(
     """
     columns = [column for column in (*_STANDINGS, *more) if ladder or column not in _LADDER_ONLY]
     lines = []
-    for rank, row in enumerate(rows, 1):
+    for row in rows:
         interval = row["elo_interval"]
         low, high = interval if isinstance(interval, Sequence) else (None, None)
-        cells = {**row, "rank": rank, "elo_low": low, "elo_high": high}
+        cells = {**row, "elo_low": low, "elo_high": high}
         lines.append([cells[column] for column in columns])
-    return _as_csv(columns, lines)
+    return as_csv(columns, lines)
 
 
-def games_csv(results: Iterable[GameResult], shown: Callable[[str], str] = str) -> str:
-    """Return CSV with a row for each seat of each game. `shown` gives what to write for a name."""
-    return _as_csv(_GAMES, (line for result in results for line in _seat_lines(result, shown)))
+def games_csv(
+    results: Iterable[GameResult], shown: Callable[[str], str] = str, *, ladder: bool = False
+) -> str:
+    """Return CSV with a row for each seat of each game. `shown` gives what to write for a name.
+
+    With `ladder`, it also has the time at which each game ended.
+    """
+    columns = (*_GAMES, "ended_at") if ladder else _GAMES
+    lines = (line[: len(columns)] for result in results for line in _seat_lines(result, shown))
+    return as_csv(columns, lines)
 
 
 def _seat_lines(result: GameResult, shown: Callable[[str], str]) -> Iterator[Sequence[object]]:
@@ -49,11 +56,12 @@ def _seat_lines(result: GameResult, shown: Callable[[str], str]) -> Iterator[Seq
             *(result.game, None if seat.absent else number, shown(seat.name)),
             *(_outcome(seat, result), seat.rank, int(seat.forfeited)),
             *(seat.timeouts, seat.thinking_ms / 1000, seat.faults, result.not_counted),
+            result.ended_at,
         )
 
 
 def _outcome(seat: SeatResult, result: GameResult) -> str | None:
-    if seat.absent:
+    if seat.absent or seat.missed:
         return "absent"
     if seat.rank is None:
         return None
@@ -68,7 +76,7 @@ class _Lines(list[str]):
     write = list.append
 
 
-def _as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return csv_heading(columns) + csv_lines(rows)
 
 

@@ -1,9 +1,10 @@
-"""A ladder as the fold of its log. It changes in place, as it can hold a great many results."""
+"""A ladder as the fold of its log. It changes in place, and can forget its ended games."""
 
 from collections import Counter
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
+from hashlib import sha256
 from itertools import permutations
 from typing import Literal, NamedTuple, assert_never
 
@@ -26,6 +27,9 @@ from domain.log.timestamps import Timestamp, add_millis
 
 Status = Literal["running", "finished", "stopped"]
 
+MOST_UNCOUNTED = 100
+"""A ladder's standings list so many of the latest games that do not count."""
+
 _HOUR_MS = 3_600_000
 _PACE_SLACK_MS = 1000
 """A game that starts less than this after it was due does not delay the next one."""
@@ -36,10 +40,8 @@ class Playing(NamedTuple):
     paired_at: int
 
 
-class Result(NamedTuple):
-    game: str
-    seats: list[str]  # rows, with any that were absent at the end
-    ranks: list[int]
+class Forgotten(Exception):
+    """A game is needed that the ladder has forgotten. Fold the whole log, and try again."""
 
 
 class Ladder:
@@ -54,7 +56,7 @@ class Ladder:
         self.games: dict[str, LadderGame] = {}  # in the order paired
         self.endings: list[LadderGame] = []  # in order; a game voided later comes twice
         self.playing: dict[str, Playing] = {}
-        self.results: dict[str, Result] = {}  # by game, in the order rated
+        self.games_played = 0  # that count
         self.uncounted: dict[str, str] = {}
         self.rulings: dict[str, tuple[Ruled, Timestamp]] = {}  # by dispute
         self.started_at: Timestamp | None = None  # of its `started` record
@@ -63,6 +65,9 @@ class Ladder:
         self.roster: tuple[str, ...] = ()  # a round robin's, once it has started
         self.fixtures: Counter[tuple[str, ...]] = Counter()  # a round robin's tables so far
         self._last_paced_at: Timestamp | None = None
+        # Packed ids of the games that are no longer in `games`.
+        self._forgotten = self._forgotten_uncounted = b""
+        self._discarded: set[str] = set()
         for name in opened["bots"]:
             self._admit(name, "bot")
 
@@ -100,19 +105,53 @@ class Ladder:
         entrant = self.entrants[row.player]
         return entrant.status if entrant.row == row.name or entrant.status == "removed" else "left"
 
+    def left_early(self, row: Row) -> bool:
+        """Say whether a row stopped playing while the ladder ran, as a replaced version has."""
+        entrant = self.entrants[row.player]
+        return entrant.left_early or entrant.row != row.name
+
+    def first_listed(self, name: str) -> str:
+        """Return the name that a player had on the roster before they entered under their own."""
+        return (name in self.entrants and self.entrants[name].listed_as) or name
+
     def players_of(self, game: LadderGame) -> list[str]:
         """Return the entrants who were paired in a game, by seat."""
         return [self.rows[row].player for row in game.seated_rows]
 
+    @property
+    def is_whole(self) -> bool:
+        """Say whether `games` and `endings` have every game."""
+        return not self._forgotten
+
+    @property
+    def has_had_games(self) -> bool:
+        return bool(self.games or self._forgotten)
+
+    def has_game(self, game_id: str) -> bool:
+        return game_id in self.games or (not self.is_whole and _packed(game_id) in self._forgotten)
+
     def has_lost(self, game_id: str) -> bool:
         """Say whether a restore cut off a game's pairing, or made the operator discard the game."""
-        return game_id not in self.games or self.games[game_id].uncounted == "discarded"
+        return game_id in self._discarded or not self.has_game(game_id)
+
+    def counts(self, game_id: str) -> bool:
+        """Say whether a game is rated, and not voided."""
+        if game := self.games.get(game_id):
+            return game.is_counted
+        return self.has_game(game_id) and _packed(game_id) not in self._forgotten_uncounted
+
+    def forget_ended_games(self) -> None:
+        """Keep only the ids of the games that have ended, so that the state stays small."""
+        ended = [game for game in self.games.values() if game.id not in self.playing]
+        self._forgotten += b"".join(_packed(game.id) for game in ended)
+        self._forgotten_uncounted += b"".join(_packed(it.id) for it in ended if it.uncounted)
+        self.games, self.endings = {game_id: self.games[game_id] for game_id in self.playing}, []
+        self.uncounted = dict(list(self.uncounted.items())[-MOST_UNCOUNTED:])
 
     def draft(self) -> "Ladder":
         """Return a copy on which pairings and forfeits can be tried out."""
         draft = copy(self)
-        if self.roster:  # only a round robin has forfeits, and only an open ladder grows for ever
-            draft.results, draft.uncounted, draft.endings = dict(self.results), {}, []
+        draft.uncounted, draft.endings = {}, []
         draft.playing, draft.games, draft.fixtures = dict(self.playing), {}, self.fixtures.copy()
         draft.rows = {name: copy(row) for name, row in self.rows.items()}
         draft.entrants = {
@@ -127,7 +166,7 @@ class Ladder:
         return draft
 
     def apply(self, record: Record, at: Timestamp) -> None:
-        """Fold in the next record of the log."""
+        """Fold in the next record of the log. If it raises `Forgotten`, nothing has changed."""
         seq = self.seq + 1
         match record["type"]:
             case "changed":
@@ -139,6 +178,7 @@ class Ladder:
             case "withdrew":
                 entrant = self.entrants[record["name"]]
                 entrant.status, entrant.absent_since = record["reason"], at
+                entrant.left_early |= self.status == "running"
                 if record.get("statement"):
                     entrant.stated_at = seq
             case "paired":
@@ -146,9 +186,9 @@ class Ladder:
             case "forfeited":
                 self._forfeit(record, at)
             case "rated":
-                self._count(self._end(record), record["ranks"])
+                self._count(self._end(record, at), record["ranks"])
             case "voided":
-                self._void(record)
+                self._void(record, at)
             case "ruled":
                 self.rulings[record["dispute"]] = record, at
             case "rested":
@@ -186,6 +226,7 @@ class Ladder:
         if listed := record.get("listed_as"):
             self._use_registered_name(listed, name)
         entrant = self._admit(name, "player", record.get("version"))
+        entrant.listed_as = entrant.listed_as or listed
         entrant.entered_at, entrant.forfeits, entrant.joins = seq, 0, record.get("joins", False)
         entrant.key = None
         if statement := record.get("statement"):
@@ -200,6 +241,8 @@ class Ladder:
         def renamed(names: Iterable[str]) -> tuple[str, ...]:
             return tuple(name if each == listed else each for each in names)
 
+        if listed in self.entrants and self.rows[listed].paired and not self.is_whole:
+            raise Forgotten
         self.terms = {**self.terms, "allowed": list(renamed(self.terms["allowed"] or []))}
         if listed not in self.entrants:
             return
@@ -208,8 +251,7 @@ class Ladder:
         self.roster = renamed(self.roster)
         self.fixtures = Counter({renamed(table): n for table, n in self.fixtures.items()})
         for game in self.games.values():
-            game.rows[:] = renamed(game.rows)  # its `Result` has the same list
-            game.fixture = renamed(game.fixture)
+            game.rows, game.fixture = list(renamed(game.rows)), renamed(game.fixture)
 
     def _admit(self, name: str, kind: Kind, version: str | None = None) -> Entrant:
         """Enter an entrant with this version. An earlier version that had no game loses its row."""
@@ -217,6 +259,7 @@ class Ladder:
         if entrant.version != version and not self.rows[entrant.row].paired:
             del self.rows[entrant.row]
         entrant.status, entrant.version, entrant.has_entered = "entered", version, True
+        entrant.left_early = False
         self.rows.setdefault(entrant.row, Row(entrant.row, name, version, kind))
         return entrant
 
@@ -227,6 +270,7 @@ class Ladder:
         rows = [self.rows[self.entrants[name].row] for name in (*seats, *absent)]
         for row in rows:
             row.paired += 1
+            row.first_paired_at, row.last_paired_at = row.first_paired_at or at, at
         if fixture:
             self.fixtures[fixture] += 1
         game = LadderGame(record["game"], [row.name for row in rows], at, len(absent), fixture)
@@ -250,14 +294,15 @@ class Ladder:
 
     def _forfeit(self, record: Forfeited, at: Timestamp) -> None:
         game = self._add_game(record, at)
+        game.ended_at = at
         if record["seats"]:
             self._count(game, [1] * len(record["seats"]))
         else:
             self._discount(game, "absent")
 
-    def _end(self, record: Rated | Voided) -> LadderGame:
+    def _end(self, record: Rated | Voided, at: Timestamp) -> LadderGame:
         game, (names, paired_at) = self.games[record["game"]], self.playing.pop(record["game"])
-        game.left = tuple(record["left"])
+        game.left, game.unplayed, game.ended_at = tuple(record["left"]), "unplayed" in record, at
         for seat, name in enumerate(names):
             entrant, has_left = self.entrants[name], seat in game.left
             if paired_at > entrant.entered_at and (record["type"] == "rated" or has_left):
@@ -269,19 +314,29 @@ class Ladder:
 
     def _count(self, game: LadderGame, ranks: list[int]) -> None:
         game.ranks = ranks + [len(ranks) + 1] * game.absent
-        self.results[game.id] = Result(game.id, game.rows, game.ranks)
+        self.games_played += 1
         self.endings.append(game)
-        if self.status == "running" and len(self.results) == self.terms["games"]:
+        if self.status == "running" and self.games_played == self.terms["games"]:
             self.status = "finished"
 
     def _discount(self, game: LadderGame, reason: str) -> None:
         game.uncounted = self.uncounted[game.id] = reason
         self.endings.append(game)
 
-    def _void(self, record: Voided) -> None:
-        game = self.games[record["game"]]
-        if self.results.pop(game.id, None) is None:
-            self._end(record)
+    def _void(self, record: Voided, at: Timestamp) -> None:
+        if record["game"] in self.playing or not self.counts(record["game"]):
+            game = self._end(record, at)
+        elif self.is_whole:
+            game, self.games_played = self.games[record["game"]], self.games_played - 1
+        else:
+            raise Forgotten  # the ratings depend on the order of all results
         self._discount(game, record["reason"])
+        if record["reason"] == "discarded":
+            self._discarded.add(game.id)
         if game.fixture:
             self.fixtures[game.fixture] -= 1
+
+
+def _packed(game_id: str) -> bytes:
+    """Return 8 bytes that stand for a game's id."""
+    return sha256(game_id.encode(errors="replace")).digest()[:8]

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from domain.ladders.records import BasicTerms, Opened, Schedule
+from domain.ladders.records import BasicTerms, Opened, Schedule, Scoring
 from domain.log.timestamps import Timestamp
 
 UNLIMITED_GAMES = 1_000_000_000
@@ -19,8 +19,19 @@ OPTIONAL_TERMS: dict[str, Any] = {
     "paused": False,
     "needs_code": False,
     "signed_entries": False,
+    "scoring": 1,
+    "invitations": False,
+    "hosted": False,
+    "hide_names": False,
 }
 """The terms that an `opened` record may leave out, and what that means. These never change."""
+
+_NEWER_TERMS = ("scoring", "invitations", "hosted")
+_TOO_NEW: list[Any] = [[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]
+"""Release 1.1 can play on a ladder with those terms, but its verifier would call one unsound.
+
+It gives no verdict on a record that is nested more than 16 deep, so `opened` is made that deep.
+"""
 
 
 class Terms(BasicTerms):
@@ -34,6 +45,10 @@ class Terms(BasicTerms):
     paused: bool
     needs_code: bool
     signed_entries: bool
+    scoring: Scoring
+    invitations: bool
+    hosted: bool
+    hide_names: bool
 
 
 def terms_of(opened: Opened) -> Terms:
@@ -47,6 +62,8 @@ def opening_record(terms: Terms) -> Opened:
     stated = {
         name: value for name, value in terms.items() if OPTIONAL_TERMS.get(name, ...) != value
     }
-    # Only a ladder that needs it has the later version, which release 1.1 cannot verify.
-    version = {"log_version": 2} if terms["signed_entries"] else {}
+    # Only a ladder that needs it has the later version, which release 1.1 cannot even enter.
+    version: dict[str, Any] = {"log_version": 2} if terms["signed_entries"] else {}
+    if not version and stated.keys() & _NEWER_TERMS:
+        version["too_new"] = _TOO_NEW
     return cast(Opened, {"type": "opened", **version, **stated})

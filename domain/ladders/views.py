@@ -26,7 +26,7 @@ class LadderSummary(Terms):
 def summary(ladder: Ladder) -> LadderSummary:
     return {
         **ladder.terms,
-        "games_played": len(ladder.results),
+        "games_played": ladder.games_played,
         "status": ladder.status,
         "phase": _phase(ladder),
         "created_at": ladder.created_at,

@@ -34,7 +34,7 @@ class DownloadedLadder:
 
     def leaves_out(self, game_id: str) -> bool:
         """Say whether a game is one of the ladder's that was voided, or is not rated yet."""
-        return game_id in self._ladder.games and game_id not in self._ladder.results
+        return game_id in self._ladder.games and not self._ladder.counts(game_id)
 
     def names_in(self, game_id: str) -> dict[str, str]:
         """Return the standings' name, such as `ada@v2`, for each player of a game."""

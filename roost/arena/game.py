@@ -39,7 +39,8 @@ class SeatOutcome:
 
     `win` is its share of the win, and `faults` includes `timeouts`. `errors` is the start of what
     it wrote to standard error, if that was collected. `luck` is the winning chance that the cards
-    gave it, or 0 if that was not measured.
+    gave it, or 0 if that was not measured. It `missed` a game in which it failed at every move, and
+    that was decided by forfeits.
     """
 
     entrant: int
@@ -54,6 +55,7 @@ class SeatOutcome:
     errors: str = ""
     seconds: float = field(default=0.0, compare=False)
     luck: float = 0.0
+    missed: bool = False
 
     def count(self, fault: Fault) -> None:
         self.faults += 1
@@ -93,6 +95,7 @@ def play_game(
     rngs = [match.random(number, entrant) for entrant in seating]
     logs: list[list[dict[str, Any]]] = [[] for _ in seating]
     seats = [SeatOutcome(entrant) for entrant in seating]
+    answered: set[int] = set()
     if not all(is_house):  # so that a bot that uses the `random` module repeats too
         random.setstate(match.random(number, "module").getstate())
 
@@ -112,13 +115,17 @@ def play_game(
         seats[seat].seconds += time.perf_counter() - began
         if fault:
             seats[seat].count(fault)
+        else:
+            answered.add(seat)
         if move["type"] == "resign":
             referee.resign(seat)
             seats[seat].forfeited = True
         else:
             referee.move(seat, move)
-    result = table.result
+    result, is_walkover = table.result, sum(not own.forfeited for own in seats) == 1
     for seat, rank in enumerate(result["ranks"]):
+        if seats[seat].faults and seat not in answered:
+            seats[seat].missed = seats[seat].forfeited or is_walkover
         seats[seat].rank = rank
         seats[seat].win = share_of_win(result, seat)
         if not is_house[seat]:

@@ -32,6 +32,7 @@ class Setup:
     keep_replays: bool = False
     is_tournament: bool = False
     measures_luck: bool = False
+    hides_names: bool = False
     throwaway_key: bytes = field(default_factory=lambda: os.urandom(32))
 
 
@@ -42,6 +43,7 @@ class _Entrant:
         options = RunOptions(setup.move_seconds, module_random="shared")
         if setup.is_tournament:
             options = RunOptions(setup.move_seconds, self._collect, module_random="seeded")
+        options.hides_names = setup.hides_names
         self.bot = isolated_bot(program, options)
         self._errors = bytearray()
         self._has_answered, self._timeouts = False, 0

@@ -16,6 +16,7 @@ from typing import Any, Literal
 
 import orjson
 
+from roost.bots.anonymity import Anonymiser
 from roost.bots.calling import BotFailure, as_legal
 from roost.bots.host import random_state
 from roost.bots.loading import BotNotLoaded
@@ -43,7 +44,8 @@ def copy_to_stderr(data: bytes) -> None:
 class RunOptions:
     """How a bot is run.
 
-    `while_thinking` is called often with the seconds that the move has taken so far.
+    `while_thinking` is called often with the seconds that the move has taken so far, and
+    `while_ending` likewise when the bot is told of an ending. Either may raise `BotFailure`.
     `module_random` is for a Python bot's `random` module: "own" leaves it alone, "seeded" seeds it
     for each game, and "shared" keeps it in step with this process's, as if the bot ran here.
     """
@@ -52,6 +54,8 @@ class RunOptions:
     on_errors: Callable[[bytes], None] = copy_to_stderr
     while_thinking: Callable[[float], None] = lambda seconds: None
     module_random: Literal["own", "seeded", "shared"] = "own"
+    while_ending: Callable[[float], None] = lambda seconds: None
+    hides_names: bool = False
 
 
 class _Clock:
@@ -85,8 +89,10 @@ class IsolatedBot(ABC):
         self.wants_endings: bool | None = None
         self._untold: deque[Position] = deque(maxlen=_MOST_UNTOLD)
         self._hangs_at_endings = 0  # in a row
+        self._as_shown = Anonymiser().position if options.hides_names else lambda it: it
 
     def __call__(self, position: Position) -> Move:
+        position = self._as_shown(position)
         game = position.snapshot["id"]
         try:
             answer = self._request(position, self.options.while_thinking)
@@ -105,7 +111,7 @@ class IsolatedBot(ABC):
         A game may end before the bot has been heard from. It is then told with the next ending.
         Raise `BotFailure` if the bot fails; that does not count towards a forfeit.
         """
-        self._untold.append(final)
+        self._untold.append(final := self._as_shown(final))
         problems = []
         while self._untold and self.wants_endings is not None:
             position = self._untold.popleft()
@@ -135,7 +141,7 @@ class IsolatedBot(ABC):
     def _tell(self, final: Position) -> str | None:
         """Send a final position, and return the problem if that fails."""
         try:
-            answer = self._request(final, lambda seconds: None)
+            answer = self._request(final, self.options.while_ending)
         except BotFailure as failure:
             self._hangs_at_endings = self._hangs_at_endings + 1 if failure.timed_out else 0
             if self._hangs_at_endings < _HANGS_TO_STOP_TELLING:

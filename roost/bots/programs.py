@@ -13,7 +13,7 @@ from roost.bots.loading import BotNotLoaded, module_file, split_spec
 
 EXEC = "exec:"
 
-_WRAPPER_CHECK_SECONDS = 120  # a container's image may have to be fetched
+WRAPPER_CHECK_SECONDS = 120  # a container's image may have to be fetched
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,28 @@ class Program:
     """A command and the folder that it runs in.
 
     `is_function` says that it is a Python function run by `roost.bots.host`. `source` is the bot's
-    main file, if that is known.
+    main file, if that is known. One that `is_loose` is a single file among its rivals'. One that
+    runs from a copy has the `original` too.
     """
 
     command: tuple[str, ...]
     folder: Path
     is_function: bool = False
     source: Path | None = None
+    is_loose: bool = False
+    original: "Program | None" = None
+
+    def copied_to(self, folder: Path) -> Self:
+        """Copy the main file alone into a new folder, and return the program that runs there."""
+        command, source = self.command, self.source
+        if source:
+            is_within = source.is_relative_to(self.folder)
+            copy = folder / (source.relative_to(self.folder) if is_within else source.name)
+            copy.parent.mkdir(parents=True)
+            shutil.copy(source, copy)
+            command = tuple(str(copy) if word == str(source) else word for word in command)
+        folder.mkdir(exist_ok=True)
+        return replace(self, command=command, folder=folder, original=self)
 
     def wrapped(self, wrapper: tuple[str, ...]) -> Self:
         """Return this program as it runs under a command such as `bwrap`."""
@@ -37,9 +52,10 @@ class Program:
             "{venv}": sys.prefix,
             "{roost}": Path(__file__).parents[2],
         }
+        original = self.original and self.original.wrapped(wrapper)
         for placeholder, path in places.items():
             wrapper = tuple(word.replace(placeholder, str(path)) for word in wrapper)
-        return replace(self, command=(*wrapper, *self.command))
+        return replace(self, command=(*wrapper, *self.command), original=original)
 
 
 def function_program(spec: str, folder: Path, source: Path | None = None) -> Program:
@@ -95,7 +111,7 @@ def parse_wrapper(text: str) -> tuple[str, ...]:
             Program(("true",), Path.cwd()).wrapped(wrapper).command,
             input=b"",
             capture_output=True,
-            timeout=_WRAPPER_CHECK_SECONDS,
+            timeout=WRAPPER_CHECK_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise BotNotLoaded(f"it cannot run `true`: {error}") from None

@@ -14,6 +14,7 @@ _PACKAGES = {
     "bot": (),
     "ladder": (),
     "register": (),
+    "submit": (),
     "serve": INTERNAL_PACKAGES,
     "worker": INTERNAL_PACKAGES,
 }

@@ -54,6 +54,8 @@ def _unsound_lines(report: dict[str, Any]) -> Iterator[str]:
 def _sound_lines(report: dict[str, Any]) -> Iterator[str]:
     games = count_of(report["games_played"], "rated game")
     yield f"Ladder {report['id']} {_STATUSES[report['status']]}, with {games}."
+    if report["run_by"]:
+        yield f"Its host, {report['run_by']}, ran the bots. The keys below are the host's."
     yield from (f"{_total(total, report['verdict']['leader'])}." for total in report["totals"])
     yield from _caution_lines(report)
     yield "Proved:"

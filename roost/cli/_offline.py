@@ -14,7 +14,8 @@ from domain.games.registry import GAMES
 from domain.text import join_words
 from roost.arena.worker import MOVE_SECONDS
 from roost.bots import BotNotLoaded
-from roost.bots.programs import parse_wrapper
+from roost.bots.sandbox import NoSandbox
+from roost.cli._sandbox_options import memory_option, wrap_option
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,13 +30,6 @@ def not_nan(context: click.Context, option: click.Parameter, value: float | None
     if value is not None and math.isnan(value):
         raise click.BadParameter("nan is not a number")
     return value
-
-
-def _wrapper(context: click.Context, option: click.Parameter, text: str | None) -> tuple[str, ...]:
-    try:
-        return () if text is None else parse_wrapper(text)
-    except BotNotLoaded as error:
-        raise click.BadParameter(str(error)) from None
 
 
 _OPTIONS = (
@@ -55,12 +49,14 @@ _OPTIONS = (
         help="A bot's time for one move.",
     ),
     click.option(
-        "--wrap",
-        callback=_wrapper,
-        metavar="COMMAND",
-        help="Run each bot under this command, such as bwrap. Without it there is no sandbox: a "
-        "bot can do all that you can.",
+        "--sandbox",
+        is_flag=True,
+        help="Run each bot in a sandbox, on Linux. Without it or --wrap, a bot can do all that you "
+        "can.",
     ),
+    memory_option,
+    wrap_option,
+    click.option("--hide-names", is_flag=True, help="Keep from the bots who their opponents are."),
     click.option(
         "--no-luck",
         is_flag=True,
@@ -101,6 +97,8 @@ def as_click_errors() -> Iterator[None]:
         yield
     except BotNotLoaded as error:
         raise click.BadParameter(str(error), param_hint="BOT") from None
+    except NoSandbox as error:
+        raise click.UsageError(str(error)) from None
     except BrokenExecutor:
         raise click.ClickException("a worker process was killed, or ran out of memory") from None
     except OSError as error:

@@ -2,8 +2,10 @@
 
 import functools
 import re
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event
 from typing import Any
 
 import click
@@ -31,6 +33,13 @@ code_option = click.option(
     show_envvar=True,
     metavar="CODE",
     help="The server's registration code, if it has one.",
+)
+entry_code_option = click.option(
+    "--entry-code",
+    envvar="ROOST_ENTRY_CODE",
+    show_envvar=True,
+    metavar="CODE",
+    help="The ladder's entry code, or your personal invitation.",
 )
 
 
@@ -112,6 +121,18 @@ def sign_in(client: Client, name: str, *, bot: bool, code: str | None, rename: s
                 f"the name {name!r} looks like a taken one; {rename}"
             ) from None
         raise click.ClickException(f"the name {name!r} is taken; {rename}") from None
+
+
+def set_on_signals(stopping: Event) -> None:
+    """Have Ctrl-C or SIGTERM set an event the first time, and interrupt the second time."""
+
+    def stop(number: int, frame: object) -> None:
+        if stopping.is_set():
+            raise KeyboardInterrupt
+        stopping.set()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
 
 
 def ladder_id_in(client: Client, link: str, param_hint: str = "LADDER") -> str:

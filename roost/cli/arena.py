@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import fmean
 
@@ -14,7 +14,7 @@ from domain.text import join_words
 from roost.arena.adjusted import adjusted_rates
 from roost.arena.game import Outcome, save_replay
 from roost.arena.pool import outcomes_in_order
-from roost.arena.progress import progress
+from roost.arena.progress import progress, say
 from roost.arena.report import report
 from roost.arena.schedule import Match
 from roost.arena.sprt import Sprt
@@ -23,7 +23,10 @@ from roost.arena.worker import Setup
 from roost.bots.programs import program_for
 from roost.bots.text import escape_controls
 from roost.cli import _offline
+from roost.cli._sandbox_options import sandbox_megabytes
 from roost.machine import cores
+from roost.tournament.confining import confined
+from roost.tournament.entrants import Entrant, named_bot
 
 _GAMES, _SPRT_GAMES = 600, 60_000
 _SPRT_MARGIN = 10
@@ -79,7 +82,10 @@ def command(
     seed: int | None,
     jobs: int | None,
     move_seconds: float,
+    sandbox: bool,
+    memory: int | None,
     wrap: tuple[str, ...],
+    hide_names: bool,
     no_luck: bool,
     as_json: bool,
 ) -> None:
@@ -95,16 +101,29 @@ def command(
     seed = secrets.randbelow(10**6) if seed is None else seed
     match = Match(game, bots, games or (_SPRT_GAMES if sprt else _GAMES), seed)
     test = Sprt((sprt_margin or _SPRT_MARGIN) / 100) if sprt else None
-    with _offline.as_click_errors():
-        programs = tuple(
-            bot if _offline.is_house_bot(game, bot) else program_for(bot).wrapped(wrap)
-            for bot in bots
-        )
+    megabytes = sandbox_megabytes(sandbox, memory, wrap)
+    with _offline.as_click_errors(), ExitStack() as stack:
+        entrants = [_entrant(game, bot, sandbox) for bot in bots]
+        programs = stack.enter_context(confined(entrants, wrap, megabytes, replays, say))
         if replays:
             replays.mkdir(parents=True, exist_ok=True)
-        setup = Setup(match, programs, move_seconds, keep_replays=bool(replays), measures_luck=luck)
+        setup = Setup(
+            match,
+            programs,
+            move_seconds,
+            keep_replays=bool(replays),
+            measures_luck=luck,
+            hides_names=hide_names,
+        )
         result = _play(setup, jobs or cores(), replays, test, adjusted)
     click.echo(json.dumps(result) if as_json else "\n".join(map(escape_controls, report(result))))
+
+
+def _entrant(game: str, bot: str, sandbox: bool) -> Entrant:
+    """A bot runs in the current folder, or in the sandbox in that of its main file."""
+    if _offline.is_house_bot(game, bot):
+        return Entrant(bot, bot)
+    return named_bot(bot) if sandbox else Entrant(bot, program_for(bot))
 
 
 def _check_seats(game: str, bots: int) -> None:

@@ -1,7 +1,6 @@
 """`roost bot`: an author's bot on a ladder."""
 
 import math
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,13 +55,7 @@ _EXIT_MESSAGES = {
 @click.option(
     "--bot-version", metavar="VERSION", help="Such as v2. Each version has its own standing."
 )
-@click.option(
-    "--entry-code",
-    envvar="ROOST_ENTRY_CODE",
-    show_envvar=True,
-    metavar="CODE",
-    help="The ladder's entry code, if it has one.",
-)
+@_remote.entry_code_option
 @_remote.code_option
 @click.option(
     "--token",
@@ -111,6 +104,10 @@ def command(
         found = (
             None if link is None else client.ladder(_remote.ladder_id_in(client, link, "--ladder"))
         )
+        if found and found.get("hosted"):
+            raise click.ClickException(
+                "this ladder's host runs the bots; hand yours in with `roost submit`"
+            )
         client.token = token
         settings = {} if found else _ladder_settings(client, **settings)
         name = _sign_in(client, name, bot.name, registration_code)
@@ -119,9 +116,9 @@ def command(
         row = name if bot_version is None else f"{name}@{bot_version.strip()}"
         session = LadderSession(client, ladder, row, is_own=not found, is_quick=bot.is_quick)
         bot.begin(session.leaving)
-        _leave_on_signals(session)
+        _remote.set_on_signals(session.leaving)
         _enter(move_client, ladder, row, bot_version, entry_code)
-        _play(TurnRunner(move_client, bot, ladder["id"]), session)
+        _play(TurnRunner(move_client, bot, ladder), session)
         move_client.check_ladder(ladder["id"])
     click.echo("\n".join(standings_table(session.ladder, row)))
     own = standing_of(session.ladder, row)
@@ -169,16 +166,6 @@ def _sign_in(client: Client, name: str | None, default_name: str, code: str | No
         fix = "leave out --name, or else --token and ROOST_TOKEN"
         raise click.UsageError(f"the token is that of {holder!r}, not {name!r}; {fix}")
     return holder
-
-
-def _leave_on_signals(session: LadderSession) -> None:
-    def leave(number: int, frame: object) -> None:
-        if session.leaving.is_set():
-            raise KeyboardInterrupt
-        session.leaving.set()
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, leave)
 
 
 def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: str | None) -> None:

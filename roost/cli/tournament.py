@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -13,7 +14,9 @@ from domain.text import join_words
 from roost.arena.progress import say
 from roost.arena.worker import Setup
 from roost.cli import _offline
+from roost.cli._sandbox_options import sandbox_megabytes
 from roost.machine import cores
+from roost.tournament.confining import confined
 from roost.tournament.entrants import Entrant, bots_in, is_path, named_bot, unique_names
 from roost.tournament.results import as_text
 from roost.tournament.running import run
@@ -58,11 +61,15 @@ def command(
     seed: int | None,
     jobs: int | None,
     move_seconds: float,
+    sandbox: bool,
+    memory: int | None,
     wrap: tuple[str, ...],
+    hide_names: bool,
     no_luck: bool,
     as_json: bool,
 ) -> None:
-    with _offline.as_click_errors():
+    megabytes = sandbox_megabytes(sandbox, memory, wrap)
+    with _offline.as_click_errors(), ExitStack() as stack:
         entrants = [entrant for bot in bots for entrant in _entrants(game, bot)]
         players = _players(game, players, len(entrants))
         match = Tournament(
@@ -74,7 +81,7 @@ def command(
         )
         if match.games % (cycle := match.round_robin.cycle_games):
             say(f"Pairings and seats are equal only when --games is a multiple of {cycle:,}.")
-        programs = tuple(bot if isinstance(bot, str) else bot.wrapped(wrap) for _, bot in entrants)
+        programs = stack.enter_context(confined(entrants, wrap, megabytes, out, say))
         setup = Setup(
             match,
             programs,
@@ -82,6 +89,7 @@ def command(
             keep_replays=bool(out),
             is_tournament=True,
             measures_luck=_offline.measures_luck(game, no_luck),
+            hides_names=hide_names,
         )
         results = run(setup, jobs or cores(), out, any_seed=seed is None, restart=restart)
     click.echo(json.dumps(results) if as_json else as_text(results))

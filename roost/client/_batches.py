@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from roost.client._connection import BATCH_PATH, Connection, refusal_of
 from roost.client._entrant import Entrant
@@ -24,6 +24,15 @@ _FOR_ONE_MOVE = ("too_large", "bad_json")
 """The refusals of a whole batch that one of its moves can cause."""
 
 
+class EventKeeper(Protocol):
+    """Keeps games' events, so that the newer ones can come with each turn."""
+
+    def wanted(self) -> Mapping[str, int]:
+        """Return, by game, the seq after which its events are wanted."""
+
+    def add(self, game_id: str, events: list[Any]) -> None: ...
+
+
 class Played(NamedTuple):
     """`answers` has a snapshot or a refusal for each move. `turns` are as from `Client.turns`."""
 
@@ -41,6 +50,7 @@ class Batches:
     def __init__(self, connection: Connection, seats: Seats, entrant: Entrant) -> None:
         self._connection, self._seats, self._entrant = connection, seats, entrant
         self._takes_batches = True  # a server of release 1.0 does not
+        self.event_keeper: EventKeeper | None = None
         self._following: dict[str, int | None] = {}  # by game, the step of an unanswered turn
 
     def play(self, choices: list[Choice], wait: float, join: bool) -> Played:
@@ -103,6 +113,8 @@ class Batches:
         """Post moves once. Return their checked answers, and the turns that were not given."""
         following = dict(islice(self._following.copy().items(), _MOST_FOLLOWED))
         body = {"commands": [move.item for move in moves], "following": following, "wait": wait}
+        if wanted := self.event_keeper and self.event_keeper.wanted():
+            body["events_after"] = dict(islice(wanted.items(), _MOST_FOLLOWED))
         try:
             batch = self._connection.call("POST", BATCH_PATH, body, held_for=wait)
         except Refused as refusal:
@@ -115,6 +127,9 @@ class Batches:
                 raise ValueError("a result, or a turn's field, is missing")
             for game_id in batch["unknown"]:
                 self._following.pop(game_id, None)
+            for game_id, events in batch.get("events", {}).items():
+                if self.event_keeper:
+                    self.event_keeper.add(game_id, events)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise self._connection.not_roost("a batch in a way that makes no sense") from error
         return Played(self._checked(moves, answers), turns)

@@ -12,15 +12,22 @@ from typing import Any, Literal, Self, Unpack, cast
 
 import httpx
 
-from roost.client import _quick_match, _streams, shapes
-from roost.client._batches import Batches, Choice, Played
+from roost.client import _folders, _quick_match, _streams, shapes
+from roost.client._batches import Batches, Choice, EventKeeper, Played
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._entrant import Entrant
 from roost.client._home import Home, home_folder
 from roost.client._ladder_log import fetch_checkpoint
 from roost.client._records import GameRecords
-from roost.client._requests import filter_query, game_path, ladder_path, player_path, without_none
+from roost.client._requests import (
+    filter_query,
+    game_path,
+    ladder_path,
+    player_path,
+    submissions_path,
+    without_none,
+)
 from roost.client._seats import Seats
 from roost.client.shapes import Event, Ladder, Ruling, Snapshot
 
@@ -31,6 +38,7 @@ class Client:
     A call is tried again for `patience` seconds (`math.inf` for ever), and a connection counts as
     dead after `timeout` seconds of silence. Every receipt is appended to `receipt_file`.
     Your key and the evidence of your games are kept in the folder `home`: see docs/evidence.md.
+    With `entrant`, a ladder's id and a name, a hosted ladder's creator acts for that entrant.
     """
 
     def __init__(
@@ -43,6 +51,7 @@ class Client:
         patience: float = 30,
         timeout: float = 15,
         transport: httpx.BaseTransport | None = None,
+        entrant: tuple[str, str] | None = None,
     ) -> None:
         self.token = token
         self.invites: dict[str, str] = {}
@@ -53,7 +62,7 @@ class Client:
         self._records = GameRecords(files, receipt_file, sends_everything=self._has_home)
         self.receipts: dict[str, shapes.Receipt] = self._records.receipts
         """By game id, the newest receipt."""
-        self._connection = Connection(url, self, patience, timeout, transport)
+        self._connection = Connection(url, self, patience, timeout, transport, entrant)
         self._checker = AnswerChecker(self._connection, files)
         self._seats = Seats(self._connection, self._checker, self._records)
         self._entrant = Entrant(self._connection, self._checker, self._seats)
@@ -196,14 +205,21 @@ class Client:
         return self._seats.move(snapshot, move)
 
     def move_many(
-        self, moves: Iterable[Choice] = (), *, wait: float = 0, join: bool = True
+        self,
+        moves: Iterable[Choice] = (),
+        *,
+        wait: float = 0,
+        join: bool = True,
+        events: EventKeeper | None = None,
     ) -> Played:
         """Play each `(snapshot, move)` as `move` does, in one request, and get your next turns.
 
         A refusal is returned, not raised, and does not affect the other moves. Each turn is given
         once, and again if its move is refused or lost. If there is no turn, the server waits up to
-        `wait` seconds for one. `join` is as for `turns`.
+        `wait` seconds for one. `join` is as for `turns`. `events` is given those that lead to each
+        turn, which saves a request for each; it needs a server later than release 1.1.
         """
+        self._batches.event_keeper = events
         self._records.mark_all_complete()
         return self._batches.play(list(moves), wait, join)
 
@@ -342,9 +358,13 @@ class Client:
         """The ladders that you created, private ones too, newest first."""
         return self._connection.pages("/v1/me/ladders", "ladders", "cursor", limit=200)
 
-    def ladder(self, ladder_id: str) -> Ladder:
-        """A ladder, with its standings."""
-        return cast(Ladder, self._connection.call("GET", ladder_path(ladder_id)))
+    def ladder(self, ladder_id: str, *, as_of: str | None = None, brief: bool = False) -> Ladder:
+        """A ladder with its standings, now or `as_of` a time in ISO 8601.
+
+        With `brief`, its `head_to_head` and its `history` are empty.
+        """
+        path = ladder_path(ladder_id)
+        return cast(Ladder, self._connection.call("GET", path, as_of=as_of, brief=brief or None))
 
     def ladder_events(self, ladder_id: str, *, after: int = 0) -> list[dict[str, Any]]:
         """The ladder's log, from which its standings are computed."""
@@ -356,13 +376,26 @@ class Client:
         path = ladder_path(ladder_id, "/evidence")
         return list(self._connection.pages(path, "evidence", "after", after=after, limit=1000))
 
-    def standings_csv(self, ladder_id: str) -> bytes:
-        """A ladder's standings as a CSV file."""
-        return self._connection.send("GET", ladder_path(ladder_id, "/standings.csv")).content
+    def standings_csv(self, ladder_id: str, *, as_of: str | None = None) -> bytes:
+        """A ladder's standings as a CSV file. Its creator's has the student ids."""
+        path = ladder_path(ladder_id, "/standings.csv")
+        return self._connection.send("GET", path, as_of=as_of).content
 
-    def games_csv(self, ladder_id: str) -> bytes:
+    def games_csv(self, ladder_id: str, *, as_of: str | None = None) -> bytes:
         """A ladder's games as a CSV file, with a row for each seat."""
-        return self._connection.send("GET", ladder_path(ladder_id, "/games.csv")).content
+        path = ladder_path(ladder_id, "/games.csv")
+        return self._connection.send("GET", path, as_of=as_of, held_for=60).content
+
+    def read_class_list(
+        self, text: str, *, name_column: str | None = None, id_column: str | None = None
+    ) -> shapes.ClassList:
+        """Find the `names` and `student_ids` in a list or a CSV file, for `create_ladder`."""
+        body = without_none(text=text, name_column=name_column, id_column=id_column)
+        return cast(shapes.ClassList, self._connection.call("POST", "/v1/class-lists", body))
+
+    def invitations_csv(self, ladder_id: str) -> bytes:
+        """The personal invitations to a ladder that you created, as a CSV file."""
+        return self._connection.send("GET", ladder_path(ladder_id, "/invitations.csv")).content
 
     def ladder_disputes(self, ladder_id: str) -> Iterator[shapes.Dispute]:
         """The disputes over the games of a ladder that you created, newest game first."""
@@ -379,6 +412,51 @@ class Client:
         """The rulings on a ladder's disputes, oldest first."""
         answer = self._connection.call("GET", ladder_path(ladder_id, "/rulings"))
         return cast(list[Ruling], answer["rulings"])
+
+    # Hosted ladders. `code` is the entry code or your invitation, until you have handed in once.
+
+    def submit(
+        self,
+        ladder_id: str,
+        path: str | os.PathLike[str],
+        *,
+        code: str | None = None,
+        name: str | None = None,
+    ) -> shapes.Submission:
+        """Hand in a file, a folder or a zip. With `name`, the host hands it in for that entrant."""
+        file, route = ("bot.zip", _folders.packed(Path(path))), submissions_path(ladder_id)
+        answer = self._connection.send("POST", route, file=file, code=code, name=name, held_for=60)
+        return cast(shapes.Submission, answer.json())
+
+    def submissions(self, ladder_id: str, *, code: str | None = None) -> shapes.Submissions:
+        """Your submissions, or as the host everyone's, and whether the runner is there."""
+        answer = self._connection.call("GET", submissions_path(ladder_id), code=code)
+        return cast(shapes.Submissions, answer)
+
+    def submission(
+        self, ladder_id: str, submission_id: str, *, code: str | None = None
+    ) -> shapes.Submission:
+        """A submission, with its `errors`."""
+        path = submissions_path(ladder_id, submission_id)
+        return cast(shapes.Submission, self._connection.call("GET", path, code=code))
+
+    def submission_zip(
+        self, ladder_id: str, submission_id: str, *, code: str | None = None
+    ) -> bytes:
+        """A submission's files. Their SHA-256 is its `digest`."""
+        path = f"{submissions_path(ladder_id, submission_id)}/zip"
+        return self._connection.send("GET", path, code=code).content
+
+    def report_on_submission(self, ladder_id: str, submission_id: str, **report: object) -> None:
+        """As the host, record a submission's `trial` or its `errors`."""
+        self._connection.call("PATCH", submissions_path(ladder_id, submission_id), report)
+
+    def call_in_as_runner(
+        self, ladder_id: str, runner: str, *, stopping: bool = False
+    ) -> shapes.RunnerNews:
+        """As the host, say that the runner of this name is playing the ladder's bots."""
+        path, body = ladder_path(ladder_id, "/runner"), {"runner": runner, "stopping": stopping}
+        return cast(shapes.RunnerNews, self._connection.call("POST", path, body))
 
     # A ladder's entrant
 

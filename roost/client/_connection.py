@@ -14,6 +14,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import Any, Protocol, cast
+from urllib.parse import quote
 
 import httpx
 import orjson
@@ -51,7 +52,9 @@ class Connection:
         patience: float,
         timeout: float,
         transport: httpx.BaseTransport | None,
+        entrant: tuple[str, str] | None = None,
     ) -> None:
+        self.entrant = entrant
         address = _parse_url(url)
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self._credentials, self._patience, self._timeout = credentials, patience, timeout
@@ -123,13 +126,18 @@ class Connection:
         *,
         key: str | None = None,
         held_for: float = 0,
+        code: str | None = None,
+        file: tuple[str, bytes] | None = None,
         **query: Any,
     ) -> httpx.Response:
         """Send a request, with retries. They share an idempotency key, so a POST acts once.
 
-        `held_for` is how many seconds the server may hold the answer back.
+        `held_for` is how many seconds the server may hold the answer back. `code` is a hosted
+        ladder's entry code or invitation, and `file` is sent in a form, with its name.
         """
         once = {"Idempotency-Key": key or secrets.token_urlsafe(16)} if method == "POST" else {}
+        once |= {"Roost-Invite": quote(code)} if code else {}
+        content: dict[str, Any] = {"files": {"file": file}} if file else {"json": body}
         params = {name: value for name, value in query.items() if value is not None}
         timeout = self._timeout + held_for
         http = self._batch_http if path == BATCH_PATH else self._http
@@ -138,7 +146,7 @@ class Connection:
             try:
                 headers = self._headers(path) | once
                 response = http.request(
-                    method, path, params=params or None, json=body, headers=headers, timeout=timeout
+                    method, path, params=params or None, headers=headers, timeout=timeout, **content
                 )
                 return self._raise_if_failed(response)
             except (httpx.RequestError, Refused) as error:
@@ -216,6 +224,8 @@ class Connection:
             headers["Authorization"] = f"Bearer {_header_value('token', self.token)}"
         if invite := self._credentials.invites.get(game_id):
             headers["Roost-Invite"] = _header_value("invite", invite)
+        if self.entrant:
+            headers["Roost-Entrant"] = f"{self.entrant[0]}/{quote(self.entrant[1])}"
         return headers
 
     def _raise_if_failed(self, response: httpx.Response) -> httpx.Response:

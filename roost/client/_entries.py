@@ -77,6 +77,8 @@ class Entries:
         home.add_lines(home.ladder_file(ladder_id), {"entry": receipt, "checkpoints": []})
 
     def _name(self) -> str:
+        if entrant := self._connection.entrant:
+            return entrant[1]
         if (token := self._connection.token) not in self._names:
             self._names[token] = self._connection.call("GET", "/v1/me")["name"]
         return self._names[token]

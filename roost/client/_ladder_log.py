@@ -40,6 +40,7 @@ class SignedLog:
     def __init__(self, connection: Connection, checker: AnswerChecker, ladder_id: str) -> None:
         """Fetch the checkpoint, and check that it extends the last one that was saved."""
         self._connection, self._checker, self.id = connection, checker, ladder_id
+        self.is_hosted = connection.entrant is not None
         self._file = checker.home.ladder_file(ladder_id)
         self._compared = [*self._saved_checkpoints()][-1:]
         with self._checking():

@@ -249,6 +249,8 @@ class LadderWatch:
     def _fits(self, record: LadderRecord, game: _Game, seat: int) -> bool:
         if record.get("reason") in _VOIDED_BY_DECISION:
             return True
+        if self._log.is_hosted and record.get("reason") == "abandoned":
+            return True  # the runner was late, which counts against nobody
         if record.get("unplayed") and game.has_joined and seat in record["left"]:
             return False
         ending = game.ending or self._fetch(record["game"])

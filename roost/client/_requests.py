@@ -20,6 +20,11 @@ def ladder_path(ladder_id: str, rest: str = "") -> str:
     return f"/v1/ladders/{_segment(ladder_id)}{rest}"
 
 
+def submissions_path(ladder_id: str, submission_id: str | None = None) -> str:
+    one = "" if submission_id is None else f"/{quote(submission_id, safe='')}"
+    return ladder_path(ladder_id, f"/submissions{one}")
+
+
 def player_path(name: str) -> str:
     return f"/v1/players/{_segment(name)}"
 

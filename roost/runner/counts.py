@@ -1,6 +1,7 @@
 """Counts a bot's moves, faults and timeouts, and reports the first few troubles of each kind."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from roost.bots import Fault
 from roost.bots.calling import describe_end_problem
@@ -12,8 +13,8 @@ _SHOWN_OF_A_KIND, _KINDS_SHOWN = 3, 10
 
 
 class PlayCounts:
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, client: Client, report: Callable[..., None] = say) -> None:
+        self._client, self._report = client, report
         self.moves = 0
         self._faults: Counter[str] = Counter()
         self._timeouts = 0
@@ -26,10 +27,10 @@ class PlayCounts:
         return f"{text}, {count_of(failures, 'failure')} of on_game_end" if failures else text
 
     def add_fault(self, fault: Fault) -> None:
-        _count_and_show(self._faults, fault.problem, str(fault))
+        self._count_and_show(self._faults, fault.problem, str(fault))
 
     def add_end_problem(self, game_id: str, problem: str) -> None:
-        _count_and_show(self._end_problems, problem, describe_end_problem(game_id, problem))
+        self._count_and_show(self._end_problems, problem, describe_end_problem(game_id, problem))
 
     def add_if_timeout(self, snapshot: Snapshot) -> None:
         """Count a timeout if the clock moved for the bot in this turn.
@@ -48,13 +49,15 @@ class PlayCounts:
             self._timeouts += 1
             if self._timeouts <= _SHOWN_OF_A_KIND:
                 seconds = snapshot["options"]["move_seconds"]
-                say(
+                self._report(
                     f"In game {snapshot['id']}, turn {snapshot['turn']}, the clock moved for "
                     f"the bot. It has {seconds} s to answer in all the games that await it."
                 )
 
-
-def _count_and_show(counts: Counter[str], kind: str, report: str) -> None:
-    counts[kind] += 1
-    if counts[kind] <= _SHOWN_OF_A_KIND and len(counts) <= _KINDS_SHOWN:
-        say(*report.splitlines())
+    def _count_and_show(self, counts: Counter[str], kind: str, report: str) -> None:
+        if kind not in counts and len(counts) >= _KINDS_SHOWN:
+            counts["others"] += 1
+            return
+        counts[kind] += 1
+        if counts[kind] <= _SHOWN_OF_A_KIND:
+            self._report(*report.splitlines())

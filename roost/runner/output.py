@@ -31,7 +31,7 @@ def progress_line(ladder: Ladder, own: Standing) -> str:
     rows = ladder["standings"]
     return (
         f"{games_so_far(ladder)}: {own['name']} is ranked "
-        f"{rows.index(own) + 1} of {len(rows)}, at {elo_text(own)}"
+        f"{own.get('rank') or rows.index(own) + 1} of {len(rows)}, at {elo_text(own)}"
     )
 
 

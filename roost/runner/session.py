@@ -49,7 +49,8 @@ class LadderSession:
             if self.leaving.is_set():
                 self._say_if_new(_LEAVING)
             try:
-                is_over = self._poll()
+                if is_over := self._poll():
+                    self.ladder = self._client.ladder(self.ladder["id"])
             except (Unreachable, Refused) as error:
                 if isinstance(error, Refused) and error.code != "rate_limited":
                     raise
@@ -73,11 +74,11 @@ class LadderSession:
         """Read the ladder once and act on it. Return True when the session is over."""
         client, ladder_id = self._client, self.ladder["id"]
         if self.leaving.is_set() and not self._has_left:
-            own = standing_of(client.ladder(ladder_id), self._name)
+            own = standing_of(self._fetch(), self._name)
             if own and own["status"] != "left":  # else it would withdraw another run's version
                 client.leave_ladder(ladder_id)
             self._has_left = True
-        ladder = self.ladder = client.ladder(ladder_id)
+        ladder = self.ladder = self._fetch()
         own = standing_of(ladder, self._name)
         if own is None:
             return True
@@ -107,6 +108,10 @@ class LadderSession:
             # Nobody else uses this ladder, and a player may run only a few at once.
             self.ladder = client.stop_ladder(ladder_id)
         return True
+
+    def _fetch(self) -> Ladder:
+        # A server that does not know `scoring` does not take `brief`.
+        return self._client.ladder(self.ladder["id"], brief="scoring" in self.ladder)
 
     def _say_if_new(self, message: str) -> None:
         if message != self._last_message:

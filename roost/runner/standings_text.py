@@ -39,7 +39,7 @@ def standings_lines(
     """
     has_elo = all("elo" in row for row in rows)
     columns = [
-        _column("rank", [str(rank) for rank in range(1, len(rows) + 1)]),
+        _column("rank", [str(row.get("rank", n) or "") for n, row in enumerate(rows, 1)]),
         _column("name", [escape_controls(row["name"]) for row in rows], left=True),
         _column("Elo (95% interval)" if has_elo else "rating", [elo_text(row) for row in rows]),
         _column("games", [str(row["games"]) for row in rows]),

@@ -13,14 +13,17 @@ def terms_lines(ladder: Ladder) -> list[str]:
         games = f"at least {games}"
     if ladder["games_per_hour"]:
         games += f", {ladder['games_per_hour']:,} an hour"
+    code = "their personal invitations" if ladder.get("invitations") else "its entry code"
     lines = [
         f"{kind} of {ladder['game']} at {ladder['players']} seats, by {ladder['creator']}: "
         f"{games}, {ladder['move_seconds']:,} s a move.",
         ladder["private"] and "It is private: only those with its link can find it.",
-        ladder["needs_code"] and "Entrants need its entry code.",
+        ladder.get("hosted") and "Its bots are handed in, and its host runs them.",
+        ladder.get("hide_names") and "The bots are not told who their opponents are.",
+        ladder["needs_code"] and f"Entrants need {code}.",
         ladder["allowed"] and f"Roster: {', '.join(ladder['allowed'])}.",
         ladder["bots"] and f"House bots: {', '.join(ladder['bots'])}.",
-        ladder["ends_at"] and f"No game starts after {_local(ladder['ends_at'])}.",
+        ladder["ends_at"] and f"No game starts after {local_time(ladder['ends_at'])}.",
         why_waiting(ladder),
     ]
     return [line for line in lines if isinstance(line, str)]
@@ -34,14 +37,13 @@ def why_waiting(ladder: Ladder) -> str | None:
     if phase == "waiting":
         return f"Waiting for the start: {' or '.join(_start_conditions(ladder))}."
     if phase == "playing" and (until := ladder["bots_rest_until"]):
-        return (
-            f"The creator's house-bot games for today are used up; more start at {_local(until)}."
-        )
+        more = f"more start at {local_time(until)}"
+        return f"The creator's house-bot games for today are used up; {more}."
     return None
 
 
 def _start_conditions(ladder: Ladder) -> list[str]:
-    conditions = [f"at {_local(ladder['starts_at'])}"] if ladder["starts_at"] else []
+    conditions = [f"at {local_time(ladder['starts_at'])}"] if ladder["starts_at"] else []
     if ladder["schedule"] == "round_robin" and (roster := ladder["allowed"]) is not None:
         here = {row["player"] for row in ladder["standings"] if row["status"] == "entered"}
         missing = [name for name in roster if name not in here]
@@ -50,5 +52,5 @@ def _start_conditions(ladder: Ladder) -> list[str]:
     return conditions
 
 
-def _local(at: str) -> str:
+def local_time(at: str) -> str:
     return datetime.fromisoformat(at).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")

@@ -11,14 +11,14 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import Protocol
 
-from roost.bots import Answer, ask, penalty, tell
+from roost.bots import Answer, Move, Position, ask, penalty, tell
 from roost.client import Client, Refused
-from roost.client.shapes import Snapshot
+from roost.client.shapes import Ladder, Snapshot
 from roost.runner.counts import PlayCounts
 from roost.runner.output import say
-from roost.runner.positions import GamePositions
-from roost.runner.watched_bot import WatchedBot
+from roost.runner.positions import Positions
 
 _JOINING_THREADS = 4
 _GATHER_SECONDS = 0.02
@@ -33,11 +33,17 @@ _REFUSED_PAUSE_SECONDS = 1
 Choice = tuple[Snapshot, Answer]
 
 
+class LadderBot(Protocol):
+    @property
+    def wants_endings(self) -> bool: ...
+    def __call__(self, position: Position) -> Move: ...
+
+
 class TurnRunner:
     """Answers the turns of one ladder's games. `counts` counts moves, faults and timeouts."""
 
-    def __init__(self, client: Client, bot: WatchedBot, ladder_id: str) -> None:
-        self._client, self._bot, self._ladder_id = client, bot, ladder_id
+    def __init__(self, client: Client, bot: LadderBot, ladder: Ladder) -> None:
+        self._client, self._bot, self._ladder_id = client, bot, ladder["id"]
         self.counts = PlayCounts(client)
         self._inbox: SimpleQueue[Snapshot | Exception | None] = SimpleQueue()  # for the bot
         self._outbox: SimpleQueue[Choice | None] = SimpleQueue()  # one for each turn in the inbox
@@ -46,8 +52,15 @@ class TurnRunner:
         self._missed: SimpleQueue[Snapshot] = SimpleQueue()  # turns that may have timed out
         self._unanswered = 0  # turns that have gone into the inbox and not come out of the outbox
         self._newest_seq: dict[str, int] = {}  # by unfinished game, the newest seq received
-        self._games: dict[str, GamePositions] = {}  # until the bot has been told their endings
+        self._positions = Positions(client)  # of each game, until the bot has been told its ending
+        # A server that does not know `scoring` sends no events with turns.
+        self._event_keeper = self._positions if "scoring" in ladder else None
         self._endings: deque[Snapshot] = deque()  # that it has yet to be told
+        self._deadlines: dict[tuple[str, int], str | None] = {}  # of the turns that await it
+
+    def earliest_deadline(self) -> str | None:
+        """Return the earliest deadline of the turns that the bot has yet to answer."""
+        return min(filter(None, self._deadlines.copy().values()), default=None)
 
     def play_during(self, task: Callable[[], None]) -> None:
         """Answer every turn until `task` returns. A failure in any thread is raised here."""
@@ -77,27 +90,25 @@ class TurnRunner:
                 self._missed.put(snapshot)
                 self._outbox.put(None)
             else:
-                position = self._positions(game_id).position(snapshot)
+                position = self._positions.position(snapshot)
                 self._outbox.put((snapshot, ask(self._bot, position)))
+            self._deadlines.pop((game_id, snapshot["seq"]), None)
         if self._inbox.empty():
             self._caught_up.set()
         return True
 
-    def _positions(self, game_id: str) -> GamePositions:
-        known = self._games.get(game_id)
-        return known or self._games.setdefault(game_id, GamePositions(self._client, game_id))
-
     def _tell(self, final: Snapshot) -> None:
         """Tell the bot how a game that it sat in ended. The server may send that more than once."""
-        positions = self._games.pop(final["id"], None)
-        if positions is None or final["you"] is None:
+        if final["id"] not in self._positions.games():
             return
-        if problem := tell(self._bot, positions.position(final)):
+        position = self._positions.position(final)
+        self._positions.forget(final["id"])
+        if final["you"] is not None and (problem := tell(self._bot, position)):
             self.counts.add_end_problem(final["id"], problem)
 
     def _tell_the_rest(self) -> None:
         """Fetch the last endings, which the ladder may have counted before they reached the bot."""
-        for game_id in self._games.copy():
+        for game_id in self._positions.games():
             with suppress(Refused):
                 if (snapshot := self._client.game(game_id))["result"]:
                     self._tell(snapshot)
@@ -133,6 +144,7 @@ class TurnRunner:
             [(snapshot, answer.move) for snapshot, answer in ready],
             wait=0 if self._unanswered else _IDLE_POLL_SECONDS,
             join=False,
+            events=self._event_keeper,
         )
         replaced, pause = set(), 0
         for (snapshot, answer), outcome in zip(ready, answers, strict=True):
@@ -171,7 +183,7 @@ class TurnRunner:
         if snapshot["ladder"] != self._ladder_id:
             return
         if not snapshot["result"]:
-            self._positions(snapshot["id"])  # the game may end before the bot's first turn
+            self._positions.begin(snapshot["id"])  # the game may end before the bot's first turn
         if "join_by" in snapshot:
             self._to_join.put(snapshot)
             return
@@ -179,5 +191,6 @@ class TurnRunner:
             self._newest_seq.pop(snapshot["id"], None)
         else:
             self._newest_seq[snapshot["id"]] = snapshot["seq"]
+            self._deadlines[snapshot["id"], snapshot["seq"]] = snapshot["deadline"]
             self._unanswered += 1
         self._inbox.put(snapshot)

@@ -3,7 +3,6 @@
 import dataclasses
 import errno
 import http.client
-import resource
 import socket
 import threading
 import time
@@ -11,6 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
 
+from roost.machine import raise_file_limit
 from roost.server.supervisor import Child, python_child
 from service import bootstrap
 from service.errors import StartupError
@@ -51,15 +51,10 @@ def check_store(settings: Settings, needs_queue: bool, say: Callable[[str], None
 def with_room_for_streams(settings: Settings, say: Callable[[str], None]) -> Settings:
     """Raise the open-file limit, which children inherit; failing that, allow fewer streams."""
     wanted = settings.max_streams + _FILES_BESIDE_STREAMS
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        with suppress(ValueError, OSError):
-            most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-            soft = most
-        if soft // 2 < settings.max_streams and soft < wanted:
-            say(f"Warning: with {soft} open files, a web process takes only {soft // 2} streams.")
-            return dataclasses.replace(settings, max_streams=soft // 2)
+    soft = raise_file_limit(wanted)
+    if soft // 2 < settings.max_streams and soft < wanted:
+        say(f"Warning: with {soft} open files, a web process takes only {soft // 2} streams.")
+        return dataclasses.replace(settings, max_streams=soft // 2)
     return settings
 
 

@@ -14,7 +14,7 @@ from workers.worker import WorkerProcess
 
 if __name__ == "__main__":
     settings, queue = adopt(), cast(Queue, sys.argv[1])
-    if queue in ("search", "ladders", "archive", "analysis"):
+    if queue in ("search", "archive", "analysis"):
         os.nice(10)  # these get only the processor time that requests and clocks leave
     logs.log_to_stderr()
     service = connect_child(settings)

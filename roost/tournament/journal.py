@@ -72,9 +72,10 @@ def terms_of(setup: Setup) -> dict[str, Any]:
         "games": match.games,
         "players": match.seats,
         "move seconds": setup.move_seconds,
-        "bots' commands": _digest([program.command for program in programs]),
+        "bots' commands": _digest([(it.original or it).command for it in programs]),
         "bots' code": _digest([_code_of(program) for program in programs]),
         "seed": match.seed,
+        "hiding of names": setup.hides_names or None,  # earlier journals do not say
     }
 
 

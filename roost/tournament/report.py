@@ -7,8 +7,8 @@ from string import Template
 from typing import Any
 
 from domain.games.registry import GAMES
-from domain.ladders.standings import HeadToHead, Row
 from roost.bots.text import escape_controls
+from roost.evidence.standings.ranking import HeadToHead, Row
 from roost.runner.standings_text import ADJUSTED_TITLE, adjusted_text, elo_text
 from roost.tournament.results import Results, heading
 
@@ -21,7 +21,7 @@ def report_html(results: Results) -> str:
     ends = [end for row in rows for end in row["elo_interval"] or ()]
     scale = min([-1, *ends]), max([1, *ends])
     pairs = {(pair["name"], pair["opponent"]): pair for pair in results["head_to_head"]}
-    ranked = list(enumerate(rows, 1))
+    ranked = [(row["rank"] or "", row) for row in rows]
     columns = ["Elo (95% interval)", *_COUNTS]
     if "adjusted_win_rate" in rows[0]:
         columns.append(ADJUSTED_TITLE)
@@ -49,11 +49,11 @@ def _text(text: str) -> str:
     return escape(escape_controls(text))
 
 
-def _name_cells(rank: int, row: Row) -> str:
+def _name_cells(rank: int | str, row: Row) -> str:
     return f'<td>{rank}</td><th scope="row" class="name"><bdi>{_text(row["name"])}</bdi></th>'
 
 
-def _standing(rank: int, row: Row, scale: tuple[int, int]) -> str:
+def _standing(rank: int | str, row: Row, scale: tuple[int, int]) -> str:
     values: Mapping[str, Any] = row
     figures = [elo_text(row), *(f"{round(values[count], 1):,}" for count in _COUNTS)]
     if "adjusted_win_rate" in row:

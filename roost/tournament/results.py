@@ -5,13 +5,13 @@ from operator import attrgetter
 from typing import TypedDict
 
 from domain.games.registry import GAMES
-from domain.ladders.results import GameResult, SeatResult
-from domain.ladders.standings import HeadToHead, Row, Verdict, head_to_head, standings
-from domain.ladders.tally import Tally
+from domain.ladders.results import GameResult, SeatResult, with_missed
 from domain.text import count_of
 from roost.arena.adjusted import Adjusted
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
+from roost.evidence.standings.ranking import HeadToHead, Row, Verdict, head_to_head, standings
+from roost.evidence.standings.tally import Tally
 from roost.runner.standings_text import standings_lines
 
 
@@ -30,24 +30,25 @@ class Results(TypedDict):
 
 
 def game_results(match: Match, outcomes: Iterable[Outcome]) -> list[GameResult]:
-    return [
-        GameResult(
-            match.game_id(outcome.number),
-            tuple(
-                SeatResult(
-                    match.bots[seat.entrant],
-                    seat.rank,
-                    forfeited=seat.forfeited,
-                    timeouts=seat.timeouts,
-                    thinking_ms=round(seat.seconds * 1000),
-                    faults=seat.faults,
-                )
-                for seat in outcome.seats
-            ),
-            deal=match.deal(outcome.number),
+    return [_result(match, outcome) for outcome in sorted(outcomes, key=attrgetter("number"))]
+
+
+def _result(match: Match, outcome: Outcome) -> GameResult:
+    seats = [
+        SeatResult(
+            match.bots[seat.entrant],
+            seat.rank,
+            forfeited=seat.forfeited or seat.missed,
+            timeouts=seat.timeouts,
+            thinking_ms=round(seat.seconds * 1000),
+            faults=seat.faults,
         )
-        for outcome in sorted(outcomes, key=attrgetter("number"))
+        for seat in outcome.seats
     ]
+    missed = [number for number, seat in enumerate(outcome.seats) if seat.missed]
+    game, deal = match.game_id(outcome.number), match.deal(outcome.number)
+    not_counted = "absent" if len(missed) == len(seats) else None
+    return GameResult(game, with_missed(seats, missed), not_counted, deal)
 
 
 def results_of(match: Match, games: list[GameResult], adjusted: list[Adjusted]) -> Results:

@@ -2,6 +2,7 @@
 
 from flask import Flask
 
+import roost.evidence.standings.bradley_terry  # noqa: F401 (or the first standings wait for NumPy)
 from service.api import hooks
 from service.api.edge import Edge
 from service.api.event_source import ask_to_retry

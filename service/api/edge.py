@@ -9,10 +9,12 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 import orjson
 from flask import Response, request
 
+from domain.table.state import Table
 from service.api import bodies, schemas
 from service.api.addresses import client_address
 from service.api.calls import Call
@@ -62,7 +64,9 @@ class Edge:
             call.check_token()  # again, as the body or the slot may have been long in coming
             self._service.visibility.aliases()  # so that a write can be answered in an outage
         # A game is checked wherever it is opened, through the caller's `may_see`.
-        may_see_ladder = partial(self._service.visibility.may_see_ladder, call.caller.player)
+        may_see_ladder = partial(
+            self._service.visibility.may_see_ladder, call.caller.host or call.caller.player
+        )
         if route.path.startswith("/v1/ladders/{id}") and not may_see_ladder(path["id"]):
             raise no_such_ladder()
         result = route.handler(call, self._service, **path)
@@ -85,9 +89,13 @@ class Edge:
         try:
             player = check_token()
             may_see = partial(service.visibility.may_see_table, player)
-            caller = Caller(player, environ.get("HTTP_ROOST_INVITE"), None, may_see)
+            invite = environ.get("HTTP_ROOST_INVITE")
+            only_watches = partial(service.runners.only_watches, player)
+            caller = Caller(player, invite, None, may_see, only_watches)
             if player or route.player:
                 logged["player"] = caller.require_player().id
+            if route.cost and (entrant := environ.get("HTTP_ROOST_ENTRANT")):
+                caller, player = self._for_entrant(route, path, caller, entrant)
         except RequestError:
             Meter(service.limiters, Payer(address)).admit_request(route.cost)
             raise
@@ -101,6 +109,26 @@ class Edge:
         present = partial(service.presenter.present, caller)
         uploads, streams = self._uploads, self._open_streams
         return Call(caller, body, query, address, meter, uploads, streams, present, check_token)
+
+    def _for_entrant(
+        self, route: Route, path: Mapping[str, str], host: Caller, header: str
+    ) -> tuple[Caller, Player]:
+        """Return the caller that a host is for an entrant, and the player whose limits it uses.
+
+        That caller finds no game but the ladder's. Its limits are its own, so that a host cannot
+        use up those of the player who has the entrant's name.
+        """
+        ladder_id, _, name = header.partition("/")
+        entrant = self._service.runners.entrant(host.require_player(), ladder_id, unquote(name))
+        is_elsewhere = route.path.startswith("/v1/ladders/") and path.get("id") != ladder_id
+        if is_elsewhere or not route.for_runners:
+            raise RequestError("forbidden", "a host acts for an entrant only in the ladder's games")
+
+        def may_see(table: Table) -> bool:
+            return table.created["ladder"] == ladder_id and host.may_see(table)
+
+        payer = entrant._replace(id=f"{entrant.id}-{ladder_id}")
+        return Caller(entrant, may_see=may_see, host=host.player), payer
 
     def _player_of(self, header: str | None) -> Player | None:
         if header is None:

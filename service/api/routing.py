@@ -47,8 +47,12 @@ class Route:
     """The handler validates the body itself, as its type depends on the game."""
     reads_body: bool = False
     """The handler reads the body itself."""
+    takes_files: bool = False
+    """The body is a form with one or more parts called `file`."""
     repeatable: bool = True
     """False for a player's POST that ignores an Idempotency-Key."""
+    for_runners: bool = False
+    """A hosted ladder's runner may call it for an entrant."""
     signs_up: bool = False
     """The route honours an Idempotency-Key though it needs no token."""
     priority: Literal["urgent", "play", None] = None

@@ -97,6 +97,8 @@ def field_of(shape: Any, in_query: bool = False, **options: Any) -> Field:
     if origin is dict:
         options["error_messages"]["invalid"] = "must be an object"
         return fields.Dict(values=None if args[1] is Any else field_of(args[1]), **options)
+    if shape is Any:
+        return fields.Raw(**options)
     kind, words = {
         str: (fields.String, "text"),
         int: (fields.Integer if in_query else WholeNumber, "a whole number"),

@@ -19,6 +19,7 @@ Addition = Literal[
     "ladder",
     "bot_ladder",  # one whose house-bot games are counted later, as they start
     "ladder_change",
+    "submission",
 ]
 
 

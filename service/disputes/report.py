@@ -68,6 +68,7 @@ class DisputeSummary(TypedDict):
 class Dispute(DisputeSummary):
     """Until the game ends, `report` and `story` show nothing that a spectator could not see."""
 
+    players: list[str | None]
     report: Findings
     story: Story
 
@@ -123,7 +124,8 @@ def reports(game: DisputedGame, aliases: Aliases = NO_ALIASES) -> list[Dispute]:
     if not filings:
         return []
     found = in_background(through * AUDIT_WORK, examine, ("dispute", log, through, aliases))
-    return [_dispute(summary_of(filing, aliases), *found, late) for filing in filings]
+    players = [seat.name and aliases.name(seat.name) for seat in log.table.seats]
+    return [_dispute(summary_of(filing, aliases), players, *found, late) for filing in filings]
 
 
 def summary_of(dispute: Filing, aliases: Aliases) -> DisputeSummary:
@@ -159,6 +161,7 @@ def _waits(events: Sequence[Event]) -> list[Wait]:
 
 def _dispute(
     summary: DisputeSummary,
+    players: list[str | None],
     report: Findings,
     lines: list[Line],
     waits: list[Wait],
@@ -168,6 +171,7 @@ def _dispute(
     wait = waits[seq - 1]
     return {
         **summary,
+        "players": players,
         "report": report,
         "story": {
             "step": wait.step,

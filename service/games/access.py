@@ -29,7 +29,7 @@ def is_member(table: Table, caller: Caller) -> bool:
 
 def must_join_by(table: Table, caller: Caller) -> Timestamp | None:
     """Return the deadline of a game that waits for the caller to join, or else None."""
-    if caller.player and table.seat_of(caller.player.name, "reserved") is not None:
+    if caller.seat_in(table, "reserved") is not None:
         return join_deadline(table)
     return None
 

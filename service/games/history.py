@@ -60,7 +60,11 @@ class History:
             raise no_such_player()
         records = self.index.records(house or name)
         ladders = sorted((ladder for _, ladder in records if ladder), reverse=True)
-        return Career(*who, records, self.ladders.summaries(ladders[:_MOST_LADDERS]))
+        summaries = self.ladders.summaries(ladders[:_MOST_LADDERS])
+        # A host can hand in any bot under a player's name, so those games are not the player's.
+        hosted = {ladder["id"] for ladder in summaries if ladder["hosted"] and not house}
+        own = {key: record for key, record in records.items() if key[1] not in hosted}
+        return Career(*who, own, [ladder for ladder in summaries if ladder["id"] not in hosted])
 
     def replays(self, search: GameSearch, before: str | None, with_evidence: bool) -> Replays:
         """Return the finished games that match, newest first."""

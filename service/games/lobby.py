@@ -73,6 +73,8 @@ class Lobby:
         name = caller.require_player().name
 
         def act(referee: Referee) -> SignedRequest:
+            if caller.only_watches(referee.table):
+                raise RequestError("forbidden", "the ladder's host runs the bots in this game")
             referee.join(name, seat, entropy)
             if referee.events and entropy is None and referee.table.policy.needs_entropy:
                 raise invalid("entropy", "a ladder's game needs it; give some random text")

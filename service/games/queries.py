@@ -77,11 +77,13 @@ class GameQueries:
         """Return the ids of the unfinished games in which a player sits."""
         return self.index.unfinished_ids("seated", player.name, _MOST_OWN_GAMES)
 
-    def unfinished(self, player: Player) -> list[GameAt]:
-        """Return the games where the player has a seat, or one reserved."""
+    def unfinished(self, caller: Caller) -> list[GameAt]:
+        """Return the games where the caller has a seat, or one reserved."""
+        player = caller.require_player()
         invited = self.index.unfinished_ids("invited", player.name, _MOST_INVITATIONS)
         logs = self.games.load_readable(sorted({*self.seated_ids(player), *invited}, reverse=True))
-        return [GameAt(log, log.table) for log in logs if not log.table.result]
+        own = (log for log in logs if not (log.table.result or caller.only_watches(log.table)))
+        return [GameAt(log, log.table) for log in own]
 
     def hosted(self, player: Player) -> Found:
         """Return the unfinished games that a player created."""

@@ -50,7 +50,7 @@ def needs_code(ladder: Ladder, name: str) -> bool:
     """Say whether a player must give the entry code. It is asked for only at the first entry."""
     entrant = ladder.entrants.get(name)
     is_known = name == ladder.terms["creator"] or (entrant and entrant.has_entered)
-    return ladder.terms["needs_code"] and not is_known
+    return ladder.terms["needs_code"] and not is_known and not ladder.terms["hosted"]
 
 
 def check_code(ladder: Ladder, given: str | None, stored_digest: str | None) -> None:

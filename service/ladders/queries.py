@@ -4,11 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from domain.ladders.entries import Row
+from domain.ladders.results import GameResult
 from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
+from domain.log.timestamps import Timestamp
+from roost.evidence.protocol.merkle import MerkleTree
+from roost.evidence.standings.scores import game_results
 from service.common.checks import check_seq
-from service.ladders.writer import require_ladder
-from service.storage.ladders import LadderLog, LadderRepository
+from service.ladders.terms import parse_time
+from service.ladders.writer import no_such_ladder, require_ladder
+from service.storage.ladder_log import LadderLog
+from service.storage.ladders import LadderRepository
 
 LogPage = tuple[list[dict[str, Any]], int | None]
 """Some of a log, and the following page's `after` if there is one."""
@@ -25,7 +32,9 @@ class FoundLadders(NamedTuple):
 class EndedGames(NamedTuple):
     """A ladder's games that have ended. They are shown as CSV."""
 
-    ladder: Ladder
+    log: LadderLog
+    results: list[GameResult]
+    rows: list[Row]
 
 
 @dataclass(frozen=True)
@@ -35,8 +44,17 @@ class LadderQueries:
     def load(self, ladder_id: str) -> Ladder:
         return require_ladder(self.ladders, ladder_id).ladder
 
-    def log(self, ladder_id: str) -> LadderLog:
-        return require_ladder(self.ladders, ladder_id)
+    def log(self, ladder_id: str, as_of: str | None = None) -> LadderLog:
+        """Return a ladder as it is, or as it was at a time."""
+        log, until = require_ladder(self.ladders, ladder_id), as_of and parse_time(as_of, "as_of")
+        return self._history(ladder_id, until) if until and until < log.ladder.changed_at else log
+
+    def ended_games(self, ladder_id: str, as_of: str | None) -> EndedGames:
+        log = self._history(ladder_id, as_of and parse_time(as_of, "as_of"))
+        return EndedGames(log, game_results(log.ladder), list(log.ladder.rows.values()))
+
+    def tree(self, ladder_id: str) -> MerkleTree:
+        return self.ladders.tree(self.log(ladder_id))
 
     def records_page(self, ladder_id: str, after: int, limit: int) -> LogPage:
         """Return the records that follow `after`."""
@@ -47,6 +65,11 @@ class LadderQueries:
         """Return the evidence beside the records of the same page."""
         following = self._following(ladder_id, after, limit)
         return self.ladders.evidence(ladder_id, after, limit), following
+
+    def _history(self, ladder_id: str, until: Timestamp | None) -> LadderLog:
+        if log := self.ladders.history(ladder_id, until):
+            return log
+        raise no_such_ladder()
 
     def _following(self, ladder_id: str, after: int, limit: int) -> int | None:
         newest = self.load(ladder_id).seq

@@ -12,8 +12,7 @@ from domain.table.state import Table
 from service.disputes.commands import Disputes
 from service.disputes.report import DisputedGames, DisputeOutcome
 from service.errors import RequestError, invalid
-from service.ladders.commands import require_creator
-from service.ladders.writer import LadderWriter, require_ladder
+from service.ladders.writer import LadderWriter, require_creator, require_ladder
 from service.players.caller import Caller
 from service.storage.disputes import DisputeLog, DisputeRepository
 from service.storage.games import GameRepository
@@ -65,7 +64,7 @@ class LadderRulings:
         disputed = [
             game_id
             for game_id in self.dispute_logs.disputed_games(only_open=False)
-            if game_id in ladder.games and (cursor is None or game_id < cursor)
+            if ladder.has_game(game_id) and (cursor is None or game_id < cursor)
         ]
         logs = filter(None, map(self.games.load, disputed[:_GAMES_A_PAGE]))
         following = disputed[_GAMES_A_PAGE - 1] if len(disputed) > _GAMES_A_PAGE else None
@@ -77,10 +76,10 @@ class LadderRulings:
         if not asked["ruling"].strip():
             raise invalid("ruling", "give your reasons")
         game_id = dispute_id.partition("-")[0]
-        log = self.games.load(game_id) if game_id in ladder.games else None
+        log = self.games.load(game_id) if ladder.has_game(game_id) else None
         if not log or dispute_id not in self.dispute_logs.load(game_id).filed:
             raise RequestError("not_found", "this ladder has no such dispute")
-        if ladder.terms["creator"] in ladder.players_of(ladder.games[game_id]):
+        if any(seat.name == ladder.terms["creator"] for seat in log.table.seats):
             detail = "you had a seat in that game, so only the server's operator may rule on it"
             raise RequestError("forbidden", detail)
         self.disputes.close(dispute_id, asked["status"], asked["ruling"], by="host")

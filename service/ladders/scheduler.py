@@ -8,7 +8,7 @@ from random import Random
 from domain.games.registry import GAMES
 from domain.ladders.figures import seat_figures
 from domain.ladders.outcomes import Ending, independent_groups, records_for_endings
-from domain.ladders.progress import has_house_bot, next_look, next_records
+from domain.ladders.progress import has_house_bot, milestone, next_look, next_records
 from domain.ladders.records import Record
 from domain.ladders.state import Ladder
 from domain.ladders.tables import table_options, table_places
@@ -24,10 +24,11 @@ from service.storage.faults import FaultRepository
 from service.storage.game_log import EntryKeys
 from service.storage.games import GameRepository
 from service.storage.ladders import LadderRepository
+from service.storage.submissions import SubmissionRepository
 from service.storage.tasks import Due
 
 _RECORDS_A_JOB = 32
-_RETRY_WHEN_FULL_MS = 10_000
+_RETRY_MS = 10_000
 _random = Random()
 
 
@@ -38,6 +39,7 @@ class LadderScheduler:
     game_writer: GameWriter
     games: GameRepository
     faults: FaultRepository
+    submissions: SubmissionRepository
     budgets: BotBudgets
     capacity: Capacity
     clock: Clock
@@ -63,12 +65,15 @@ class LadderScheduler:
         Games with house bots are charged to the ladder's creator here, as they start.
         """
         if not self.capacity.has_room_for_games():
-            later = Due(pairing_task(ladder_id), self.clock.ms() + _RETRY_WHEN_FULL_MS)
+            later = Due(pairing_task(ladder_id), self.clock.ms() + _RETRY_MS)
             self.ladders.reindex(require_ladder(self.ladders, ladder_id), [later])
             return
         budget = self.ladders.secrets(ladder_id).get("budget", [])
 
         def decide(ladder: Ladder) -> list[Record]:
+            if self._lacks_runner(ladder):
+                due = milestone(ladder, self.clock.now())
+                return [due] if due and due["type"] == "ended" else []
             allowance = self.budgets.allowance(budget) if budget and ladder.terms["bots"] else None
             now, new_id = self.clock.now(), self.clock.new_id
             return next_records(ladder, now, _random, new_id, _RECORDS_A_JOB, allowance)
@@ -78,7 +83,13 @@ class LadderScheduler:
         self.budgets.charge(budget, sum(has_house_bot(log.ladder, each) for each in change.records))
         self._create_missing_games(log.ladder)
         at = next_look(log.ladder, self.clock.now(), _random)
-        self.ladders.reindex(log, [Due(pairing_task(ladder_id), to_millis(at) if at else None)])
+        due = to_millis(at) if at else None
+        if due and self._lacks_runner(log.ladder):
+            due = max(due, self.clock.ms() + _RETRY_MS)
+        self.ladders.reindex(log, [Due(pairing_task(ladder_id), due)])
+
+    def _lacks_runner(self, ladder: Ladder) -> bool:
+        return ladder.terms["hosted"] and not self.submissions.has_runner(ladder.id)
 
     def _create_missing_games(self, ladder: Ladder) -> None:
         terms, playing = ladder.terms, dict(ladder.playing)
@@ -97,7 +108,8 @@ class LadderScheduler:
                 for name, key in zip(names, ladder.games[game_id].keys, strict=False)
                 if key
             }
-            entry_keys = EntryKeys(keys, terms["signed_entries"]) if keys else None
+            is_required = terms["signed_entries"] or terms["hosted"]
+            entry_keys = EntryKeys(keys, is_required) if keys else None
             log = self.game_writer.create(
                 game_id,
                 game,

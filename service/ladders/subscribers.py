@@ -16,6 +16,7 @@ from service.errors import CorruptLog
 from service.ladders.writer import LadderWriter
 from service.storage.ladders import LadderRepository
 from service.storage.rebuilder import Rebuilder
+from service.storage.submissions import SubmissionRepository
 
 _log = logging.getLogger("roost")
 
@@ -24,12 +25,15 @@ _log = logging.getLogger("roost")
 class LadderSubscribers:
     writer: LadderWriter
     ladders: LadderRepository
+    submissions: SubmissionRepository
     rebuilder: Rebuilder
 
     def withdraw_everywhere(self, banned: PlayerBanned) -> None:
         for ladder_id in self.rebuilder.stored_ids("ladder"):
+            authors = self.submissions.authors(ladder_id)
             try:
-                self.writer.update(ladder_id, partial(_records_for_ban, banned.name))
+                for name in {banned.name, *(it for it in authors if authors[it] == banned.name)}:
+                    self.writer.update(ladder_id, partial(_records_for_ban, name))
             except (CorruptLog, TooNew) as error:
                 _log.warning("skipped ladder %s: %s", ladder_id, error)
 
@@ -41,8 +45,7 @@ class LadderSubscribers:
                 self.writer.update(
                     ladder_id, lambda ladder: records_for_discard(ladder, table.id, table.hash)
                 )
-            if log := self.ladders.load(ladder_id):
-                self.ladders.reindex(log, self.writer.pair_now(ladder_id))
+            self.writer.wake(ladder_id)
 
 
 def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:
@@ -63,6 +66,7 @@ def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:
     )
     if is_round_robin and not own and not ladder.roster and any(map(is_banned, allowed)):
         return [{"type": "changed", "terms": {"allowed": [*filterfalse(is_banned, allowed)]}}]
-    reason: Absence = "removed" if is_round_robin or ladder.terms["signed_entries"] else "left"
+    is_signed = ladder.terms["signed_entries"] or ladder.terms["hosted"]
+    reason: Absence = "removed" if is_round_robin or is_signed else "left"
     names = (it.name for it in own if it.status == "entered" or is_round_robin)
     return [record for name in names if (record := withdrawal_record(ladder, name, reason))]

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, NotRequired, cast
 
 from domain.errors import RuleViolation
+from domain.ladders.class_lists import LONGEST_ID
 from domain.ladders.editing import BoundedTerms, check_terms, records_for_terms
-from domain.ladders.records import Record, Schedule
+from domain.ladders.records import Record, Schedule, Scoring
 from domain.ladders.state import Ladder
 from domain.ladders.terms import OPTIONAL_TERMS, UNLIMITED_GAMES, Terms
 from domain.log.schema import Between
@@ -17,7 +18,7 @@ from service.players.accounts import Accounts
 
 LadderName = Annotated[str, Between(1, 64)]
 EntryCode = Annotated[str, Between(4, 64)]
-_Time = Annotated[str, Between(1, 40)]
+Time = Annotated[str, Between(1, 40)]
 
 _DEFAULTS: dict[str, Any] = {
     "id": "",
@@ -35,10 +36,11 @@ class _Changeable(BoundedTerms, total=False):
     bots: Annotated[list[BotName], Between(0, 10)]
     wait_for_player: bool
     unlimited: bool
-    starts_at: _Time | None
-    ends_at: _Time | None
+    starts_at: Time | None
+    ends_at: Time | None
     paused: bool
     entry_code: EntryCode | None
+    student_ids: dict[str, Annotated[str, Between(1, LONGEST_ID)]]
 
 
 class NewLadder(_Changeable):
@@ -49,7 +51,8 @@ class NewLadder(_Changeable):
     is. With `wait_for_player`, house bots play only while a player is entered. A `round_robin`
     plays every pairing equally often. Times are ISO 8601, with a zone. A `private` ladder and its
     games are in no public list. With `signed_entries`, every entrant must sign, so nobody can pick
-    a deal; clients and verifiers of release 1.1 cannot use such a ladder.
+    a deal; clients and verifiers of release 1.1 cannot use such a ladder. A `hosted` ladder's
+    bots are handed in, and its creator runs them.
     """
 
     name: LadderName
@@ -58,6 +61,10 @@ class NewLadder(_Changeable):
     schedule: NotRequired[Schedule]
     private: NotRequired[bool]
     signed_entries: NotRequired[bool]
+    scoring: NotRequired[Scoring]
+    invitations: NotRequired[bool]
+    hosted: NotRequired[bool]
+    hide_names: NotRequired[bool]
 
 
 class LadderEdit(_Changeable, total=False):
@@ -77,7 +84,11 @@ def records_for_edit(
     ladder: Ladder, asked: LadderEdit, accounts: Accounts, now: Timestamp, *, is_new_code: bool
 ) -> list[Record]:
     """Return the records that give a ladder the terms that were asked for."""
-    terms = _merged(ladder.terms, dict(asked), accounts)
+    changes: dict[str, Any] = dict(asked)
+    if changes.get("allowed"):  # a class list still has the names on the invitations
+        entered = {player_id(ladder.first_listed(name)): name for name in ladder.entrants}
+        changes["allowed"] = [entered.get(player_id(it), it) for it in changes["allowed"]]
+    terms = _merged(ladder.terms, changes, accounts)
     records = records_for_terms(ladder, terms, is_new_code=is_new_code)
     if terms["ends_at"] != ladder.terms["ends_at"]:
         require_future_end(terms, now)
@@ -95,6 +106,12 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         asked["name"] = clean_name(asked["name"])
     if "bots" in asked:
         asked["bots"] = [accounts.house_bot_name(bot, "bots") for bot in asked["bots"]]
+    asked.pop("student_ids", None)
+    if asked.get("invitations", base["invitations"]):
+        if asked.pop("entry_code", None) is not None:
+            raise invalid("entry_code", "a ladder with `invitations` has no shared code")
+        if not base["needs_code"]:
+            asked["needs_code"] = True
     if "entry_code" in asked:
         code = asked.pop("entry_code")
         if code is not None and not normalize_name(code):
@@ -102,7 +119,7 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         asked["needs_code"] = code is not None
     for field in ("starts_at", "ends_at"):
         if asked.get(field) is not None:
-            asked[field] = _parse_time(asked[field], field)
+            asked[field] = parse_time(asked[field], field)
     if asked.get("unlimited"):
         if "games" in asked:
             raise invalid("unlimited", "give either this or `games`, not both")
@@ -130,7 +147,7 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
     return terms
 
 
-def _parse_time(text: str, field: str) -> Timestamp:
+def parse_time(text: str, field: str) -> Timestamp:
     try:
         moment = datetime.fromisoformat(text.strip().upper())
         if moment.tzinfo and 2000 <= moment.astimezone(UTC).year < 3000:
@@ -155,7 +172,7 @@ def _roster(names: list[str], accounts: Accounts, *, needs_code: bool) -> list[s
             except RuleViolation:
                 raise invalid("allowed", f"{name!r} cannot be a player's name") from None
             if not needs_code:
-                fix = "they must register first, unless the ladder has an entry code"
+                fix = "they must register first, unless the ladder has invitations or an entry code"
                 raise invalid("allowed", f"no player is named {name!r}; {fix}") from None
         roster.setdefault(player_id(name), name)
     return list(roster.values())

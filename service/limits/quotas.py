@@ -84,7 +84,7 @@ class Quotas:
     def admit(self, payer: Payer, proposal: Proposal[Any]) -> None:
         """Count all that a request would add, or else refuse it and count nothing."""
         adds, player = proposal.adds, payer.player
-        if ("table" in adds or "ladder" in adds) and not self._capacity.has_room_for_games():
+        if {"table", "ladder", "submission"} & {*adds} and not self._capacity.has_room_for_games():
             detail = "the store is nearly full, so no new game starts; running games can finish"
             raise RequestError("unavailable", detail, retry_after=60)
         if self._limits is None:

@@ -10,14 +10,17 @@ from roost.evidence.standings.aliases import NO_ALIASES, Aliases
 from service.players.caller import Player
 from service.storage.admin_log import AdminLog, Restrictions
 from service.storage.ladders import LadderRepository
+from service.storage.submissions import SubmissionRepository
 
 
 class Visibility:
     """A hidden game or ladder stays open to those who are in it, so that they can audit it."""
 
-    def __init__(self, log: AdminLog, ladders: LadderRepository) -> None:
+    def __init__(
+        self, log: AdminLog, ladders: LadderRepository, submissions: SubmissionRepository
+    ) -> None:
         self._log = log
-        self._ladders = ladders
+        self._ladders, self._submissions = ladders, submissions
         self._restrictions: Restrictions | None = None
         self.last_aliases = NO_ALIASES
 
@@ -56,4 +59,8 @@ class Visibility:
     def _is_in_ladder(self, player: Player | None, ladder_id: str | None) -> bool:
         if not (player and ladder_id and (log := self._ladders.load(ladder_id))):
             return False
-        return player.name == log.ladder.terms["creator"] or player.name in log.ladder.entrants
+        terms, members = log.ladder.terms, set(log.ladder.entrants)
+        if terms["hosted"]:
+            authors = set(self._submissions.authors(ladder_id).values())
+            members = authors if terms["invitations"] else authors | members
+        return player.name == terms["creator"] or player.name in members

@@ -7,14 +7,15 @@ from itertools import islice
 
 from domain.errors import TooNew
 from domain.ladders.outcomes import ending_record
-from domain.ladders.state import Ladder, Result
+from domain.ladders.state import Ladder
 from domain.table.state import Table
 from service.disputes.commands import Disputes
 from service.errors import CorruptLog
 from service.games import planner
 from service.ladders.writer import LadderWriter
 from service.storage.games import GameRepository
-from service.storage.ladders import LadderLog, LadderRepository
+from service.storage.ladder_log import LadderLog
+from service.storage.ladders import LadderRepository
 from service.storage.optimistic import load_decide_append
 from service.storage.rebuilder import Partition, Rebuilder
 from service.storage.tasks import Due
@@ -51,6 +52,7 @@ class Rebuild:
         report = RebuildReport()
         for ladder_id in self.rebuilder.stored_ids("ladder"):
             with report.noting_problems():
+                self.ladders.summarise_again(ladder_id)
                 report.ladders[ladder_id] = self._load_ladder(ladder_id).ladder
         game_ids = self.rebuilder.stored_ids("game")
         in_redis = set(game_ids)
@@ -108,7 +110,7 @@ class Rebuild:
                 yield table, planner.bots_or_ending_task(table) if is_awaited else []
 
     def _load_ladder(self, ladder_id: str) -> LadderLog:
-        if log := self.ladders.load(ladder_id):
+        if log := self.ladders.history(ladder_id):
             return log
         raise CorruptLog(f"the stored log of ladder {ladder_id} is empty")
 
@@ -122,7 +124,7 @@ def _count(table: Table, report: RebuildReport) -> None:
     report.games += 1
     ending = table.result and ending_record(table, table.result, [])
     logged = [seat.name for seat in table.seats], ending and ending.get("ranks")
-    if (counted := _counted_result(table, report)) and (counted.seats, counted.ranks) != logged:
+    if (counted := _counted_result(table, report)) and counted != logged:
         report.problems.append(f"game {table.id} was rated otherwise than its own log says")
     elif _recorded_hash(table, report) != table.hash:
         report.problems.append(f"game {table.id} has another log than its ladder has recorded")
@@ -135,10 +137,10 @@ def _recorded_hash(table: Table, report: RebuildReport) -> str:
     return game.last_hash if game and game.last_hash else table.hash
 
 
-def _counted_result(table: Table, report: RebuildReport) -> Result | None:
+def _counted_result(table: Table, report: RebuildReport) -> tuple[list[str], list[int]] | None:
     """Return the players and ranks with which a game's ladder counted it, if it did."""
     ladder = report.ladder_of(table)
-    if not ladder or not (result := ladder.results.get(table.id)):
+    if not ladder or not (game := ladder.games.get(table.id)) or not game.is_counted:
         return None
-    players = [ladder.rows[row].player for row in ladder.games[table.id].seated_rows]
-    return Result(table.id, players, result.ranks[: len(players)])
+    players = ladder.players_of(game)
+    return players, (game.ranks or [])[: len(players)]

@@ -1,7 +1,7 @@
 """Who is making a request."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from domain.games.interface import Viewer
 from domain.table.state import Table
@@ -16,12 +16,17 @@ class Player(NamedTuple):
 
 
 class Caller(NamedTuple):
-    """A player, or a spectator if `player` is None, with what their request carried."""
+    """A player, or a spectator if `player` is None, with what their request carried.
+
+    If a ladder's `host` acts for an entrant, `player` is that entrant.
+    """
 
     player: Player | None = None
     invite: str | None = None
     request: RequestFingerprint | None = None  # if it had an Idempotency-Key
     may_see: Callable[[Table], bool] = lambda _: True
+    only_watches: Callable[[Table], bool] = lambda _: False
+    host: Player | None = None
 
     def require_player(self) -> Player:
         if self.player is None:
@@ -29,12 +34,14 @@ class Caller(NamedTuple):
             raise RequestError("unauthorized", detail)
         return self.player
 
-    def seat_in(self, table: Table) -> Viewer:
+    def seat_in(self, table: Table, kind: Literal["player", "reserved"] = "player") -> Viewer:
         """Return the caller's seat, or None if they only watch."""
-        return table.seat_of(self.player.name) if self.player else None
+        seat = table.seat_of(self.player.name, kind) if self.player else None
+        return None if seat is None or self.only_watches(table) else seat
 
     def require_seat(self, table: Table) -> int:
-        seat = table.seat_of(self.require_player().name)
+        self.require_player()
+        seat = self.seat_in(table)
         if seat is None:
             detail = "you have no seat in this game; only its players do that"
             raise RequestError("not_seated", detail)

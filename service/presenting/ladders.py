@@ -4,20 +4,22 @@ import threading
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from domain.ladders.spreadsheets import games_csv
-from domain.ladders.state import Ladder
+from domain.ladders.spreadsheets import as_csv, games_csv
 from roost.evidence.protocol.signatures import Signer
 from roost.evidence.standings.aliases import Aliases
-from roost.evidence.standings.detail import LadderDetail, detail
-from roost.evidence.standings.scores import Scores, game_results
+from roost.evidence.standings.detail import LadderDetail, prepare_detail
 from service.common.offload import in_background
 from service.ladders.commands import Entry, EntryIn
+from service.ladders.queries import EndedGames
+from service.ladders.rosters import Invitation, Invitations
 from service.ladders.rulings import Ruling, RulingAt
+from service.storage.ladder_log import LadderLog
+
+_RESULTS_AS_AN_EVENT = 40
 
 
 @dataclass
 class _Known:
-    scores: Scores = field(default_factory=Scores)
     lock: threading.Lock = field(default_factory=threading.Lock)
     shown: tuple[Aliases, LadderDetail] | None = None
 
@@ -26,14 +28,19 @@ class LadderDetails:
     """Each ladder's newest detail, for as long as the process has that ladder in its cache."""
 
     def __init__(self) -> None:
-        self._known = WeakKeyDictionary[Ladder, _Known]()
+        self._known = WeakKeyDictionary[LadderLog, _Known]()
 
-    def of(self, ladder: Ladder, aliases: Aliases) -> LadderDetail:
+    def of(self, log: LadderLog, aliases: Aliases) -> LadderDetail:
         """Return a detail that is at least as new as the ladder is now. Do not change it."""
-        known, seq = self._known.setdefault(ladder, _Known()), ladder.seq
+        known, seq = self._known.setdefault(log, _Known()), log.ladder.seq
         with known.lock:
             if not (known.shown and known.shown[0] is aliases and known.shown[1]["seq"] >= seq):
-                known.shown = aliases, detail(ladder, aliases, known.scores, in_background)
+                with log.lock:
+                    log.update_scores()
+                    work_out = prepare_detail(log.ladder, log.scores, aliases)
+                results = log.scores.tally.count_results()
+                work = len(log.ladder.rows) ** 2 + results // _RESULTS_AS_AN_EVENT
+                known.shown = aliases, in_background(work, work_out)
             return known.shown[1]
 
 
@@ -66,7 +73,16 @@ def ruling_of(ruling: RulingAt, aliases: Aliases) -> Ruling:
     }
 
 
-def ended_games_csv(ladder: Ladder, aliases: Aliases, hidden: frozenset[str]) -> str:
-    ended = [result for result in game_results(ladder) if result.game not in hidden]
-    rows, key = aliases.rows(list(ladder.rows.values())), (ladder, ladder.seq, aliases, hidden)
-    return in_background(len(ended), lambda: games_csv(ended, lambda row: rows[row].name), key)
+def invitations_csv(found: Invitations, aliases: Aliases) -> str:
+    rows = (
+        it._replace(name=aliases.name(it.name), player=it.player and aliases.name(it.player))
+        for it in found.invitations
+    )
+    return as_csv(Invitation._fields, rows)
+
+
+def ended_games_csv(games: EndedGames, aliases: Aliases, hidden: frozenset[str]) -> str:
+    ended, rows = [it for it in games.results if it.game not in hidden], aliases.rows(games.rows)
+    return in_background(
+        len(ended), lambda: games_csv(ended, lambda row: rows[row].name, ladder=True)
+    )

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from domain.ladders.state import Ladder
 from domain.log.timestamps import Timestamp
 from domain.table.policies import policy_of
 from domain.table.views import Summary
@@ -25,13 +24,16 @@ from service.games.results import Commitment, EventRange, Found, GameAt
 from service.games.writer import Outcome
 from service.ladders.commands import EntryIn
 from service.ladders.queries import EndedGames, FoundLadders
+from service.ladders.rosters import Invitations
 from service.ladders.rulings import RulingAt, Rulings
+from service.ladders.submissions import Submitted
 from service.moderation.visibility import Visibility
 from service.players.caller import Caller
 from service.presenting import games, ladders, profiles
 from service.signing.keyring import Keyring
 from service.storage.clock import Clock
 from service.storage.disputes import DisputeRepository
+from service.storage.ladder_log import LadderLog
 from service.storage.paging import first_page
 
 
@@ -123,7 +125,7 @@ class _Answer:
                 is_public = partial(visibility.may_see_ladder, None)
                 return profiles.profile_of(value, self._aliases, is_public)
 
-            case Ladder():
+            case LadderLog():
                 return self._presenter.details.of(value, self._aliases)
             case FoundLadders(listed, is_for_all, limit):
                 viewer = None if is_for_all else caller.player
@@ -133,9 +135,14 @@ class _Answer:
                 return {"ladders": summaries, "next": following}
             case EntryIn():
                 return ladders.entry_of(value, self._aliases, self._presenter.keyring.signer)
-            case EndedGames(ladder):
-                hidden = visibility.hidden_games(caller.player, ladder.id)
-                return ladders.ended_games_csv(ladder, self._aliases, hidden)
+            case EndedGames(log=history):
+                hidden = visibility.hidden_games(caller.player, history.ladder.id)
+                return ladders.ended_games_csv(value, self._aliases, hidden)
+            case Invitations():
+                return ladders.invitations_csv(value, self._aliases)
+            case Submitted(submission, errors):
+                shown = {**submission, "name": self._aliases.name(submission["name"])}
+                return shown if errors is None else {**shown, "errors": errors}
             case Rulings(ladder):
                 hidden = visibility.hidden_games(caller.player, ladder.id)
                 rulings = (RulingAt(*each) for each in list(ladder.rulings.values()))

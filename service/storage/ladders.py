@@ -1,31 +1,33 @@
 """Ladders' logs, and the list of ladders."""
 
+import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple, TypedDict, cast
+from weakref import WeakValueDictionary
 
 import orjson
 
-from domain.errors import TooNew
 from domain.ladders.records import BESIDE_THE_LOG, Opened, Record
-from domain.ladders.state import Ladder
+from domain.ladders.state import Forgotten, Ladder
 from domain.ladders.terms import OPTIONAL_TERMS
 from domain.ladders.views import LadderSummary
-from roost.evidence.protocol.canonical import canonical
-from roost.evidence.protocol.checkpoints import LOG_VERSION
+from domain.log.timestamps import Timestamp
 from roost.evidence.protocol.merkle import MerkleTree
 from service.common.cache import Cache
-from service.common.offload import with_pauses
 from service.storage.clock import Clock
 from service.storage.counters import Budget
 from service.storage.ids import is_id
+from service.storage.ladder_log import GAMES_KEPT, LadderLog, StoredRecord, as_served, leaf_of
+from service.storage.ladder_summaries import LadderSummaries
 from service.storage.redis import derived, due_sets, indexes, journal, keys, store_format, streams
 from service.storage.redis.connection import Database, RedisCommand
 from service.storage.tasks import Due
 from service.storage.version import Version
 
 _IDS_A_READ = 100
-_CACHED_RECORDS = 100_000
+_RECORDS_A_READ = 2000
+_CACHED_KILOBYTES = 200_000
 _HEAVIEST_LADDER = 20_000
 """No ladder weighs more in the cache, or two long ones would keep evicting each other."""
 
@@ -34,16 +36,9 @@ class LadderSecrets(TypedDict, total=False):
     """What is stored beside a ladder's log, because the log is public."""
 
     code_digest: str
+    invitation_key: str  # from which each name's invitation is made
+    student_ids: dict[str, str]  # by the `player_id` of a name as it was first listed
     budget: Budget  # what its house-bot games are charged to
-
-
-@dataclass
-class LadderLog:
-    """A ladder, with its log's version and tree. Threads share it, and each load updates it."""
-
-    ladder: Ladder
-    version: Version
-    tree: MerkleTree = field(default_factory=MerkleTree)
 
 
 class LadderChange(NamedTuple):
@@ -59,38 +54,96 @@ class LadderRepository:
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db = db
         self._clock = clock
-        self._cache = Cache[str, LadderLog](_CACHED_RECORDS)
+        self._summaries = LadderSummaries(db)
+        self._cache = Cache[str, LadderLog](_CACHED_KILOBYTES)
+        self._first_loads = WeakValueDictionary[str, threading.Lock]()
+        self._folding_history = threading.Lock()
+        self._histories = WeakValueDictionary[tuple[str, Version, Timestamp | None], LadderLog]()
 
     def load(self, ladder_id: str) -> LadderLog | None:
-        """Return the ladder as the store has it now, or None if there is no such ladder."""
+        """Return the ladder as the store has it now, or None if there is no such ladder.
+
+        A long one has forgotten most of its ended games.
+        """
         if not is_id(ladder_id):
             return None
-        log = self._cache.get(ladder_id)
-        known = log.version if log else Version(1)
         with journal.reporting_damage(f"ladder {ladder_id}"):
-            found = journal.read(self._db, keys.stream("ladder", ladder_id), known.seq)
-            if log and (not found or found[0][0] != known):
-                # The store was restored from a backup, so the cached log is no longer its history.
-                self._cache.drop(ladder_id)
-                return self.load(ladder_id)
-            if not found:
+            cached = self._cache.get(ladder_id)
+            if log := self._caught_up(cached):
+                return self._keep(log)
+            with self._first_loads.setdefault(ladder_id, threading.Lock()):
+                if (newer := self._cache.get(ladder_id)) is not cached:
+                    log = self._caught_up(newer)  # another request has just loaded it
+                if log := log or self._caught_up(self._summaries.load(ladder_id)):
+                    return self._keep(log)
+                log = self._fold(ladder_id)
+                return log and self._keep(log, replaces_summary=True)
+
+    def history(self, ladder_id: str, until: Timestamp | None = None) -> LadderLog | None:
+        """Return the ladder with every game, as it is or as it was. This may read its whole log."""
+        log = self.load(ladder_id)
+        if not log or (log.ladder.is_whole and not until):
+            return log
+        # One at a time, as each takes much memory. Requests that wait for the same one share it.
+        key = ladder_id, log.version, until
+        with self._folding_history, journal.reporting_damage(f"ladder {ladder_id}"):
+            if whole := self._histories.get(key) or self._fold(ladder_id, until):
+                self._histories[key] = whole
+            return whole
+
+    def summarise_again(self, ladder_id: str) -> None:
+        """Replace a ladder's summary with one that is made from its whole log."""
+        self._summaries.remove(ladder_id)
+        self._cache.drop(ladder_id)
+        self.load(ladder_id)
+
+    def tree(self, log: LadderLog) -> MerkleTree:
+        """Return a ladder's tree, able to give any proof."""
+        ladder_id = log.ladder.id
+        return log.tree.reading(lambda start, n: map(leaf_of, self._read(ladder_id, start + 1, n)))
+
+    def _fold(self, ladder_id: str, until: Timestamp | None = None) -> LadderLog | None:
+        first = self._read(ladder_id, 1, 1)
+        return self._caught_up(LadderLog.opened_by(first[0]), until) if first else None
+
+    def _caught_up(self, log: LadderLog | None, until: Timestamp | None = None) -> LadderLog | None:
+        """Apply the records that are new. Return None if the log must be folded again.
+
+        That is so after a restore from a backup, and when a record changes a forgotten game.
+        """
+        while log:
+            known = log.version
+            found = self._read(log.ladder.id, known.seq, _RECORDS_A_READ)
+            if not found or found[0][0] != known:
                 return None
-            if log is None:
-                version, opened = found[0]
-                if opened.get("log_version", 1) > LOG_VERSION:
-                    raise TooNew(f"version {opened['log_version']} of its ladder's log")
-                log = LadderLog(Ladder(opened, opened["at"]), version)
-            _catch_up(log, found)
-        self._cache.put(ladder_id, log, min(log.version.seq, _HEAVIEST_LADDER))
+            new = list(takewhile(lambda it: not until or it[1]["at"] <= until, found[1:]))
+            try:
+                log.extend(new)
+            except Forgotten:
+                return None
+            if len(new) < _RECORDS_A_READ - 1:
+                break
         return log
+
+    def _keep(self, log: LadderLog, *, replaces_summary: bool = False) -> LadderLog:
+        with log.lock:
+            if len(log.ladder.endings) >= GAMES_KEPT:
+                log.forget_ended_games()
+                if replaces_summary or self._summaries.is_behind(log):
+                    self._summaries.save(log)
+        self._cache.put(log.ladder.id, log, min(log.kilobytes() + 1, _HEAVIEST_LADDER))
+        return log
+
+    def _read(self, ladder_id: str, first: int, most: int) -> list[StoredRecord]:
+        return journal.read(self._db, keys.stream("ladder", ladder_id), first, most)
 
     def create(self, opened: Opened, secrets: LadderSecrets, schedule: Sequence[Due]) -> None:
         """Store a new ladder. Nothing happens if a ladder of that id exists."""
         now, stream = self._clock.now(), keys.stream("ladder", opened["id"])
         commands = derived.index_ladder(Ladder(opened, now)) + _store_secrets(opened["id"], secrets)
         commands += due_sets.commands(schedule, self._clock.ms())
-        if opened.get("signed_entries"):
-            store_format.raise_to(self._db, store_format.SIGNED_ENTRIES)
+        if "log_version" in opened or "too_new" in opened:
+            store_format.raise_to(self._db, store_format.NEWER_TERMS)
         store_format.allow_bots(self._db, opened["bots"])
         journal.append(self._db, stream, Version(), [opened], now, commands)
 
@@ -116,15 +169,13 @@ class LadderRepository:
 
     def records(self, ladder_id: str, after: int, most: int) -> list[dict[str, Any]]:
         """Return the records after seq `after`, each with its `seq` and `at`."""
-        found = journal.read(self._db, keys.stream("ladder", ladder_id), after + 1, most)
-        return [_as_served(version, record) for version, record in found]
+        return list(map(as_served, self._read(ladder_id, after + 1, most)))
 
     def evidence(self, ladder_id: str, after: int, most: int) -> list[dict[str, Any]]:
         """Return the evidence beside those of the same records that have any."""
-        found = journal.read(self._db, keys.stream("ladder", ladder_id), after + 1, most)
         return [
             {"seq": version.seq, name: record[name]}
-            for version, record in found
+            for version, record in self._read(ladder_id, after + 1, most)
             for name in BESIDE_THE_LOG
             if name in record
         ]
@@ -133,6 +184,9 @@ class LadderRepository:
         found = self._db.call("HGETALL", keys.ladder_secrets(ladder_id))
         pairs = zip(found[::2], found[1::2], strict=True)
         return cast(LadderSecrets, {name.decode(): orjson.loads(value) for name, value in pairs})
+
+    def set_secrets(self, ladder_id: str, secrets: LadderSecrets) -> None:
+        self._db.batch(_store_secrets(ladder_id, secrets))
 
     def listed(self, before: str | None, creator: str | None) -> Iterator[LadderSummary]:
         """Yield the public ladders, or all those of one creator, from the id `before` back."""
@@ -148,21 +202,6 @@ class LadderRepository:
 
     def count_running(self, creator: str) -> int:
         return indexes.count(self._db, keys.player_index("ladders", creator))
-
-
-def _catch_up(log: LadderLog, found: Sequence[tuple[Version, Any]]) -> None:
-    """Apply the records that are new. Other requests run in between, and may apply some too."""
-    for version, record in with_pauses(found):
-        if version.seq > log.version.seq:
-            log.ladder.apply(record, record["at"])
-            log.version = version
-        if version.seq > log.tree.size:
-            log.tree.append(canonical(_as_served(version, record)))
-
-
-def _as_served(version: Version, record: dict[str, Any]) -> dict[str, Any]:
-    """Checkpoints sign exactly this, so it must never change for a record that is stored."""
-    return {"seq": version.seq} | {k: v for k, v in record.items() if k not in BESIDE_THE_LOG}
 
 
 def _store_secrets(ladder_id: str, secrets: LadderSecrets | None) -> list[RedisCommand]:

@@ -13,7 +13,7 @@ from service.storage import archived_log
 from service.storage.archive import Archive
 from service.storage.clock import Clock
 from service.storage.ids import is_id
-from service.storage.ladders import LadderLog
+from service.storage.ladder_log import LadderLog
 from service.storage.redis import archive_marks, derived, due_sets, game_codec, keys, streams
 from service.storage.redis.connection import Database, RedisCommand, pages, scan
 from service.storage.tasks import QUEUES, Due, Task

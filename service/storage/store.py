@@ -37,6 +37,7 @@ from service.storage.redis.backfill import backfill_once
 from service.storage.redis.cluster import Cluster
 from service.storage.redis.connection import Database
 from service.storage.schedule import ScheduleRepository
+from service.storage.submissions import SubmissionRepository
 
 
 class Store:
@@ -69,6 +70,7 @@ class Store:
         self.players = PlayerRepository(db)
         self.public_keys = PublicKeyRepository(db)
         self.rebuilder = Rebuilder(db, self.archive, self.clock)
+        self.submissions = SubmissionRepository(db)
         archive_after = settings.archive_after * 1000 if settings.archive_url else None
         self.schedule = ScheduleRepository(db, archive_after)
 

@@ -214,3 +214,12 @@ def test_the_results_are_sent_though_the_store_fails_just_after_the_commands(wor
     monkeypatch.setattr(streams, "write_many", write_and_fail)
     answer = batch(ada, items)
     assert (codes(answer), answer["turns"]) == ([200, 200], [])
+
+
+def test_a_turn_can_come_with_the_events_that_its_seat_may_see(world):
+    ada, bob, (game, other) = tables(world, 2)
+    batch(ada, [discard(ada, game), discard(ada, other)])
+    answer = batch(bob, events_after={game: 2, MISSING: 0})
+    assert answer["events"] == {game: bob.events(f"/v1/games/{game}")[2:]}
+    assert batch(ada, events_after={game: 0})["events"] == {}
+    assert "events" not in batch(bob)

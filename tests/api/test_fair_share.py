@@ -9,7 +9,7 @@ import tracemalloc
 import greenlet
 import pytest
 
-from roost.evidence.standings.detail import detail
+from roost.evidence.standings.detail import prepare_detail
 from roost.evidence.standings.ratings import Ratings
 from service.api import streaming
 from service.common.stopwatch import Stopwatch
@@ -181,7 +181,9 @@ def test_a_caller_who_must_rest_gets_its_ended_games_a_few_in_each_batch(real_wo
 
 def test_all_who_view_a_ladder_share_one_computation_until_it_changes(real_world, monkeypatch):
     ladder, computed = host(real_world, bots=HOUSE, games=2), []
-    monkeypatch.setattr(ladders, "detail", lambda *args: computed.append(1) or detail(*args))
+    monkeypatch.setattr(
+        ladders, "prepare_detail", lambda *it: computed.append(1) or prepare_detail(*it)
+    )
     for viewer in (real_world.spectator, real_world.player()):
         assert viewer.see(ladder)["games_played"] == 0
         assert viewer.get(f"{ladder}/standings.csv").is_success

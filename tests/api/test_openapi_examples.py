@@ -4,6 +4,7 @@ import json
 
 from service.api.openapi import document
 from service.api.problems import STATUSES
+from tests.ladders.hosting import edit, hand_in, host
 from tests.support.api import Caller, ok, play_on
 from tests.support.openapi import answer_content, component_validator, operations, validator
 
@@ -11,7 +12,7 @@ ROUTES = {operation["operationId"]: (method, path) for method, path, operation i
 BODIES = {
     operation["operationId"]: operation["requestBody"]["content"]["application/json"]
     for *_, operation in operations()
-    if "requestBody" in operation
+    if "application/json" in operation.get("requestBody", {}).get("content", {})
 }
 
 
@@ -21,7 +22,7 @@ def examples_of(operation_id):
 
 def send(caller, operation_id, id="", body=None, **query):
     method, path = ROUTES[operation_id]
-    url = path.format(id=id.rpartition("/")[2])
+    url = path.format(id=id.rpartition("/")[2], submission="none")
     return caller.http.request(method, url, json=body, params=query, headers=caller.headers())
 
 
@@ -67,6 +68,13 @@ def test_every_example_request_works_however_slowly_one_reads(real_world):
     run(bo, "report_fault", paired), run(ada, "edit_ladder", ladder)
     run(ada, "rule_on_dispute", ladder, DISPUTE_ID=run(bo, "file_dispute", paired)["id"])
     run(bo, "withdraw_with_signature", ladder)
+
+    assert run(ada, "read_a_class_list")["student_ids"] == {"Ada": "1001", "Grace": "1002"}
+    hosted = host(real_world, by=ada, hosted=True)
+    submission = f"{hosted}/submissions/{ok(hand_in(bo, hosted), 201)['id']}"
+    run(ada, "call_in_as_runner", hosted), tried.add("report_on_submission")
+    for example in examples_of("report_on_submission"):
+        assert ok(edit(ada, submission, **example))["status"] == "passed"
     assert tried == BODIES.keys()
 
 

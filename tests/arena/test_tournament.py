@@ -21,7 +21,7 @@ from tests.support.processes import ROOST, eventually, roost
 
 pytestmark = pytest.mark.usefixtures("folder")
 
-MANUAL = Path(__file__).parents[2] / "docs" / "tournament.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "sandbox.md"
 
 
 def tournament(*words):
@@ -67,8 +67,8 @@ def test_a_class_is_ranked_whatever_its_bots_do(folder):
     )
 
     assert {name: (row["games"], row["faults"], row["forfeits"]) for name, row in rows.items()} == {
-        **dict.fromkeys(("ada", "=<img src=x>", "grace", "heuristic"), (8, 0, 0)),
-        "crash": (8, 24, 8),
+        **dict.fromkeys(("ada", "=<img src=x>", "grace", "heuristic"), (6, 0, 0)),
+        "crash": (0, 24, 8),  # it missed its games, so they count for nobody
     }
     assert list(rows)[-1] == "crash"
     assert results["verdict"]["leader"] == next(iter(rows))
@@ -89,7 +89,7 @@ def test_a_class_is_ranked_whatever_its_bots_do(folder):
     page = Page("out/report.html")
     assert page.texts.count("=<img src=x>") == 2
     assert {results["verdict"]["sentence"], elo_text(rows["ada"])} <= {*page.texts}
-    assert (page.tags["svg"], sum(text.endswith("%") for text in page.texts)) == (5, 20)
+    assert (page.tags["svg"], sum(text.endswith("%") for text in page.texts)) == (5, 12)
     assert not {"src", "href"} & page.attributes
 
 

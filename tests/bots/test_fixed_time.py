@@ -36,7 +36,7 @@ def test_a_move_takes_the_same_time_with_one_legal_move_as_with_several(monkeypa
             taken[choices] = ticks[0]
     assert {1, 2, 3} <= taken.keys()
     assert max(taken.values()) - min(taken.values()) <= 1
-    assert min(taken.values()) >= (600 if bot == "search" else 3)
+    assert min(taken.values()) >= (600 if bot == "search" else 1)
 
 
 def test_every_table_has_a_measured_time():

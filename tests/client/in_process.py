@@ -16,6 +16,7 @@ SUBJECTS = {
     "audits": {"Audits"},
     "analysis": {"Analysis"},
     "ladders": {"Ladders"},
+    "hosted_ladders": {"Hosted ladders"},
 }
 """For each test_SUBJECT.py, the OpenAPI tags of the routes that it must call."""
 
@@ -47,8 +48,13 @@ class InProcessTransport(httpx.BaseTransport):
         }
 
     def routes_not_called(self, subject):
-        called = {(r.method, re.sub("[0-9a-f]{24}", "{id}", r.url.path)) for r in self.sent}
+        called = {(request.method, _route_of(request.url.path)) for request in self.sent}
         return {route for route, tags in self.routes().items() if tags & SUBJECTS[subject]} - called
+
+
+def _route_of(path):
+    path = re.sub("(?<=/submissions/)[^/]+", "{submission}", path)
+    return re.sub("[0-9a-f]{24}", "{id}", path)
 
 
 def player(transport, name, **options):

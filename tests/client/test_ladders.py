@@ -42,4 +42,9 @@ def test_every_route_has_a_method_and_every_answer_its_type(real_world, transpor
     assert ada.checkpoint(final).startswith(ada.checkpoint_keys(final)[0].partition("+")[0])
     ada.stop_ladder(final)
     ada.check_ladder(final)
+
+    listed = ada.read_class_list("Student ID;Name\n7;bob\n8;cy\n")
+    assert has_shape(listed, shapes.ClassList)
+    term = ada.create_ladder("Term", "piou-piou", 2, allowed=listed["names"], invitations=True)
+    assert ada.invitations_csv(term["id"]).count(b"\n") == 3
     assert transport.routes_not_called("ladders") == set()

@@ -91,7 +91,7 @@ def test_a_bot_plays_all_its_games_while_its_ladder_cannot_be_read(host, bot, st
     reads = TroubledReads(status)
     client, ladder = entrant(host, reads, math.inf)
     session = LadderSession(client, ladder, host.me()["name"], is_own=False, is_quick=bool)
-    runner = TurnRunner(client, bot, ladder["id"])
+    runner = TurnRunner(client, bot, ladder)
 
     finished = threading.Event()
 
@@ -118,5 +118,5 @@ def test_a_mismatch_that_is_found_in_the_background_stops_the_bot(host, bot):
     client, ladder = entrant(host, reads, math.inf, games=1000)
     reads.forges = True
     with client, pytest.raises(Mismatch, match="malformed"):
-        TurnRunner(client, bot, ladder["id"]).play_during(lambda: threading.Event().wait(30))
+        TurnRunner(client, bot, ladder).play_during(lambda: threading.Event().wait(30))
     host.stop_ladder(ladder["id"])

@@ -126,7 +126,9 @@ def fresh_standings(ladder):
 
 
 def fresh_games_csv(ladder, is_shown, row_name):
-    return games_csv([it for it in game_results(ladder) if is_shown(it.game)], row_name)
+    return games_csv(
+        [it for it in game_results(ladder) if is_shown(it.game)], row_name, ladder=True
+    )
 
 
 def replay_problems(replay, evidence, keys):

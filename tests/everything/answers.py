@@ -12,6 +12,8 @@ from tests.everything.model import WORD, plain
 GAME_WORDS = ("fox", "hen")
 """Players' names that the server's own text has too. Only exact comparisons can judge them."""
 
+STUDENT_ID = "matric-"
+
 _SIGNED_ROUTES = (
     "/events",
     "/stream",
@@ -53,7 +55,8 @@ def _check_access(run, viewer, request, answer, may_open):
     elif viewer in model.banned:
         run.expect(status == 401, f"{route} lets a banned player in", answer.text)
     elif "{id}" in route and may_open:
-        is_missing = status == 404 and answer.json["detail"].startswith("no such")
+        missing = "no such game", "no such ladder"
+        is_missing = status == 404 and answer.json["detail"].startswith(missing)
         run.expect(not is_missing, f"{route} is closed to one who may see it", answer.text)
     elif "{id}" in route:
         run.expect(status == 404, f"{route} is not 404 for an outsider", answer.text)
@@ -70,6 +73,11 @@ def _check_secrets(run, viewer, request, text):
     for player in run.model.players.values():
         if player.name != viewer and request.route != "POST /v1/players":
             run.expect(player.token not in text, f"{request.route} shows another's token")
+    if request.route.endswith(("standings.csv", "invitations.csv")) and STUDENT_ID in text:
+        is_host = viewer == run.model.ladders[request.subject].terms["creator"]
+        run.expect(is_host, f"{request.route} shows a student id to another than the host")
+    elif request.route != "POST /v1/class-lists":
+        run.expect(STUDENT_ID not in text, f"{request.route} shows a student id")
     run.expect(run.entry_code not in text, f"{request.route} shows an entry code")
 
 

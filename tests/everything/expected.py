@@ -22,6 +22,9 @@ def snapshot(model, viewer, game, seq):
     """Return a snapshot without `now`."""
     table = game.tables[seq - 1]
     seat = table.seat_of(viewer) if viewer else None
+    is_hosted = game.ladder and model.ladders[game.ladder].terms["hosted"]
+    if is_hosted and game.table.result and not table.result:
+        seat = None  # it was the runner's then
     shown = _with_aliases(model, game, views.snapshot(table, seat, table.at))
     del shown["now"]
     shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)

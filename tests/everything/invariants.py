@@ -89,7 +89,7 @@ def settle(run):
             run.expect(is_counted, "a ladder has not counted a game that ended", game.id)
             closed = {it for it, dispute in game.disputes.items() if dispute["status"] != "open"}
             run.expect(closed <= ladder.rulings.keys(), "a ladder lacks a ruling", game.id)
-            is_rated = game.is_voided and game.id in ladder.results
+            is_rated = game.is_voided and ladder.counts(game.id)
             run.expect(not is_rated, "a ladder counts a game that was voided", game.id)
     for ladder in model.ladders.values():
         if ladder.status == "running":

@@ -8,13 +8,13 @@ from hypothesis import HealthCheck, Phase, Verbosity, settings, strategies
 from hypothesis import seed as with_seed
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from tests.everything import steps_ladders, steps_operator, steps_play, steps_tables
+from tests.everything import steps_contests, steps_ladders, steps_operator, steps_play, steps_tables
 from tests.everything.invariants import check_a_sample, check_everything
 from tests.everything.routes import routes_of
 from tests.everything.run import Run
 from tests.everything.steps import NAMES, STEPS
 
-STEP_MODULES = (steps_ladders, steps_operator, steps_play, steps_tables)
+STEP_MODULES = (steps_contests, steps_ladders, steps_operator, steps_play, steps_tables)
 """Importing these puts their steps in `STEPS`."""
 
 STEPS_A_SEED = 2400

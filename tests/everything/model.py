@@ -73,6 +73,8 @@ class Model:
     records: dict = field(default_factory=dict)
     """Each ladder's log, as `/events` gives it."""
     evidence: dict = field(default_factory=dict)
+    authors: dict = field(default_factory=dict)
+    """The players who have handed in to each hosted ladder."""
     banned: list = field(default_factory=list)
     ever_banned: list = field(default_factory=list)
     hidden: list = field(default_factory=list)
@@ -138,7 +140,8 @@ class Model:
 
     def is_in_ladder(self, name, ladder_id):
         ladder = self.ladders.get(ladder_id)
-        return bool(name and ladder) and name in (ladder.terms["creator"], *ladder.entrants)
+        members = ladder and (*ladder.entrants, *self.authors.get(ladder_id, ()))
+        return bool(name and ladder) and name in (ladder.terms["creator"], *members)
 
     def is_hidden(self, game):
         return game.id in self.hidden or game.ladder in self.hidden

@@ -135,3 +135,9 @@ def check_turns(run, name, batch, answer):
     hosted = {it for it in followed if name in model.games[it].members()}
     is_right = followed - hosted <= unknown <= followed - own
     run.expect(is_right, "a batch gives the wrong unknown games", unknown)
+    events = {
+        it: expected.events(model.games[it], seat_of(name, model.games[it]), after)
+        for it, after in batch.get("events_after", {}).items()
+        if it in wanted
+    }
+    run.same(answer.json.get("events", {}), events, "a batch's events")

@@ -1,5 +1,6 @@
 """Reads a ladder in every way, and verifies it as `roost verify --ladder` does."""
 
+import csv
 from base64 import b64encode
 
 import orjson
@@ -18,10 +19,22 @@ def page(run, viewer, ladder, **how):
         run.expect(answer.json["seq"] == ladder.seq, "a ladder's page is out of date")
 
 
+def past_page(run, viewer, ladder, **how):
+    records = run.model.records[ladder.id]
+    then = run.dice.choice(records)["at"]
+    if (answer := run.read(viewer, _LADDER, ladder.id, **how, as_of=then)).ok:
+        seq = max(record["seq"] for record in records if record["at"] <= then)
+        run.expect(answer.json["seq"] == seq, "a ladder as of a time is of another time")
+
+
 def standings(run, viewer, ladder, **how):
     if (answer := run.read(viewer, f"{_LADDER}/standings.csv", ladder.id, **how)).ok:
         rows = expected.ladder_page(run.model, ladder.id)["standings"]
         wanted = standings_csv(rows, ladder=True)
+        if viewer == ladder.terms["creator"] and ladder.terms["invitations"] and rows:
+            ids = [it["student_id"] for it in csv.DictReader(answer.text.splitlines())]
+            rows = [{**row, "student_id": it} for row, it in zip(rows, ids, strict=True)]
+            wanted = standings_csv(rows, ladder=True, more=["student_id"])
         run.expect(answer.text == wanted, "standings.csv is wrong", f"{answer.text}\n{wanted}")
 
 
@@ -86,7 +99,7 @@ def proofs(run, viewer, ladder, **how):
         run.expect(ladder.id in answer.text, "a checkpoint's keys are not for its ladder")
 
 
-WAYS = (page, standings, games, events, evidence, rulings, disputes, proofs)
+WAYS = (page, past_page, standings, games, events, evidence, rulings, disputes, proofs)
 
 
 def verify(run, ladder):

@@ -96,7 +96,8 @@ def profile(run, viewer):
     for game in model.games_that_are("finished"):
         table, winners = game.table, set(game.table.result["winners"])
         seats = {number for number, seat in enumerate(table.seats) if seat.name == name}
-        if seats and winners and not table.options["private"]:
+        is_hosted = game.ladder and model.ladders[game.ladder].terms["hosted"]
+        if seats and winners and not is_hosted and not table.options["private"]:
             won, lost = bool(seats & winners), bool(seats - winners)
             for key in (table.game.name, game.ladder):
                 counts[key].update(played=1, won=won, lost=lost, shared=won and len(winners) > 1)

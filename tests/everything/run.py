@@ -9,7 +9,9 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
+from service.storage import ladder_summaries, ladders
 from tests.everything import web
 from tests.everything.adapter import Deployment
 from tests.everything.answers import check_answer
@@ -83,6 +85,8 @@ class Run:
             self.folder = Path(undo.enter_context(tempfile.TemporaryDirectory()))
             undo.enter_context(self.time.in_control())
             undo.enter_context(seeded_server(seed))
+            for module in (ladders, ladder_summaries):  # so that short ladders forget games too
+                undo.enter_context(patch.object(module, "GAMES_KEPT", 2))
             logging.getLogger("roost").addHandler(self._errors)
             undo.callback(logging.getLogger("roost").removeHandler, self._errors)
             self.servers = Deployment(db, self.folder, self.time.clock, LIMITS, ARCHIVE_AFTER)

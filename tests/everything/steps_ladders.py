@@ -34,6 +34,10 @@ def _signed(run, ladder, name, act, version=None, joins=False):
     """Return the `signed` field of an entry or a withdrawal, or now and then none."""
     if not run.chance(0.9 if ladder.terms["signed_entries"] else 0.6):
         return {}
+    return signed_entry(ladder, name, act, version, joins)
+
+
+def signed_entry(ladder, name, act, version, joins):
     shown = {"terms": signed_terms(ladder.terms), "seen": ladder.seq}
     asked = {"ladder": ladder.id, "name": name, "act": act, "version": version, "joins": joins}
     statement = Signer(private_key_of(name)).sign("entry", asked | shown)
@@ -55,6 +59,7 @@ def create_ladder(run):
         "wait_for_player": run.chance(0.8),
         "grace_seconds": dice.choice([20, 600]),
         "signed_entries": run.chance(0.3),
+        "scoring": dice.choice([1, 2]),
     }
     if run.chance(0.4):
         terms |= {"schedule": "round_robin", "allowed": _roster(run), "wait_for_player": False}

@@ -81,6 +81,7 @@ def move_in_a_batch(run):
         for game, (command, _) in zip(games, commands, strict=True)
     ]
     batch = {"commands": items, "following": {other.id: None} if other else {}}
+    batch["events_after"] = {game.id: max(game.table.seq - 3, 0) for game in running[-20:]}
     before = [(game.table.seq, run.model.may_open(name, game.id)) for game in games]
     answer = (run.send if items else run.insist)(name, Request("POST /v1/commands", body=batch))
     if not answer.ok:

@@ -39,6 +39,14 @@ def signature(run, name, game, command):
     return {"signed": _signed(name, game, seat, table.wait.step, command)}
 
 
+def committed_join(name, game):
+    """Return the body of a join with the entropy that the player's key has fixed."""
+    key, created = bytes(_key_of(name).verify_key).hex(), game.events[0]["hash"]
+    proof = prove_entropy(private_key_of(name), created)
+    body = {"entropy": committed_entropy(key, created, proof)}
+    return body | {"signed": _signed(name, game, None, 0, {"type": "join", **body}), "proof": proof}
+
+
 def take_seat(run, name, game):
     body = {"entropy": run.dice.randbytes(16).hex()} if game.ladder or run.chance(0.7) else {}
     if body and run.chance(0.5):
@@ -49,12 +57,7 @@ def take_seat(run, name, game):
         if key in ladder.games[game.id].keys and (
             ladder.terms["signed_entries"] or run.chance(0.9)
         ):
-            proof = prove_entropy(private_key_of(name), game.events[0]["hash"])
-            body = {"entropy": committed_entropy(key, game.events[0]["hash"], proof)}
-            body |= {
-                "signed": _signed(name, game, None, 0, {"type": "join", **body}),
-                "proof": proof,
-            }
+            body = committed_join(name, game)
             run.findings.reached["committed entropy"] += 1
     invite = game.invite if run.chance(0.9) else None
     is_invited = game.table.status == "waiting" and name in game.names("reserved")

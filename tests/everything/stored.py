@@ -54,7 +54,12 @@ class Stored:
 
     def forget_derived(self):
         """Delete the lists, the summaries and the schedule, which a rebuild must make again."""
-        patterns = ("roost:{p*}:index:*", "roost:{p*}:summary:*", "roost:{p*}:due:*")
+        patterns = (
+            "roost:{p*}:index:*",
+            "roost:{p*}:summary:*",
+            "roost:{p*}:due:*",
+            "*:ladder-state:*",
+        )
         if keys := [key for pattern in patterns for key in self._client.keys(pattern)]:
             self._client.delete(*keys)
 

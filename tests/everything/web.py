@@ -11,7 +11,10 @@ import orjson
 
 @dataclass
 class Request:
-    """`route` is as the OpenAPI document has it, and `subject` fills its `{…}`."""
+    """`route` is as the OpenAPI document has it, and `subject` fills its first `{…}`.
+
+    `submission` fills the second.
+    """
 
     route: str
     subject: str | None = None
@@ -19,11 +22,18 @@ class Request:
     query: dict = field(default_factory=dict)
     key: str | None = None
     invite: str | None = None
+    entrant: str | None = None
+    file: bytes | None = None
+    submission: str = ""
 
     @property
     def line(self):
         before, _, rest = self.route.partition("{")
-        return before + (self.subject or "") + rest.partition("}")[2]
+        return (
+            before
+            + (self.subject or "")
+            + rest.partition("}")[2].format(submission=self.submission)
+        )
 
     def __str__(self):
         query = f"?{urlencode(self.query)}" if self.query else ""
@@ -52,7 +62,7 @@ class Answer:
 
     @property
     def text(self):
-        return self.content.decode()
+        return self.content.decode(errors="replace")
 
     @cached_property
     def json(self):
@@ -83,6 +93,9 @@ def send(app, request, token, address, driven):
     """Return the app's answer, and count a success in `driven`."""
     method, path = request.line.split(" ", 1)
     body = b"" if request.body is None else orjson.dumps(request.body)
+    if request.file:
+        part = b'Content-Disposition: form-data; name="file"; filename="bot.py"'
+        body = b"--edge\r\n%b\r\n\r\n%b\r\n--edge--\r\n" % (part, request.file)
     environ = {
         "REQUEST_METHOD": method,
         "PATH_INFO": path.encode().decode("latin-1"),
@@ -100,6 +113,8 @@ def send(app, request, token, address, driven):
         "HTTP_AUTHORIZATION": token and f"Bearer {token}",
         "HTTP_IDEMPOTENCY_KEY": request.key,
         "HTTP_ROOST_INVITE": request.invite,
+        "HTTP_ROOST_ENTRANT": request.entrant,
+        "CONTENT_TYPE": request.file and "multipart/form-data; boundary=edge",
     }
     environ |= {name: value for name, value in headers.items() if value}
     started = []

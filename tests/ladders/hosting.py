@@ -1,5 +1,6 @@
 """Ladders for tests, in a `world`."""
 
+import csv
 from random import Random
 
 from domain.bots import HOUSE_BOTS
@@ -60,3 +61,16 @@ def wait(world, seconds):
     """Let time pass, and the workers do what has become due."""
     world.pass_time(seconds)
     world.work()
+
+
+def hand_in(player, ladder, files=None, invite=None, **query):
+    """Hand in files, by their names, to a hosted ladder."""
+    parts = [("file", each) for each in (files or {"bot.py": b"play = None"}).items()]
+    headers = player.headers(invite=invite)
+    return player.http.post(f"{ladder}/submissions", files=parts, params=query, headers=headers)
+
+
+def sheet(response):
+    """The rows of a CSV answer."""
+    assert response.is_success, response.text
+    return list(csv.DictReader(response.content.decode("utf-8-sig").splitlines()))

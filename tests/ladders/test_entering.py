@@ -76,7 +76,7 @@ def test_house_bots_can_wait_for_a_player(real_world):
     assert records(real_world, ladder, "paired") == []
     ok(ada.post(f"{ladder}/entries"))
     real_world.work(rounds=1)
-    assert len(games_of(ada)) == 8
+    assert len(games_of(ada)) == 6
     paired = records(real_world, ladder, "paired")
     ok(ada.delete(f"{ladder}/entries"))
     real_world.work()
@@ -194,7 +194,7 @@ def test_names_stay_text_in_the_csv(real_world):
     table = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
     assert ",".join(table[0]).startswith("rank,name,kind,status,rating,uncertainty,games,wins,")
     assert {row["name"] for row in table} == {*(f"'{name}" for name in formulas), *others}
-    assert [row["rank"] for row in table] == list("1234567")
+    assert [row["rank"] for row in table] == [""] * 7  # nobody has had a game
 
 
 @pytest.mark.parametrize("name", ["a;=1+1", "a;@b"])

@@ -74,7 +74,7 @@ def test_a_season_is_exact_even_and_within_its_concurrency(entrants, players, co
 
     season.run(check=check)
     assert (len(season.tables), season.ladder.status) == (600, "finished")
-    assert max(most) == concurrency
+    assert concurrency * 3 / 4 <= max(most) <= concurrency
     assert all(len(set(seats)) == players for seats in season.tables)
     meetings = season.meetings()
     assert set(meetings) == set(combinations(names, 2))

@@ -64,7 +64,7 @@ def test_pairs_and_seats_are_balanced_whatever_order_games_end_in(size, seats):
                 ladder.apply({"type": "voided", "reason": "abandoned", **ending}, NOW)
             else:
                 ladder.apply({"type": "rated", "ranks": [1] * seats, **ending}, NOW)
-    tables = [result.seats for result in ladder.results.values()]
+    tables = [game.rows for game in ladder.endings if game.is_counted]
     met = Counter(pair for table in tables for pair in combinations(sorted(table), 2))
     seated = Counter(place for table in tables for place in enumerate(table))
     assert len(tables) == ladder.terms["games"] >= 100

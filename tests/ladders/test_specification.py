@@ -11,10 +11,10 @@ import pytest
 from domain.ladders.figures import seat_figures
 from domain.ladders.records import BESIDE_THE_LOG, Record, SeatFigures, TermChanges
 from domain.ladders.results import GameResult, SeatResult
-from domain.ladders.standings import standings
-from domain.ladders.tally import Tally
 from domain.ladders.terms import OPTIONAL_TERMS
 from domain.log.schema import by_type, fields_of
+from roost.evidence.standings.ranking import standings
+from roost.evidence.standings.tally import Tally
 from tests.audit.forging import GOLDEN, golden
 from tests.ladders import standings_reference as reference
 from tests.ladders.hosting import HOUSE, games_of, host, resign, wait

@@ -10,12 +10,12 @@ import choix
 import numpy as np
 import pytest
 
-from domain.ladders.bradley_terry import ELO_PER_LOGIT, Fit
 from domain.ladders.results import GameResult, SeatResult
 from domain.ladders.round_robin import RoundRobin
 from domain.ladders.spreadsheets import games_csv, standings_csv
-from domain.ladders.standings import head_to_head, standings
-from domain.ladders.tally import Tally
+from roost.evidence.standings.bradley_terry import ELO_PER_LOGIT, Fit
+from roost.evidence.standings.ranking import head_to_head, standings
+from roost.evidence.standings.tally import Tally
 from roost.runner.standings_text import standings_lines
 from roost.tournament.report import report_html
 
@@ -70,7 +70,7 @@ def test_the_fit_agrees_with_choix(seats):
             wins[row, column] += score
             wins[column, row] += 1 - score
     theirs = choix.ilsr_pairwise_dense(wins) * 400 / log(10)
-    assert Fit(7, Tally(results).deals()).elo == pytest.approx(list(theirs), abs=0.001)
+    assert Fit(Tally(results), "abcdefg").elo == pytest.approx(list(theirs), abs=0.001)
 
 
 @pytest.mark.slow
@@ -190,7 +190,7 @@ def test_totals_include_games_that_were_not_counted_and_both_files_agree():
     ]
     _, last = csv.DictReader(io.StringIO(standings_csv(rows).removeprefix("\ufeff")))
     low, high = rows[1]["elo_interval"]
-    assert list(last.values()) == f"2 '=crash 1 0 -95 {low} {high} 2 6 3.0 14".split()
+    assert list(last.values()) == f"2 '=crash 1 0 -95 {low} {high} 2 6 3.0 14 0".split()
 
 
 def test_the_terminal_keeps_100_percent_for_always():

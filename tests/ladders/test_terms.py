@@ -199,5 +199,5 @@ def test_house_bots_rest_when_the_days_games_are_used_and_players_go_on(real_wor
     for player in (ada, bob):
         ok(player.post(f"{ladder}/entries"))
     worker.work()
-    assert len(games_of(ada)) == 8
+    assert len(games_of(ada)) == 6
     assert games_of(ada) == games_of(bob)

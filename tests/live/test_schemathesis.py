@@ -41,6 +41,10 @@ def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path)
             parameters = {{ "path.id" = {{ dictionary = "games", probability = 0.9 }}, wait = 0 }}
 
             [[operations]]
+            include-path = "/v1/commands"
+            parameters = {{ "body.wait" = 0 }}
+
+            [[operations]]
             include-path-regex = "^/v1/ladders/"
             parameters = {{ "path.id" = "{ladder}" }}
         """)

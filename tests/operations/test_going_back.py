@@ -7,7 +7,7 @@ from queue import SimpleQueue
 import pytest
 
 from roost.client import Client, Unreachable
-from roost.runner.positions import GamePositions
+from roost.runner.positions import Positions
 from roost.server.embedded import url_of
 from tests.support.api import ok, play_on, refused, seated
 from tests.support.going_back import SavedGame
@@ -121,7 +121,7 @@ def test_turns_gives_the_same_step_of_another_history(table, ada):
 @pytest.mark.parametrize("moves", [0, 2, 4])
 def test_a_bot_is_shown_the_events_of_the_history_that_it_plays_in(table, ada, moves):
     game, players, saved = table
-    positions = GamePositions(ada, game[-24:])
+    positions = Positions(ada)
     play_on(game, players, moves=2)
     assert positions.position(ada.game(game[-24:])).events == players[0].events(game)
 

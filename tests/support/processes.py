@@ -1,11 +1,14 @@
 """Real processes for tests: `roost serve`, `roost worker` and Redis, all on loopback."""
 
 import os
+import random
 import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 import httpx
@@ -13,10 +16,16 @@ import redis
 
 ROOST = [sys.executable, "-m", "roost"]
 
+# Each pytest worker has its own ports, below those that the system gives to outgoing connections.
+_FIRST_PORT = 12_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 10 * 2000
+_PORTS = cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 2000), 2000))
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in islice(_PORTS, 2000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def eventually(check, seconds=30, pause=0.05):

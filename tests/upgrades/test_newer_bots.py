@@ -113,3 +113,21 @@ def test_a_released_tournament_with_an_entrant_called_expert_resumes(releases):
     assert "Resuming: 2 of 4" in done.stderr
     games = {row["name"]: row["games"] for row in json.loads(done.stdout)["standings"]}
     assert games == {"expert": 4, "random": 4}
+
+
+def test_a_released_bot_plays_under_new_terms_and_its_verifier_gives_no_verdict(releases, server):
+    (url, token), old = server, releases["1.1"]
+    Path("mine.py").write_text(BOT)
+    Path("class.txt").write_text("ada\n")
+    terms = "--game piou-piou --roster class.txt --invitations --bot random --games 2"
+    server_flags = "--url", url, "--token", token
+    ladder = roost("ladder", "create", "Cup", *terms.split(), *server_flags).stdout.strip()
+    code = roost("ladder", "invitations", ladder, *server_flags).stdout.split(",")[-2]
+    flags = "--url", url, "--ladder", ladder, "--name", "not ada", "--entry-code", code
+    assert "finished, 2 games rated" in run(old, "bot", "mine:play", *flags)
+    run(old, "ladder", "download", ladder, "old", "--url", url)
+    assert roost("ladder", "download", ladder, "new", "--url", url).returncode == 0
+    for download in ("old", "new"):
+        verify, env = ("verify", "--ladder", download), {**os.environ, "PYTHONPATH": str(old)}
+        assert subprocess.run([*RELEASED_ROOST, *verify], env=env).returncode == 2
+        assert "not ada had the invitation of ada" in roost(*verify, "--strict").stdout

@@ -2,7 +2,7 @@
 
 import click
 
-from roost.cli.ladder import disputes, downloading, hosting, viewing
+from roost.cli.ladder import disputes, downloading, hosting, running, submissions, viewing
 
 
 @click.group(
@@ -11,6 +11,9 @@ from roost.cli.ladder import disputes, downloading, hosting, viewing
         viewing.list_ladders,
         viewing.show,
         downloading.download,
+        hosting.invitations,
+        submissions.list_submissions,
+        running.run,
         hosting.edit,
         hosting.pause,
         hosting.resume,

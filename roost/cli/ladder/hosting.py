@@ -30,16 +30,47 @@ _ladder_argument = click.argument("link", metavar="LADDER")
     default=None,
     help="Every entrant must sign, so that nobody can pick a deal. Clients of 1.1 cannot enter.",
 )
+@click.option(
+    "--hosted",
+    is_flag=True,
+    default=None,
+    help="Bots are handed in, and you run them in a sandbox.",
+)
+@click.option(
+    "--hide-names",
+    is_flag=True,
+    default=None,
+    help="With --hosted: bots do not learn who they play.",
+)
+@click.option(
+    "--invitations", is_flag=True, default=None, help="Each name on the roster gets its own code."
+)
+@click.option(
+    "--scoring",
+    type=click.IntRange(1, 2),
+    metavar="1|2",
+    default=2,
+    show_default=True,
+    help="With 1, a game that an entrant misses is a win for the others.",
+)
 @click.option("--paused", is_flag=True, help="Start no game until `roost ladder resume`.")
 @term_options
 @uses_server
 def create(client: Client, name: str, game: str, players: int, **flags: Any) -> None:
     """Create a ladder, and print its id."""
     require_player(client)
-    ladder = client.create_ladder(name, game.lower(), players, **terms_from(flags, [], []))
+    terms = terms_from(flags, [], [])
+    if terms["scoring"] == 1:
+        del terms["scoring"]  # so that a server of release 1.1 takes it
+    ladder = client.create_ladder(name, game.lower(), players, **terms)
     _describe(client, ladder)
     code = " --entry-code CODE" if ladder["needs_code"] else ""
-    say(f"To enter: roost bot my_bot:play --url {client.url} --ladder {ladder['id']}{code}")
+    how = "submit my_bot.py" if ladder.get("hosted") else "bot my_bot:play"
+    say(f"To enter: roost {how} --name NAME --url {client.url} --ladder {ladder['id']}{code}")
+    if ladder.get("invitations"):
+        say(f"For each one's code: roost ladder invitations {ladder['id']}")
+    if ladder.get("hosted"):
+        say(f"To play their bots: roost ladder run {ladder['id']}")
     click.echo(ladder["id"])
 
 
@@ -67,6 +98,15 @@ def edit(client: Client, link: str, drop: tuple[str, ...], **flags: Any) -> None
     if not terms:
         raise click.UsageError("say what to change; --help lists the terms")
     _describe(client, client.edit_ladder(ladder["id"], **terms))
+
+
+@click.command()
+@_ladder_argument
+@uses_server
+def invitations(client: Client, link: str) -> None:
+    """Print, as CSV, the personal invitation of each name on your ladder's roster."""
+    require_player(client)
+    click.echo(client.invitations_csv(ladder_id_in(client, link)), nl=False)
 
 
 @click.command()

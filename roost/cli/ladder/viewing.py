@@ -7,6 +7,7 @@ import click
 
 from roost.bots.text import escape_controls
 from roost.cli._remote import ladder_id_in, require_player, uses_server
+from roost.cli.ladder.options import Time
 from roost.client import Client
 from roost.client.shapes import Ruling
 from roost.runner.output import games_so_far, say, standings_table
@@ -49,19 +50,22 @@ def list_ladders(client: Client, mine: bool, limit: int, as_json: bool) -> None:
     type=click.Choice(["standings", "games"]),
     help="Print this spreadsheet instead.",
 )
+@click.option(
+    "--as-of", type=Time(may_be_past=True), help="As it stood then, such as '2027-03-01 09:00'."
+)
 @uses_server
-def show(client: Client, link: str, as_json: bool, sheet: str | None) -> None:
+def show(client: Client, link: str, as_json: bool, sheet: str | None, as_of: str | None) -> None:
     """Show a ladder's standings, terms and rulings."""
     ladder_id = ladder_id_in(client, link)
     if sheet and as_json:
         raise click.UsageError("give --json or --csv, not both")
     if sheet:
         download = client.games_csv if sheet == "games" else client.standings_csv
-        click.echo(download(ladder_id), nl=False)
+        click.echo(download(ladder_id, as_of=as_of), nl=False)
     elif as_json:
-        click.echo(json.dumps(client.ladder(ladder_id), indent=2))
+        click.echo(json.dumps(client.ladder(ladder_id, as_of=as_of), indent=2))
     else:
-        ladder, rulings = client.ladder(ladder_id), client.rulings(ladder_id)
+        ladder, rulings = client.ladder(ladder_id, as_of=as_of), client.rulings(ladder_id)
         click.echo("\n".join(standings_table(ladder)))
         print_lines(["", *terms_lines(ladder), *map(ruling_line, rulings)])
 

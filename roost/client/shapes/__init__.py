@@ -7,11 +7,23 @@ from roost.client.shapes.analysis import Analysis
 from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
 from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
 from roost.client.shapes.history import DisputeSummary, Filters, GameRecord, LadderRecord, Profile
-from roost.client.shapes.ladders import HeadToHead, Ladder, LadderSummary, Ruling, Standing, Verdict
+from roost.client.shapes.ladders import (
+    ClassList,
+    HeadToHead,
+    Ladder,
+    LadderSummary,
+    Ruling,
+    RunnerNews,
+    Standing,
+    Submission,
+    Submissions,
+    Verdict,
+)
 from roost.client.shapes.players import Player
 
 __all__ = [
     "Analysis",
+    "ClassList",
     "Dispute",
     "DisputeSummary",
     "Event",
@@ -31,8 +43,11 @@ __all__ = [
     "Result",
     "Rules",
     "Ruling",
+    "RunnerNews",
     "Seat",
     "Snapshot",
     "Standing",
+    "Submission",
+    "Submissions",
     "Verdict",
 ]

@@ -52,6 +52,7 @@ class Report(TypedDict):
 
 
 class Dispute(TypedDict):
+    players: list[str | None]
     id: str
     game: str
     seat: int

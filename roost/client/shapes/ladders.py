@@ -1,9 +1,10 @@
 """The server's answers about ladders."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 
 class Standing(TypedDict):
+    rank: int | None
     name: str
     player: str
     version: str | None
@@ -20,6 +21,9 @@ class Standing(TypedDict):
     timeouts: int
     thinking_seconds: float
     faults: int
+    missed: int
+    first_paired_at: str | None
+    last_paired_at: str | None
 
 
 class Verdict(TypedDict):
@@ -63,11 +67,16 @@ class LadderSummary(TypedDict):
     paused: bool
     needs_code: bool
     signed_entries: bool
+    scoring: Literal[1, 2]
+    invitations: bool
+    hosted: bool
+    hide_names: bool
     bots_rest_until: str | None
 
 
 class Ladder(LadderSummary):
     seq: int
+    has_started: bool
     standings: list[Standing]
     verdict: Verdict
     head_to_head: list[HeadToHead]
@@ -85,3 +94,33 @@ class Ruling(TypedDict):
     ruling: str
     by: Literal["host", "operator"]
     at: str
+
+
+class ClassList(TypedDict):
+    names: list[str]
+    student_ids: dict[str, str]
+    columns: list[str]
+
+
+class Submission(TypedDict):
+    id: str
+    name: str
+    version: str
+    digest: str
+    submitted_at: str
+    by: Literal["author", "host"]
+    status: Literal["waiting", "passed", "failed", "skipped"]
+    trial: str | None
+    has_files: bool
+    errors: NotRequired[str]
+
+
+class Submissions(TypedDict):
+    submissions: list[Submission]
+    has_runner: bool
+
+
+class RunnerNews(TypedDict):
+    revision: int
+    seq: int
+    now: str

@@ -1,10 +1,14 @@
 """The Merkle tree of a ladder's log, as RFC 6962 defines it. See docs/ladder-evidence.md."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
 _BYTES = 32
+_TILE_HEIGHT = 8
+_TILE = 1 << _TILE_HEIGHT
 
 
 class Head(NamedTuple):
@@ -23,6 +27,28 @@ class MerkleTree:
     def __init__(self) -> None:
         self._levels: list[bytearray] = []  # level n has the subtrees of 2**n leaves
         self.size = 0
+        self._pruned = 0  # leaves, for which the levels below a tile's root are not kept
+        self._tile_at: Callable[[int], MerkleTree] | None = None
+
+    def prune(self) -> None:
+        """Keep only the root of each complete tile of 256 leaves. Proofs then need `reading`."""
+        leaves, levels = self.size // _TILE * _TILE - self._pruned, self._levels
+        lower = [level[(leaves >> n) * _BYTES :] for n, level in enumerate(levels[:_TILE_HEIGHT])]
+        self._levels, self._pruned = lower + levels[_TILE_HEIGHT:], self._pruned + leaves
+
+    def reading(self, leaves: Callable[[int, int], Iterable[bytes]]) -> "MerkleTree":
+        """Return this tree as it is now, able to read pruned `leaves` by first index and count."""
+
+        @cache
+        def tile_at(start: int) -> MerkleTree:
+            tile = MerkleTree()
+            for leaf in leaves(start, _TILE):
+                tile.append(leaf)
+            return tile
+
+        reader = copy(self)
+        reader._tile_at = tile_at
+        return reader
 
     def append(self, leaf: bytes) -> None:
         digest = sha256(b"\x00" + leaf).digest()
@@ -69,8 +95,12 @@ class MerkleTree:
 
     def _hash(self, start: int, end: int) -> bytes:
         width = end - start
+        if width < _TILE and start < self._pruned:
+            assert self._tile_at
+            first = start % _TILE
+            return self._tile_at(start - first)._hash(first, first + width)
         if width.bit_count() == 1:
-            offset = start // width * _BYTES
+            offset = (start - self._pruned * (width < _TILE)) // width * _BYTES
             return bytes(self._levels[width.bit_length() - 1][offset : offset + _BYTES])
         middle = _middle(start, end)
         return _parent(self._hash(start, middle), self._hash(middle, end))

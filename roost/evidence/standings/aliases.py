@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 from domain.ladders.entries import Row, row_name
 from domain.names import normalize_name
@@ -51,7 +52,9 @@ class Aliases:
             if player != row.player and version is not None:
                 versions[player] += 1
                 version = str(versions[player])
-            shown[row.name] = Row(row_name(player, version), player, version, row.kind)
+            shown[row.name] = replace(
+                row, name=row_name(player, version), player=player, version=version
+            )
         return shown
 
 

@@ -6,19 +6,19 @@ from itertools import islice
 from typing import Literal, TypedDict, cast
 
 from domain.ladders.records import Absence
-from domain.ladders.standings import HeadToHead, Row, Verdict, head_to_head, standings
-from domain.ladders.state import Ladder
+from domain.ladders.state import MOST_UNCOUNTED, Ladder
 from domain.ladders.views import LadderSummary, summary
+from domain.log.timestamps import Timestamp
 from roost.evidence.standings.aliases import NO_ALIASES, Aliases
+from roost.evidence.standings.ranking import HeadToHead, Row, Verdict, head_to_head, standings
+from roost.evidence.standings.ratings import Skill
 from roost.evidence.standings.scores import Scores
 
-_MOST_UNCOUNTED = 100
-_WORK_TO_RATE = 3
 _WITHOUT_NAMES = (
     *("id", "game", "players", "games", "move_seconds", "concurrency", "wait_for_player", "bots"),
     *("schedule", "private", "unlimited", "games_per_hour", "starts_at", "ends_at", "paused"),
     *("grace_seconds", "needs_code", "games_played", "status", "phase", "created_at"),
-    *("bots_rest_until", "signed_entries"),
+    *("bots_rest_until", "signed_entries", "scoring", "invitations", "hosted", "hide_names"),
 )
 """The fields of a summary that are shown as they are. A new one is not shown until named."""
 
@@ -38,6 +38,8 @@ class Standing(Row):
     rating: float
     uncertainty: float
     games_playing: int
+    first_paired_at: Timestamp | None
+    last_paired_at: Timestamp | None
 
 
 class RatingsAt(TypedDict):
@@ -61,6 +63,7 @@ class LadderDetail(LadderSummary):
     """
 
     seq: int
+    has_started: bool
     standings: list[Standing]
     verdict: Verdict
     head_to_head: list[HeadToHead]
@@ -79,30 +82,35 @@ def shown_summary(ladder: LadderSummary, aliases: Aliases) -> LadderSummary:
     return cast(LadderSummary, {field: fields[field] for field in _WITHOUT_NAMES} | shown)
 
 
-def detail(
-    ladder: Ladder,
-    aliases: Aliases = NO_ALIASES,
-    known: Scores | None = None,
-    run: Callable[[int, Callable[[], LadderDetail]], LadderDetail] = lambda _, work: work(),
-) -> LadderDetail:
-    """Return a ladder with its standings. `known` scores are brought up to date and used.
+def detail(ladder: Ladder, aliases: Aliases = NO_ALIASES) -> LadderDetail:
+    """Return a whole ladder with its standings."""
+    scores = Scores()
+    scores.follow(ladder)
+    return prepare_detail(ladder, scores, aliases)()
 
-    `run` is given the long part of the work, after its size in events folded.
+
+def prepare_detail(ladder: Ladder, scores: Scores, aliases: Aliases) -> Callable[[], LadderDetail]:
+    """Copy what the standings need, and return the function that works them out.
+
+    So the ladder and its scores may move on while that function runs.
     """
-    scores = known or Scores()
-    # All is copied first: the ladder may move on while its scores are worked out.
     seq, about, playing = ladder.seq, shown_summary(summary(ladder), aliases), list(ladder.playing)
-    (new, total), rows = scores.new_results(ladder), aliases.rows(list(ladder.rows.values()))
+    rows, tally, ratings = aliases.rows(ladder.rows.values()), scores.tally.copy(), scores.ratings
+    skills = ratings.skills.copy()
+    history = dict([*ratings.history, (ratings.counted, ratings.now())])
     statuses = {name: ladder.status_of(ladder.rows[name]) for name in rows}
     busy = Counter(name for game in playing for name in ladder.games[game].seated_rows)
-    uncounted = list(islice(reversed(ladder.uncounted.items()), _MOST_UNCOUNTED))[::-1]
+    uncounted = list(islice(reversed(ladder.uncounted.items()), MOST_UNCOUNTED))[::-1]
+    has_started, gone = ladder.has_started, None
+    if (about["scoring"], about["schedule"]) == (2, "open"):
+        gone = {name for name, row in ladder.rows.items() if ladder.left_early(row)}
 
     def shown(name: str) -> str:
         return rows[name].name
 
     def standing(row: Row) -> Standing:
         name = row["name"]
-        skill = scores.ratings.skill[name]
+        skill = skills.get(name, Skill())
         return {
             **row,
             "name": shown(name),
@@ -113,20 +121,21 @@ def detail(
             "rating": round(skill.mu, 3),
             "uncertainty": round(skill.sigma, 3),
             "games_playing": busy[name],
+            "first_paired_at": rows[name].first_paired_at,
+            "last_paired_at": rows[name].last_paired_at,
         }
 
     def work_out() -> LadderDetail:
-        scores.count(new, total)
-        ratings, table = scores.ratings, standings(scores.tally, rows, shown)
-        history = dict([*ratings.history, (ratings.counted, ratings.now())])
+        table = standings(tally, rows, shown, gone)
         return {
             **about,
             "seq": seq,
+            "has_started": has_started,
             "standings": list(map(standing, table.rows)),
             "verdict": table.verdict,
             "head_to_head": [
                 {**pair, "name": shown(pair["name"]), "opponent": shown(pair["opponent"])}
-                for pair in head_to_head(scores.tally)
+                for pair in head_to_head(tally)
             ],
             "history": [
                 {"games_played": games, "ratings": {shown(name): it for name, it in at.items()}}
@@ -137,4 +146,4 @@ def detail(
             "uncounted": [{"game": game, "reason": reason} for game, reason in uncounted],
         }
 
-    return run(len(new) * _WORK_TO_RATE + len(rows) ** 2, work_out)
+    return work_out

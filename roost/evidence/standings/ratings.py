@@ -1,7 +1,6 @@
 """The openskill ratings and their history, from a ladder's results in the order they were rated."""
 
-from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from openskill.models import PlackettLuce
 
@@ -13,22 +12,27 @@ _MODEL: Any = PlackettLuce(tau=0.01)
 _MOST_POINTS = 200
 
 
+class Skill(NamedTuple):
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+
 class Ratings:
     def __init__(self) -> None:
         self.counted = 0
-        self.skill: defaultdict[str, Any] = defaultdict(_MODEL.rating)
-        self._rated: dict[str, None] = {}
+        self.skills: dict[str, Skill] = {}
         self.history: list[tuple[int, dict[str, float]]] = []
         self._stride = 1
 
     def now(self) -> dict[str, float]:
-        return {name: round(self.skill[name].mu, 3) for name in self._rated}
+        return {name: round(skill.mu, 3) for name, skill in self.skills.items()}
 
     def add(self, result: GameResult) -> None:
-        names, ranks = [seat.name for seat in result.seats], [seat.rank for seat in result.seats]
-        rated = _MODEL.rate([[self.skill[name]] for name in names], ranks=ranks)
-        for name, (skill,) in zip(names, rated, strict=True):
-            self.skill[name], self._rated[name] = skill, None
+        if seats := [seat for seat in result.seats if seat.rank and not seat.missed]:
+            teams = [[_MODEL.rating(*self.skills.get(seat.name, Skill()))] for seat in seats]
+            rated = _MODEL.rate(teams, ranks=[seat.rank for seat in seats])
+            for seat, (skill,) in zip(seats, rated, strict=True):
+                self.skills[seat.name] = Skill(skill.mu, skill.sigma)
         self.counted += 1
         if self.counted % self._stride == 0:
             self.history.append((self.counted, self.now()))

@@ -1,22 +1,32 @@
-"""A ladder's statistics, kept between views so that only new results are worked through."""
+"""A ladder's statistics, which follow its games as they end."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from domain.ladders.entries import Figures, LadderGame
-from domain.ladders.results import GameResult, SeatResult
+from domain.ladders.results import GameResult, SeatResult, with_missed
 from domain.ladders.state import Ladder
-from domain.ladders.tally import Tally
 from roost.evidence.standings.ratings import Ratings
+from roost.evidence.standings.tally import Tally
 
 
 def game_results(ladder: Ladder) -> list[GameResult]:
-    """Return every game of a ladder that has ended, counted or not."""
-    return _results(list(ladder.endings))
+    """Return every game of a whole ladder that has ended, counted or not."""
+    return [_result(ladder, game) for game in _once_each(ladder.endings)]
 
 
-def _results(endings: Iterable[LadderGame]) -> list[GameResult]:
-    games = {game.id: game for game in endings}.values()
-    return [GameResult(game.id, tuple(_seats(game)), game.uncounted) for game in games]
+def _once_each(endings: Iterable[LadderGame]) -> list[LadderGame]:
+    return list({game.id: game for game in endings}.values())
+
+
+def _result(ladder: Ladder, game: LadderGame) -> GameResult:
+    seats = tuple(_seats(game))
+    if ladder.terms["hosted"]:  # only an absent runner misses the clock, which is no bot's doing
+        seats = tuple(seat._replace(timeouts=0) for seat in seats)
+    if ladder.terms["scoring"] == 2 and (missed := _who_missed(game)):
+        seats = with_missed(seats, missed)
+        if game.unplayed:
+            seats = tuple(seat._replace(rank=None) for seat in seats)
+    return GameResult(game.id, seats, game.uncounted, ended_at=game.ended_at)
 
 
 def _seats(game: LadderGame) -> Iterable[SeatResult]:
@@ -34,35 +44,36 @@ def _seats(game: LadderGame) -> Iterable[SeatResult]:
         )
 
 
+def _who_missed(game: LadderGame) -> list[int]:
+    """Return the seats that were absent, or that forfeited without making a move."""
+    idle = (seat for seat in game.left if game.figures and not game.figures[seat].moves)
+    return [*idle, *range(len(game.seated_rows), len(game.rows))]
+
+
 class Scores:
-    """The tally and the ratings of the first so many endings of one ladder."""
+    """The tally and the ratings of one ladder."""
 
     def __init__(self) -> None:
-        self._reset()
-
-    def _reset(self) -> None:
         self.ratings, self.tally, self._counted = Ratings(), Tally(), 0
 
-    def new_results(self, ladder: Ladder) -> tuple[list[GameResult], int]:
-        """Return the arguments for `count`: the results since its last call, and the new total.
+    def follow(
+        self, ladder: Ladder, paced: Callable[[Sequence[LadderGame]], Iterable[LadderGame]] = iter
+    ) -> None:
+        """Count the games that have ended since the last call. `paced` may pause between them.
 
-        If an earlier result has changed, the scores start again and all are returned.
+        If an earlier result has changed, which it does only in a whole ladder, all begins again.
         """
         new = ladder.endings[self._counted :]
         was_renamed = not self.tally.totals.keys() <= ladder.rows.keys()
         if was_renamed or any(game.ranks and game.uncounted for game in new):
-            self._reset()
-            new = ladder.endings[:]
-        return _results(new), self._counted + len(new)
+            self.ratings, self.tally, new = Ratings(), Tally(), ladder.endings
+        for game in paced(_once_each(new)):
+            self.tally.add(result := _result(ladder, game))
+            if not result.not_counted:
+                self.ratings.add(result)
+        self._counted = len(ladder.endings)
 
-    def count(self, results: list[GameResult], total: int) -> None:
-        """Count results. If that is cut short, all is forgotten, so none is counted by half."""
-        try:
-            for result in results:
-                self.tally.add(result)
-                if not result.not_counted:
-                    self.ratings.add(result)
-        except BaseException:
-            self._reset()
-            raise
-        self._counted = total
+    def forget_ended_games(self, ladder: Ladder) -> None:
+        """Have the ladder forget its ended games, which must all have been followed."""
+        ladder.forget_ended_games()
+        self._counted = 0

@@ -53,8 +53,15 @@ def _example(code: Code) -> Any:
     return json.loads(problem_of(RequestError(code, _DETAILS[code], field=field)))
 
 
+def _own_codes(route: Route) -> tuple[Code, ...]:
+    """Return the codes that a route names, and the one for a wrong `Roost-Entrant`."""
+    if route.for_runners and "forbidden" not in route.errors:
+        return (*route.errors, "forbidden")
+    return route.errors
+
+
 def _statuses(route: Route) -> list[int]:
-    statuses = {STATUSES[code] for code in route.errors}
+    statuses = {STATUSES[code] for code in _own_codes(route)}
     if route.cost:
         statuses |= {401, 422, 429, 503}
     if "{" in route.path:
@@ -66,7 +73,7 @@ def _statuses(route: Route) -> list[int]:
 
 def _codes(route: Route, status: int) -> list[Code]:
     if status in (403, 409):
-        possible = route.errors
+        possible = _own_codes(route)
     else:
         possible = tuple(code for code in STATUSES if code != "key_reused" or route.takes_key)
     return [code for code in possible if STATUSES[code] == status]

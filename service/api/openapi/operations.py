@@ -9,6 +9,7 @@ from service.api.openapi import errors, examples
 from service.api.openapi.references import Schema
 from service.api.openapi.stream_items import ITEMS
 from service.api.problems import ErrorReport
+from service.api.routes.downloads import BYTES
 from service.api.routing import Nothing, Route
 from service.api.schemas import title_of
 
@@ -16,8 +17,16 @@ SchemaOf = Callable[[Any], Schema]
 
 _HEADERS = {
     "Idempotency-Key": "Makes the request safe to repeat: a repeat gets the first answer.",
-    "Roost-Invite": "Admits you to a private game.",
+    "Roost-Invite": "Admits you to a private game, or is a hosted ladder's code or invitation.",
     "Last-Event-ID": "The seq to resume after.",
+    "Roost-Entrant": "LADDER/NAME, with the name percent-encoded: a host acts for that entrant.",
+}
+_FILES = {
+    "schema": {
+        "type": "object",
+        "properties": {"file": {"type": "array", "items": {"type": "string", "format": "binary"}}},
+        "required": ["file"],
+    }
 }
 
 
@@ -35,6 +44,8 @@ def describe_route(route: Route, schema_of: SchemaOf) -> dict[str, Any]:
     }
     if route.player:
         operation["security"] = [{"token": []}]
+    if route.takes_files:
+        operation["requestBody"] = {"required": True, "content": {"multipart/form-data": _FILES}}
     if route.body:
         shown = {title: {"value": value} for title, value in examples.bodies_for(route).items()}
         body = {"schema": schema_of(route.body), "examples": shown}
@@ -46,6 +57,8 @@ def describe_route(route: Route, schema_of: SchemaOf) -> dict[str, Any]:
 def _successes(route: Route, summary: str, schema_of: SchemaOf) -> dict[str, Any]:
     is_json = not isinstance(route.answer, str)
     content = {"schema": schema_of(route.answer if is_json else str)}
+    if route.answer == BYTES:
+        content["schema"] |= {"format": "binary"}
     if item := ITEMS.get(route.path):
         # The body is text, which holds a sequence of these items.
         items = {"type": "array", "items": schema_of(item)}
@@ -62,7 +75,8 @@ def _successes(route: Route, summary: str, schema_of: SchemaOf) -> dict[str, Any
 def _parameters(route: Route, schema_of: SchemaOf) -> list[dict[str, Any]]:
     text = {"type": "string"}
     of_game = route.path.startswith("/v1/games/")
-    wanted = route.takes_key, of_game, of_game and route.answer == streaming.MEDIA_TYPE
+    is_stream = of_game and route.answer == streaming.MEDIA_TYPE
+    wanted = route.takes_key, of_game or "/submissions" in route.path, is_stream, route.for_runners
     in_path = [
         {"name": name, "in": "path", "required": True, "schema": text}
         | ({"example": examples.IN_PATHS[name]} if name in examples.IN_PATHS else {})

@@ -16,7 +16,9 @@ from service.api.routes import (
     play,
     players,
     replays,
+    rosters,
     rules,
+    submissions,
 )
 
 BLUEPRINTS = [
@@ -36,7 +38,9 @@ BLUEPRINTS = [
         history,
         ladders,
         contests,
+        rosters,
         checkpoints,
+        submissions,
         operations,
     )
 ]

@@ -11,19 +11,29 @@ from service.api.hooks import current_trace
 from service.api.problems import ErrorReport, as_request_error, report_of
 from service.api.routes.play import PollSeconds, validated_command
 from service.api.routing import ApiBlueprint
-from service.api.shapes import AnyCommand, AnyCommandAnswer, AnySnapshot, Count, compose, list_of
+from service.api.shapes import (
+    AnyCommand,
+    AnyCommandAnswer,
+    AnyEvent,
+    AnySnapshot,
+    Count,
+    compose,
+    list_of,
+)
 from service.errors import RequestError, StoreUnavailable, is_outage
 from service.games.commands import Command
 from service.games.game_feed import WentBack
-from service.games.results import GameAt
+from service.games.results import EventRange, GameAt
 from service.games.turn_feed import TurnFeed
 from service.games.writer import Outcome
 from service.players.caller import Caller
+from service.presenting.presenter import Signed
 from service.storage.fingerprint import RequestFingerprint
 from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Play", __name__)
 
+_MOST_EVENTS = 50
 _MOST_COMMANDS = 64
 _MOST_FOLLOWED = 500
 _PAST_GAMES_A_SLOT = 10
@@ -45,10 +55,12 @@ class BatchTerms(TypedDict, total=False):
 
     `following` maps a game's id to the `step` of a turn that you have and have not answered, which
     is then not sent again, or to null. `wait` is how many seconds to wait if there is no turn.
+    `events_after` maps a game's id to a seq. Its turn then comes with the events after that.
     """
 
     commands: Annotated[list[dict[str, Any]], Between(0, _MOST_COMMANDS)]
     following: Annotated[dict[str, Count | None], Between(0, _MOST_FOLLOWED)]
+    events_after: Annotated[dict[str, Count], Between(0, _MOST_FOLLOWED)]
     wait: PollSeconds
 
 
@@ -81,6 +93,7 @@ BatchAnswer = compose(
     """,
     results=list_of(CommandResult),
     turns=list_of(AnySnapshot),
+    events=NotRequired[dict[str, list_of(AnyEvent)]],  # type: ignore[misc]
     unknown=list[str],
 )
 
@@ -88,6 +101,7 @@ BatchAnswer = compose(
 @blueprint.add(
     "POST /v1/commands",
     BatchAnswer,
+    for_runners=True,
     player=True,
     body=Batch,
     priority="urgent",
@@ -119,7 +133,26 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
                 for found in _turns(call, feed, results, seconds):
                     turns += found
     turns.sort(key=lambda turn: turn.table.id)
-    return {"results": list(map(_shown, results)), "turns": turns, "unknown": sorted(feed.unknown)}
+    answer = {
+        "results": list(map(_shown, results)),
+        "turns": turns,
+        "unknown": sorted(feed.unknown),
+    }
+    if "events_after" in batch:
+        return {**answer, "events": dict(_new_events(call, turns, batch["events_after"]))}
+    return answer
+
+
+def _new_events(
+    call: Call, turns: list[GameAt], after: dict[str, int]
+) -> Iterator[tuple[str, Signed]]:
+    """Yield the events that lead to each turn, if they are few. The caller can fetch any others."""
+    for log, table in turns:
+        if 0 < (count := table.seq - after.get(table.id, table.seq)) <= _MOST_EVENTS:
+            yield (
+                table.id,
+                Signed(call.present(EventRange(log, table.seq - count, count))["events"]),
+            )
 
 
 def _admit(call: Call, place: int, item: dict[str, Any]) -> Command | RequestError:

@@ -41,7 +41,9 @@ class TreeProof(TypedDict):
     hashes: list[str]
 
 
-@blueprint.add("GET /v1/ladders/{id}/checkpoint", "text/plain", query=ReaderVersion, cost=5)
+@blueprint.add(
+    "GET /v1/ladders/{id}/checkpoint", "text/plain", for_runners=True, query=ReaderVersion, cost=5
+)
 def ladder_checkpoint(call: Call, uses: UseCases, id: str) -> Response:
     """The size and root hash of the ladder's log, signed: a C2SP tlog-checkpoint."""
     log = uses.ladder_queries.log(id)
@@ -64,18 +66,22 @@ def checkpoint_keys(call: Call, uses: UseCases, id: str) -> Response:
     )
 
 
-@blueprint.add("GET /v1/ladders/{id}/consistency", TreeProof, query=TwoSizes, cost=5)
+@blueprint.add(
+    "GET /v1/ladders/{id}/consistency", TreeProof, for_runners=True, query=TwoSizes, cost=5
+)
 def consistency_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
     """A proof that the log of `size` records extends that of `old` records."""
-    tree = uses.ladder_queries.log(id).tree
+    tree = uses.ladder_queries.tree(id)
     size = _size(call, tree)
     return _proof(size, tree.consistency_proof(_within(call, "old", 1, size), size))
 
 
-@blueprint.add("GET /v1/ladders/{id}/inclusion", TreeProof, query=OneRecord, cost=5)
+@blueprint.add(
+    "GET /v1/ladders/{id}/inclusion", TreeProof, for_runners=True, query=OneRecord, cost=5
+)
 def inclusion_proof(call: Call, uses: UseCases, id: str) -> TreeProof:
     """A proof that the record `seq` is in the log of `size` records."""
-    tree = uses.ladder_queries.log(id).tree
+    tree = uses.ladder_queries.tree(id)
     size = _size(call, tree)
     return _proof(size, tree.inclusion_proof(_within(call, "seq", size, size) - 1, size))
 

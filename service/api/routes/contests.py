@@ -2,7 +2,6 @@
 
 from typing import Any, TypedDict
 
-from domain.ladders.state import Ladder
 from roost.evidence.standings.detail import LadderDetail
 from service.api.calls import Call
 from service.api.routes.ladders import LadderList
@@ -14,6 +13,7 @@ from service.disputes.report import Dispute
 from service.ladders.queries import FoundLadders
 from service.ladders.rulings import NewRuling, Ruling, RulingAt, Rulings
 from service.ladders.terms import LadderEdit
+from service.storage.ladder_log import LadderLog
 from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)
@@ -45,7 +45,7 @@ class Fault(TypedDict):
     cost=5,
     examples={"pause": {"paused": True}, "slow down": {"games_per_hour": 60}},
 )
-def edit_ladder(call: Call, uses: UseCases, id: str) -> Proposal[Ladder]:
+def edit_ladder(call: Call, uses: UseCases, id: str) -> Proposal[LadderLog]:
     """Change the roster or the terms of a ladder that you created, or pause or resume it."""
     return uses.ladder_commands.edit(id, call.caller, call.body, call.meter.bot_budget())
 
@@ -94,6 +94,7 @@ def ladder_rulings(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
 @blueprint.add(
     "POST /v1/games/{id}/faults",
     Fault,
+    for_runners=True,
     player=True,
     body=Fault,
     priority="urgent",

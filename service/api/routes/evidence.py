@@ -26,7 +26,7 @@ class Committed(TypedDict):
 CommitmentAnswer = compose("Commitment", Committed, **RECEIPT_PROOF)
 
 
-@blueprint.add("GET /v1/games/{id}/commitment", CommitmentAnswer, priority="play")
+@blueprint.add("GET /v1/games/{id}/commitment", CommitmentAnswer, for_runners=True, priority="play")
 def commitment(call: Call, uses: UseCases, id: str) -> Commitment:
     """The server's signed word on a table's seed. Check it before you send entropy."""
     return Commitment(uses.game_queries.open(id, call.caller))

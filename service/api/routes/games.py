@@ -107,6 +107,7 @@ def list_games(call: Call, uses: UseCases) -> Found:
 @blueprint.add(
     "POST /v1/games/{id}/join",
     AnyJoinAnswer,
+    for_runners=True,
     player=True,
     body=Joining,
     priority="urgent",

@@ -1,25 +1,26 @@
 """Ladders."""
 
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from flask import Response
 
 from domain.ladders import spreadsheets
 from domain.ladders.records import BESIDE_THE_LOG, Record, RecordEvidence
-from domain.ladders.state import Ladder
 from domain.ladders.views import LadderSummary
 from domain.log.schema import Name, alternatives
 from roost.evidence.standings.detail import LadderDetail
 from service.api.calls import Call
+from service.api.routes.downloads import download
 from service.api.routes.paging import ListPage, LogPage, list_span, log_span
 from service.api.routing import ApiBlueprint
 from service.api.shapes import any_of, compose, list_of
 from service.common.proposals import Proposal
 from service.ladders.commands import Entry, EntryIn
 from service.ladders.entries import NewEntry, Withdrawal
-from service.ladders.queries import EndedGames, FoundLadders
-from service.ladders.terms import NewLadder
+from service.ladders.queries import FoundLadders
+from service.ladders.terms import NewLadder, Time
 from service.presenting.presenter import Signed
+from service.storage.ladder_log import LadderLog
 from service.use_cases import UseCases
 
 blueprint = ApiBlueprint("Ladders", __name__)
@@ -28,6 +29,14 @@ blueprint = ApiBlueprint("Ladders", __name__)
 class LadderList(TypedDict):
     ladders: list[LadderSummary]
     next: str | None
+
+
+class AsOf(TypedDict, total=False):
+    as_of: Time
+
+
+class LadderView(AsOf, total=False):
+    brief: Literal["true", "false"]
 
 
 class WhoLeaves(TypedDict, total=False):
@@ -65,7 +74,7 @@ LadderEventPage = compose("LadderEventPage", events=list_of(any_of(_RECORDS)), n
         }
     },
 )
-def create_ladder(call: Call, uses: UseCases) -> Proposal[Ladder]:
+def create_ladder(call: Call, uses: UseCases) -> Proposal[LadderLog]:
     """Create a ladder. It picks opponents, seats and deals."""
     return uses.ladder_commands.create(call.caller, call.body, call.meter.bot_budget())
 
@@ -76,32 +85,38 @@ def list_ladders(call: Call, uses: UseCases) -> FoundLadders:
     return uses.ladder_queries.page(*list_span(call.query))
 
 
-@blueprint.add("GET /v1/ladders/{id}", LadderDetail, cost=5)
-def ladder(call: Call, uses: UseCases, id: str) -> Ladder:
+@blueprint.add("GET /v1/ladders/{id}", LadderDetail, for_runners=True, query=LadderView, cost=5)
+def ladder(call: Call, uses: UseCases, id: str) -> LadderLog | dict[str, Any]:
     """A ladder with its standings."""
-    return uses.ladder_queries.load(id)
+    log = uses.ladder_queries.log(id, call.query.get("as_of"))
+    if call.query.get("brief") == "true":
+        return {**call.present(log), "head_to_head": [], "history": []}
+    return log
 
 
-@blueprint.add("GET /v1/ladders/{id}/standings.csv", "text/csv", cost=5)
+@blueprint.add("GET /v1/ladders/{id}/standings.csv", "text/csv", query=AsOf, cost=5)
 def standings_csv(call: Call, uses: UseCases, id: str) -> Response:
-    """The standings, for a spreadsheet. A name that could pass for a formula gets a leading '."""
-    rows = call.present(uses.ladder_queries.load(id))["standings"]
-    return _download(f"ladder-{id}.csv", spreadsheets.standings_csv(rows, ladder=True))
+    """The standings, for a spreadsheet. A name that could pass for a formula gets a leading '.
+
+    The ladder's creator also gets each `student_id`.
+    """
+    log = uses.ladder_queries.log(id, call.query.get("as_of"))
+    rows, more = call.present(log)["standings"], []
+    if ids := uses.rosters.student_ids(log.ladder, call.caller):
+        rows, more = [{**it, "student_id": ids.get(it["player"])} for it in rows], ["student_id"]
+    return download(f"ladder-{id}.csv", spreadsheets.standings_csv(rows, ladder=True, more=more))
 
 
-@blueprint.add("GET /v1/ladders/{id}/games.csv", "text/csv", cost=20)
+@blueprint.add("GET /v1/ladders/{id}/games.csv", "text/csv", query=AsOf, cost=20)
 def games_csv(call: Call, uses: UseCases, id: str) -> Response:
     """A row for each seat of each game that has ended, with the reason if it was not counted."""
-    content = call.present(EndedGames(uses.ladder_queries.load(id)))
-    return _download(f"ladder-{id}-games.csv", content)
+    content = call.present(uses.ladder_queries.ended_games(id, call.query.get("as_of")))
+    return download(f"ladder-{id}-games.csv", content)
 
 
-def _download(filename: str, content: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
-    return Response(content, headers=headers, mimetype="text/csv")
-
-
-@blueprint.add("GET /v1/ladders/{id}/events", LadderEventPage, query=LogPage, cost=5)
+@blueprint.add(
+    "GET /v1/ladders/{id}/events", LadderEventPage, for_runners=True, query=LogPage, cost=5
+)
 def ladder_events(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
     """The ladder's log, of which its standings are the fold."""
     records, following = uses.ladder_queries.records_page(id, *log_span(call.query))
@@ -116,7 +131,7 @@ def ladder_evidence(call: Call, uses: UseCases, id: str) -> dict[str, Any]:
 
 
 @blueprint.add("DELETE /v1/ladders/{id}", LadderDetail, player=True, errors=("forbidden",))
-def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
+def stop_ladder(call: Call, uses: UseCases, id: str) -> LadderLog:
     """Stop a ladder that you created. Games under way are played out and counted."""
     return uses.ladder_commands.stop(id, call.caller.require_player().name)
 
@@ -124,6 +139,7 @@ def stop_ladder(call: Call, uses: UseCases, id: str) -> Ladder:
 @blueprint.add(
     "POST /v1/ladders/{id}/entries",
     Entry,
+    for_runners=True,
     player=True,
     body=NewEntry,
     errors=("forbidden", "not_running", "seat_taken", "stale"),
@@ -145,6 +161,7 @@ def withdraw(call: Call, uses: UseCases, id: str) -> EntryIn:
 @blueprint.add(
     "POST /v1/ladders/{id}/withdrawals",
     Entry,
+    for_runners=True,
     player=True,
     body=Withdrawal,
     repeatable=False,

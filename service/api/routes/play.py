@@ -62,7 +62,7 @@ EventPage = compose(
 )
 
 
-@blueprint.add("GET /v1/games/{id}", AnySnapshot, query=Moment, errors=("stale",))
+@blueprint.add("GET /v1/games/{id}", AnySnapshot, for_runners=True, query=Moment, errors=("stale",))
 def snapshot(call: Call, uses: UseCases, id: str) -> GameAt:
     """The game as you may see it.
 
@@ -92,6 +92,7 @@ def snapshot(call: Call, uses: UseCases, id: str) -> GameAt:
 @blueprint.add(
     "POST /v1/games/{id}/commands",
     AnyCommandAnswer,
+    for_runners=True,
     player=True,
     body=AnyCommand,
     priority="urgent",
@@ -118,7 +119,7 @@ def validated_command(game: Game[Any], body: object) -> dict[str, Any]:
     return command
 
 
-@blueprint.add("GET /v1/games/{id}/events", EventPage, query=LogPage, cost=2)
+@blueprint.add("GET /v1/games/{id}/events", EventPage, for_runners=True, query=LogPage, cost=2)
 def events(call: Call, uses: UseCases, id: str) -> EventRange:
     """The log as you may see it: every seq is there, with its secrets blanked."""
     return uses.game_queries.events(id, call.caller, *log_span(call.query))

@@ -77,13 +77,14 @@ def me(call: Call, uses: UseCases) -> dict[str, Any]:
     `games` are those in which you sit or have a seat reserved; `hosted` those that you created.
     """
     player = call.caller.require_player()
-    games = uses.game_queries.unfinished(player)
+    games = uses.game_queries.unfinished(call.caller)
     return {**player._asdict(), "games": games, "hosted": uses.game_queries.hosted(player)}
 
 
 @blueprint.add(
     "GET /v1/me/stream",
     streaming.MEDIA_TYPE,
+    for_runners=True,
     player=True,
     query=TurnKinds,
     priority="urgent",

@@ -20,7 +20,7 @@ class KeyList(TypedDict):
     keys: list[PublicKey]
 
 
-@blueprint.add("GET /v1/keys", KeyList, priority="play")
+@blueprint.add("GET /v1/keys", KeyList, for_runners=True, priority="play")
 def keys(call: Call, uses: UseCases) -> KeyList:
     """The public keys that sign receipts and replays: those of every node, past ones too."""
     return {"keys": uses.keyring.public_keys()}

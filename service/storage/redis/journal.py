@@ -20,7 +20,7 @@ def read(
     db: Database, stream: str, first: int = 1, most: int | None = None
 ) -> list[tuple[Version, Any]]:
     """Return the records from seq `first` on, each with the version of the log that it made."""
-    entries = islice(streams.read(db, stream, first), most)
+    entries = islice(streams.read(db, stream, first, most or streams.PAGE), most)
     return [(Version(seq, fields[1]), _record_in(fields)) for seq, fields in entries]
 
 

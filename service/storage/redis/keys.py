@@ -77,6 +77,22 @@ def ladder_secrets(ladder_id: str) -> str:
     return f"{prefix(partition(ladder_id))}ladder-secrets:{ladder_id}"
 
 
+def ladder_state(ladder_id: str) -> str:
+    return f"{prefix(partition(ladder_id))}ladder-state:{ladder_id}"
+
+
+def submissions(ladder_id: str) -> str:
+    return f"{prefix(partition(ladder_id))}submissions:{ladder_id}"
+
+
+def submission_files(ladder_id: str) -> str:
+    return f"{prefix(partition(ladder_id))}submission-files:{ladder_id}"
+
+
+def runner(ladder_id: str) -> str:
+    return f"{prefix(partition(ladder_id))}runner:{ladder_id}"
+
+
 def faults(game_id: str) -> str:
     return f"{prefix(partition(game_id))}faults:{game_id}"
 

@@ -14,6 +14,8 @@ SIGNED_ENTRIES = 3
 """A ladder has signed entries, or asks for them. Release 1.1 refuses to open it."""
 NEWER_BOTS = SIGNED_ENTRIES  # the same release reads both
 """A game or a ladder has `expert` or `gentle`. Release 1.1 would let a player take that name."""
+NEWER_TERMS = SIGNED_ENTRIES
+"""A ladder has a term that release 1.1 would ignore."""
 NEWEST = SIGNED_ENTRIES
 
 _RAISE = Script("""

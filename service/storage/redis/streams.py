@@ -10,7 +10,7 @@ from typing import NamedTuple
 from service.common.usage import note_stored
 from service.storage.redis.connection import Arg, Database, RedisCommand, Script, run_many
 
-_PAGE = 2000
+PAGE = 2000
 _BYTES_BESIDE_VALUES = 50
 """About what Redis needs to keep an entry or an index's member, beside its values."""
 
@@ -111,24 +111,24 @@ def read_many(db: Database, starts: Sequence[tuple[str, int]]) -> list[list[Stre
     """Do `read_whole` for each stream and seq. Their first pages share a round trip."""
     found = list(map(_entries, db.batch([_page_from(*start) for start in starts])))
     for (stream, _), entries in zip(starts, found, strict=True):
-        if len(entries) == _PAGE:
+        if len(entries) == PAGE:
             entries += read(db, stream, entries[-1].seq + 1)
             if not db.call("EXISTS", stream):
                 entries.clear()
     return found
 
 
-def read(db: Database, stream: str, first: int) -> Iterator[StreamEntry]:
+def read(db: Database, stream: str, first: int, a_page: int = PAGE) -> Iterator[StreamEntry]:
     """Yield the entries from seq `first` on."""
     while True:
-        yield from (page := _entries(db.call(*_page_from(stream, first))))
-        if len(page) < _PAGE:
+        yield from (page := _entries(db.call(*_page_from(stream, first, a_page))))
+        if len(page) < a_page:
             return
         first = page[-1].seq + 1
 
 
-def _page_from(stream: str, first: int) -> RedisCommand:
-    return "XRANGE", stream, f"{first}-0", "+", "COUNT", _PAGE
+def _page_from(stream: str, first: int, count: int = PAGE) -> RedisCommand:
+    return "XRANGE", stream, f"{first}-0", "+", "COUNT", count
 
 
 def _entries(page: list[tuple[bytes, list[bytes]]]) -> list[StreamEntry]:

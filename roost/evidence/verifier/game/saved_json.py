@@ -14,6 +14,9 @@ Kind = Literal["too_large", "bad_json", "invalid"]
 MAX_DEPTH = 16
 """A replay nests six deep."""
 
+_DEEPEST_RECORD = MAX_DEPTH + 1
+"""A ladder's `opened` record may be this deep, so that release 1.1 gives no verdict on it."""
+
 _BYTES_PER_CONTAINER = 16
 """Limits the number of lists and objects, which cost much memory. A log has one per 60 bytes."""
 
@@ -133,7 +136,7 @@ def _value_within(window: str, position: int, limit: int, lines_before: int) -> 
     """Parse a value that must end within `limit` characters. The window may cut a longer one."""
     try:
         if _NEXT_VALUE.search(window, position):
-            value, end = _value_at(window, position, lines_before)
+            value, end = _value_at(window, position, lines_before, _DEEPEST_RECORD)
             if end - position <= limit:
                 return value, end
     except _CutShort:
@@ -143,7 +146,9 @@ def _value_within(window: str, position: int, limit: int, lines_before: int) -> 
     raise NotAReplay(f"no value ends within {_size(limit)} of line {line}", "too_large")
 
 
-def _value_at(text: str, position: int, lines_before: int = 0) -> tuple[Any, int]:
+def _value_at(
+    text: str, position: int, lines_before: int = 0, deepest: int = MAX_DEPTH
+) -> tuple[Any, int]:
     start = _NEXT_VALUE.search(text, position)
     try:
         value, end = _DECODER.raw_decode(text, start.start() if start else position)
@@ -153,13 +158,13 @@ def _value_at(text: str, position: int, lines_before: int = 0) -> tuple[Any, int
         raise _too_deep() from None
     except ValueError:
         raise NotAReplay("the file has a number that is too long to read", "bad_json") from None
-    _check_depth(value)
+    _check_depth(value, deepest)
     return value, end
 
 
-def _check_depth(value: object) -> None:
+def _check_depth(value: object, deepest: int) -> None:
     level: list[Iterable[Any]] = [[value]]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(deepest + 1):
         level = [
             item.values() if type(item) is dict else item
             for items in level

@@ -61,9 +61,8 @@ def _note_game(game: LadderGame, record: Any, checked: CheckedGame | None, found
     ranks, winners = game.ranks or [], checked.winners if checked else ()
     first = [row for row, rank in zip(game.rows, ranks, strict=False) if rank == 1]
     if record.get("unplayed"):
-        absent = join_words(
-            [game.rows[seat] for seat in record["left"] if 0 <= seat < len(game.rows)] or ["nobody"]
-        )
+        seats = [game.rows[seat] for seat in record["left"] if 0 <= seat < len(game.rows)]
+        absent = join_words(seats or ["the host's runner"])
         detail = f"it was never played: the server says that {absent} did not join"
         found.caution(4, detail, game.id, "forfeit" if first else "voided", first)
     elif reason := record.get("reason"):

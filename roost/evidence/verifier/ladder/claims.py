@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from domain.ladders.state import Ladder
+from domain.names import player_id
 from domain.text import count_of, join_words
 from roost.evidence.verifier.ladder.games import CheckedGame
 
@@ -29,8 +30,14 @@ def claims_of(
     else:
         yield False, "that the log was not rewritten: no earlier checkpoint was given"
     yield False, "that no game was offered and then left out, but to those whose files were given"
-    yield from _entry_claims(records)
-    yield from _deal_claims(checked)
+    if ladder.terms["hosted"]:
+        yield from _hosted_claims(ladder, records)
+    else:
+        yield from _entry_claims(records)
+        yield from _deal_claims(checked)
+    for entrant in ladder.entrants.values():
+        if entrant.listed_as and player_id(entrant.listed_as) != player_id(entrant.name):
+            yield False, f"that {entrant.name} had the invitation of {entrant.listed_as}"
     figures = [seat for game in ladder.games.values() for seat in game.figures or ()]
     timeouts, faults = sum(it.timeouts for it in figures), sum(it.faults for it in figures)
     if timeouts:
@@ -41,6 +48,13 @@ def claims_of(
         yield False, "that the host stopped the ladder, and chose when"
     ties = "" if ladder.roster else "the choice among equally due pairings, "
     yield False, f"all times, {ties}and that nobody saw or showed a hidden card"
+
+
+def _hosted_claims(ladder: Ladder, records: Sequence[Any]) -> Iterator[Claim]:
+    versions = count_of(len({it["digest"] for it in records if "digest" in it}), "submission")
+    host = ladder.terms["creator"]
+    yield False, f"that the host, {host}, ran the {versions} whose digests are logged, unchanged"
+    yield False, "that the host, who held every seat's key and saw its cards, favoured nobody"
 
 
 def _entry_claims(records: Sequence[Any]) -> Iterator[Claim]:

@@ -38,7 +38,7 @@ def game_errors(
     yield from _differences("its option", options, table.options)
     yield from _seating_errors(events, table, joining)
     for ending in endings:
-        yield from _result_errors(events, table, ending)
+        yield from _result_errors(events, table, ending, terms["hosted"])
 
 
 def _seating_errors(events: Sequence[Event], table: Table, joining: Sequence[str]) -> Iterator[str]:
@@ -59,7 +59,9 @@ def _seating_errors(events: Sequence[Event], table: Table, joining: Sequence[str
             yield f"it was cancelled at {table.at}, though entrants could join until {deadline}"
 
 
-def _result_errors(events: Sequence[Event], table: Table, ending: Rated | Voided) -> Iterator[str]:
+def _result_errors(
+    events: Sequence[Event], table: Table, ending: Rated | Voided, hosted: bool
+) -> Iterator[str]:
     if ending.get("reason") in VOIDED_BY_DECISION:
         if ending.get("hash", table.hash) not in (event["hash"] for event in events):
             yield "the hash in its record is not in its log: the game was replaced"
@@ -67,7 +69,8 @@ def _result_errors(events: Sequence[Event], table: Table, ending: Rated | Voided
         yield "the hash in its record is not its last: the game was replaced"
     elif table.result:
         faults = [seat["faults"] for seat in ending.get("figures", [])] or [0] * len(table.seats)
-        due: dict[str, Any] = dict(ending_record(table, table.result, seat_figures(events, faults)))
+        figures = seat_figures(events, faults)
+        due: dict[str, Any] = dict(ending_record(table, table.result, figures, hosted=hosted))
         if not {"figures", "hash"} & ending.keys():  # release 1.0 wrote neither
             del due["figures"], due["hash"]
         yield from _differences("its record's", {"unplayed": None, **due}, dict(ending))

@@ -114,7 +114,7 @@ def _is_shown(ladder: Ladder, shown: dict[str, Any]) -> bool:
     if "seq" in shown:
         return bool(shown["seq"] == ladder.seq)
     counts = shown.get("games_played"), shown.get("status"), shown.get("playing")
-    return counts == (len(ladder.results), ladder.status, list(ladder.playing)) and not any(
+    return counts == (ladder.games_played, ladder.status, list(ladder.playing)) and not any(
         _differences(detail(ladder), shown, "", 0)
     )
 

@@ -105,7 +105,8 @@ class Rerun:
         if statement := record.get("statement"):
             self._check_statement(statement, name, "enter", joins)
             version = statement["version"]
-        due = entry_record(self.ladder, name, clean_version(version), joins, statement)
+        given = {"invited_as": record.get("listed_as"), "digest": record.get("digest")}
+        due = entry_record(self.ladder, name, clean_version(version), joins, statement, **given)
         if due is None and not self._has_evidence and "listed_as" not in record:
             return record  # it may be a change of key, in a download by release 1.1
         return due
@@ -195,12 +196,12 @@ class Rerun:
             states.append(copy(ladder))
             states[-1].bots_rest_until = add_millis(latest, 1)
         orders = permutations(seats) if has_ties else [seats]
-        for state, now, order, impatient in product(
-            states, (at, earliest, *turns), orders, {False, may_hurry}
+        for state, now, order, impatient, keeps_places in product(
+            states, (at, earliest, *turns), orders, {False, may_hurry}, (True, False)
         ):
             ties, new_id = _Favouring(order, seats), lambda: record.get("game", "")
             due = progress.milestone(state, now) or progress.next_game(
-                state, now, ties, impatient, new_id, allowance
+                state, now, ties, impatient, new_id, allowance, keeps_places
             )
             if due == record or (allowance and _may_tie_with_a_bot(state, due, now)):
                 return cast(Record, record)

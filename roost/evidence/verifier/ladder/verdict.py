@@ -27,7 +27,7 @@ def verify_ladder(
     keys = audit.keys or frozenset(download.keys)
     report: dict[str, Any] = {"id": None, "records": len(download.records), "games": 0}
     report |= {"checkpoints": 0, "standings": None, "verdict": None, "status": None, "root": None}
-    report |= {"games_played": 0, "keys": {}, "proved": [], "unproved": []}
+    report |= {"games_played": 0, "keys": {}, "proved": [], "unproved": [], "run_by": None}
     try:
         folded = fold_records(download, found)
     except TooNew as error:
@@ -41,6 +41,7 @@ def verify_ladder(
         check_kept(ladder, records, checked, kept, audit.saved, keys, found)
         note_records(ladder, records, checked, found)
         report |= {"id": ladder.id, "checkpoints": fitting, "games": len(checked)}
+        report["run_by"] = ladder.terms["creator"] if ladder.terms["hosted"] else None
         report["keys"] = keys_by_name(records, checked, found)
         if not found.problems:
             own: Any = detail(ladder)

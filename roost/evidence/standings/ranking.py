@@ -1,24 +1,32 @@
 """The standings of a contest: a row for each competitor, the cross table and the verdict."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypedDict
+from collections.abc import Callable, Collection, Iterable
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from domain.ladders.bradley_terry import Fit
 from domain.ladders.intervals import Z95, wilson
-from domain.ladders.tally import Tally, Totals
+from roost.evidence.standings.tally import Tally, Totals
+
+if TYPE_CHECKING:
+    from roost.evidence.standings.bradley_terry import Fit
+
+_ENOUGH_GAMES = 30
+"""On an open ladder, one who leaves need not have played more games than this."""
 
 
 class Row(TypedDict):
     """`elo` is 0 for the average competitor, and `elo_interval` is its 95% interval, low and high.
 
-    Both are null until a game is counted. A shared win counts as a fraction.
+    Both are null until a game is counted, and so is `rank`. A shared win counts as a fraction.
     """
 
+    rank: int | None
     name: str
     elo: int | None
     elo_interval: list[int] | None
     games: int
     wins: float
+    missed: int
     forfeits: int
     timeouts: int
     thinking_seconds: float
@@ -50,31 +58,57 @@ class Standings(NamedTuple):
 
 
 def standings(
-    tally: Tally, entered: Iterable[str] = (), shown: Callable[[str], str] = str
+    tally: Tally,
+    entered: Iterable[str] = (),
+    shown: Callable[[str], str] = str,
+    gone: Collection[str] | None = None,
 ) -> Standings:
     """Rank the competitors, best first. Those of `entered` with no counted game come last.
 
-    `shown` gives what the verdict calls each of them.
+    `shown` gives what the verdict calls each of them. `gone` is for an open ladder with scoring 2,
+    and has those who left it while it ran.
     """
     rated = tally.rated()
-    rows = []
+    rows: list[Row] = []
     verdict = _verdict(None, "No game has been counted yet.")
     if rated:
-        fit = Fit(len(rated), tally.deals())
+        fit = _fit(tally, rated, gone)
         # Rounded, so that equal results are ordered by name and not by rounding errors.
-        order = sorted(range(len(rated)), key=lambda number: -round(fit.elo[number], 3))
-        rows = [_row(rated[n], tally.totals[rated[n]], (fit.elo[n], fit.errors[n])) for n in order]
+        levels = [-round(elo, 3) for elo in fit.elo]
+        order = sorted(range(len(rated)), key=levels.__getitem__)
+        for number in order:
+            rank = 1 + sum(level < levels[number] for level in levels)
+            estimate = rank, fit.elo[number], fit.errors[number]
+            rows.append(_row(rated[number], tally.totals[rated[number]], estimate))
         verdict = _judge(fit, order, list(map(shown, rated)))
     unrated = sorted({*entered, *tally.totals}.difference(rated))
     rows += [_row(who, tally.totals.get(who, Totals()), None) for who in unrated]
     return Standings(rows, verdict)
 
 
+def _fit(tally: Tally, rated: list[str], gone: Collection[str] | None) -> "Fit":
+    """Fit the ratings, so that an absence neither helps the absent nor reorders the others."""
+    # Not at the top: NumPy takes 0.1 s and 15 MB, and most processes never rank anyone.
+    from roost.evidence.standings.bradley_terry import Fit
+
+    missed: dict[tuple[str, str], float] = dict(tally.missed)
+    if gone is None:
+        return Fit(tally, rated, {absent for absent, _ in missed}, missed)
+    games = {name: tally.totals[name].games + tally.totals[name].missed for name in rated}
+    stayed = [games[name] for name in rated if name not in gone]
+    usual = min(_ENOUGH_GAMES, median(stayed or games.values()))
+    leavers = {name for name in rated if name in gone and games[name] < usual}
+    for name in leavers:
+        owed = (usual - games[name]) / (len(rated) - 1)
+        missed |= {(name, it): missed.get((name, it), 0) + owed for it in rated if it != name}
+    return Fit(tally, rated, leavers, missed)
+
+
 def head_to_head(tally: Tally) -> list[HeadToHead]:
     """Return the cross table: one item for each ordered pair that has met."""
     table: list[HeadToHead] = []
-    for (one, other), games in sorted(tally.meetings.items()):
-        points = tally.points[one, other]
+    for (one, other), points in sorted(tally.points.items()):
+        games = round(points + tally.points[other, one])
         low, high = wilson(points, games)
         table.append(
             {
@@ -89,18 +123,20 @@ def head_to_head(tally: Tally) -> list[HeadToHead]:
     return table
 
 
-def _row(name: str, totals: Totals, estimate: tuple[float, float] | None) -> Row:
-    elo, interval = None, None
+def _row(name: str, totals: Totals, estimate: tuple[int, float, float] | None) -> Row:
+    rank, elo, interval = None, None, None
     if estimate:
-        mean, error = estimate
+        rank, mean, error = estimate
         elo, interval = round(mean), [round(mean - Z95 * error), round(mean + Z95 * error)]
     wins = totals.wins
     return {
+        "rank": rank,
         "name": name,
         "elo": elo,
         "elo_interval": interval,
         "games": totals.games,
         "wins": int(wins) if wins.denominator == 1 else round(float(wins), 6),
+        "missed": totals.missed,
         "forfeits": totals.forfeits,
         "timeouts": totals.timeouts,
         "thinking_seconds": totals.thinking_ms / 1000,
@@ -108,7 +144,7 @@ def _row(name: str, totals: Totals, estimate: tuple[float, float] | None) -> Row
     }
 
 
-def _judge(fit: Fit, order: list[int], rated: list[str]) -> Verdict:
+def _judge(fit: "Fit", order: list[int], rated: list[str]) -> Verdict:
     """Test the leader against each of the others, both ways at 5%.
 
     It must pass every test, so having many competitors does not make a lucky leader more likely.
