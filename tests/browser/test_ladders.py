@@ -94,7 +94,7 @@ def test_a_ladders_creator_sees_its_live_games_removes_an_entrant_and_stops_it(n
     expect(host.page.locator(".progress")).to_contain_text("waiting for a player's bot")
     ladder_id = host.page.url.rsplit("/", 1)[1]
     command = host.page.get_by_label("Command").input_value()
-    assert command == f"roost bot my_bot:play --url {host.url} --ladder {ladder_id}"
+    assert command == f"roost bot my_bot:play --name NAME --url {host.url} --ladder {ladder_id}"
 
     bot = unique_name("sleeper")
     enter(host, f"/v1/ladders/{ladder_id}", bot)

@@ -36,7 +36,7 @@ export async function request(method, path, options = {}) {
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(invite && { "Roost-Invite": encodeURIComponent(invite) }),
     ...(key && { "Idempotency-Key": key }),
-    ...(body && { "Content-Type": "application/json" }),
+    ...(typeof body === "string" && { "Content-Type": "application/json" }),
   };
   const pending = fetch(urlOf(path), { method, headers, body, signal, cache });
   const response = await (mayWait ? pending : watchSpeed(pending)).catch(throwUnreachable);

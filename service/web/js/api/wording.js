@@ -1,6 +1,6 @@
 // The API's errors in a player's words. The API's own are written for programmers.
 
-import { roughDuration } from "../ui/text.js";
+import { formatTimestamp, roughDuration } from "../ui/text.js";
 
 const BY_CODE = new Map([
   ["unauthorized", "this server does not know that sign-in"],
@@ -14,6 +14,13 @@ const BY_CODE = new Map([
   ["too_large", "that is too large for this server"],
 ]);
 
+const TERMS = new Map([
+  ["allowed", "the list of players"],
+  ["bots", "the house bots"],
+  ["games", "a number of games"],
+  ["starts_at", "the start time"],
+]);
+
 /** The message for one of the API's problem documents. */
 export function plainMessage({ code, detail = "", field, request_id: requestId }) {
   if (code === "internal") return `the server went wrong; tell its operator "${requestId}"`;
@@ -23,6 +30,8 @@ export function plainMessage({ code, detail = "", field, request_id: requestId }
     BY_CODE.get(code) ??
     (detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail)
       .replace(/ \((GET|POST|DELETE) [^)]*\)/, "")
+      .replace(/(?:\b(?:a|an) )?`(\w+)`/g, (whole, term) => TERMS.get(term) ?? whole)
+      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTimestamp)
       .replace(/try again in (\d+) s$/, (_, seconds) => `try again in ${roughDuration(seconds)}`)
   );
 }

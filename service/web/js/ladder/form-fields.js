@@ -5,17 +5,19 @@ import { botChoices } from "../lobby/choices.js";
 import { h } from "../ui/dom.js";
 import { checkbox, field } from "../ui/fields.js";
 import { isUnlimited, waitsForPlayer } from "./form-values.js";
+import { rosterField } from "./roster-field.js";
 
 const WEEK_SECONDS = 604_800;
 
-/** The fields show `values` and write to it, and then call `redraw`. */
-export function ladderFields(values, redraw) {
+/** The fields show `values` and write to it, and then call `redraw`. `fixed` terms are disabled. */
+export function ladderFields(values, redraw, fixed = []) {
   const set = (name) => (value) => {
     values[name] = value;
     redraw();
   };
   const bound = (name) => ({
     name,
+    disabled: fixed.includes(name),
     oninput: ({ target }) => set(name)(target.value),
     // The browser cannot point at a field that is folded away.
     oninvalid: ({ target }) => target.closest("details")?.setAttribute("open", ""),
@@ -25,6 +27,7 @@ export function ladderFields(values, redraw) {
     input(name, { type: "number", min, max, required });
   const tick = (label, name, checked = values[name]) => checkbox(label, checked, set(name));
   const isRoundRobin = values.schedule === "round_robin";
+  const leastGames = Math.max(1, (values.games_played ?? 0) + (values.playing?.length ?? 0));
 
   const chooseBot = (bot) => (isOn) =>
     set("bots")(isOn ? [...values.bots, bot] : values.bots.filter((other) => other !== bot));
@@ -55,30 +58,33 @@ export function ladderFields(values, redraw) {
       ),
   ];
 
-  const entry = () => [
-    field(
-      "Only for these players",
-      h("textarea", { ...bound("allowed"), rows: 3 }, values.allowed),
+  const roster = () =>
+    rosterField(
+      values,
+      redraw,
       isRoundRobin
-        ? "One name a line. It starts when all have entered, or at the start time."
-        : "One name a line. Left empty, anyone may enter, and entrants could collude.",
-    ),
-    field(
-      values.needs_code ? "New entry code" : "Entry code",
-      input("entry_code", { minlength: 4, maxlength: 64, autocomplete: "off" }),
-      values.needs_code
-        ? "Left empty, the code stays as it is."
-        : "Optional. With a code, players need not have registered yet. Note it: it is not shown again.",
-    ),
-    values.needs_code && tick("Let players enter without a code", "drops_code"),
-  ];
+        ? "Names, or a class list as CSV. It starts as soon as all have entered, even before the start time."
+        : "Names, or a class list as CSV. Left empty, anyone may enter, and entrants could collude.",
+    );
+
+  const code = () =>
+    !values.invitations && [
+      field(
+        values.needs_code ? "New entry code" : "Entry code",
+        input("entry_code", { minlength: 4, maxlength: 64, autocomplete: "off" }),
+        values.needs_code
+          ? "Left empty, the code stays as it is."
+          : "Optional. With a code, players need not have registered yet. Note it: it is not shown again.",
+      ),
+      values.needs_code && tick("Let players enter without a code", "drops_code"),
+    ];
 
   const length = () => [
     h(
       "div.row",
       { key: "length" },
-      !isUnlimited(values) && field("Games to play", number("games", 1, 10_000)),
-      field("Seconds a move", number("move_seconds", 1, WEEK_SECONDS)),
+      !isUnlimited(values) && field("Games to play", number("games", leastGames, 10_000)),
+      field("Seconds a move", number("move_seconds", values.hosted ? 3 : 1, WEEK_SECONDS)),
     ),
     isRoundRobin
       ? h("small", null, "The games are rounded up, so that all meet equally often.")
@@ -100,5 +106,5 @@ export function ladderFields(values, redraw) {
 
   const name = () => field("Name", input("name", { maxlength: 64, required: true }));
 
-  return { set, tick, name, bots, entry, length, timetable };
+  return { set, tick, name, bots, roster, code, length, timetable };
 }

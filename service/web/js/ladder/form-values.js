@@ -1,6 +1,8 @@
 // What a ladder's form holds, and how that becomes the terms that the API takes.
 
 import { botOf } from "../games/house-bots.js";
+import { fieldError } from "../ui/forms.js";
+import { rosterText } from "./roster-field.js";
 
 const DEFAULT_GAMES = 200;
 
@@ -24,9 +26,13 @@ export const newValues = (game) => ({
   unlimited: false,
   move_seconds: 60,
   allowed: "",
+  roster: null,
   entry_code: "",
   private: false,
   signed_entries: false,
+  invitations: false,
+  hosted: false,
+  hide_names: false,
   starts_at: "",
   ends_at: "",
   games_per_hour: "",
@@ -34,17 +40,34 @@ export const newValues = (game) => ({
   concurrency: 8,
 });
 
+/** The players and house bots whom the host has removed. The terms may still list them. */
+export const removedFrom = ({ standings }) =>
+  new Set(standings.filter(({ status }) => status === "removed").map(({ player }) => player));
+
 /** The server never gives a code back, so an empty `entry_code` keeps the one that it has. */
-export const valuesOf = (ladder) => ({
-  ...ladder,
-  bots: ladder.bots.map(botOf),
-  games: ladder.unlimited ? ladder.games_played + DEFAULT_GAMES : ladder.games,
-  allowed: (ladder.allowed ?? []).join("\n"),
-  entry_code: "",
-  starts_at: localTime(ladder.starts_at),
-  ends_at: localTime(ladder.ends_at),
-  games_per_hour: ladder.games_per_hour ?? "",
-});
+export function valuesOf(ladder) {
+  const stays = (name) => !removedFrom(ladder).has(name);
+  const names = ladder.allowed?.filter(stays);
+  const text = rosterText(names ?? []);
+  return {
+    ...ladder,
+    bots: ladder.bots.filter(stays).map(botOf),
+    games: ladder.unlimited ? ladder.games_played + DEFAULT_GAMES : ladder.games,
+    allowed: text,
+    roster: text ? { names, asked: { text } } : null,
+    entry_code: "",
+    starts_at: localTime(ladder.starts_at),
+    ends_at: localTime(ladder.ends_at),
+    games_per_hour: ladder.games_per_hour ?? "",
+  };
+}
+
+/** A start in the past would begin a round robin at once, without those who have yet to come. */
+export function requireFutureTimes(terms) {
+  for (const name of ["starts_at", "ends_at"])
+    if (terms[name] && Date.parse(terms[name]) < Date.now())
+      throw fieldError(name, "that time has passed; give a later one, or leave it empty");
+}
 
 /** Unless the user has chosen, house bots wait only if the form shows that players are expected. */
 export const waitsForPlayer = (values) =>
@@ -54,18 +77,16 @@ export const isUnlimited = (values) => values.unlimited && values.schedule === "
 
 /** The terms that can be given both to a new ladder and to one that exists. */
 export function termsOf(values) {
-  const allowed = values.allowed
-    .split("\n")
-    .map((name) => name.trim())
-    .filter(Boolean);
+  const ids = values.roster?.student_ids ?? {};
   return {
     name: values.name.trim(),
     bots: values.bots,
     wait_for_player: values.schedule === "open" && waitsForPlayer(values),
     ...(isUnlimited(values) ? { unlimited: true } : { games: Number(values.games) }),
     move_seconds: Number(values.move_seconds),
-    allowed: allowed.length ? allowed : null,
-    ...(values.entry_code && { entry_code: values.entry_code }),
+    allowed: values.roster?.names ?? null,
+    ...(Object.keys(ids).length > 0 && { student_ids: ids }),
+    ...(values.entry_code && !values.invitations && { entry_code: values.entry_code }),
     ...(values.drops_code && { entry_code: null }),
     starts_at: timestampOf(values.starts_at),
     ends_at: timestampOf(values.ends_at),

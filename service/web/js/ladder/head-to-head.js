@@ -1,30 +1,35 @@
 // How each entrant of a ladder did against each other one.
 
-import { searchLink } from "../search/filters.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { countOf } from "../ui/text.js";
 import { column, percent, truncationNote } from "./format.js";
+import { gamesLink, hasSat } from "./game-links.js";
 
 const MAX_COMPARED = 20;
 
 const scrolling = (label, table) =>
   h("div.scroll", { tabindex: 0, role: "group", "aria-label": label }, table);
 
-export function headToHead({ id, standings, verdict, head_to_head: pairs }) {
+export function headToHead(ladder) {
+  const { standings, verdict, head_to_head: pairs } = ladder;
   if (!pairs.length) return emptyNote("rooster", "No two entrants have met yet.");
   const names = standings
     .filter(({ games }) => games > 0)
     .slice(0, MAX_COMPARED)
     .map(({ name }) => name);
   const byPair = new Map(pairs.map((pair) => [`${pair.name}\n${pair.opponent}`, pair]));
-  const players = new Map(standings.map(({ name, player }) => [name, player]));
+  const rows = new Map(standings.map((row) => [row.name, row]));
   const cell = (name, opponent) => {
     const pair = byPair.get(`${name}\n${opponent}`);
     if (!pair) return h("td", null, "–");
-    const filters = { ladder: id, player: players.get(name), opponent: players.get(opponent) };
+    const both = [rows.get(name), rows.get(opponent)];
     const link = (text, outcome) =>
-      h("small", null, h("a", { href: searchLink({ ...filters, outcome }) }, text));
+      h(
+        "small",
+        null,
+        both.every(hasSat) ? h("a", { href: gamesLink(ladder, both, outcome) }, text) : text,
+      );
     // If there are only two entrants, the verdict has compared them, and with a stricter test.
     const isClear = pairs.length === 2 ? verdict.significant : pair.low > 0.5 || pair.high < 0.5;
     const [ahead, behind] = [isClear && pair.score > 0.5, isClear && pair.score < 0.5];

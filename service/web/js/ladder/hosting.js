@@ -29,7 +29,7 @@ export function hostActions(path, refresh) {
     remove: (name) =>
       confirmAndDelete(
         `Remove ${name}?`,
-        "Its results stay in the table, and it cannot enter again.",
+        "Its results stay in the table, and it cannot enter again unless you add it under Edit.",
         "Remove",
         `${path}/entries?${new URLSearchParams({ name })}`,
       ),

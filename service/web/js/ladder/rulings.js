@@ -10,7 +10,7 @@ import { submitHandler } from "../ui/forms.js";
 import { section } from "../ui/layout.js";
 import { replayLink } from "../ui/links.js";
 import { remote } from "../ui/remote.js";
-import { formatTimestamp, replaceControlsInLines } from "../ui/text.js";
+import { countOf, formatTimestamp, joinWords, replaceControlsInLines } from "../ui/text.js";
 
 const REASONS = new Map([
   ["abandoned", "nobody moved"],
@@ -22,7 +22,7 @@ const REASONS = new Map([
 
 const gameAnchor = (id, text) => h("a", { href: replayLink(id) }, text ?? `Game ${id.slice(-6)}`);
 
-export const uncountedPanel = ({ uncounted }) =>
+export const uncountedPanel = ({ uncounted, hosted }) =>
   uncounted.length > 0 &&
   section(
     "Not counted",
@@ -35,7 +35,9 @@ export const uncountedPanel = ({ uncounted }) =>
           null,
           // A game that all its entrants missed was never played, so it has no replay.
           reason === "absent" ? "A game" : gameAnchor(game),
-          `: ${REASONS.get(reason) ?? reason.replaceAll("_", " ")}`,
+          hosted && reason === "abandoned"
+            ? ": the host's runner was away"
+            : `: ${REASONS.get(reason) ?? reason.replaceAll("_", " ")}`,
         ),
       ),
     ),
@@ -73,7 +75,7 @@ const askForRuling = (title, hint, send) =>
     );
   });
 
-/** The host's panel. The server audits each disputed game, so it is read on request, not polled. */
+/** The host's panel. The server audits each disputed game, so it should be read seldom. */
 export function hostDisputes(path, redraw, onRuled) {
   let pagesWanted = 1;
   const list = remote(async () => {
@@ -94,7 +96,7 @@ export function hostDisputes(path, redraw, onRuled) {
     if (await askForRuling(title, hint, send)) await Promise.all([list.refresh(), onRuled()]);
   };
 
-  const entry = (dispute) =>
+  const entry = (dispute, host) =>
     h(
       "details.dispute",
       { key: dispute.id },
@@ -102,8 +104,13 @@ export function hostDisputes(path, redraw, onRuled) {
         dispute,
         dispute.story.lines,
         h("a", { href: replayLink(dispute.game, { at: dispute.seq }) }, "See this moment"),
+        ` in game ${dispute.game.slice(-6)}, against ${joinWords(dispute.players.filter((_, seat) => seat !== dispute.seat))}`,
       ),
       dispute.status === "open" &&
+        dispute.players.includes(host) &&
+        h("p", null, "You had a seat in this game, so only the server's operator can rule on it."),
+      dispute.status === "open" &&
+        !dispute.players.includes(host) &&
         h(
           "div.row",
           null,
@@ -119,11 +126,20 @@ export function hostDisputes(path, redraw, onRuled) {
 
   return {
     start: list.start,
-    draw: () =>
+    reminder() {
+      const open = list.value()?.disputes.filter(({ status }) => status === "open").length;
+      return (
+        open > 0 &&
+        h("p.notice", { key: "disputes" }, `Awaiting a ruling, below: ${countOf(open, "dispute")}.`)
+      );
+    },
+    draw: ({ creator }) =>
       section(
         "Disputes",
         list.draw(({ disputes, next }) => [
-          disputes.length ? disputes.map(entry) : h("p", null, "Nobody has disputed a game."),
+          disputes.length
+            ? disputes.map((dispute) => entry(dispute, creator))
+            : h("p", null, "Nobody has disputed a game."),
           h(
             "div.row",
             null,

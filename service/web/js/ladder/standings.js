@@ -1,7 +1,6 @@
 // A ladder's verdict and standings, with an error bar for each Elo rating.
 
 import { botName } from "../games/house-bots.js";
-import { searchLink } from "../search/filters.js";
 import { icon } from "../ui/art.js";
 import { iconButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -9,14 +8,18 @@ import { emptyNote } from "../ui/layout.js";
 import { playerLink } from "../ui/links.js";
 import { countOf, roughDuration } from "../ui/text.js";
 import { column, percent, signed } from "./format.js";
+import { gamesLink, hasSat } from "./game-links.js";
 
-function nameCell(row, isReplaced) {
+function nameCell(row, isReplaced, { hosted }) {
+  // One who never came may have no account, and neither may a hosted ladder's entrant.
+  const hasProfile = row.kind === "bot" || (!hosted && (row.status === "entered" || hasSat(row)));
+  const name = h("bdi", null, row.name);
   const troubles = ["fault", "timeout", "forfeit"].filter((noun) => row[`${noun}s`] > 0);
   const status = row.status === "left" ? (isReplaced ? "earlier version" : "away") : row.status;
   return h(
     "th",
     { scope: "row" },
-    h("a.player-link", { href: playerLink(row.player) }, h("bdi", null, row.name)),
+    hasProfile ? h("a.player-link", { href: playerLink(row.player) }, name) : name,
     row.kind === "bot" && h("span.tag", null, icon("bot"), botName(row.name)),
     row.status !== "entered" && h("span.tag", null, status),
     troubles.length > 0 &&
@@ -41,8 +44,10 @@ function eloCells({ elo, elo_interval: interval }, position) {
   ];
 }
 
-function recordCell({ player, games, wins, thinking_seconds: seconds }, ladder) {
-  const link = (text, outcome) => h("a", { href: searchLink({ ladder, player, outcome }) }, text);
+function recordCell(row, ladder) {
+  const { games, wins, missed, thinking_seconds: seconds } = row;
+  const link = (text, outcome) =>
+    hasSat(row) ? h("a", { href: gamesLink(ladder, [row], outcome) }, text) : text;
   const record = games
     ? link(`won ${percent(wins / games)}% of ${games.toLocaleString("en")}`)
     : "no games";
@@ -50,27 +55,29 @@ function recordCell({ player, games, wins, thinking_seconds: seconds }, ladder) 
     "td.record",
     null,
     h("span", null, record, wins < games && [" · ", link("losses", "lost")]),
+    missed > 0 && h("small", null, `missed ${countOf(missed, "game")}`),
     seconds > 0 && h("small", null, `thought for ${roughDuration(seconds)}`),
   );
 }
 
 /** `remove`, if given, is called with the name of a player whom the host wants to remove. */
-export function standingsTable({ id, standings, verdict }, remove) {
+export function standingsTable(ladder, remove) {
+  const { standings, verdict } = ladder;
   if (!standings.length) return emptyNote("nest", "Nobody has entered yet.");
   const ends = standings.flatMap((row) => row.elo_interval ?? []);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const position = (elo) => `${((elo - low) / (high - low || 1)) * 100}%`;
   const entered = new Set(standings.flatMap((row) => (row.status === "entered" ? row.player : [])));
-  const line = (row, index) => {
+  const line = (row) => {
     const isReplaced = row.status === "left" && entered.has(row.player);
     const canRemove = row.status !== "removed" && !isReplaced;
     return h(
       "tr",
       { key: row.name },
-      h("td.rank", null, row.games ? index + 1 : "–"),
-      nameCell(row, isReplaced),
+      h("td.rank", null, row.rank ?? "–"),
+      nameCell(row, isReplaced, ladder),
       eloCells(row, position),
-      recordCell(row, id),
+      recordCell(row, ladder),
       remove &&
         h(
           "td.removal",

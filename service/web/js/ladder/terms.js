@@ -3,8 +3,6 @@
 import { h } from "../ui/dom.js";
 import { countOf, formatDuration, formatTimestamp, joinWords } from "../ui/text.js";
 
-const MAX_NAMED = 5;
-
 /** Whether nothing but `wait_for_player` keeps the house bots from playing. */
 export const botsAreWaiting = (ladder) =>
   ladder.phase === "playing" &&
@@ -18,9 +16,14 @@ const entered = ({ standings }) => standings.filter(({ status }) => status === "
 function beforeStart(ladder) {
   const here = new Set(entered(ladder).map(({ player }) => player));
   const missing = (ladder.allowed ?? []).filter((name) => !here.has(name));
-  const start = ladder.starts_at && `It starts on ${formatTimestamp(ladder.starts_at)}. `;
-  const who = missing.length > MAX_NAMED ? countOf(missing.length, "player") : joinWords(missing);
-  return [start, who && `Not here yet: ${who}.`];
+  const when = ladder.starts_at && formatTimestamp(ladder.starts_at);
+  const allHere =
+    ladder.schedule === "round_robin" && ladder.allowed && "as soon as all have entered";
+  const conditions = [when && `on ${when}`, allHere].filter(Boolean).join(", or ");
+  return [
+    `It starts ${conditions}. `,
+    missing.length > 0 && `Not here yet: ${joinWords(missing)}.`,
+  ];
 }
 
 /** Why a running ladder starts no games, if it does not. */
@@ -44,7 +47,9 @@ export function termTags(ladder) {
     ],
     ladder.private && "Private",
     ladder.signed_entries && "Signed entries",
-    ladder.needs_code && "Entry code",
+    ladder.hosted && "The host runs the bots",
+    ladder.hide_names && "Opponents unnamed",
+    ladder.needs_code && (ladder.invitations ? "By invitation" : "Entry code"),
     pace && `${countOf(pace, "game")} an hour`,
     end && `Until ${formatTimestamp(end)}`,
   ];

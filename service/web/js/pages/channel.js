@@ -25,12 +25,16 @@ const STANDINGS_POLL_MS = 3000;
 const ROWS = 10;
 
 function standings(ladder, seats) {
-  const row = ({ name, player, kind, elo }) =>
+  const row = ({ name, player, kind, elo, rank }) =>
     h(
       "li",
-      { key: name, class: { playing: seats.some((seat) => seat.name === player) } },
-      h("bdi", null, kind === "bot" ? botName(name) : name),
-      h("b", null, elo === null ? "–" : signed(elo)),
+      { key: name, value: rank, class: { playing: seats.some((seat) => seat.name === player) } },
+      h(
+        "span",
+        null,
+        h("bdi", null, kind === "bot" ? botName(name) : name),
+        h("b", null, elo === null ? "–" : signed(elo)),
+      ),
     );
   return section(
     "Standings",

@@ -3,15 +3,17 @@
 import { listGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
-import { ladderPath, urlOf } from "../api/urls.js";
+import { ladderPath } from "../api/urls.js";
 import { gameLabel } from "../games/registry.js";
 import { enteringPanel } from "../ladder/entering.js";
+import { ladderFiles } from "../ladder/files.js";
 import { progressText } from "../ladder/format.js";
 import { headToHead } from "../ladder/head-to-head.js";
 import { hostActions } from "../ladder/hosting.js";
 import { ratingChart } from "../ladder/rating-chart.js";
 import { hostDisputes, rulingsPanel, uncountedPanel } from "../ladder/rulings.js";
 import { standingsTable } from "../ladder/standings.js";
+import { submissionsPanel } from "../ladder/submissions.js";
 import { termTags, waitingReason } from "../ladder/terms.js";
 import { gameList, pagedGames } from "../lobby/game-list.js";
 import { searchLink } from "../search/filters.js";
@@ -24,6 +26,7 @@ import { remote } from "../ui/remote.js";
 import { formatDuration } from "../ui/text.js";
 
 const POLL_MS = 3000;
+const DISPUTES_POLL_MS = 10_000;
 const RULINGS_POLL_MS = 20_000;
 
 /** A stopped ladder goes on changing until the last of its games has been counted. */
@@ -45,6 +48,8 @@ export async function ladderPage(root, { id, signal }) {
   const rulings = remote(() => get(`${path}/rulings`), draw);
   const host = hostActions(path, refresh);
   const disputes = hostDisputes(path, draw, refreshAll);
+  const submissions = submissionsPanel(path, draw);
+  const files = ladderFiles(path);
   let ladder = null;
   let live = [];
   let readsBegun = 0;
@@ -57,6 +62,7 @@ export async function ladderPage(root, { id, signal }) {
     const [{ games }] = await Promise.all([
       listGames({ ladder: id, status: "running", limit: 12 }),
       finished.refresh(),
+      read.hosted && submissions.refresh(),
     ]);
     // Answers can overtake each other.
     if (number > readShown) [ladder, live, readShown] = [read, games, number];
@@ -68,8 +74,6 @@ export async function ladderPage(root, { id, signal }) {
   }
 
   const isHost = () => ladder.creator === currentPlayer()?.name;
-  const download = (label, file) =>
-    linkButton(label, urlOf(`${path}/${file}`), { symbol: "download", download: "" });
 
   function draw() {
     if (signal.aborted || !ladder) return;
@@ -85,21 +89,18 @@ export async function ladderPage(root, { id, signal }) {
         linkButton("Watch", channelLink(id), { variant: "primary", symbol: "eye" }),
         ...(canChange ? host.buttons(ladder) : []),
       ),
+      isHost() && disputes.reminder(),
       section(
         "Standings",
         termTags(ladder),
         progress(ladder),
         standingsTable(ladder, canChange && host.remove),
-        h(
-          "div.row",
-          { key: "files" },
-          download("Standings CSV", "standings.csv"),
-          download("Games CSV", "games.csv"),
-        ),
+        files(ladder, isHost()),
       ),
+      ladder.hosted && submissions.draw(ladder, isHost()),
       section("Head to head", headToHead(ladder)),
       h("div.pairs", null, section("Running rating", ratingChart(ladder))),
-      isRunning && enteringPanel(ladder),
+      isRunning && !ladder.hosted && enteringPanel(ladder),
       isActive(ladder) &&
         section(
           "Live now",
@@ -107,7 +108,7 @@ export async function ladderPage(root, { id, signal }) {
           linkButton("All live games", searchLink({ ladder: id, status: "running" })),
         ),
       section("Replays", finished.draw(), linkButton("Search them", searchLink({ ladder: id }))),
-      isHost() && disputes.draw(),
+      isHost() && disputes.draw(ladder),
       rulings.draw((answer) => rulingsPanel(answer.rulings)),
       uncountedPanel(ladder),
     );
@@ -117,6 +118,7 @@ export async function ladderPage(root, { id, signal }) {
   if (isHost()) disputes.start();
   await Promise.all([
     poll(() => isActive(ladder) && refresh(), POLL_MS, signal),
+    poll(() => isHost() && disputes.start(), DISPUTES_POLL_MS, signal),
     // A ruling can void a game long after the end.
     poll(refreshAll, RULINGS_POLL_MS, signal),
   ]);

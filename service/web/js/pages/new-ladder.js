@@ -4,7 +4,8 @@ import { ensurePlayer } from "../account/sign-in.js";
 import { post } from "../api/http.js";
 import { serverGames } from "../api/rules.js";
 import { ladderFields } from "../ladder/form-fields.js";
-import { newValues, termsOf } from "../ladder/form-values.js";
+import { newValues, requireFutureTimes, termsOf } from "../ladder/form-values.js";
+import { requireRoster } from "../ladder/roster-field.js";
 import { clampSeats, gameChoices, seatChoices } from "../lobby/choices.js";
 import { h, patch } from "../ui/dom.js";
 import { radioGroup } from "../ui/fields.js";
@@ -22,9 +23,13 @@ export async function newLadderPage(root) {
   const chosenGame = () => games.find(({ name }) => name === values.game);
 
   async function create() {
-    const { game, players, schedule } = values;
-    const terms = { ...termsOf(values), game, players, schedule, private: values.private };
-    terms.signed_entries = values.signed_entries;
+    await requireRoster(values, draw);
+    const { game, players, schedule, hosted, invitations } = values;
+    const terms = { ...termsOf(values), game, players, schedule, hosted, invitations, scoring: 2 };
+    terms.private = values.private;
+    terms.signed_entries = values.signed_entries && !hosted;
+    terms.hide_names = values.hide_names && hosted;
+    requireFutureTimes(terms);
     terms.bots = terms.bots.filter((bot) => chosenGame().all_bots.includes(bot));
     if (schedule === "round_robin" && !terms.allowed && !terms.starts_at)
       throw fieldError("allowed", "a round robin needs its players' names, or a start time");
@@ -47,11 +52,22 @@ export async function newLadderPage(root) {
         choice("Game", gameChoices(games), "game"),
         choice("Seats a game", seatChoices(chosenGame()), "players"),
         choice("Schedule", SCHEDULES, "schedule"),
-        fields.entry(),
+        fields.tick(
+          "Hosted: bots are handed in as files, and you run them on a Linux machine",
+          "hosted",
+        ),
+        values.hosted && fields.tick("Keep from the bots who their opponents are", "hide_names"),
+        fields.roster(),
+        fields.tick("Give each of them a personal invitation", "invitations"),
+        fields.code(),
         fields.bots(chosenGame()),
         fields.length(),
         fields.tick("Private: only for those who have the link", "private"),
-        fields.tick("Signed entries: nobody can pick a deal, but older bots cannot enter", "signed_entries"),
+        !values.hosted &&
+          fields.tick(
+            "Signed entries: nobody can pick a deal, but older bots cannot enter",
+            "signed_entries",
+          ),
         fields.timetable(),
         h("button.button.primary", null, "Start the ladder"),
       ),

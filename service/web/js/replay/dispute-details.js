@@ -2,7 +2,13 @@
 
 import { arrivalOf } from "../audit/remarks.js";
 import { h } from "../ui/dom.js";
-import { capitalize, countOf, formatExactTime, formatTimestamp, replaceControlsInLines } from "../ui/text.js";
+import {
+  capitalize,
+  countOf,
+  formatExactTime,
+  formatTimestamp,
+  replaceControlsInLines,
+} from "../ui/text.js";
 
 const STATUSES = { open: "awaits a ruling", upheld: "upheld", rejected: "rejected" };
 
@@ -20,15 +26,18 @@ const describeLateMove = (note, { deadline }) =>
   `The server signed a note that a move for seat ${note.seat} arrived on ` +
   `${formatExactTime(note.arrived)}, ${arrivalOf(note, deadline)}. It was refused.`;
 
-/** `moments` are the app's own sentences for the game's events, and `link` leads to this one. */
-export function disputeDetails(dispute, moments, link) {
+/**
+ * `moments` are the app's own sentences for the game's events, and `link` leads to this one. `where`
+ * names the game, for a page that has several.
+ */
+export function disputeDetails(dispute, moments, link, where) {
   const { name, seq, reason, status, ruling, report, story } = dispute;
   const around = moments.filter((moment) => story.lines.some((line) => line.seq === moment.seq));
   return [
     h(
       "summary",
       null,
-      h("span", null, `Event ${seq}, by `, h("bdi", null, name)),
+      h("span", null, `Event ${seq}, by `, h("bdi", null, name), where),
       h("span.tag", null, STATUSES[status] ?? status),
     ),
     h("blockquote", null, replaceControlsInLines(reason)),

@@ -2,7 +2,17 @@
 
 import { botCalled } from "../games/house-bots.js";
 
-const NAMES = ["player", "outcome", "opponent", "game", "day", "ladder", "status"];
+const NAMES = [
+  "player",
+  "outcome",
+  "opponent",
+  "game",
+  "day",
+  "ladder",
+  "status",
+  "since",
+  "until",
+];
 const ROLES = { won: "winner", lost: "loser" };
 
 const withoutEmpty = (fields) =>
@@ -27,13 +37,15 @@ function bounds(day) {
 }
 
 /** The query for `/v1/games` or `/v1/me/games`. */
-export function apiQuery({ player, outcome, opponent, game, day, ladder, status }) {
+export function apiQuery({ player, outcome, opponent, game, day, ladder, status, since, until }) {
   return withoutEmpty({
     status: status === "running" ? status : "finished",
     [ROLES[outcome] ?? "player"]: player && (botCalled(player) ?? player),
     opponent: opponent && (botCalled(opponent) ?? opponent),
     game,
     ladder,
+    since,
+    until,
     ...(day && bounds(day)),
   });
 }

@@ -33,6 +33,7 @@ export function showFieldError(control, error) {
   clearErrors(holder.parentElement);
   // Inside a label, the message would become a part of the control's name.
   holder.after(note);
+  control.closest("details")?.setAttribute("open", "");
   control.setAttribute("aria-invalid", true);
   control.setAttribute("aria-describedby", note.id);
   control.addEventListener("input", () => clearErrors(holder.parentElement), { once: true });
