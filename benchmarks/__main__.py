@@ -24,6 +24,8 @@ NAMES = (
     "growth",
     "archive",
     "ladder",
+    "class_ladder",
+    "long_ladders",
     "reading",
     "arena",
     "sprt",

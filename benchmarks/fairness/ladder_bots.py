@@ -9,12 +9,12 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import HOST, ROOT, THIS_CHECKOUT
+from benchmarks.harness import HOST, ROOT, THIS_CHECKOUT, Checkout
 
 
 class Bots:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, checkout: Checkout) -> None:
+        self._folder, self._checkout = folder, checkout
         self._processes: list[subprocess.Popen[bytes]] = []
 
     def start(self, name: str, port: int, ladder_id: str) -> None:
@@ -26,7 +26,7 @@ class Bots:
             process = subprocess.Popen(
                 command,
                 cwd=ROOT / "examples",
-                env=THIS_CHECKOUT.environment() | home,
+                env=self._checkout.environment() | home,
                 stdout=log,
                 stderr=log,
             )
@@ -56,9 +56,11 @@ class Bots:
 
 
 @contextmanager
-def running_bots(count: int, port: int, ladder_id: str) -> Iterator[Bots]:
+def running_bots(
+    count: int, port: int, ladder_id: str, checkout: Checkout = THIS_CHECKOUT
+) -> Iterator[Bots]:
     with tempfile.TemporaryDirectory() as folder:
-        bots = Bots(Path(folder))
+        bots = Bots(Path(folder), checkout)
         try:
             for number in range(count):
                 bots.start(f"student{number}", port, ladder_id)
