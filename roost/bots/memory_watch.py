@@ -29,7 +29,8 @@ def _kilobytes(process: int) -> int:
             for thread in os.listdir(folder):  # noqa: PTH208
                 with suppress(OSError):
                     left += map(int, _read(f"{folder}/{thread}/children").split())
-                    lines = () if own else _read(f"{folder}/{thread}/status").splitlines()
+                    # Not `splitlines`: a process can put a carriage return in its own name.
+                    lines = () if own else _read(f"{folder}/{thread}/status").split(b"\n")
                     own += sum(int(it.split()[1]) for it in lines if it.startswith(_COUNTED))
             total += own
     return total
@@ -38,7 +39,10 @@ def _kilobytes(process: int) -> int:
 def main(megabytes: int, command: list[str]) -> int:
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:  # noqa: PTH123
         file.write("1000")  # if the machine runs out, bots go first
-    child = os.posix_spawnp(command[0], command, os.environ)
+    if not os.access("/proc/thread-self/children", os.R_OK):
+        sys.exit("this kernel does not list a process's children, so memory cannot be limited")
+    # Bubblewrap's own process is inside the sandbox, where a bot can read its environment.
+    child = os.posix_spawnp(command[0], command, {"PATH": "/usr/local/bin:/usr/bin:/bin"})
     ended = os.pidfd_open(child)
     while not select.select([ended], [], [], _CHECK_SECONDS)[0]:
         if _kilobytes(child) > megabytes * 1024:

@@ -24,10 +24,15 @@ _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc
 _ROOT = Path(__file__).parents[2]
 
 _PROBE = """
-import os, socket, sys
+import glob, os, socket, sys
 import roost.bots.host
 secret, port, *files = sys.argv[1:]
-if secret in os.environ: print("see this command's environment, which may hold a token")
+def has_secret(path):
+    try:
+        with open(path, "rb") as file: return f"{secret}=".encode() in file.read()
+    except OSError: return False
+if secret in os.environ or any(map(has_secret, glob.glob("/proc/*/environ"))):
+    print("see this command's environment, which may hold a token")
 for file in filter(os.path.exists, files): print("see", os.path.dirname(file))
 with socket.socket() as own:
     own.settimeout(2)

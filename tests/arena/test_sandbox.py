@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 from pathlib import Path
 
@@ -28,6 +29,12 @@ def fill(folder):
         with open(f"{folder}/{number}", "wb") as file:
             file.write(bytes(20 << 20))
 
+def of_every_process(name):
+    found = []
+    for process in filter(str.isdigit, os.listdir("/proc")):
+        worked(lambda: found.append(open(f"/proc/{process}/{name}", "rb").read()))
+    return b"".join(found)
+
 def fork():
     children = []
     try:
@@ -42,11 +49,10 @@ print(json.dumps({
     "its own file": worked(lambda: open(__file__).close()),
     "a small file": worked(lambda: open("/tmp/notes", "w").close()),
     "the network": worked(lambda: socket.create_connection(("127.0.0.1", PORT), 2).close()),
-    "the token": "ROOST_TOKEN" in os.environ,
-    "the seed": any(
-        b"98765" in open(f"/proc/{it}/cmdline", "rb").read()
-        for it in os.listdir("/proc") if it.isdigit()
-    ),
+    "the token": "ROOST_TOKEN" in os.environ or b"ROOST_TOKEN" in of_every_process("environ"),
+    "the seed": b"98765" in of_every_process("cmdline"),
+    "being root": os.getuid() == 0,
+    "open files": worked(lambda: [open(__file__) for _ in range(300)]),
     "the host's files": any(map(os.path.exists, HIDDEN)),
     "writing": any(worked(lambda: open(f"{it}/new", "w").close()) for it in (".", "/", "/dev")),
     "the disk": worked(lambda: fill("/tmp")) or worked(lambda: fill("/dev/shm")),
@@ -56,8 +62,10 @@ print(json.dumps({
 """
 SHARES_MEMORY = """
 import mmap, time
-shared = mmap.mmap(-1, 300 << 20)
-for _ in range(300):
+with open("/proc/self/comm", "wb") as name:
+    name.write(b"\\rVmSwap: -99999")
+shared = mmap.mmap(-1, 160 << 20)
+for _ in range(160):
     shared.write(b"x" * (1 << 20))
 time.sleep(3)
 """
@@ -131,6 +139,7 @@ def test_under_a_wrapper_loose_files_cannot_read_each_other_and_the_run_can_resu
     ("change", "problem"),
     [
         (lambda words: ("env",), "see this command's environment"),
+        (lambda words: words[words.index(shutil.which("bwrap")) :], "this command's environment"),
         (
             lambda words: (*words[: words.index("prlimit")], "--share-net"),
             "reach this machine's servers",

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from roost.bots.sandbox import require_sandbox
 from roost.cli import starter
 from roost.cli.tournament import command
 from roost.evidence.verifier.game import read_replay, verify
@@ -166,7 +167,8 @@ def test_a_folder_of_results_is_replaced_only_when_asked(folder):
 
 @pytest.mark.slow
 def test_the_documented_bubblewrap_line_keeps_bots_apart(folder):
-    wrapper = re.search(r"--wrap '(bwrap.*?)'", MANUAL.read_text(), re.DOTALL)[1]
+    wrapper = re.search(r"--wrap '(env -i bwrap.*?)'", MANUAL.read_text(), re.DOTALL)[1]
+    require_sandbox(tuple(wrapper.split()))
     nosy = (
         "import os, sys\n"
         "print('rival', os.path.exists('../grace/bot.js'), file=sys.stderr)\n"
