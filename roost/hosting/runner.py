@@ -73,6 +73,8 @@ class Runner:
             ladder_id, self._id, stopping=is_stopping or not self._is_ready
         )
         self._clock_offset = datetime.fromisoformat(news["now"]).timestamp() - time.monotonic()
+        if news["revision"] < self._revision:  # an id that it knows may now be another bot's
+            raise ValueError("the server has lost submissions or trials; start the runner again")
         if news["revision"] != self._revision:
             self._submissions = host.submissions(ladder_id)["submissions"]
             self._revision = news["revision"]

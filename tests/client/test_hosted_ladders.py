@@ -2,7 +2,11 @@
 
 from hashlib import sha256
 
+import pytest
+
 from roost.client import shapes
+from roost.hosting.runner import Runner
+from roost.hosting.workshop import Workshop
 from tests.client.in_process import has_shape, player
 
 
@@ -19,3 +23,16 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport, tmp_path)
     assert "It is no function." in ada.submission(ladder, handed_in["id"])["errors"]
     assert has_shape(ada.submissions(ladder), shapes.Submissions)
     assert transport.routes_not_called("hosted_ladders") == set()
+
+
+def test_a_runner_stops_when_the_server_has_lost_a_hand_in(transport, tmp_path, monkeypatch):
+    host = player(transport, "host")
+    ladder = host.create_ladder("Term", "piou-piou", 2, hosted=True)
+    revisions = iter([1, 0])
+    monkeypatch.setattr(
+        "service.storage.submissions.SubmissionRepository.revision", lambda *_: next(revisions)
+    )
+    monkeypatch.setattr("roost.hosting.runner._CALL_SECONDS", 0)
+
+    with pytest.raises(ValueError, match="has lost submissions"):
+        Runner(Workshop(host, ladder["id"], tmp_path, ()), ladder, "lab").run()
