@@ -23,6 +23,7 @@ NAMES = (
     "fairness",
     "growth",
     "archive",
+    "feed",
     "ladder",
     "class_ladder",
     "long_ladders",

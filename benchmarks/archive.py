@@ -77,7 +77,8 @@ def _play_and_archive(data_dir: Path) -> None:
         pass
     report("auditing and moving", PLAYED / (time.process_time() - began), "games/CPU s")
     with closing(server_at(url_of(data_dir))) as server:
-        report("keys left in Redis", server.call("DBSIZE"), "keys")
+        of_feed = len(server.call("KEYS", "roost:*:feed*"))
+        report("keys left in Redis, apart from the feed's", server.call("DBSIZE") - of_feed, "keys")
     report("a game in Redis, before it moves", (live - empty) / PLAYED / 1000, "kB")
     report("export from the archive", _export_rate(data_dir, file), "games/CPU s")
     (first := data_dir / "first.json").write_text(file.read_text().partition("\n")[0])

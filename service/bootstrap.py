@@ -9,6 +9,7 @@ from service.announcements import (
     GamesEnded,
     PlayerBanned,
 )
+from service.feed.trimming import FeedTrimmer
 from service.ladders.budgets import BotBudgets
 from service.ladders.scheduler import LadderScheduler
 from service.ladders.subscribers import LadderSubscribers
@@ -63,7 +64,8 @@ class Service(UseCases):
             ladders,
             news,
         )
-        self.discard = Discard(store.rebuilder, games, news, store.heartbeats)
+        self.discard = Discard(store.rebuilder, games, news, store.heartbeats, store.feed)
+        self.feed_trimmer = FeedTrimmer(store.feed, clock, settings.feed_seconds)
         self.rebuild = Rebuild(store.rebuilder, games, ladders, writer, self.disputes)
 
         for_ladders = LadderSubscribers(writer, ladders, store.submissions, store.rebuilder)

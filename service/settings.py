@@ -45,6 +45,7 @@ class Settings:
     archive_url: str | None = None
     archive_after: int = 3600
     archive_overlap: int | None = None
+    feed_seconds: int = 7 * 24 * 3600
     registration_code: str | None = field(default=None, repr=False)
     primaries: tuple[tuple[str, int], ...] = ()  # not a flag: a cluster's, as found at start-up
 

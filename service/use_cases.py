@@ -4,6 +4,7 @@ from pathlib import Path
 
 from service.disputes.commands import Disputes
 from service.disputes.own import OwnDisputes
+from service.feed.reading import ServerFeed
 from service.games.analyses import GameAnalyses
 from service.games.commands import GameCommands
 from service.games.evidence import GameEvidence
@@ -27,6 +28,7 @@ from service.ladders.writer import LadderWriter
 from service.operations.heartbeat import Heartbeat
 from service.operations.monitoring import Monitoring
 from service.players.accounts import Accounts
+from service.players.own_tokens import OwnTokens
 from service.players.sign_up import SignUps
 from service.settings import Settings
 from service.signing.keyfile import load_signer
@@ -42,6 +44,7 @@ class UseCases:
         signer = load_signer(Path(settings.key_file)) if settings.key_file else None
         self.keyring = Keyring(signer, store.public_keys, clock)
         self.accounts = accounts = Accounts(store.players, store.admin_log)
+        self.own_tokens = OwnTokens(store.players, clock)
         self.sign_ups = SignUps(store.players, store.lookalikes, settings.registration_code)
 
         self.game_writer = writer = GameWriter(games, clock)
@@ -62,8 +65,11 @@ class UseCases:
         self.history = History(
             self.game_evidence, accounts, games, store.game_index, store.players, ladders
         )
-        self.disputes = Disputes(store.disputes, games)
+        self.disputes = Disputes(store.disputes, games, clock)
         self.own_disputes = OwnDisputes(store.disputes)
+        self.feed = ServerFeed(
+            store.feed, store.disputes, store.notifications, clock, settings.feed_seconds
+        )
 
         self.ladder_writer = LadderWriter(ladders, clock)
         self.ladder_queries = LadderQueries(ladders)

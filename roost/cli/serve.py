@@ -84,6 +84,13 @@ def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | Non
 )
 @_store.archive_after
 @_store.archive_overlap
+@setting(
+    "--feed-seconds",
+    type=click.IntRange(1, 10**9),
+    default=Settings.feed_seconds,
+    metavar="SECONDS",
+    help="Keep the feed's entries for this long.",
+)
 @_store.queue_url
 @_store.key_file
 @setting(
@@ -115,6 +122,7 @@ def command(
     store_memory: int | None,
     archive_after: int,
     archive_overlap: int | None,
+    feed_seconds: int,
     queue_url: str | None,
     key_file: Path | None,
     trusted_proxies: tuple[str, ...],
@@ -142,6 +150,7 @@ def command(
             trusted_proxies=trusted_proxies,
             archive_after=archive_after,
             archive_overlap=archive_overlap,
+            feed_seconds=feed_seconds,
             registration_code=registration_code,
         )
         settings = launching.check_store(settings, workers > 0, say)

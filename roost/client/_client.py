@@ -26,6 +26,7 @@ from roost.client._requests import (
     ladder_path,
     player_path,
     submissions_path,
+    token_path,
     without_none,
 )
 from roost.client._seats import Seats
@@ -108,10 +109,23 @@ class Client:
         return self.token
 
     def renew_token(self) -> str:
-        """Change to a new token, and return it. The old one ends with this client's next call."""
+        """Replace this client's token, and return it. The old one ends with the next call."""
         old, self.token = self.token, str(self._connection.call("POST", "/v1/me/token")["token"])
         self._entrant.note_renewal(old, self.token)
         return self.token
+
+    def create_token(self, label: str, scope: Literal["full", "read"] = "full") -> shapes.NewToken:
+        """Make another token, for a program or a device. Its `token` is given only once."""
+        body = {"label": label, "scope": scope}
+        return cast(shapes.NewToken, self._connection.call("POST", "/v1/me/tokens", body))
+
+    def tokens(self) -> list[shapes.Token]:
+        """Your tokens, oldest first, without their secrets."""
+        return list(self._connection.call("GET", "/v1/me/tokens")["tokens"])
+
+    def revoke_token(self, token_id: str) -> shapes.Token:
+        """End one of your tokens, by its `id`."""
+        return cast(shapes.Token, self._connection.call("DELETE", token_path(token_id)))
 
     def me(self) -> shapes.Player:
         """Who you are, and your unfinished games."""
@@ -252,6 +266,15 @@ class Client:
         """
         return _streams.events(self._connection, game_path(game_id, "/stream"), after)
 
+    def follow_hosted(self) -> Iterator[Snapshot]:
+        """Yield a snapshot of each unfinished table that you created, and again when it changes.
+
+        It never stops, and takes in your new tables. Quick changes may come as one snapshot.
+        """
+        yield from _streams.hosted_tables(
+            self._connection, self._connection.call("GET", "/v1/me")["name"]
+        )
+
     def hands(self, game_id: str, *, at: int | None = None) -> list[dict[str, Any]]:
         """Each seat's own view, in a finished game or at a table of house bots alone."""
         return list(self._connection.call("GET", game_path(game_id, "/hands"), at=at)["views"])
@@ -260,6 +283,26 @@ class Client:
         """An estimate of the luck and the mistakes in a finished game. The call waits for it."""
         path = game_path(game_id, "/analysis")
         return cast(shapes.Analysis, self._connection.call("GET", path, held_for=3))
+
+    # The feed. With `mine`, it has your own games, private ones too, and your disputes' rulings.
+
+    def feed(
+        self, cursor: str | None = None, *, mine: bool = False, wait: float = 0, limit: int = 200
+    ) -> shapes.FeedPage:
+        """What has happened to games since `cursor`, which may be "now", or None for all.
+
+        If nothing has, wait up to `wait` seconds. Keep the page's `next` for your next call.
+        """
+        path, query = "/v1/me/feed" if mine else "/v1/feed", {"cursor": cursor, "limit": limit}
+        page = self._connection.call("GET", path, wait=wait or None, held_for=wait, **query)
+        return cast(shapes.FeedPage, page)
+
+    def follow_feed(
+        self, cursor: str | None = None, *, mine: bool = False
+    ) -> Iterator[shapes.FeedEntry]:
+        """Yield each entry after `cursor` once, as it happens. It never stops."""
+        path = "/v1/me/feed/stream" if mine else "/v1/feed/stream"
+        return _streams.feed_entries(self._connection, path, cursor)
 
     # Finding games
 

@@ -152,10 +152,16 @@ class Connection:
             except (httpx.RequestError, Refused) as error:
                 back_off(error)
 
-    def stream(self, path: str, query: Callable[[], Mapping[str, int]] = dict) -> Iterator[Any]:
+    def stream(
+        self,
+        path: str,
+        query: Callable[[], Mapping[str, Any]] = dict,
+        note_id: Callable[[str], None] = lambda _: None,
+    ) -> Iterator[Any]:
         """Yield each message, until the server answers 204. `query` says where to resume.
 
-        The server's heartbeats keep a healthy stream from timing out, so a silent one is dead.
+        `note_id` is given each message's id. The server's heartbeats keep a healthy stream from
+        timing out, so a silent one is dead.
         """
         back_off = self.new_backoff()
         while True:
@@ -167,8 +173,10 @@ class Connection:
                     if "text/event-stream" not in response.headers.get("Content-Type", ""):
                         raise self.not_roost("with something other than an event stream")
                     yield CONNECTED
-                    for data in _messages(response.iter_bytes()):
+                    for some_id, data in _messages(response.iter_bytes()):
                         back_off = self.new_backoff()
+                        if some_id:
+                            note_id(some_id)
                         if data:
                             yield self._json(data)
                 raise httpx.ReadError("the stream ended")
@@ -285,17 +293,19 @@ def _retry_seconds(retry_after: str) -> float | None:
         return None
 
 
-def _messages(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Parse server-sent events into each message's data, which is empty for a heartbeat.
+def _messages(chunks: Iterable[bytes]) -> Iterator[tuple[str, bytes]]:
+    """Parse server-sent events into each message's id and data. A heartbeat has neither.
 
     httpx's `iter_lines` would also break at U+2028, which a player's text may hold.
     """
-    rest, data = b"", list[bytes]()
+    rest, some_id, data = b"", "", list[bytes]()
     for chunk in chunks:
         *lines, rest = (rest + chunk).split(b"\n")
         for line in lines:
             if line.startswith(b"data:"):
                 data.append(line[5:])
+            elif line.startswith(b"id:"):
+                some_id = line[3:].strip().decode(errors="replace")
             elif not line.strip():
-                yield b"\n".join(data)
-                data = []
+                yield some_id, b"\n".join(data)
+                some_id, data = "", []

@@ -29,6 +29,10 @@ def player_path(name: str) -> str:
     return f"/v1/players/{_segment(name)}"
 
 
+def token_path(token_id: str) -> str:
+    return f"/v1/me/tokens/{_segment(token_id)}"
+
+
 def filter_query(filters: Mapping[str, object]) -> dict[str, Any]:
     """Turn the filters of a search into query parameters."""
     given = without_none(**filters).items()

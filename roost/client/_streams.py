@@ -1,17 +1,17 @@
-"""Reads a game's stream and a player's. After a reconnect, nothing is missed or repeated.
+"""Reads the server's streams. After a reconnect, nothing is missed or repeated.
 
 The exception is a log that has gone back, after a fail-over or a restore. What the server has
 forgotten is then given again.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from roost.client._connection import CONNECTED, Connection
 from roost.client._errors import Refused
 from roost.client._recent import Recent
-from roost.client.shapes import Event, Snapshot
+from roost.client.shapes import Event, FeedEntry, Snapshot
 
 _log = logging.getLogger("roost.client")
 
@@ -91,6 +91,35 @@ def turns(connection: Connection, answered: AnsweredSteps) -> Iterator[Snapshot]
             given[game_id] = _Turn(snapshot["step"], snapshot.get("seq"), snapshot.get("hash"))
             answered.forget(game_id)
             yield snapshot
+
+
+def hosted_tables(connection: Connection, host: str) -> Iterator[Snapshot]:
+    """Yield a snapshot of each table that `host` created, at first and when it has changed."""
+    given: dict[str, str] = {}  # the newest hash, by unfinished game
+    ended = Recent[str, str]()
+    for message in connection.stream("/v1/me/stream", lambda: {"hosted": True}):
+        games: Iterable[Snapshot | None] = [message]
+        if message is CONNECTED:  # the server does not mention those that ended meanwhile
+            now = {game_id: game_if_known(connection, game_id) for game_id in given}
+            given = {game_id: last for game_id, last in given.items() if now[game_id]}
+            games = (game for game in now.values() if game and game["result"])
+        for game in games:
+            if not game or game["creator"] != host:
+                continue
+            if game["hash"] not in (given.pop(game["id"], None), ended.get(game["id"])):
+                yield game
+            if game["result"]:
+                ended.keep(game["id"], game["hash"])
+            else:
+                given[game["id"]] = game["hash"]
+
+
+def feed_entries(connection: Connection, path: str, cursor: str | None) -> Iterator[FeedEntry]:
+    """Yield each entry of a feed after `cursor`, once."""
+    position = {"cursor": cursor} if cursor else {}
+    for entry in connection.stream(path, position.copy, lambda it: position.update(cursor=it)):
+        if entry is not CONNECTED:
+            yield entry
 
 
 def own_stream(connection: Connection) -> Iterator[Any]:

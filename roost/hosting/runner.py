@@ -9,12 +9,13 @@ from concurrent.futures import Future
 from datetime import datetime
 from queue import SimpleQueue
 
-from roost.client import Client, Mismatch, Refused, Unreachable
+from roost.client import Client, Mismatch
 from roost.client.shapes import Ladder, Submission
 from roost.hosting.entrant import HostedEntrant
 from roost.hosting.hosted_bot import ErrorLog
 from roost.hosting.trials import play_trial
 from roost.hosting.workshop import Workshop
+from roost.runner.outages import Outages
 from roost.runner.output import games_so_far, say
 
 _CALL_SECONDS = 1
@@ -45,19 +46,12 @@ class Runner:
         """Play until the ladder is over, or `stopping` is set. An outage is waited out."""
         for _ in range(_TRIALS_AT_ONCE):
             threading.Thread(target=self._try_forever, daemon=True).start()
-        is_down = False
+        outages = Outages()
         try:
             while True:
-                try:
+                with outages.tolerated():
                     if self._look():
                         return
-                    is_down = False
-                except (Unreachable, Refused) as error:
-                    if isinstance(error, Refused) and error.code != "rate_limited":
-                        raise
-                    if not is_down:
-                        say(f"{error}. Waiting for it; an outage costs no move.")
-                    is_down = True
                 time.sleep(_CALL_SECONDS)
         finally:
             for entrant in self._entrants.values():

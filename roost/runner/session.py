@@ -4,8 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from roost.client import Client, Refused, Unreachable
+from roost.client import Client
 from roost.client.shapes import Ladder
+from roost.runner.outages import Outages
 from roost.runner.output import progress_line, say, standing_of
 from roost.runner.practice import speed_up
 from roost.runner.terms import why_waiting
@@ -44,25 +45,14 @@ class LadderSession:
 
     def run(self) -> None:
         """Poll the ladder until the bot has no more games to play."""
-        is_down = False
+        outages = Outages()
         while True:
             if self.leaving.is_set():
                 self._say_if_new(_LEAVING)
-            try:
-                if is_over := self._poll():
+            with outages.tolerated():
+                if self._poll():
                     self.ladder = self._client.ladder(self.ladder["id"])
-            except (Unreachable, Refused) as error:
-                if isinstance(error, Refused) and error.code != "rate_limited":
-                    raise
-                if not is_down:
-                    say(f"{error}. Waiting for it; an outage costs no move.")
-                is_down = True
-            else:
-                if is_down:
-                    say("The server is back.")
-                if is_over:
                     return
-                is_down = False
             if self._last_message == _LEAVING:
                 time.sleep(_POLL_SECONDS)
             else:

@@ -12,8 +12,9 @@ from service.telemetry import logs
 
 
 def start(settings: Settings) -> tuple[Flask, Callable[[], None]]:
-    """Start the heartbeat. Return the app, and a function that ends its open streams."""
+    """Start the background tasks. Return the app, and a function that ends its open streams."""
     logs.log_to_stderr()
     service = bootstrap.connect_child(settings)
-    threading.Thread(target=service.heartbeat.run, daemon=True).start()
+    for task in (service.heartbeat, service.feed_trimmer):
+        threading.Thread(target=task.run, daemon=True).start()
     return create_app(service), service.store.notifications.close

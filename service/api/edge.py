@@ -29,6 +29,7 @@ from service.errors import RequestError, invalid
 from service.ladders.writer import no_such_ladder
 from service.limits.meter import Meter
 from service.limits.quotas import Payer
+from service.players.accounts import SignedIn
 from service.players.caller import Caller, Player
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.ids import is_id
@@ -85,15 +86,17 @@ class Edge:
         address = client_address(environ.get("REMOTE_ADDR", ""), forwarded, proxies)
         logged["address"] = address
         header = environ.get("HTTP_AUTHORIZATION") if route.cost else None
-        check_token = partial(self._player_of, header)
+        check_token = partial(self._signed_in, header)
         try:
-            player = check_token()
+            player, token = check_token() or (None, None)
             may_see = partial(service.visibility.may_see_table, player)
             invite = environ.get("HTTP_ROOST_INVITE")
             only_watches = partial(service.runners.only_watches, player)
-            caller = Caller(player, invite, None, may_see, only_watches)
+            caller = Caller(player, invite, None, may_see, only_watches, token=token)
             if player or route.player:
                 logged["player"] = caller.require_player().id
+            if route.needs_full_token:
+                caller.refuse_if_read_only()
             if route.cost and (entrant := environ.get("HTTP_ROOST_ENTRANT")):
                 caller, player = self._for_entrant(route, path, caller, entrant)
         except RequestError:
@@ -128,9 +131,9 @@ class Edge:
             return table.created["ladder"] == ladder_id and host.may_see(table)
 
         payer = entrant._replace(id=f"{entrant.id}-{ladder_id}")
-        return Caller(entrant, may_see=may_see, host=host.player), payer
+        return Caller(entrant, may_see=may_see, host=host.player, token=host.token), payer
 
-    def _player_of(self, header: str | None) -> Player | None:
+    def _signed_in(self, header: str | None) -> SignedIn | None:
         if header is None:
             return None
         scheme, _, token = header.strip().partition(" ")

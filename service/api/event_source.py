@@ -21,12 +21,12 @@ def ask_to_retry(response: Response) -> Response:
 
 
 def _is_event_source() -> bool:
-    """Return whether this is a game's stream, with the headers that an EventSource always sends.
+    """Return whether this is a public stream, with the headers that an EventSource always sends.
 
-    A player's stream is left out: it needs a token, which an EventSource cannot send.
+    A player's streams are left out: they need a token, which an EventSource cannot send.
     """
     return (
-        request.endpoint == "play.stream"
+        request.endpoint in ("play.stream", "feed.feed_stream")
         and request.headers.get("Accept") == streaming.MEDIA_TYPE
         and request.headers.get("Cache-Control") == "no-cache"
     )

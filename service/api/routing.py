@@ -11,6 +11,7 @@ from flask import Blueprint, Response, current_app
 from werkzeug.routing import BaseConverter
 
 from service.errors import Code
+from service.storage.players import Scope
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -53,6 +54,8 @@ class Route:
     """False for a player's POST that ignores an Idempotency-Key."""
     for_runners: bool = False
     """A hosted ladder's runner may call it for an entrant."""
+    scope: Scope | None = None
+    """Which tokens may call it. Unless it is given, a GET takes any, and all else a full one."""
     signs_up: bool = False
     """The route honours an Idempotency-Key though it needs no token."""
     priority: Literal["urgent", "play", None] = None
@@ -70,6 +73,10 @@ class Route:
     def takes_key(self) -> bool:
         """Whether the route honours an Idempotency-Key."""
         return self.signs_up or (self.method == "POST" and self.player and self.repeatable)
+
+    @property
+    def needs_full_token(self) -> bool:
+        return self.scope == "full" if self.scope else self.method != "GET"
 
     @property
     def path_parameters(self) -> list[str]:

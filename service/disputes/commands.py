@@ -1,10 +1,11 @@
 """Filing, reading and closing disputes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from domain.ladders.records import Judge
+from domain.table.views import summary
 from service.common.checks import check_seq
 from service.common.proposals import Proposal
 from service.disputes.report import (
@@ -19,7 +20,9 @@ from service.disputes.report import (
 from service.errors import RequestError, StoreUnavailable
 from service.games.access import require_access
 from service.players.caller import Caller
+from service.storage.clock import Clock
 from service.storage.disputes import DisputeLog, DisputeRecord, DisputeRepository
+from service.storage.feed_entries import StoredEntry
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
@@ -30,6 +33,7 @@ from service.storage.optimistic import load_decide_append
 class Disputes:
     disputes: DisputeRepository
     games: GameRepository
+    clock: Clock
 
     def file(
         self, game_id: str, caller: Caller, seq: int | None, reason: str
@@ -79,6 +83,7 @@ class Disputes:
                 raise _no_such_dispute()
             closed = disputes.closed.get(dispute_id)
             if closed is None:
+                disputes.for_feed += self._feed_entries(disputes, dispute_id, status)
                 return {
                     "type": "closed",
                     "id": dispute_id,
@@ -116,6 +121,17 @@ class Disputes:
         """Write again all that derives from a game's disputes."""
         load, save = partial(self.disputes.load, game_id), self.disputes.save
         load_decide_append(load, lambda log: log, save, "this game's disputes")
+
+    def _feed_entries(
+        self, disputes: DisputeLog, dispute_id: str, status: DisputeOutcome
+    ) -> Iterator[StoredEntry]:
+        """Yield the entries for a ruling: `ruled`, and `voided` if it voids a ladder's game."""
+        if not (log := self.games.load(disputes.game_id)):
+            return  # it was discarded after a restore
+        game, now = summary(log.table), self.clock.now()
+        yield StoredEntry("ruled", now, game, dispute_id, disputes.filed[dispute_id]["name"])
+        if status == "upheld" and log.table.policy.is_rated and not disputes.any_upheld:
+            yield StoredEntry("voided", now, game)
 
 
 def _filed_by(disputes: DisputeLog, request: RequestFingerprint) -> DisputeRecord | None:

@@ -77,6 +77,10 @@ class GameQueries:
         """Return the ids of the unfinished games in which a player sits."""
         return self.index.unfinished_ids("seated", player.name, _MOST_OWN_GAMES)
 
+    def hosted_ids(self, player: Player) -> list[str]:
+        """Return the ids of the unfinished games that a player created."""
+        return self.index.unfinished_ids("hosted", player.name, _MOST_OWN_GAMES)
+
     def unfinished(self, caller: Caller) -> list[GameAt]:
         """Return the games where the caller has a seat, or one reserved."""
         player = caller.require_player()
@@ -87,5 +91,5 @@ class GameQueries:
 
     def hosted(self, player: Player) -> Found:
         """Return the unfinished games that a player created."""
-        ids = self.index.unfinished_ids("hosted", player.name, _MOST_OWN_GAMES)
+        ids = self.hosted_ids(player)
         return Found(self.index.summaries(ids), is_public=False, limit=len(ids))

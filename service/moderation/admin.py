@@ -46,7 +46,7 @@ class Admin:
         name = self.accounts.registered_name(name, "name")
         self._record("reset-token", name, note)
         token = new_token(player_id(name))
-        self.players.replace_token(player_id(name), token_hash(token))
+        self.players.replace_tokens(player_id(name), token_hash(token))
         self._announce(AccessChanged())
         return token
 

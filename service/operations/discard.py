@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from domain.table.state import Table
 from service.announcements import Announcements, GameDiscarded
 from service.errors import StartupError
+from service.storage.feed import FeedRepository
 from service.storage.games import GameRepository
 from service.storage.heartbeats import HeartbeatRepository
 from service.storage.optimistic import load_decide_append
@@ -25,6 +26,7 @@ class Discard:
     games: GameRepository
     announcements: Announcements
     heartbeats: HeartbeatRepository
+    feed: FeedRepository
 
     def unfinished_games(self) -> list[Table]:
         tables = map(self._if_unfinished, self.rebuilder.ids_with_a_clock())
@@ -33,6 +35,7 @@ class Discard:
     def run(self) -> list[Table]:
         """Remove every unfinished game, and return them. A ladder plays others in their place."""
         self._require_no_web_node()
+        self.feed.end_all_cursors()
         removed = [table for game in self.unfinished_games() if (table := self._remove(game.id))]
         for table in removed:  # again, as a worker may have looked while it was still there
             self._announce(table)

@@ -7,6 +7,7 @@ from domain.games.interface import Viewer
 from domain.table.state import Table
 from service.errors import RequestError
 from service.storage.fingerprint import RequestFingerprint
+from service.storage.players import Token
 
 
 class Player(NamedTuple):
@@ -27,12 +28,17 @@ class Caller(NamedTuple):
     may_see: Callable[[Table], bool] = lambda _: True
     only_watches: Callable[[Table], bool] = lambda _: False
     host: Player | None = None
+    token: Token | None = None
 
     def require_player(self) -> Player:
         if self.player is None:
             detail = "send the header 'Authorization: Bearer TOKEN'; POST /v1/players gives a token"
             raise RequestError("unauthorized", detail)
         return self.player
+
+    def refuse_if_read_only(self) -> None:
+        if self.token and self.token.scope == "read":
+            raise RequestError("forbidden", "this token is for reading only; use a full one")
 
     def seat_in(self, table: Table, kind: Literal["player", "reserved"] = "player") -> Viewer:
         """Return the caller's seat, or None if they only watch."""

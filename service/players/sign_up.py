@@ -89,7 +89,8 @@ def _first_token(some_id: str, account: Account, caller: Caller) -> str | None:
     if not (account.sign_up_salt and caller.request):
         return None
     token = derived_token(some_id, account.sign_up_salt, caller.request.key)
-    return token if hmac.compare_digest(token_hash(token), account.token_hash) else None
+    is_current = any(hmac.compare_digest(token_hash(token), it.hash) for it in account.tokens)
+    return token if is_current else None
 
 
 def _check_not_reserved(look: Look) -> None:

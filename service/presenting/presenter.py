@@ -19,6 +19,7 @@ from roost.evidence.standings.detail import shown_summary
 from service.disputes.report import DisputedGames, Filing, NewlyFiled, reports
 from service.disputes.report import summary_of as dispute_summary_of
 from service.errors import StoreUnavailable
+from service.feed.reading import FeedRange
 from service.games.history import Career, Replays
 from service.games.results import Commitment, EventRange, Found, GameAt
 from service.games.writer import Outcome
@@ -29,7 +30,7 @@ from service.ladders.rulings import RulingAt, Rulings
 from service.ladders.submissions import Submitted
 from service.moderation.visibility import Visibility
 from service.players.caller import Caller
-from service.presenting import games, ladders, profiles
+from service.presenting import feed, games, ladders, profiles
 from service.signing.keyring import Keyring
 from service.storage.clock import Clock
 from service.storage.disputes import DisputeRepository
@@ -121,6 +122,11 @@ class _Answer:
                 return {"games": found, "next": following} if is_paged else found
             case Replays(lines_of=lines_of):
                 return (lines_of(game["id"]) for game in self._visible(value))
+            case FeedRange(is_public=is_for_all):
+                is_shown = partial(visibility.may_see_game, None if is_for_all else caller.player)
+                shown = feed.page_of(value, self._aliases, is_shown)
+                self.games += [entry["game"] for entry in shown["entries"]]
+                return shown
             case Career():
                 is_public = partial(visibility.may_see_ladder, None)
                 return profiles.profile_of(value, self._aliases, is_public)

@@ -11,9 +11,10 @@ from typing import Any
 
 from service.errors import CorruptLog
 from service.storage.clock import Clock
+from service.storage.feed_entries import StoredEntry
 from service.storage.ids import is_id
 from service.storage.optimistic import load_decide_append
-from service.storage.redis import due_sets, indexes, journal, keys
+from service.storage.redis import derived, due_sets, indexes, journal, keys
 from service.storage.redis.connection import Database
 from service.storage.tasks import Due, Task
 from service.storage.version import Version
@@ -33,6 +34,7 @@ class DisputeLog:
     closed: dict[str, DisputeRecord] = field(default_factory=dict)
     late: dict[tuple[int, int], Any] = field(default_factory=dict)  # notes, by seat and step
     unsaved: list[DisputeRecord] = field(default_factory=list)
+    for_feed: list[StoredEntry] = field(default_factory=list)  # stored with the unsaved records
 
     def add(self, record: DisputeRecord) -> None:
         """Add a record, which `DisputeRepository.save` then stores."""
@@ -91,6 +93,9 @@ class DisputeRepository:
             names.add(keys.OPEN_DISPUTES_INDEX)
         commands = indexes.move(log.game_id, {keys.OPEN_DISPUTES_INDEX} - names, names)
         commands += due_sets.commands(schedule, self._clock.ms())
+        commands += derived.add_to_feed(log.for_feed)
+        if any(not entry.game["result"] for entry in log.for_feed):
+            commands.append(derived.if_unfinished(log.game_id))  # or its summary would be old
         stream, now = keys.stream("disputes", log.game_id), self._clock.now()
         return journal.append(self._db, stream, log.version, log.unsaved, now, commands)
 

@@ -16,6 +16,7 @@ from service.common.cache import Cache
 from service.errors import ArchiveUnavailable, CorruptLog
 from service.storage import archived_log
 from service.storage.archive import Archive
+from service.storage.feed_entries import entries_for
 from service.storage.fingerprint import RequestFingerprint
 from service.storage.game_log import GameLog, Secrets, encode
 from service.storage.ids import is_id
@@ -56,7 +57,7 @@ class _Tail(NamedTuple):
 
 
 class GameRepository:
-    """Each write also updates the game's indexes and the schedule, and wakes listeners."""
+    """Each write also updates the indexes, the feed and the schedule, and wakes listeners."""
 
     def __init__(self, db: Database, archive: Archive) -> None:
         self._db = db
@@ -109,7 +110,8 @@ class GameRepository:
         stored, stream = encode(events, None), keys.stream("game", table.id)
         commands = game_codec.append_commands(stream, stored, secrets)
         store_format.allow_bots(self._db, (it.name for it in table.seats if it.kind == "bot"))
-        if not self._write_if_new(table.id, commands + _derived(None, table, schedule)):
+        commands += _derived(None, events, table, schedule) + derived.announce_creation(table)
+        if not self._write_if_new(table.id, commands):
             return None
         log = GameLog(stored[0], secrets)
         log.extend(stored, table)
@@ -128,7 +130,7 @@ class GameRepository:
             encoded.append(stored := encode(events, request, signed))
             stream = keys.stream("game", after.id)
             commands = game_codec.append_commands(stream, stored)
-            commands += _derived(before, after, plan(after))
+            commands += _derived(before, events, after, plan(after))
             writes.append(streams.Write(stream, _head(before), commands))
         results = streams.write_many(self._db, writes)
         for change, stored, is_stored in zip(changes, encoded, results, strict=True):
@@ -224,9 +226,12 @@ def _head(table: Table) -> bytes:
     return bytes.fromhex(table.hash)
 
 
-def _derived(before: Table | None, after: Table, schedule: Sequence[Due]) -> list[RedisCommand]:
+def _derived(
+    before: Table | None, events: Sequence[Event], after: Table, schedule: Sequence[Due]
+) -> list[RedisCommand]:
     return [
         *due_sets.commands(schedule, to_millis(after.at)),
         *derived.index_game(before, after),
+        *derived.add_to_feed(entries_for(before, events, after)),
         *derived.announce_game(after),
     ]

@@ -29,6 +29,19 @@ class Notifications:
         """Listen for a player. Each hint is the id of a game that awaits them or has ended."""
         return self._subscriber.listen(keys.player_channel(player_id))
 
+    def tables_of(self, player_id: str, listener: Listener) -> AbstractContextManager[None]:
+        """Also wake a listener with the id of each table that a player creates."""
+        return self._subscriber.calling(listener.wake, keys.host_channel(player_id))
+
+    def changes_of(self, game_id: str, listener: Listener) -> AbstractContextManager[None]:
+        """Also wake a listener with a game's id whenever that game changes."""
+        channel = keys.game_channel(game_id)
+        return self._subscriber.calling(lambda _: listener.wake(game_id), channel)
+
+    def feed_entries(self, player_id: str | None) -> Subscription:
+        """Listen for new entries in a player's feed, or with None in the public one."""
+        return self._subscriber.listen(keys.feed_channel(player_id))
+
     def analysis_of(self, game_id: str) -> Subscription:
         """Listen for a worker to end its work on a game's analysis."""
         return self._subscriber.listen(keys.analysis_channel(game_id))

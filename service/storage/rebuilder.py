@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Literal
 
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
 from domain.table.views import summary
-from service.errors import ArchiveUnavailable
+from service.errors import ArchiveUnavailable, CorruptLog
 from service.storage import archived_log
 from service.storage.archive import Archive
 from service.storage.clock import Clock
+from service.storage.feed_entries import ending_of
 from service.storage.ids import is_id
 from service.storage.ladder_log import LadderLog
 from service.storage.redis import archive_marks, derived, due_sets, game_codec, keys, streams
@@ -61,8 +63,7 @@ class Rebuilder:
     def bring_back(self, game_id: str, head: str) -> None:
         """Swap an archived log for the replaced one that ends in `head`, if there is one."""
         for packed in self._archive.replaced_logs(game_id):
-            with game_codec.reporting_damage(game_id):
-                table = game_codec.log_of(archived_log.unpack(packed)).table
+            table = _table_in(game_id, packed)
             if table.hash == head:
                 log = archived_log.ArchivedLog(bytes.fromhex(head), None, packed)
                 self._archive.put(summary(table), log, self._clock.ms())
@@ -79,19 +80,35 @@ class Rebuilder:
         return sorted({Task.named("clocks", name).id for name in names})
 
     def remove_game(self, table: Table) -> bool:
-        """Delete an unfinished game and its entries. Return False if it has moved on since."""
+        """Delete an unfinished game and its entries. Return False if it has moved on since.
+
+        The feed says that it was cancelled, unless the archive has its true ending.
+        """
         stream = keys.stream("game", table.id)
         commands: list[RedisCommand] = [("DEL", stream), ("DEL", keys.faults(table.id))]
         for name, key, *_ in derived.index_game(None, table):
             commands.append(("ZREM", key, table.id) if name == "ZADD" else ("DEL", key))
         unscheduled = [Due(Task(queue, "game", table.id), None) for queue in QUEUES]
         commands += due_sets.commands(unscheduled, 0)
+        ending = ending_of(self._archived_table(table.id) or table, self._clock.now())
+        commands += derived.add_to_feed([ending])
         return streams.write(self._db, stream, bytes.fromhex(table.hash), commands)
 
     def partitions(self) -> Iterator["Partition"]:
         """Yield the store in parts, as all the indexes of a large one would not fit in memory."""
         for number in keys.PARTITIONS:
             yield Partition(self._db, self._clock, number)
+
+    def _archived_table(self, game_id: str) -> Table | None:
+        with suppress(ArchiveUnavailable, CorruptLog):
+            if stored := self._archive.log(game_id):
+                return _table_in(game_id, stored.entries)
+        return None
+
+
+def _table_in(game_id: str, packed: bytes) -> Table:
+    with game_codec.reporting_damage(game_id):
+        return game_codec.log_of(archived_log.unpack(packed)).table
 
 
 class Partition:

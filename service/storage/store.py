@@ -18,6 +18,7 @@ from service.storage.clock import Clock
 from service.storage.counters import CounterRepository
 from service.storage.disputes import DisputeRepository
 from service.storage.faults import FaultRepository
+from service.storage.feed import FeedRepository
 from service.storage.game_index import GameIndex
 from service.storage.game_mover import GameMover
 from service.storage.games import GameRepository
@@ -55,6 +56,7 @@ class Store:
         self.counters = CounterRepository(db)
         self.disputes = DisputeRepository(db, self.clock)
         self.faults = FaultRepository(db)
+        self.feed = FeedRepository(db)
         self.game_index = GameIndex(db, self.archive)
         self.game_mover = GameMover(db, self.archive)
         self.games = GameRepository(db, self.archive)

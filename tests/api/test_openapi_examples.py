@@ -56,7 +56,7 @@ def test_every_example_request_works_however_slowly_one_reads(real_world):
     assert [turn["id"] for turn in run(ada, "commands")["turns"]] == [game]
     assert run(ada, "command", game)["events"][0]["data"]["by"] == "player"
     assert run(ada, "verify_replay")["signer"] == "unsigned"
-    run(ada, "file_dispute", game), run(ada, "quick_match")
+    run(ada, "file_dispute", game), run(ada, "quick_match"), run(ada, "create_token")
 
     waiting = ada.create()
     ada.join(waiting), run(ada, "leave_with_receipt", waiting)

@@ -62,6 +62,15 @@ def every_screen(user):
         yield f"dialog {label.partition(':')[0]}"
         user.button("Close").click()
 
+    user.button(f"Player: {user.name}").click()
+    user.button("Tokens for programs").click()
+    page.get_by_label("What is it for?").fill("The class's chat bot")
+    user.button("Make a token").click()
+    expect(page.locator(".token")).to_have_count(2)
+    yield "dialog tokens"
+    for _ in range(2):
+        page.keyboard.press("Escape")
+
     user.open("#/pass-and-play")
     user.button("Deal the cards").click()
     expect(page.locator(".hand-controls.cover")).to_be_visible()

@@ -84,3 +84,22 @@ def test_forgetting_a_player_signs_out_every_tab(new_user):
 
     expect(other_tab.get_by_label("Your name")).to_be_visible()
     expect(other_tab.get_by_role("button", name="Player: Guest")).to_be_visible()
+
+
+def test_a_token_for_a_program_is_made_and_revoked_and_the_browser_stays_signed_in(new_user):
+    ada = new_user(name=unique_name("ada"))
+    ada.button(f"Player: {ada.name}").click()
+    ada.button("Tokens for programs").click()
+    ada.page.get_by_label("What is it for?").fill("<b>chat bot")
+    ada.button("Make a token").click()
+    token = ada.page.get_by_label("The token for <b>chat bot").input_value()
+    headers = {"Authorization": f"Bearer {token}"}
+    assert ada.api.get("/v1/me", headers=headers).json()["name"] == ada.name
+    assert ada.api.post("/v1/me/token", headers=headers).status_code == 403
+
+    ada.button("Revoke <b>chat bot").click()
+    ada.button("Revoke it").click()
+    expect(ada.page.locator(".token")).to_have_count(1)
+    expect(ada.page.get_by_label("The token for")).to_have_count(0)
+    assert ada.api.get("/v1/me", headers=headers).status_code == 401
+    assert ada.get("/v1/me")["name"] == ada.name

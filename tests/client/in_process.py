@@ -13,6 +13,7 @@ SUBJECTS = {
     "games": {"Games", "Play"},
     "lobby": {"Lobby"},
     "past_games": {"History"},
+    "feed": {"Feed"},
     "audits": {"Audits"},
     "analysis": {"Analysis"},
     "ladders": {"Ladders"},
@@ -54,6 +55,7 @@ class InProcessTransport(httpx.BaseTransport):
 
 def _route_of(path):
     path = re.sub("(?<=/submissions/)[^/]+", "{submission}", path)
+    path = re.sub("(?<=/tokens/)[^/]+", "{token_id}", path)
     return re.sub("[0-9a-f]{24}", "{id}", path)
 
 

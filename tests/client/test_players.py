@@ -10,5 +10,9 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     game = started_game(ada, bob)
     assert next(ada.turns())["id"] == game
     assert has_shape(ada.me(), shapes.Player)
+    made = ada.create_token("chat bot", "read")
+    assert has_shape(made, shapes.NewToken)
+    assert ada.tokens()[1] == ada.revoke_token(made["id"])
+    assert has_shape(ada.tokens()[0], shapes.Token)
     assert ada.aliases() == {}
     assert transport.routes_not_called("players") == set()

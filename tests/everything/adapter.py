@@ -75,6 +75,9 @@ class Deployment:
     def beat(self):
         self._services[0].heartbeat.beat()
 
+    def trim_feed(self):
+        self._services[0].feed_trimmer.trim()
+
     def ban(self, name):
         self._back.admin.ban(name, _NOTE)
 

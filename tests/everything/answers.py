@@ -73,6 +73,8 @@ def _check_secrets(run, viewer, request, text):
     for player in run.model.players.values():
         if player.name != viewer and request.route != "POST /v1/players":
             run.expect(player.token not in text, f"{request.route} shows another's token")
+        for made in player.other_tokens.values():
+            run.expect(made["token"] not in text, f"{request.route} shows a token again")
     if request.route.endswith(("standings.csv", "invitations.csv")) and STUDENT_ID in text:
         is_host = viewer == run.model.ladders[request.subject].terms["creator"]
         run.expect(is_host, f"{request.route} shows a student id to another than the host")
@@ -96,7 +98,9 @@ def _check_restrictions(run, viewer, request, text, answer_is_error):
 
 def _check_object(run, viewer, route, part):
     model = run.model
-    if "commitment" in part and "seats" in part:
+    if "cursor" in part:
+        _check_feed_entry(run, route, part)
+    elif "commitment" in part and "seats" in part:
         _check_game(run, viewer, route, part)
     elif "filed_at" in part:
         _check_dispute(run, route, part)
@@ -128,6 +132,18 @@ def _check_game(run, viewer, route, shown):
         run.same(event, expected.event(game, shown["you"], event["seq"]), f"{route}: an event")
 
 
+def _check_feed_entry(run, route, shown):
+    game, dispute = run.model.games[shown["game"]["id"]], shown.get("dispute")
+    key = shown["type"], dispute and dispute["id"]
+    entries = [it for it in game.feed if (it.type, it.dispute) == key]
+    if run.expect(entries, f"{route} has an entry for what did not happen", shown):
+        wanted = expected.summary(run.model, game, entries[0].seq)
+        voided = {"voided": True} if shown["type"] == "voided" else {}
+        run.same(shown["game"], wanted | voided, f"{route}: an entry's game")
+    if dispute:
+        _check_dispute(run, route, dispute)
+
+
 def _check_dispute(run, route, shown):
     game = run.model.games[shown["game"]]
     wanted = expected.dispute(run.model, game, shown["id"])
@@ -149,7 +165,7 @@ def _objects_in(value):
             yield from _objects_in(item)
     elif isinstance(value, dict):
         yield value
-        if value.keys().isdisjoint(("commitment", "filed_at", "phase")):
+        if value.keys().isdisjoint(("commitment", "cursor", "filed_at", "phase")):
             for item in value.values():
                 yield from _objects_in(item)
 

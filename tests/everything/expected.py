@@ -14,8 +14,8 @@ from tests.everything.adapter import fresh_standings
 _ROW = re.compile(r"[\w@\u0300-\u036f]+")
 
 
-def summary(model, game):
-    return _with_aliases(model, game, views.summary(game.table))
+def summary(model, game, seq=0):
+    return _with_aliases(model, game, views.summary(game.tables[seq - 1]))
 
 
 def snapshot(model, viewer, game, seq):

@@ -14,6 +14,7 @@ LIMITS = {
 }
 RATE_SECONDS = 10
 ARCHIVE_AFTER = 600
+FEED_SECONDS = 7 * 86_400
 
 
 class StorageLimit:

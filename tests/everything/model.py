@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from domain.ladders.state import Ladder
 from domain.table.state import begin, evolve
@@ -21,6 +22,17 @@ class Player:
     name: str
     token: str
     address: str
+    other_tokens: dict = field(default_factory=dict)
+    """The answers that made them, by id."""
+
+
+class FeedEntry(NamedTuple):
+    """What the feed should say of a game. Its summary is of the table after the event `seq`."""
+
+    type: str
+    seq: int
+    at: str
+    dispute: str | None = None
 
 
 class Game:
@@ -29,7 +41,7 @@ class Game:
     def __init__(self, game_id, secrets):
         self.id, self.seed, self.invite = game_id, secrets["seed"], secrets["invite"]
         self.events, self.tables = [], []
-        self.disputes = {}
+        self.disputes, self.feed = {}, []
         self.visited = 0.0
         """When a member last did what must keep this table among the open ones."""
 
@@ -56,13 +68,21 @@ class Game:
         event = event_in(fields, len(self.events) + 1)
         self.events.append(event)
         self.tables.append(evolve(self.table, event) if self.tables else begin(event))
+        if (kind := event["type"]) in ("created", "started", "finished"):
+            if kind == "finished" and self.table.state is None:
+                kind = "cancelled"
+            self.feed.append(FeedEntry(kind, event["seq"], event["at"]))
 
     def add_to_disputes(self, record):
         if record["type"] == "filed":
             self.disputes[record["id"]] = {**record, "status": "open", "ruling": None}
         elif record["type"] == "closed":
             closing = {"status": record["status"], "ruling": record["ruling"]}
+            was_voided = self.is_voided
             self.disputes[record["id"]] |= closing
+            self.feed.append(FeedEntry("ruled", self.table.seq, record["at"], record["id"]))
+            if self.is_voided and not was_voided:
+                self.feed.append(FeedEntry("voided", self.table.seq, record["at"]))
 
 
 @dataclass

@@ -7,6 +7,7 @@ import orjson
 
 from domain.log.timestamps import to_millis
 from tests.everything import searches
+from tests.everything.read_feeds import my_feed, public_feed
 from tests.everything.read_games import check_turn_messages, check_turns, turns_of
 
 _OFFERED_SECONDS = 300
@@ -165,5 +166,22 @@ def my_turns(run, name):
         check_turns(run, name, batch, answer)
 
 
-FOR_ANYONE = (public_games, replays, open_tables, ladders, profile, fixed_pages)
-FOR_PLAYERS = (me, my_games, my_disputes, my_ladders, my_stream, my_turns)
+def my_tables(run, name):
+    """Follow a host's tables, by a batch and by a stream."""
+    games = [it for it in run.model.games.values() if it.table.created["creator"] == name]
+    seen = {it.id: it.table.seq - run.dice.randrange(2) for it in games[-6:] if run.chance(0.5)}
+    unfinished = {it.id for it in games if not it.table.result}
+    if (answer := run.read(name, "POST /v1/commands", body={"hosted": seen})).ok:
+        same = {it.id for it in games if it.id in unfinished and seen.get(it.id) == it.table.seq}
+        found = [it["id"] for it in answer.json["hosted"]]
+        _check_ids(run, "a batch's hosted", found, (unfinished | set(seen)) - same)
+    answer = run.read(name, "GET /v1/me/stream", hosted="true", joins="true")
+    found = answer.messages()
+    answer.close()
+    check_turn_messages(run, name, found)
+    wanted = unfinished | turns_of(run.model, name)
+    _check_ids(run, "a host's stream", [it["id"] for it in found], wanted)
+
+
+FOR_ANYONE = (public_games, replays, open_tables, ladders, profile, fixed_pages, public_feed)
+FOR_PLAYERS = (me, my_games, my_disputes, my_ladders, my_stream, my_turns, my_feed, my_tables)

@@ -76,6 +76,7 @@ class Run:
         self.stored, self.queue = Stored(client), MatchQueue(self)
         self.time = Time(self.stored.note_heartbeat)
         self.history, self.repeatable, self.streams = [], [], []
+        self.feed_readers = {}
         self.numbers, self.has_had_outage = count(1), False
         self.shut_outs = 0
         """How many bans and hidings there have been. Each may have ended open streams."""
@@ -205,6 +206,7 @@ class Run:
         self.note("the workers run")
         self.time.advance(0.001)
         self.stored.note_heartbeat(self.time.clock.ms())  # the service has been up all along
+        self.servers.trim_feed()
         is_done = any(not self.servers.work() for _ in range(_MOST_JOBS))
         self.catch_up()
         self.expect(is_done, "the workers never finish")

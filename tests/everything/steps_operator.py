@@ -40,11 +40,41 @@ def change_token(run):
         run.note(f"the operator resets the token of {player.name}")
         player.token = run.servers.reset_token(player.name)
         _wait_for_every_node(run)
+        while player.other_tokens:
+            _check_ended(run, player.other_tokens.popitem()[1]["token"])
     elif (answer := run.insist(player.name, Request("POST /v1/me/token"))).ok:
         player.token = answer.json["token"]
     run.expect(run.read(player.name, "GET /v1/me").ok, "a new token does not work")
-    answer = run.send(None, Request("GET /v1/me"), token=old, address=run.new_address())
+    _check_ended(run, old)
+
+
+def _check_ended(run, token):
+    answer = run.send(None, Request("GET /v1/me"), token=token, address=run.new_address())
     run.expect(answer.status == 401, "an old token still works")
+
+
+@step(2)
+def use_several_tokens(run):
+    """A player makes or revokes a token, and then tries each one that they have."""
+    player = run.model.players[run.pick(run.model.free_players())]
+    name, tokens = player.name, player.other_tokens
+    if tokens and run.chance(0.4):
+        made = tokens.pop(run.pick(tokens))
+        run.insist(name, Request("DELETE /v1/me/tokens/{token_id}", made["id"]))
+        _check_ended(run, made["token"])
+    else:
+        body = {"label": "a program", "scope": run.dice.choice(["full", "read"])}
+        answer = run.insist(name, Request("POST /v1/me/tokens", body=body))
+        tokens[answer.json["id"]] = answer.json
+    for made in tokens.values():
+        listed = run.insist(name, Request("GET /v1/me/tokens"), token=made["token"]).json["tokens"]
+        run.expect({it["id"] for it in listed} == {"first", *tokens}, "the wrong tokens are listed")
+        game = run.pick(it for it in run.model.games.values() if name in it.members())
+        if game and made["scope"] == "read":
+            run.insist(name, Request("GET /v1/games/{id}", game.id), token=made["token"])
+            request = Request("POST /v1/games/{id}/commands", game.id, {"type": "resign"})
+            answer = run.insist(name, request, token=made["token"])
+            run.expect(answer.status == 403, "a token for reading makes a move")
 
 
 @step(1.5)

@@ -48,6 +48,7 @@ class Answer:
         self.status, self.headers, self._chunks = status, headers, chunks
         self.is_stream = headers.get("Content-Type", "").startswith("text/event-stream")
         self.content, self.has_ended = b"", False
+        self.last_id = None
         self.changed = []
         """What the request changed in the store, once a run has looked."""
         if self.is_stream:
@@ -79,6 +80,8 @@ class Answer:
                 break
             lines = chunk.splitlines()
             found += [orjson.loads(line[6:]) for line in lines if line.startswith(b"data: ")]
+            ids = [line[4:].decode() for line in lines if line.startswith(b"id: ")]
+            self.last_id = ids[-1] if ids else self.last_id
             if chunk.startswith(b":") and self._has_begun:
                 heartbeats -= 1
             self._has_begun = True

@@ -25,7 +25,7 @@ def test_unfinished_games_go_finished_ones_stay_and_a_ladder_deals_again(
             ok(player.post(f"/v1/ladders/{ladder}/entries"))
         world.work()
         [paired] = ada.see("/v1/games", ladder=ladder)["games"]
-        replay = ada.see(f"{finished}/replay")
+        replay, (_, cursor) = ada.see(f"{finished}/replay"), ada.feed()
 
         def run(*flags):
             done = CliRunner().invoke(discard.command, ["--redis-url", redis_server.url, *flags])
@@ -42,6 +42,9 @@ def test_unfinished_games_go_finished_ones_stay_and_a_ladder_deals_again(
         refused(ada.send(running, {"type": "resign"}), 404, "not_found")
         assert [game["id"] for game in ada.see("/v1/games")["games"]] == [finished[-24:]]
         assert world.scheduled("clocks") == []
+        assert "restore" in refused(ada.get("/v1/feed", cursor=cursor), 409, "stale")["detail"]
+        told = [it["type"] for it in ada.feed()[0] if it["game"]["id"] == running[-24:]]
+        assert told == ["created", "started", "cancelled"]
         assert ada.see(f"{finished}/replay") == replay
 
         world.clock.advance(2 * 86_400)  # the command has scheduled the ladder by the real time

@@ -55,6 +55,14 @@ class Caller:
             events, after = events + page["events"], page["next"]
         return events
 
+    def feed(self, path="/v1/feed", cursor=None, **query):
+        """(every entry after the cursor, the cursor that follows them)."""
+        entries, page = [], {"more": True, "next": cursor or ""}
+        while page["more"]:
+            page = self.see(path, cursor=page["next"], **query)
+            entries += page["entries"]
+        return entries, page["next"]
+
 
 def register(http, name=None):
     name = name or f"player-{os.getpid()}-{next(_numbers)}"
@@ -112,6 +120,6 @@ def frames(lines):
         if line.startswith(":"):
             yield None
         elif field == "id":
-            seq = int(value)
+            seq = int(value) if value.isdecimal() else value
         elif field == "data":
             yield seq, json.loads(value)

@@ -45,6 +45,7 @@ class Crowd:
         self.games, self.ladders, self.problems = [], [], []
         self.moves = defaultdict(list)  # by game, the `moved` events that were acknowledged
         self.heard = defaultdict(list)  # by game, (id, hash) of each message of its stream
+        self.fed = defaultdict(list)  # by way of reading and game, the types of the feed's entries
         self.setbacks = Counter()
         self._players = [[register(self.nodes[0]) for _ in range(2)] for _ in tables]
         self._entrant, self._entering = register(self.nodes[0]), threading.Lock()
@@ -59,14 +60,21 @@ class Crowd:
         self._give_up = float("inf")
         self._threads = ThreadPoolExecutor(64)
         self._tasks, self._abandoned = [], set()
+        self._readers, self._is_feed_whole = [], threading.Event()
 
     def __enter__(self):
         for number in range(len(self.tables)):
             self._tasks.append(self._threads.submit(self._play_games, number))
+        self._readers = [
+            self._threads.submit(self._read_feed, "pages", Caller(None), "/v1/feed"),
+            self._threads.submit(self._read_feed, "own", self.feed_owner, "/v1/me/feed"),
+            self._threads.submit(self._stream_feed),
+        ]
         return self
 
     def __exit__(self, *_):
         self._last_round.set()
+        self._is_feed_whole.set()
         self._give_up = 0
         self._threads.shutdown()
         for node in self.nodes:
@@ -80,6 +88,18 @@ class Crowd:
     @property
     def entrant(self):
         return self._clients[self._entrant]
+
+    @property
+    def feed_owner(self):
+        """The player whose own feed is read."""
+        return self._players[0][0]
+
+    def finish_feeds(self):
+        """Let the feed's readers get to its end. Call it once nothing more happens."""
+        self._is_feed_whole.set()
+        for reader in self._readers:
+            if failure := reader.exception():
+                self.problems.append(f"a reader of the feed gave up: {failure!r}")
 
     def play_out(self, seconds=PATIENCE_SECONDS):
         """Begin no more games, and wait for the end of those under way."""
@@ -231,6 +251,33 @@ class Crowd:
                         break
             time.sleep(0.1)
         raise TimeoutError(f"the stream of {game_id} did not end")
+
+    def _read_feed(self, way, caller, path, cursor=""):
+        is_last = False
+        while not is_last:
+            is_last = self._is_feed_whole.is_set()
+            page = self.get(path, caller, cursor=cursor, wait=0 if is_last else 1, limit=5)
+            for entry in page["entries"]:
+                self.fed[way, entry["game"]["id"]].append(entry["type"])
+            cursor, is_last = page["next"], is_last and not page["more"]
+
+    def _stream_feed(self):
+        cursor = ""
+        for node in self._nodes_in_turn():
+            with (
+                suppress(httpx.TransportError),
+                node.stream("GET", "/v1/feed/stream", params={"cursor": cursor}) as stream,
+            ):
+                assert stream.status_code in (200, 503), stream.read()
+                for frame in frames(stream.iter_lines()):
+                    if frame:
+                        cursor, entry = frame
+                        self.fed["stream", entry["game"]["id"]].append(entry["type"])
+                    if self._is_feed_whole.is_set():
+                        break
+            if self._is_feed_whole.wait(0.1):
+                return self._read_feed("stream", Caller(None), "/v1/feed", cursor)
+        raise TimeoutError("the feed's stream did not end")
 
 
 def _is_unavailable(response):

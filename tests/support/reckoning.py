@@ -24,6 +24,7 @@ def reckon(crowd, redis_url, *flags):
         problems.append(f"the games listed are not those acknowledged: {odd}")
     for game in listed:
         problems += (f"game {game['id']}: {it}" for it in _game_problems(crowd, game, keys))
+    problems += _feed_problems(crowd, listed)
     problems += _ladder_problems(crowd, listed, redis_url, flags)
     for ladder_id in crowd.ladders:
         problems += _false_alarms(crowd, ladder_id)
@@ -74,6 +75,20 @@ def _game_problems(crowd, game, keys):
         yield "two moves were acknowledged as one event"
     if game["id"] in crowd.games and crowd.heard[game["id"]] != [_mark(e) for e in events]:
         yield "its listener did not hear each event once, in order"
+
+
+def _feed_problems(crowd, listed):
+    crowd.finish_feeds()
+    wanted = {}
+    for game in listed:
+        is_cancelled = game["result"] and game["result"]["reason"] == "cancelled"
+        story = ["created", "cancelled"] if is_cancelled else ["created", "started", "finished"]
+        wanted |= {(way, game["id"]): story for way in ("pages", "stream")}
+        if crowd.feed_owner.name == game["creator"]:
+            wanted["own", game["id"]] = story
+    for way, game_id in sorted({*wanted, *crowd.fed}):
+        if (got := crowd.fed[way, game_id]) != wanted.get((way, game_id)):
+            yield f"game {game_id}: the feed ({way}) gave {got}"
 
 
 def _false_alarms(crowd, ladder_id):

@@ -5,6 +5,7 @@ What differs between games (`view`, `options`, a move, an event's `data`) is in 
 
 from roost.client.shapes.analysis import Analysis
 from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
+from roost.client.shapes.feed import FeedEntry, FeedPage
 from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
 from roost.client.shapes.history import DisputeSummary, Filters, GameRecord, LadderRecord, Profile
 from roost.client.shapes.ladders import (
@@ -19,7 +20,7 @@ from roost.client.shapes.ladders import (
     Submissions,
     Verdict,
 )
-from roost.client.shapes.players import Player
+from roost.client.shapes.players import NewToken, Player, Token
 
 __all__ = [
     "Analysis",
@@ -27,6 +28,8 @@ __all__ = [
     "Dispute",
     "DisputeSummary",
     "Event",
+    "FeedEntry",
+    "FeedPage",
     "Filters",
     "GameRecord",
     "GameSummary",
@@ -34,6 +37,7 @@ __all__ = [
     "Ladder",
     "LadderRecord",
     "LadderSummary",
+    "NewToken",
     "Player",
     "Problem",
     "Profile",
@@ -49,5 +53,6 @@ __all__ = [
     "Standing",
     "Submission",
     "Submissions",
+    "Token",
     "Verdict",
 ]

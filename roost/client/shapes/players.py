@@ -1,6 +1,6 @@
 """The server's answers about players."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from roost.client.shapes.games import GameSummary, Snapshot
 
@@ -11,3 +11,15 @@ class Player(TypedDict):
     bot: bool
     games: list[Snapshot]
     hosted: list[GameSummary]
+
+
+class Token(TypedDict):
+    id: str
+    label: str
+    scope: Literal["full", "read"]
+    created_at: str | None
+    current: bool
+
+
+class NewToken(Token):
+    token: str

@@ -54,8 +54,8 @@ def _example(code: Code) -> Any:
 
 
 def _own_codes(route: Route) -> tuple[Code, ...]:
-    """Return the codes that a route names, and the one for a wrong `Roost-Entrant`."""
-    if route.for_runners and "forbidden" not in route.errors:
+    """Return the codes that a route names, and the one for a wrong entrant or token's scope."""
+    if (route.for_runners or route.needs_full_token) and "forbidden" not in route.errors:
         return (*route.errors, "forbidden")
     return route.errors
 

@@ -18,7 +18,7 @@ SchemaOf = Callable[[Any], Schema]
 _HEADERS = {
     "Idempotency-Key": "Makes the request safe to repeat: a repeat gets the first answer.",
     "Roost-Invite": "Admits you to a private game, or is a hosted ladder's code or invitation.",
-    "Last-Event-ID": "The seq to resume after.",
+    "Last-Event-ID": "The `id` of the last message that you got.",
     "Roost-Entrant": "LADDER/NAME, with the name percent-encoded: a host acts for that entrant.",
 }
 _FILES = {
@@ -75,8 +75,8 @@ def _successes(route: Route, summary: str, schema_of: SchemaOf) -> dict[str, Any
 def _parameters(route: Route, schema_of: SchemaOf) -> list[dict[str, Any]]:
     text = {"type": "string"}
     of_game = route.path.startswith("/v1/games/")
-    is_stream = of_game and route.answer == streaming.MEDIA_TYPE
-    wanted = route.takes_key, of_game or "/submissions" in route.path, is_stream, route.for_runners
+    resumes = route.answer == streaming.MEDIA_TYPE and "id" in fields_of(ITEMS[route.path])
+    wanted = route.takes_key, of_game or "/submissions" in route.path, resumes, route.for_runners
     in_path = [
         {"name": name, "in": "path", "required": True, "schema": text}
         | ({"example": examples.IN_PATHS[name]} if name in examples.IN_PATHS else {})

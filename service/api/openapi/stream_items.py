@@ -1,8 +1,9 @@
 """What the routes that stream send, item by item."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from roost.evidence.protocol.statements import EvidenceFile
+from service.api.routes.feed import FeedEntry
 from service.api.routes.replays import ReplayFile
 from service.api.shapes import AnyEvent, AnySnapshot, any_of, compose
 
@@ -14,7 +15,16 @@ class UnreadableGame(TypedDict):
     error: str
 
 
+class FeedMessage(TypedDict):
+    """A server-sent event of a feed's stream."""
+
+    id: str
+    data: NotRequired[FeedEntry]
+
+
 ITEMS = {
+    "/v1/feed/stream": FeedMessage,
+    "/v1/me/feed/stream": FeedMessage,
     "/v1/games/{id}/stream": compose(
         "GameMessage", doc="A server-sent event of a game's stream.", id=str, data=AnyEvent
     ),

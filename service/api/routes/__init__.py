@@ -7,6 +7,7 @@ from service.api.routes import (
     contests,
     disputes,
     evidence,
+    feed,
     games,
     history,
     ladders,
@@ -19,12 +20,14 @@ from service.api.routes import (
     rosters,
     rules,
     submissions,
+    tokens,
 )
 
 BLUEPRINTS = [
     module.blueprint
     for module in (
         players,
+        tokens,
         moderation,
         rules,
         games,
@@ -36,6 +39,7 @@ BLUEPRINTS = [
         disputes,
         analysis,
         history,
+        feed,
         ladders,
         contests,
         rosters,

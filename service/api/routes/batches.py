@@ -24,7 +24,7 @@ from service.errors import RequestError, StoreUnavailable, is_outage
 from service.games.commands import Command
 from service.games.game_feed import WentBack
 from service.games.results import EventRange, GameAt
-from service.games.turn_feed import TurnFeed
+from service.games.turn_feed import News, TurnFeed
 from service.games.writer import Outcome
 from service.players.caller import Caller
 from service.presenting.presenter import Signed
@@ -56,11 +56,13 @@ class BatchTerms(TypedDict, total=False):
     `following` maps a game's id to the `step` of a turn that you have and have not answered, which
     is then not sent again, or to null. `wait` is how many seconds to wait if there is no turn.
     `events_after` maps a game's id to a seq. Its turn then comes with the events after that.
+    With `hosted`, even an empty one, you also get the tables that you created.
     """
 
     commands: Annotated[list[dict[str, Any]], Between(0, _MOST_COMMANDS)]
     following: Annotated[dict[str, Count | None], Between(0, _MOST_FOLLOWED)]
     events_after: Annotated[dict[str, Count], Between(0, _MOST_FOLLOWED)]
+    hosted: Annotated[dict[str, Count], Between(0, _MOST_FOLLOWED)]
     wait: PollSeconds
 
 
@@ -93,6 +95,7 @@ BatchAnswer = compose(
     """,
     results=list_of(CommandResult),
     turns=list_of(AnySnapshot),
+    hosted=NotRequired[list_of(AnySnapshot)],
     events=NotRequired[dict[str, list_of(AnyEvent)]],  # type: ignore[misc]
     unknown=list[str],
 )
@@ -106,6 +109,7 @@ BatchAnswer = compose(
     body=Batch,
     priority="urgent",
     checks_body=True,
+    scope="read",
     examples={"only get my turns": {"commands": [], "wait": 0}},
 )
 def commands(call: Call, uses: UseCases) -> dict[str, Any]:
@@ -117,29 +121,35 @@ def commands(call: Call, uses: UseCases) -> dict[str, Any]:
     batch = schemas.load(BatchTerms, call.body)
     seconds, following = batch.get("wait", 0), batch.get("following", {})
     if batch.get("commands"):
+        call.caller.refuse_if_read_only()
         call.meter.admit_move()
     with (
         call.long_poll() if seconds else nullcontext(),
         # Subscribing takes a round trip, so it is begun before the commands are made.
-        uses.turn_feeds.open(call.caller, following, joins=True, listens=bool(seconds)) as feed,
+        uses.turn_feeds.open(
+            call.caller, following, joins=True, hosted=batch.get("hosted"), listens=bool(seconds)
+        ) as feed,
     ):
         admitted = [_admit(call, *each) for each in enumerate(batch.get("commands", []))]
         played = iter(uses.game_commands.execute([c for c in admitted if isinstance(c, Command)]))
         results = [next(played) if isinstance(it, Command) else it for it in admitted]
-        turns: list[GameAt] = []
+        turns, hosted = News([], [])
         if not any(map(is_outage, results)):
             # The commands have been made, so their answers are sent whatever happens here.
             with suppress(WentBack, *(StoreUnavailable, RequestError) if results else ()):
                 for found in _turns(call, feed, results, seconds):
-                    turns += found
+                    turns += found.turns
+                    hosted += found.hosted
     turns.sort(key=lambda turn: turn.table.id)
-    answer = {
+    answer: dict[str, Any] = {
         "results": list(map(_shown, results)),
         "turns": turns,
         "unknown": sorted(feed.unknown),
     }
+    if "hosted" in batch:
+        answer["hosted"] = sorted(hosted, key=lambda game: game.table.id)
     if "events_after" in batch:
-        return {**answer, "events": dict(_new_events(call, turns, batch["events_after"]))}
+        answer["events"] = dict(_new_events(call, [*turns, *hosted], batch["events_after"]))
     return answer
 
 
@@ -166,28 +176,28 @@ def _admit(call: Call, place: int, item: dict[str, Any]) -> Command | RequestErr
 
 def _turns(
     call: Call, feed: TurnFeed, results: list[Outcome | Exception], seconds: float
-) -> Iterator[list[GameAt]]:
-    """Yield the turns that the caller lacks. If there are none, wait for some, up to `seconds`.
+) -> Iterator[News]:
+    """Yield the news that the caller lacks. If there is none, wait for some, up to `seconds`.
 
     Followed games that the caller no longer plays may be many, and in the archive. So they are read
     a few at a time in the caller's share of time, and once that is used up, news is sent as it is.
     """
     moved_in = [result.table.id for result in results if isinstance(result, Outcome)]
     feed.following |= dict.fromkeys(moved_in)
-    seated = feed.seated_ids().union(moved_in)
-    past = sorted(feed.following.keys() - seated)
-    yield (turns := feed.look_at(seated))
-    has_news = bool(turns or feed.unknown) or len(moved_in) < len(results)  # a refusal is news
+    unfinished = feed.unfinished_ids().union(moved_in)
+    past = sorted(feed.followed_ids() - unfinished)
+    yield (news := feed.look_at(unfinished))
+    has_news = bool(news or feed.unknown) or len(moved_in) < len(results)  # a refusal is news
     for start in range(0, len(past), _PAST_GAMES_A_SLOT):
         if (has_news or moved_in) and call.meter.must_rest():
             return
         with call.meter.slot():
-            turns = feed.look_at(past[start : start + _PAST_GAMES_A_SLOT])
-        yield turns
-        has_news = has_news or bool(turns or feed.unknown)
-    for turns in () if has_news else call.checked(feed.follow(seconds)):
-        yield turns
-        if turns or feed.unknown or streaming.has_client_left():
+            news = feed.look_at(past[start : start + _PAST_GAMES_A_SLOT])
+        yield news
+        has_news = has_news or bool(news or feed.unknown)
+    for news in () if has_news else call.checked(feed.follow(seconds)):
+        yield news
+        if news or feed.unknown or streaming.has_client_left():
             return
 
 

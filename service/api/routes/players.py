@@ -20,9 +20,13 @@ blueprint = ApiBlueprint("Players", __name__)
 
 
 class TurnKinds(TypedDict, total=False):
-    """With `joins`, you also get each ladder game that you must join. It has `join_by`."""
+    """With `joins`, you also get each ladder game that you must join. It has `join_by`.
+
+    With `hosted`, you also get each table that you created: on connecting, and when it has changed.
+    """
 
     joins: Literal["true", "false"]
+    hosted: Literal["true", "false"]
 
 
 class NewPlayer(TypedDict):
@@ -96,18 +100,22 @@ def my_stream(call: Call, uses: UseCases) -> Response:
     Each `data` is a snapshot: of a game that awaits you (also on connecting), or that has ended.
     """
 
-    def chunks() -> Iterator[bytes]:
-        joins = call.query.get("joins") == "true"
-        with uses.turn_feeds.open(call.caller, None, joins=joins) as feed:
-            yield b""
-            for turns in chain([feed.look_at(feed.seated_ids())], feed.follow()):
-                yield b"".join(b"data: %b\n\n" % orjson.dumps(it) for it in call.present(turns))
+    joins, is_host = (call.query.get(name) == "true" for name in ("joins", "hosted"))
 
-    return call.stream(chunks(), rests=False)
+    def chunks() -> Iterator[bytes]:
+        hosted: dict[str, int] | None = {} if is_host else None
+        with uses.turn_feeds.open(call.caller, None, joins=joins, hosted=hosted) as feed:
+            yield b""
+            for news in chain([feed.look_at(feed.unfinished_ids())], feed.follow()):
+                games = {game.table.id: game for game in (*news.turns, *news.hosted)}
+                shown = call.present(list(games.values()))
+                yield b"".join(b"data: %b\n\n" % orjson.dumps(it) for it in shown)
+
+    return call.stream(chunks(), rests=is_host)
 
 
 @blueprint.add("POST /v1/me/token", Credentials, player=True, repeatable=False)
 def renew_token(call: Call, uses: UseCases) -> dict[str, Any]:
-    """Get a new token. The old one works until the new one is first used."""
+    """Replace the token that you call with. It works until the new one is first used."""
     player = call.caller.require_player()
-    return {**player._asdict(), "token": uses.accounts.renew_token(player)}
+    return {**player._asdict(), "token": uses.own_tokens.renew(call.caller)}

@@ -37,7 +37,9 @@ def replay(call: Call, uses: UseCases, id: str) -> Response:
     return Response(content, headers=headers, content_type="application/json")
 
 
-@blueprint.add("POST /v1/replays/verify", Report, body=ReplayFile, reads_body=True, cost=5)
+@blueprint.add(
+    "POST /v1/replays/verify", Report, body=ReplayFile, reads_body=True, scope="read", cost=5
+)
 def verify_replay(call: Call, uses: UseCases) -> Report:
     """Audit a replay, as `roost verify` does. Only this service's own keys are trusted."""
     trusted = {entry["key"] for entry in uses.keyring.public_keys()}

@@ -29,6 +29,7 @@ class ClassListText(TypedDict):
     "POST /v1/class-lists",
     ClassList,
     body=ClassListText,
+    scope="read",
     cost=5,
     examples={"with ids": {"text": "Student ID;Name\n1001;Ada\n1002;Grace"}},
 )
@@ -38,7 +39,7 @@ def read_a_class_list(call: Call, uses: UseCases) -> ClassList:
 
 
 @blueprint.add(
-    "GET /v1/ladders/{id}/invitations.csv", "text/csv", player=True, errors=("forbidden",), cost=5
+    "GET /v1/ladders/{id}/invitations.csv", "text/csv", player=True, scope="full", cost=5
 )
 def invitations_csv(call: Call, uses: UseCases, id: str) -> Response:
     """The personal invitation of each name on the roster of a ladder that you created."""

@@ -1,4 +1,6 @@
-"""The commands that write what derives from a log: indexes, summaries and notifications."""
+"""The commands that write what derives from a log: indexes, the feed and notifications."""
+
+from collections.abc import Iterable
 
 from domain.ladders.state import Ladder
 from domain.ladders.views import summary as ladder_summary
@@ -8,7 +10,8 @@ from domain.table.policies import policy_of
 from domain.table.state import Table
 from domain.table.views import Summary
 from domain.table.views import summary as game_summary
-from service.storage.redis import due_sets, indexes, keys
+from service.storage.feed_entries import StoredEntry, pack
+from service.storage.redis import due_sets, indexes, keys, streams
 from service.storage.redis.connection import RedisCommand
 from service.storage.tasks import Task
 
@@ -51,6 +54,32 @@ def announce_game(table: Table) -> list[RedisCommand]:
         if seat.name and (has_news or must_join):
             commands.append(("PUBLISH", keys.player_channel(player_id(seat.name)), table.id))
     return commands
+
+
+def announce_creation(table: Table) -> list[RedisCommand]:
+    """Return the command that tells a new table's creator, who then listens to the table itself."""
+    creator = table.created["creator"]
+    return [("PUBLISH", keys.host_channel(player_id(creator)), table.id)] if creator else []
+
+
+def add_to_feed(entries: Iterable[StoredEntry]) -> list[RedisCommand]:
+    """Return the commands that append entries to the feed, and wake those who may read them."""
+    commands: list[RedisCommand] = []
+    for entry in entries:
+        part, players = keys.partition(entry.game["id"]), entry.player_ids()
+        own_feeds = [keys.player_feed(part, player) for player in players]
+        commands += streams.link(
+            keys.feed(part), to_millis(entry.at) * 1000, pack(entry), own_feeds
+        )
+        readers = [*players, None] if entry.is_public else players
+        commands += [("PUBLISH", keys.feed_channel(reader), "new") for reader in readers]
+    return commands
+
+
+def if_unfinished(game_id: str) -> RedisCommand:
+    """Return the condition that a game has not just ended, for a write to another log."""
+    task = Task("archive", "game", game_id)
+    return streams.at_most(due_sets.key_of(task), task.name, 0)
 
 
 def index_ladder(ladder: Ladder) -> list[RedisCommand]:

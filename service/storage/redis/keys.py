@@ -69,6 +69,14 @@ def filer_index(player: str) -> str:
     return f"disputed:by:{player_id(player)}"
 
 
+def feed(part: int) -> str:
+    return f"{prefix(part)}feed"
+
+
+def player_feed(part: int, some_id: str) -> str:
+    return f"{prefix(part)}feed:{some_id}"
+
+
 def due(part: int, queue: str) -> str:
     return f"{prefix(part)}due:{queue}"
 
@@ -163,6 +171,15 @@ def analysis_channel(game_id: str) -> str:
 
 def player_channel(some_id: str) -> str:
     return f"roost:turn:{some_id}"
+
+
+def host_channel(some_id: str) -> str:
+    return f"roost:host:{some_id}"
+
+
+def feed_channel(some_id: str | None) -> str:
+    """Name the channel of a player's feed, or with None of the public one."""
+    return f"roost:feed:{some_id or 'public'}"
 
 
 def due_channel(queue: str) -> str:

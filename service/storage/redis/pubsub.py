@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
@@ -13,12 +13,14 @@ from service.common.listener import RECHECK, Listener
 from service.storage.redis import keys
 from service.storage.redis.connection import Database
 
+Wake = Callable[[str], None]
+
 
 class Subscriber:
     def __init__(self, db: Database) -> None:
         self.closed = False
         self._db = db
-        self._listeners: dict[str, set[Listener]] = {}
+        self._listeners: dict[str, set[Wake]] = {}
         self._lock = threading.Lock()
         self._connection: Any = None
         self._thread: threading.Thread | None = None
@@ -27,19 +29,25 @@ class Subscriber:
     def listen(self, channel: str) -> Iterator[Listener]:
         """Give a listener that is woken by each message on `channel`."""
         listener = Listener()
+        with self.calling(listener.wake, channel):
+            yield listener
+
+    @contextmanager
+    def calling(self, wake: Wake, channel: str) -> Iterator[None]:
+        """Call `wake` with each message on `channel`, or with `RECHECK` if one may be lost."""
         with self._lock:
             if channel not in self._listeners:
                 self._listeners[channel] = set()
                 self._send("SUBSCRIBE", channel)
-            self._listeners[channel].add(listener)
+            self._listeners[channel].add(wake)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._stay_connected, daemon=True)
                 self._thread.start()
         try:
-            yield listener
+            yield
         finally:
             with self._lock:
-                self._listeners[channel].discard(listener)
+                self._listeners[channel].discard(wake)
                 if not self._listeners[channel]:
                     del self._listeners[channel]
                     self._send("UNSUBSCRIBE", channel)
@@ -104,5 +112,5 @@ class Subscriber:
             self._wake(channel, RECHECK)
 
     def _wake(self, channel: str, hint: str) -> None:
-        for listener in list(self._listeners.get(channel, ())):
-            listener.wake(hint)
+        for wake in list(self._listeners.get(channel, ())):
+            wake(hint)

@@ -16,6 +16,8 @@ NEWER_BOTS = SIGNED_ENTRIES  # the same release reads both
 """A game or a ladder has `expert` or `gentle`. Release 1.1 would let a player take that name."""
 NEWER_TERMS = SIGNED_ENTRIES
 """A ladder has a term that release 1.1 would ignore."""
+SEVERAL_TOKENS = SIGNED_ENTRIES
+"""A player has made another token. Release 1.1's `reset-token` would not end it."""
 NEWEST = SIGNED_ENTRIES
 
 _RAISE = Script("""

@@ -4,7 +4,7 @@ An entry's id is its seq, and its first field is a hash that names it: after a r
 stand for two different events, so the head is compared by hash.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from service.common.usage import note_stored
@@ -20,8 +20,17 @@ _WRITE = Script("""
 local head = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
 if (head and head[2][2] or '') ~= ARGV[1] then return 0 end
 local types = {X = 'stream', Z = 'zset', H = 'hash'}
+local place
+local function link(key, least, value)
+  local last = redis.call('XREVRANGE', key, '+', '-', 'COUNT', 1)[1]
+  local previous = last and last[1]:sub(1, -3) or '0'
+  place = string.format('%.0f', math.max(tonumber(least), tonumber(previous) + 1))
+  return 'XADD', key, place .. '-0', 'previous', previous, 'entry', value
+end
 local function check(name, key, ...)
   if name == 'PUBLISH' then return end
+  if name == 'LINK' then return check(link(key, ...)) end
+  if name == 'NOTE_LINK' then return check('ZADD', key, place, place) end
   if name == 'AT_MOST' then
     local member, most = ...
     return tonumber(redis.call('ZSCORE', key, member) or 0) > tonumber(most)
@@ -35,6 +44,8 @@ local function check(name, key, ...)
 end
 local function run(name, ...)
   if name == 'PUBLISH' then redis.pcall(name, ...)
+  elseif name == 'LINK' then redis.call(link(...))
+  elseif name == 'NOTE_LINK' then redis.call('ZADD', ..., place, place)
   elseif name ~= 'AT_MOST' then redis.call(name, ...) end
 end
 for _, pass in ipairs({check, run}) do
@@ -100,6 +111,15 @@ def _keys_and_arguments(write: Write) -> tuple[list[str], list[Arg]]:
 def at_most(key: str, member: str, score: int) -> RedisCommand:
     """Return a further condition for `write`: a sorted set's member has no higher score."""
     return ("AT_MOST", key, member, score)
+
+
+def link(key: str, least: int, value: bytes, indexes: Iterable[str]) -> list[RedisCommand]:
+    """Return the commands for `write` that append to a stream which many logs share.
+
+    The entry's id is `least`, or the next free one, and is added to the sorted sets `indexes`.
+    Its fields are `previous`, the id before it, and `entry`, the value.
+    """
+    return [("LINK", key, least, value), *(("NOTE_LINK", index) for index in indexes)]
 
 
 def read_whole(db: Database, stream: str, first: int) -> list[StreamEntry]:

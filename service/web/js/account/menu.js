@@ -9,6 +9,7 @@ import { submitHandler } from "../ui/forms.js";
 import { navigate } from "../ui/links.js";
 import { backupControls } from "./backup.js";
 import { nameForm, signIn, tokenForm } from "./sign-in.js";
+import { showTokens } from "./tokens.js";
 
 function switchForm(player, close) {
   const newest = savedPlayers().find(({ name }) => name === player.name);
@@ -45,6 +46,7 @@ async function showAccount() {
       currentPlayer() &&
         h("details", null, h("summary", null, "Save your sign-in"), backupControls()),
       h("details", null, h("summary", null, "Sign in with a token"), tokenForm(close)),
+      currentPlayer() && button("Tokens for programs", showTokens),
       currentPlayer() &&
         h(
           "details",

@@ -1,0 +1,1 @@
+"""The server's feed: what has happened to all games, or to one player's, from a cursor on."""
