@@ -1,4 +1,4 @@
-"""How a game puts its own moves, facts and endings into words."""
+"""How a game puts its own rules, moves, facts and endings into words."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -30,3 +30,5 @@ class Narration:
     """(fact, whole or redacted; names) → a sentence."""
     endings: Mapping[str, str] = field(default_factory=dict)
     """For each reason that `Game.ending` gives, the words that follow "Ada wins"."""
+    rules: str = ""
+    """The rules in brief, for a language model. They follow the game's `summary`."""

@@ -4,9 +4,10 @@ The web app shows the same sentences: see service/web/js/table/narration.js.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from domain.games.interface import Game
 from domain.log.chain import Event, fact_of
 from domain.log.events import Awaited, Created, Extended, Finished, Left
 from domain.log.timestamps import to_millis
@@ -48,20 +49,27 @@ def narrate(events: Iterable[Event], shown: Callable[[str], str] = str) -> Itera
             case "started":
                 names = distinct_names(names)
                 text = f"The game starts between {join_words(names)}."
-            case "awaited":
-                text = _narrate_wait(fact, names)
-            case "moved":
-                action = game.narration.move(fact["move"], fact["seat"], names)
-                text = f"{names[fact['seat']]}{_MOVED_BY.get(fact['by'], '')} {action}."
-            case "extended":
-                text = _narrate_outage(fact)
-            case "left":
-                text = _narrate_leaving(fact, names)
-            case "finished":
-                text = _narrate_ending(fact, names, {**game.narration.endings, **_TABLE_ENDINGS})
             case _:
-                text = game.narration.fact(fact, names)
+                text = narrate_play(game, fact, names)
         yield Line(event, escape_controls(text))
+
+
+def narrate_play(game: Game[Any], fact: Any, names: Sequence[str]) -> str:
+    """Give the sentence for an event that comes after the seating. It escapes nothing."""
+    match fact["type"]:
+        case "awaited":
+            return _narrate_wait(fact, names)
+        case "moved":
+            action = game.narration.move(fact["move"], fact["seat"], names)
+            return f"{names[fact['seat']]}{_MOVED_BY.get(fact['by'], '')} {action}."
+        case "extended":
+            return _narrate_outage(fact)
+        case "left":
+            return _narrate_leaving(fact, names)
+        case "finished":
+            return _narrate_ending(fact, names, {**game.narration.endings, **_TABLE_ENDINGS})
+        case _:
+            return game.narration.fact(fact, names)
 
 
 def distinct_names(names: list[str]) -> list[str]:
@@ -75,7 +83,7 @@ def _narrate_creation(fact: Created, title: str, shown: Callable[[str], str]) ->
     return f"{creator} creates a table of {title} for {len(fact['seats'])}."
 
 
-def _narrate_wait(fact: Awaited, names: list[str]) -> str:
+def _narrate_wait(fact: Awaited, names: Sequence[str]) -> str:
     until = f" until {fact['deadline']}" if fact["deadline"] else ""
     return f"The game awaits {join_words(names[seat] for seat in fact['seats'])}{until}."
 
@@ -86,12 +94,12 @@ def _narrate_outage(fact: Extended) -> str:
     return f"{outage}, so the clock gives that time back."
 
 
-def _narrate_leaving(fact: Left, names: list[str]) -> str:
+def _narrate_leaving(fact: Left, names: Sequence[str]) -> str:
     how = "resigned" if fact["reason"] == "resigned" else "left after three timeouts in a row"
     return f"{join_words(names[seat] for seat in fact['seats'])} {how}."
 
 
-def _narrate_ending(fact: Finished, names: list[str], endings: Mapping[str, str]) -> str:
+def _narrate_ending(fact: Finished, names: Sequence[str], endings: Mapping[str, str]) -> str:
     winners = [names[seat] for seat in fact["winners"]]
     if not winners:
         return _NO_WINNER.get(fact["reason"], "Nobody wins.")

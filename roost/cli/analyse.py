@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from domain.table.text import table_lines
 from domain.text import count_of, escape_controls, join_words
 from roost.analysis import spreadsheet
 from roost.analysis.games import AnalysedGame
@@ -22,7 +23,6 @@ from roost.bots import Answer, BotNotLoaded, Position, ask, load_bot
 from roost.bots.isolated import RunOptions, isolated_bot
 from roost.bots.programs import program_for
 from roost.cli._offline import is_house_bot
-from roost.cli._table_text import table_lines
 from roost.evidence.verifier.files.failures import exit_2_on_failure
 from roost.evidence.verifier.files.sources import STANDARD_INPUT, display_name
 from roost.machine import cores

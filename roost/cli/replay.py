@@ -12,10 +12,10 @@ from domain.games.interface import Viewer
 from domain.log.chain import Event
 from domain.table.narration import Line, narrate
 from domain.table.state import fold
+from domain.table.text import table_lines
 from domain.table.versions import rules_of
 from domain.table.views import redact_event, snapshot
 from domain.text import escape_controls
-from roost.cli._table_text import table_lines
 from roost.evidence.verifier.files import report_text
 from roost.evidence.verifier.files.failures import exit_2_on_failure
 from roost.evidence.verifier.files.sources import (

@@ -8,6 +8,23 @@ from domain.games.cluk_cluk.moves import Move
 from domain.games.narration import Narration
 from domain.text import count_of, join_words
 
+_RULES = """\
+Each round (or turn) shows an event. Each seat then gets a feed card on its plate and a secret \
+action card, which it keeps until played.
+Feed weighs: slim 0, regular 1, double 2, hormones 3. Your size is the weight on your plate.
+In the scramble you may play one action card a round:
+- take: move a feed card from another plate to yours.
+- shove: move a feed card from any plate to another seat's.
+- hide: the farmer cannot find you this round.
+- hoard: your next round's feed card goes to your secret stash, and not to your plate.
+You may also eat stashed cards, from the round after they came: they go to your plate.
+Any move but a pass lets those who passed move again. The scramble ends when all who can act \
+have passed. If it is ordered, seats move in turn; in a race, whoever is first.
+Then the event strikes. Farmer: the largest chickens not hiding lose half their eggs, rounded up. \
+Weasel: all lose an egg. Great day: all gain one. Storm: a farmer who comes next is skipped.
+Then all lay. The largest lays 3 eggs, or 2 if tied. Of the others, the smallest lay 0, the second \
+largest size 2, the third 1, and the rest 0. Plates are then cleared."""
+
 _DAYS = {
     "farmer": "the farmer is coming",
     "weasel": "a weasel is about",
@@ -85,4 +102,5 @@ NARRATION = Narration(
     move=narrate_move,
     fact=narrate_fact,
     endings={"feed_gone": "with the most eggs"},
+    rules=_RULES,
 )

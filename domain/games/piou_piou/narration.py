@@ -8,6 +8,17 @@ from domain.games.piou_piou.dealer import Fact
 from domain.games.piou_piou.moves import Move
 from domain.text import count_of, join_words
 
+_RULES = """\
+The deck has 6 foxes, 15 roosters, 15 hens and 11 nests. You hold four cards, in secret.
+On your turn do one of these, and then draw back up to four:
+- lay: play a rooster, a hen and a nest, and take an egg from the supply.
+- hatch: play two hens, and one of your eggs becomes a chick. Chicks cannot be stolen.
+- steal: send a fox to a seat that has an egg. That seat may defend with two roosters, \
+or else concedes an egg to you.
+- discard any one card.
+Played cards lie face up, and are shuffled when the draw pile is empty.
+After max turns, the most chicks win, and then the most eggs."""
+
 
 def narrate_move(move: Move, seat: int, names: Sequence[str]) -> str:
     match move["type"]:
@@ -45,4 +56,5 @@ NARRATION = Narration(
     move=narrate_move,
     fact=narrate_fact,
     endings={"three_chicks": "with three chicks", "turn_limit": "at the turn limit"},
+    rules=_RULES,
 )

@@ -1,45 +1,69 @@
 """A table at one moment, as text. It is drawn from a game's view, so it suits any game."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
+from domain.games.interface import Game
 from domain.log.schema import fields_of
 from domain.table.state import Table
+from domain.table.views import snapshot
 from domain.text import escape_controls, join_words
+
+
+class Part(NamedTuple):
+    """What a view says of one seat, or of the table: the flags that are set, and other values."""
+
+    flags: list[str]
+    rows: dict[str, str]
 
 
 def table_lines(table: Table, open_hands: Sequence[int]) -> Iterator[str]:
     """Describe what is public, and the secrets of the seats in `open_hands`."""
-    public = {} if table.state is None else table.game.view(table.state, None)
-    by_seat = {name: public[name] for name in _per_seat_fields(table, public)}
+    public = snapshot(table, None, table.at)
+    seats, shared = parts_of(table.game, public)
     yield _status(table)
     for number, seat in enumerate(table.seats):
-        own = table.game.view(table.state, number) if public and number in open_hands else {}
-        secrets = {name: value for name, value in own.items() if value != public.get(name)}
-        rows = {_singular(name, each[number]): each[number] for name, each in by_seat.items()}
-        flags = [name for name, value in rows.items() if value is True]
-        flags += ["has left"] * (seat.left_at is not None)
+        if number in open_hands:
+            seats[number] = parts_of(table.game, snapshot(table, number, table.at))[0][number]
+        flags, rows = seats[number]
         who = {"open": "open", "reserved": f"reserved for {seat.name}"}.get(seat.kind, seat.name)
         yield ""
         yield escape_controls(f"Seat {number}: {who}{f' ({join_words(flags)})' if flags else ''}")
-        yield from _rows({**secrets, **rows}, len(table.seats))
-    if public:
-        yield from ("", "The table")
-        shared = {name: value for name, value in public.items() if name not in by_seat}
-        yield from _rows(shared, len(table.seats))
+        yield from _aligned(rows)
+    if public["view"]:
+        yield from ("", "The table", *_aligned(shared.rows))
 
 
-def _per_seat_fields(table: Table, public: Mapping[str, Any]) -> list[str]:
+def parts_of(game: Game[Any], seen: Mapping[str, Any]) -> tuple[list[Part], Part]:
+    """Split a snapshot's view into a part for each seat, and a part for the table.
+
+    The viewer's part also has the fields that a spectator is not given, such as the hand.
+    """
+    view, you, seats = seen["view"] or {}, seen["you"], len(seen["seats"])
+    before_deal = game.setup(seats, seen["options"])
+    public, own = game.view(before_deal, None), game.view(before_deal, you)
+    secret = [name for name in view if own.get(name) != public.get(name)]
+    by_seat = _per_seat_fields(game, view, public, seats)
+    parts = []
+    for number in range(seats):
+        values = {name: view[name] for name in secret if number == you}
+        values |= {_singular(name, view[name][number]): view[name][number] for name in by_seat}
+        parts.append(_part({**values, "has left": number in seen["left"]}, seats))
+    shared = {name: value for name, value in view.items() if name not in (*secret, *by_seat)}
+    return parts, _part(shared, seats)
+
+
+def _per_seat_fields(
+    game: Game[Any], view: Mapping[str, Any], before_deal: Mapping[str, Any], seats: int
+) -> list[str]:
     """The fields of a view that hold one number, flag or list for each seat.
 
     A pile of numbered cards may have that length by chance, but not also before the deal.
     """
-    game, seats = table.game, len(table.seats)
     shapes = fields_of(game.shapes.view)
-    before_deal = game.view(game.setup(seats, table.options), None)
     return [
         name
-        for name, value in public.items()
+        for name, value in view.items()
         if _may_be_per_seat(shapes[name]) and len(value) == len(before_deal.get(name, ())) == seats
     ]
 
@@ -65,10 +89,17 @@ def _status(table: Table) -> str:
     return f"Turn {table.game.turn(table.state)}. The game awaits {awaited}{until}."
 
 
-def _rows(values: Mapping[str, Any], seats: int) -> Iterator[str]:
-    for name, value in values.items():
-        if value is not None and not isinstance(value, bool):
-            yield escape_controls(f"  {name.replace('_', ' '):<13} {_as_text(value, seats)}")
+def _part(values: Mapping[str, Any], seats: int) -> Part:
+    rows = {
+        name.replace("_", " "): _as_text(value, seats)
+        for name, value in values.items()
+        if value is not None and not isinstance(value, bool)
+    }
+    return Part([name for name, value in values.items() if value is True], rows)
+
+
+def _aligned(rows: Mapping[str, str]) -> Iterator[str]:
+    return (escape_controls(f"  {name:<13} {text}") for name, text in rows.items())
 
 
 def _as_text(value: object, seats: int) -> str:
