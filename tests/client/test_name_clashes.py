@@ -45,6 +45,12 @@ def test_the_environments_name_the_clash(tmp_path, file, name):
     )
 
 
+def test_the_text_for_language_models_names_the_clash(tmp_path):
+    create(tmp_path, "domain.py")
+    last = python(tmp_path, "-c", "import roost.llm").stderr.splitlines()[-1]
+    assert last.startswith(f"ImportError: roost.llm cannot load: {tmp_path / 'domain.py'} hides")
+
+
 def test_the_environments_name_a_module_that_the_script_has_already_imported(tmp_path):
     (tmp_path / "domain.py").write_text("")
     done = python(tmp_path, "-c", "import domain, roost.env")
