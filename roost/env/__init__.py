@@ -19,10 +19,15 @@ except ModuleNotFoundError as error:
     ) from None
 
 from roost.env import cluk_cluk_v0, piou_piou_v0
+from roost.env.single_agent import METADATA
 
 __all__ = ["cluk_cluk_v0", "piou_piou_v0"]
 
-pettingzoo.register("aec", "roost/cluk_cluk-v0", cluk_cluk_v0.env)
-pettingzoo.register("aec", "roost/piou_piou-v0", piou_piou_v0.env)
-gymnasium.register("roost/cluk_cluk-v0", "roost.env.cluk_cluk_v0:gym_env")
-gymnasium.register("roost/piou_piou-v0", "roost.env.piou_piou_v0:gym_env")
+for _id, _module in ("roost/cluk_cluk-v0", cluk_cluk_v0), ("roost/piou_piou-v0", piou_piou_v0):
+    pettingzoo.register("aec", _id, _module.env)
+    _module.gym_env.metadata = METADATA  # `make` reads the render modes from the entry point
+    # `make` then adds no wrapper, which would hide `action_masks`. The environment checks the order
+    # of calls itself.
+    gymnasium.register(
+        _id, f"{_module.__name__}:gym_env", order_enforce=False, disable_env_checker=True
+    )

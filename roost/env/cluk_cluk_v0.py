@@ -36,10 +36,13 @@ def raw_env(num_players: int = 4, render_mode: str | None = None) -> TableEnv:
 
 
 def gym_env(
-    num_players: int = 4, opponents: Opponents = "heuristic", seat: int | None = None
+    num_players: int = 4,
+    opponents: Opponents = "heuristic",
+    seat: int | None = None,
+    render_mode: str | None = None,
 ) -> SingleAgentEnv:
     """A Gymnasium environment for one seat, which is drawn for each game unless it is given."""
-    return SingleAgentEnv(_ENCODING, num_players, opponents, seat, {})
+    return SingleAgentEnv(_ENCODING, num_players, opponents, seat, {}, render_mode)
 
 
 def _moves(seats: int) -> list[Move]:

@@ -33,9 +33,11 @@ def gym_env(
     opponents: Opponents = "heuristic",
     seat: int | None = None,
     max_turns: int = 1000,
+    render_mode: str | None = None,
 ) -> SingleAgentEnv:
     """A Gymnasium environment for one seat, which is drawn for each game unless it is given."""
-    return SingleAgentEnv(_ENCODING, num_players, opponents, seat, {"max_turns": max_turns})
+    options = {"max_turns": max_turns}
+    return SingleAgentEnv(_ENCODING, num_players, opponents, seat, options, render_mode)
 
 
 def _moves(seats: int) -> list[Move]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.text import join_words
-from roost import sim
+from roost import llm, sim
 from roost.bots.calling import end_hook, tell
 from roost.env.encoding import Encoding, reward
 
@@ -17,6 +17,8 @@ Opponents = str | sim.Bot | Sequence[str | sim.Bot]
 """A house bot's name or a bot's function, for all other seats; or one for each, going up."""
 
 Observation = NDArray[np.float32]
+
+METADATA: dict[str, Any] = {"render_modes": ["human", "ansi"], "render_fps": 1}
 
 
 class SingleAgentEnv(gymnasium.Env[Observation, np.int64]):
@@ -29,7 +31,12 @@ class SingleAgentEnv(gymnasium.Env[Observation, np.int64]):
         opponents: Opponents,
         seat: int | None,
         options: Mapping[str, Any],
+        render_mode: str | None = None,
     ) -> None:
+        if render_mode not in (None, *METADATA["render_modes"]):
+            # Stable-Baselines3 asks for `rgb_array`, and goes on without it only after a TypeError.
+            raise TypeError(f"render_mode is 'human', 'ansi' or None, not {render_mode!r}")
+        self.metadata, self.render_mode = dict(METADATA), render_mode
         self._encoding, self._seats, self._options = encoding, seats, options
         sim.new_game(encoding.game, seats, **options)  # it refuses bad arguments
         if seat is not None and seat not in range(seats):
@@ -37,6 +44,7 @@ class SingleAgentEnv(gymnasium.Env[Observation, np.int64]):
         self._opponents = _bots(opponents, seats - 1)
         self._fixed_seat, self._seat = seat, 0
         self._state: sim.State | None = None  # None outside an episode
+        self._last_state: sim.State | None = None  # kept after an episode, to be rendered
         self._mask = np.zeros(len(encoding.moves(seats)), np.int8)
         self._snapshot: dict[str, Any] = {}
         self.observation_space = encoding.observation_space(seats)
@@ -69,6 +77,27 @@ class SingleAgentEnv(gymnasium.Env[Observation, np.int64]):
         """Which actions are legal. sb3-contrib's MaskablePPO looks for this method."""
         return self._mask.astype(np.bool_)
 
+    def render(self) -> Any:
+        """Give the agent's position as `roost.llm.describe` does, or for `human` print it."""
+        if self.render_mode is None:
+            gymnasium.logger.warn("render() needs a render_mode: 'human' or 'ansi'")
+            return None
+        text = llm.describe(self._snapshot, self._dealt().events(self._seat))
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
+
+    def read_action(self, reply: str) -> int:
+        """Return the action that a reply to `render` names, or raise `roost.llm.BadReply`."""
+        snapshot = self._dealt().snapshot(self._seat)
+        return self._encoding.action_of(snapshot, llm.read_move(snapshot, reply))
+
+    def _dealt(self) -> sim.State:
+        if self._last_state is None:
+            raise gymnasium.error.ResetNeeded("no game has been dealt; call reset() first")
+        return self._last_state
+
     def _play_others(self, state: sim.State) -> sim.State:
         while (awaiting := state.awaiting) and self._seat not in awaiting:
             bot = self._opponents[(awaiting[0] - self._seat - 1) % self._seats]
@@ -77,9 +106,11 @@ class SingleAgentEnv(gymnasium.Env[Observation, np.int64]):
             for seat, bot in enumerate(self._opponents, self._seat + 1):
                 if end_hook(bot) and (problem := tell(bot, state.position(seat % self._seats))):
                     warnings.warn(f"In on_game_end, an opponent {problem}", stacklevel=3)
-        self._state = state if awaiting else None
+        self._state, self._last_state = state if awaiting else None, state
         self._snapshot = state.snapshot(self._seat)
         self._mask = self._encoding.mask_of(self._snapshot)
+        if self.render_mode == "human":
+            self.render()
         return state
 
     def _observation(self) -> Observation:

@@ -11,9 +11,13 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from domain.games.interface import Move
 from domain.games.registry import GAMES
+from domain.log.chain import Fact, unhashed_event
+from domain.log.events import Result
 from domain.log.randomness import PlayoutRandomness
 from domain.log.schema import validation_error
+from domain.table.narration import narrate_play
 from domain.table.results import rank, share_of_win
+from roost import llm
 from roost.env.actions import Actions
 from roost.env.encoding import Encoding, reward, seat_encoding
 
@@ -44,7 +48,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._options = game.resolve_options({**game.fair_options, **options}, seats)
         self._randomness = PlayoutRandomness(Random())
         self._state = game.setup(seats, self._options)
-        self._narration: list[str] = []
+        self._facts: list[Fact] = []  # the game so far, with its secrets
         self._observed: tuple[Any, int, bytes] = (None, 0, b"")  # a state, a seat and its mask
         self._seats = [seat_encoding(encoding, seat, seats) for seat in range(seats)]
         actions = len(self._seats[0].moves)
@@ -67,6 +71,16 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         """The command that an action stands for, as a server or the arena would take it."""
         return dict(self._seats[self.possible_agents.index(agent)].move(action))
 
+    def describe(self, agent: str, **options: Any) -> str:
+        """Give what an agent knows as text. The options are those of `roost.llm.describe`."""
+        events = [unhashed_event(fact, seq, "") for seq, fact in enumerate(self._facts, 1)]
+        return llm.describe(self._snapshot(agent), events, **options)
+
+    def read_action(self, agent: str, reply: str) -> int:
+        """Return the action that a reply to `describe` names, or raise `roost.llm.BadReply`."""
+        move = self._game.without_optional_fields(llm.read_move(self._snapshot(agent), reply))
+        return self._seats[self.possible_agents.index(agent)].moves.index(move)
+
     def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is not None:
             self._randomness = PlayoutRandomness(Random(index(seed)))
@@ -77,7 +91,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._state, self._narration = self._game.setup(len(self.agents), self._options), []
+        self._state, self._facts = self._game.setup(len(self.agents), self._options), []
         self._advance()
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -121,17 +135,16 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         if move["type"] in game.move_defaults:
             move = game.with_optional_fields(move)
         self._state = game.play(self._state, seat, move)
-        if self.render_mode:
-            self._narration = [f"{agent} {game.narration.move(move, seat, self.possible_agents)}."]
+        self._facts.append({"type": "moved", "seat": seat, "by": "player", "move": move})
         self._advance()
         return True
 
     def render(self) -> str | None:
         """Narrate the last move and what followed from it, with no secrets."""
         if self.render_mode == "ansi":
-            return "\n".join(self._narration)
+            return self._narration()
         if self.render_mode == "human":
-            print(*self._narration, sep="\n")
+            print(self._narration())
         else:
             logger.warn("render() needs a render_mode: 'human' or 'ansi'")
         return None
@@ -145,6 +158,41 @@ class TableEnv(AECEnv):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _game=GAMES[state["_name"]])
 
+    def _narration(self) -> str:
+        game, lines = self._game, []
+        for fact in reversed(self._facts):
+            is_move = fact["type"] == "moved"
+            public = fact if is_move else game.redact(fact, None)
+            lines.append(narrate_play(game, public, self.possible_agents))
+            if is_move:
+                break
+        return "\n".join(reversed(lines))
+
+    def _snapshot(self, agent: str) -> dict[str, Any]:
+        """Make the fields of an agent's snapshot that `roost.llm` reads."""
+        if not self._facts:
+            raise RuntimeError("no game has been dealt; call reset() first")
+        game, state, seat = self._game, self._state, self.possible_agents.index(agent)
+        return {
+            "game": game.name,
+            "rules": game.version,
+            "options": self._options,
+            "seats": [{"kind": "player", "name": name} for name in self.possible_agents],
+            "you": seat,
+            "seq": len(self._facts),
+            "turn": game.turn(state),
+            "awaiting": game.awaited(state),
+            "left": [],
+            "deadline": None,
+            "legal": game.legal_moves(state, seat),
+            "view": game.view(state, seat),
+            "result": self._result() if game.ending(state) else None,
+        }
+
+    def _result(self) -> Result:
+        game, state = self._game, self._state
+        return rank(game, state, [None] * len(self.possible_agents), game.ending(state) or "")
+
     def _advance(self) -> None:
         """Shuffle, deal and so on, until a seat must move or the game is over."""
         game, state = self._game, self._state
@@ -152,10 +200,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             fact := game.advance(state, self._randomness)
         ):
             state = game.evolve(state, fact)
-            if self.render_mode:
-                self._narration.append(
-                    game.narration.fact(game.redact(fact, None), self.possible_agents)
-                )
+            self._facts.append(fact)
         self._state = state
         if awaited:
             self.agent_selection: str = self.possible_agents[awaited[0]]
@@ -166,8 +211,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def _finish(self) -> None:
         """End the game and give the rewards."""
-        game, seats = self._game, len(self.possible_agents)
-        result = rank(game, self._state, [None] * seats, game.ending(self._state) or "")
+        result, seats = self._result(), len(self.possible_agents)
         for seat, agent in enumerate(self.possible_agents):
             self.rewards[agent] = reward(share_of_win(result, seat), seats)
             self.terminations[agent] = True
