@@ -10,6 +10,12 @@ import click
 
 _FOLDER = Path(__file__).parents[1] / "starters"
 _BOT_NAMES = {".py": "{}:play", ".js": "exec:node {}"}
+_TRIAL = "Try it: roost arena piou-piou {} heuristic"
+_TRIALS = {
+    # A model's moves may cost money, so the trial is short.
+    "llm": "Set ROOST_LLM_URL, ROOST_LLM_MODEL and any ROOST_LLM_KEY.\n"
+    "Then try it: roost arena piou-piou {} random --games 2"
+}
 STARTERS = {file.stem: file for file in sorted(_FOLDER.iterdir()) if file.suffix in _BOT_NAMES}
 
 
@@ -46,4 +52,5 @@ def command(name: str, path: str | None) -> None:
         raise click.ClickException(f"{cause}; give another PATH") from None
     word = shlex.quote(str(target)) if starter.suffix != ".py" else target.with_suffix("")
     bot = shlex.quote(_BOT_NAMES[starter.suffix].format(word))
-    click.echo(f"Wrote {target}. Try it: roost arena piou-piou {bot} heuristic")
+    trial = _TRIALS.get(name, _TRIAL).format(bot)
+    click.echo(f"Wrote {target}. {trial}")
