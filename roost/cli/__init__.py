@@ -13,6 +13,7 @@ from roost.bots.name_clashes import INTERNAL_PACKAGES, describe_name_clash
 _PACKAGES = {
     "bot": (),
     "ladder": (),
+    "mcp": ("domain",),
     "register": (),
     "submit": (),
     "serve": INTERNAL_PACKAGES,

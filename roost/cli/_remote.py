@@ -34,6 +34,13 @@ code_option = click.option(
     metavar="CODE",
     help="The server's registration code, if it has one.",
 )
+bot_token_option = click.option(
+    "--token",
+    envvar="ROOST_TOKEN",
+    show_envvar=True,
+    metavar="TOKEN",
+    help="Play as this player.  [default: register the name, and keep its token]",
+)
 entry_code_option = click.option(
     "--entry-code",
     envvar="ROOST_ENTRY_CODE",
@@ -121,6 +128,20 @@ def sign_in(client: Client, name: str, *, bot: bool, code: str | None, rename: s
                 f"the name {name!r} looks like a taken one; {rename}"
             ) from None
         raise click.ClickException(f"the name {name!r} is taken; {rename}") from None
+
+
+def sign_in_bot(client: Client, name: str | None, default_name: str, code: str | None) -> str:
+    """Sign in, registering if needed. Return the name as the server spells it."""
+    if client.token is None:
+        name = default_name if name is None else name
+        rename = "choose another with --name, or give its --token if it is yours"
+        sign_in(client, name, bot=True, code=code, rename=rename)
+        return client.me()["name"]
+    holder = client.me()["name"]
+    if name is not None and name.casefold() != holder.casefold():
+        fix = "leave out --name, or else --token and ROOST_TOKEN"
+        raise click.UsageError(f"the token is that of {holder!r}, not {name!r}; {fix}")
+    return holder
 
 
 def set_on_signals(stopping: Event) -> None:

@@ -57,13 +57,7 @@ _EXIT_MESSAGES = {
 )
 @_remote.entry_code_option
 @_remote.code_option
-@click.option(
-    "--token",
-    envvar="ROOST_TOKEN",
-    show_envvar=True,
-    metavar="TOKEN",
-    help="Play as this player.  [default: register the name, and keep its token]",
-)
+@_remote.bot_token_option
 @click.option(
     "--receipts",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -110,7 +104,7 @@ def command(
             )
         client.token = token
         settings = {} if found else _ladder_settings(client, **settings)
-        name = _sign_in(client, name, bot.name, registration_code)
+        name = _remote.sign_in_bot(client, name, bot.name, registration_code)
         ladder = found or practice_ladder(client, name, settings)
         move_client.token = client.token
         row = name if bot_version is None else f"{name}@{bot_version.strip()}"
@@ -152,20 +146,6 @@ def _ladder_settings(
         "bots": bots,
         "wait_for_player": True,
     }
-
-
-def _sign_in(client: Client, name: str | None, default_name: str, code: str | None) -> str:
-    """Sign in, registering if needed. Return the name as the server spells it."""
-    if client.token is None:
-        name = default_name if name is None else name
-        rename = "choose another with --name, or give its --token if it is yours"
-        _remote.sign_in(client, name, bot=True, code=code, rename=rename)
-        return client.me()["name"]
-    holder = client.me()["name"]
-    if name is not None and name.casefold() != holder.casefold():
-        fix = "leave out --name, or else --token and ROOST_TOKEN"
-        raise click.UsageError(f"the token is that of {holder!r}, not {name!r}; {fix}")
-    return holder
 
 
 def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: str | None) -> None:

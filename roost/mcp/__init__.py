@@ -1,0 +1,1 @@
+"""The Model Context Protocol server of `roost mcp`. docs/language-models.md describes it."""
