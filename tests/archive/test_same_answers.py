@@ -104,7 +104,7 @@ def test_every_route_and_repeated_request_of_a_game_is_the_same(world):
     ok(bo.delete(second_rematch))
     archive_all(world)
     left = {key.decode().split(":")[2] for key in world.db.call("KEYS", "roost:{p*")}
-    assert left == {"archived", "disputes", "index"}
+    assert left == {"archived", "disputes", "feed", "index"}
     assert all(b":disputed:" in key for key in world.db.call("KEYS", keys.everywhere("index")))
     ok(bo.post(f"{game}/disputes", {"reason": "It is in the archive."}), 201)
 
