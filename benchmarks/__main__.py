@@ -24,6 +24,7 @@ NAMES = (
     "growth",
     "archive",
     "feed",
+    "first_visit",
     "ladder",
     "class_ladder",
     "long_ladders",

@@ -35,7 +35,7 @@ def test_sha256_is_right_at_every_length_near_a_block_boundary(run_js):
     texts = ["é" * (n // 2) + "x" * (n % 2) for n in range(200)]
     digests = "({ sha256, hex, utf8 }, texts) => texts.map((text) => hex(sha256(utf8(text))))"
 
-    assert run_js("audit/sha256 audit/bytes", digests, texts) == [
+    assert run_js("common/sha256 common/bytes", digests, texts) == [
         hashlib.sha256(text.encode()).hexdigest() for text in texts
     ]
 

@@ -25,7 +25,7 @@ new MutationObserver(() => banners.push(document.querySelector(".banner")?.textC
 )
 def test_days_are_counted_on_the_calendar(run_js, then, words):
     ago = "({ timeAgo }, then) => timeAgo(then, Date.parse('2026-12-27T08:00'))"
-    assert run_js("ui/text", ago, then) == words
+    assert run_js("common/text", ago, then) == words
 
 
 @pytest.mark.parametrize(

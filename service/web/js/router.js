@@ -1,43 +1,38 @@
 // Shows the page that the URL's fragment names.
 
-import { loadAliases } from "./api/aliases.js";
 import { ApiError } from "./api/errors.js";
-import { channelPage } from "./pages/channel.js";
+import { loadModule } from "./api/modules.js";
 import { showError } from "./pages/error.js";
-import { gamePage } from "./pages/game.js";
-import { ladderPage } from "./pages/ladder.js";
-import { laddersPage } from "./pages/ladders.js";
-import { lobbyPage } from "./pages/lobby.js";
-import { newLadderPage } from "./pages/new-ladder.js";
-import { newTablePage } from "./pages/new-table.js";
-import { passAndPlayPage } from "./pages/pass-and-play.js";
-import { playerPage } from "./pages/player.js";
-import { quickMatchPage } from "./pages/quick-match.js";
-import { replayFilePage } from "./pages/replay-file.js";
-import { replayPage } from "./pages/replay.js";
-import { replaysPage } from "./pages/replays.js";
+import { loadArt } from "./ui/art.js";
 import { h } from "./ui/dom.js";
+import { loadStyles } from "./ui/styles.js";
 import { beginVisit, restoreScroll } from "./ui/visits.js";
 
-// For each page name: the function that draws it, and the menu link to highlight.
-const PAGES = new Map([
-  ["", [lobbyPage, "#/"]],
-  ["new", [newTablePage, "#/"]],
-  ["quick-match", [quickMatchPage, "#/"]],
-  ["pass-and-play", [passAndPlayPage, "#/"]],
-  ["game", [gamePage, "#/"]],
-  ["ladders", [laddersPage, "#/ladders"]],
-  ["ladder", [ladderPage, "#/ladders"]],
-  ["channel", [channelPage, "#/ladders"]],
-  ["new-ladder", [newLadderPage, "#/ladders"]],
-  ["replays", [replaysPage, "#/replays"]],
-  ["replay", [replayPage, "#/replays"]],
-  ["player", [playerPage, "#/replays"]],
-  ["file", [replayFilePage, "#/replays"]],
-]);
+const TABLE = ["board", "table", "hand-controls", "replay", "evidence"];
+const REPLAY = [...TABLE, "chart", "analysis", "finding"];
+const LADDER = ["ladder", "chart", "replay", "finding"];
 
-// These pages read names from signed logs, in which the server cannot hide a banned one.
-const PAGES_FROM_LOGS = new Set(["game", "channel", "replay", "file"]);
+const page = (load, menuLink, styles = []) => ({ load, menuLink, styles });
+
+// For each page name: its module, the menu link to highlight, and its stylesheets.
+const PAGES = new Map([
+  ["", page(() => import("./pages/lobby.js"), "#/")],
+  ["new", page(() => import("./pages/new-table.js"), "#/", ["new-table"])],
+  ["quick-match", page(() => import("./pages/quick-match.js"), "#/", ["finding"])],
+  [
+    "pass-and-play",
+    page(() => import("./pages/pass-and-play.js"), "#/", ["new-table", "pass-and-play"]),
+  ],
+  ["game", page(() => import("./pages/game.js"), "#/", [...TABLE, "pass-and-play"])],
+  ["ladders", page(() => import("./pages/ladders.js"), "#/ladders", ["ladder"])],
+  ["ladder", page(() => import("./pages/ladder.js"), "#/ladders", LADDER)],
+  ["channel", page(() => import("./pages/channel.js"), "#/ladders", [...REPLAY, "ladder"])],
+  ["new-ladder", page(() => import("./pages/new-ladder.js"), "#/ladders", ["ladder"])],
+  ["replays", page(() => import("./pages/replays.js"), "#/replays", ["finding"])],
+  ["replay", page(() => import("./pages/replay.js"), "#/replays", REPLAY)],
+  ["player", page(() => import("./pages/player.js"), "#/replays", ["finding"])],
+  ["file", page(() => import("./pages/replay-file.js"), "#/replays", REPLAY)],
+]);
 
 let pageController = null;
 
@@ -52,7 +47,7 @@ function resetPageSignal() {
 
 export async function route() {
   const [, name, id, search] = location.hash.match(/^#?\/?([^/?]*)\/?([^/?]*)[^?]*\??(.*)$/);
-  const [page, menuLink] = PAGES.get(name) ?? [];
+  const { load, menuLink, styles } = PAGES.get(name) ?? {};
   const main = document.querySelector("main");
   const root = h("div.page");
   if (pageController) main.focus({ preventScroll: true });
@@ -65,12 +60,13 @@ export async function route() {
   main.replaceChildren(root);
   restoreScroll(root, signal);
   try {
-    if (!page || (!id && ["game", "replay", "ladder", "channel"].includes(name)))
+    if (!load || (!id && ["game", "replay", "ladder", "channel"].includes(name)))
       throw new ApiError("not_found", "there is no such page");
-    if (PAGES_FROM_LOGS.has(name)) await loadAliases();
+    const [module] = await Promise.all([loadModule(load), loadStyles(styles), loadArt()]);
     if (signal.aborted) return;
-    await page(root, { id, query: new URLSearchParams(search), signal });
+    await module.default(root, { id, query: new URLSearchParams(search), signal });
   } catch (error) {
+    loadArt();
     if (!signal.aborted) await showError(root, error, resetPageSignal());
   }
 }

@@ -1,10 +1,9 @@
-// The player button in the page header, and its dialog: switch player, copy a token, sign out.
+// The dialog of the player button: switch player, copy a token, sign out.
 
 import { currentPlayer, forgetPlayer, savedPlayers } from "../storage/players.js";
-import { icon } from "../ui/art.js";
-import { baseButton, button } from "../ui/buttons.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
-import { h, patch } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { submitHandler } from "../ui/forms.js";
 import { navigate } from "../ui/links.js";
 import { backupControls } from "./backup.js";
@@ -32,7 +31,7 @@ const forgetButton = ({ token }, close) =>
     close(true);
   });
 
-async function showAccount() {
+export async function showAccount() {
   const others = savedPlayers().filter(({ token }) => token !== currentPlayer()?.token);
   const hasChanged = await dialog(
     currentPlayer() ? `Playing as ${currentPlayer().name}` : "Who is playing?",
@@ -62,18 +61,4 @@ async function showAccount() {
     ],
   );
   if (hasChanged) navigate();
-}
-
-export function drawAccountButton() {
-  const name = currentPlayer()?.name ?? "Guest";
-  patch(
-    document.getElementById("account"),
-    baseButton(
-      ".account",
-      showAccount,
-      { "aria-label": `Player: ${name}` },
-      icon("person"),
-      h("bdi", null, name),
-    ),
-  );
 }

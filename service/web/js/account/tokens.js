@@ -1,6 +1,7 @@
 // A player's tokens: one for each program or device, to make and to revoke.
 
 import { get, post, request } from "../api/http.js";
+import { formatDate } from "../common/text.js";
 import { button } from "../ui/buttons.js";
 import { confirmDialog, dialog } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
@@ -8,7 +9,6 @@ import { checkbox, field } from "../ui/fields.js";
 import { submitHandler } from "../ui/forms.js";
 import { remote } from "../ui/remote.js";
 import { copyBox } from "../ui/sharing.js";
-import { formatDate } from "../ui/text.js";
 
 function tokenRow({ id, label, scope, current, created_at: createdAt }, onRevoked) {
   const revoke = async () => {

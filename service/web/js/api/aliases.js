@@ -1,7 +1,7 @@
 // Banned players' names. The server hides them everywhere but in signed logs, so pages do it there.
 
-import { hex, utf8 } from "../audit/bytes.js";
-import { sha256 } from "../audit/sha256.js";
+import { hex, utf8 } from "../common/bytes.js";
+import { sha256 } from "../common/sha256.js";
 import { get } from "./http.js";
 
 const PATIENCE_MS = 5000;

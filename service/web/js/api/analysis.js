@@ -1,6 +1,6 @@
 // Getting a finished game's analysis, for which the server may need a few seconds.
 
-import { canonical } from "../audit/canonical.js";
+import { canonical } from "../common/canonical.js";
 import { get } from "./http.js";
 import { sleep } from "./polling.js";
 import { gamePath } from "./urls.js";

@@ -1,4 +1,4 @@
-// What a failed request throws.
+// The errors that the app expects.
 
 /**
  * `code` is the API's error code, `retryAfter` is in seconds, and `field` names the part of the
@@ -19,3 +19,10 @@ export class ApiError extends Error {
 }
 
 export const unreachable = () => new ApiError("unavailable", "the server is out of reach");
+
+/** A game or a file that is newer than this app. */
+export class TooNewError extends Error {
+  constructor(what) {
+    super(`${what} is too new for this web app`);
+  }
+}

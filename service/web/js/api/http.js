@@ -1,6 +1,6 @@
 // Requests to the public API.
 
-import { hex } from "../audit/bytes.js";
+import { hex } from "../common/bytes.js";
 import { currentPlayer, setAside } from "../storage/players.js";
 import { saveReceipt } from "../storage/receipts.js";
 import { watchSpeed } from "./connection.js";

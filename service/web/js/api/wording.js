@@ -1,6 +1,6 @@
 // The API's errors in a player's words. The API's own are written for programmers.
 
-import { formatTimestamp, roughDuration } from "../ui/text.js";
+import { formatTimestamp, roughDuration } from "../common/text.js";
 
 const BY_CODE = new Map([
   ["unauthorized", "this server does not know that sign-in"],

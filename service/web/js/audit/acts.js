@@ -1,7 +1,7 @@
 // The events that a log puts in a player's name: joins, leaves, moves and resignations.
 
+import { canonical } from "../common/canonical.js";
 import { GAMES } from "../games/registry.js";
-import { canonical } from "./canonical.js";
 
 const BINDING = /^ed25519:([0-9a-f]{64}):[0-9a-f]{32}$/;
 
@@ -32,7 +32,9 @@ export function actsIn(events) {
       step = data.step;
     } else if (type === "joined") {
       const { seat, name, entropy } = data;
-      const reserved = places.findIndex((place) => place.kind === "reserved" && place.name === name);
+      const reserved = places.findIndex(
+        (place) => place.kind === "reserved" && place.name === name,
+      );
       const open = places.findIndex(({ kind }, number) => kind === "open" && !joins.has(number));
       joins.set(seat, { name, key: boundKey(entropy) });
       add("join", seat, { type: "join", entropy });
@@ -55,6 +57,8 @@ export function timeoutsIn(events) {
   return events.flatMap(({ seq, type, data }) => {
     if (type === "awaited") step = data.step;
     if (type === "awaited" || type === "extended") deadline = data.deadline;
-    return type === "moved" && data.by === "timeout" ? { seq, seat: data.seat, step, deadline } : [];
+    return type === "moved" && data.by === "timeout"
+      ? { seq, seat: data.seat, step, deadline }
+      : [];
   });
 }

@@ -1,9 +1,9 @@
 // Checks the seed against its commitment, and the hash chain against the seed.
 
-import { hex, isHex, unhex, utf8 } from "./bytes.js";
-import { canonical } from "./canonical.js";
+import { hex, isHex, unhex, utf8 } from "../common/bytes.js";
+import { canonical } from "../common/canonical.js";
+import { hmac, sha256 } from "../common/sha256.js";
 import { failed, PASSED } from "./findings.js";
-import { hmac, sha256 } from "./sha256.js";
 
 export function checkSeed(events) {
   const { seed } = events.at(-1).data;

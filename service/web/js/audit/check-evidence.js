@@ -1,7 +1,7 @@
 // Checks an evidence file against its log: rules 1 to 8 of docs/evidence.md.
 
+import { canonical } from "../common/canonical.js";
 import { isSameCommand, timeoutsIn } from "./acts.js";
-import { canonical } from "./canonical.js";
 import { hasFields, isTimestamp } from "./check-form.js";
 import { isSigned, whyNoEd25519 } from "./ed25519.js";
 import { failed, PASSED, skipped } from "./findings.js";
@@ -24,7 +24,10 @@ export async function checkEvidence(events, acts, evidence, trustedKeys) {
   const needed = new Set(acts.filter(({ key }) => key).map(({ seq }) => seq));
   const unwanted = evidence.statements.find(({ seq }) => !needed.has(seq));
   if (unwanted)
-    return failed(events[unwanted.seq - 1]?.seq ?? null, "an event that needs no statement has one");
+    return failed(
+      events[unwanted.seq - 1]?.seq ?? null,
+      "an event that needs no statement has one",
+    );
   for (const note of evidence.late) {
     if (!(await isGenuineNote(note, trustedKeys)) || !fitsATimeout(note, events))
       return failed(null, "a late note is forged, or fits no timeout");

@@ -1,6 +1,6 @@
 // Checks a log against what this browser recorded as sent: rule 10 of docs/evidence.md.
 
-import { countOf } from "../ui/text.js";
+import { countOf } from "../common/text.js";
 import { boundKey, isSameCommand } from "./acts.js";
 import { doubted, failed, PASSED } from "./findings.js";
 import { listEvents } from "./seats.js";

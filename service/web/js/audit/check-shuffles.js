@@ -1,13 +1,13 @@
 // Checks that every shuffle and draw follows from the seed and the players' entropy.
 
-import { GAMES } from "../games/registry.js";
-import { canonical } from "./canonical.js";
+import { canonical } from "../common/canonical.js";
+import { loadedGame } from "../games/registry.js";
 import { failed, PASSED } from "./findings.js";
 import { createRandomness } from "./randomness.js";
 
 export function checkShuffles(events, seed) {
   const { seats, options } = events[0].data;
-  const game = GAMES.get(events[0].data.game);
+  const game = loadedGame(events[0].data.game);
   if (
     !game ||
     !Array.isArray(seats) ||

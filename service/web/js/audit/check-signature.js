@@ -1,6 +1,6 @@
 // Checks a replay's Ed25519 signature.
 
-import { isHex } from "./bytes.js";
+import { isHex } from "../common/bytes.js";
 import { isSigned, whyNoEd25519 } from "./ed25519.js";
 import { failed, PASSED, skipped } from "./findings.js";
 

@@ -1,8 +1,8 @@
 // Ed25519 signatures on documents, through the browser's own cryptography. Browsers withhold it on
 // plain http, and older ones lack it.
 
-import { hex, isHex, unhex, utf8 } from "./bytes.js";
-import { canonical } from "./canonical.js";
+import { hex, isHex, unhex, utf8 } from "../common/bytes.js";
+import { canonical } from "../common/canonical.js";
 
 /** The start of an Ed25519 private key in PKCS #8, from RFC 8410. The key's 32 bytes follow. */
 const PKCS8_PREFIX = "302e020100300506032b657004220420";

@@ -1,7 +1,7 @@
 // The shuffles and random numbers that a seed gives: "Randomness" in docs/replay-format.md.
 
-import { canonical } from "./canonical.js";
-import { hmac } from "./sha256.js";
+import { canonical } from "../common/canonical.js";
+import { hmac } from "../common/sha256.js";
 
 function* randomWords(key, label) {
   for (let n = 0; ; n += 1) {
@@ -21,6 +21,9 @@ function uniform(stream, bound) {
 export function createRandomness(seed, entropy) {
   const key = hmac(seed, `roost/1/chance/${canonical(entropy)}`);
   return {
+    /** An unshuffled deck: equal cards together, in the order given. */
+    deckOf: (copies, times = 1) =>
+      Object.entries(copies).flatMap(([card, number]) => Array(number * times).fill(card)),
     below: (label, bound) => uniform(randomWords(key, label), bound),
     shuffle(label, unshuffled) {
       const cards = [...unshuffled];
@@ -33,7 +36,3 @@ export function createRandomness(seed, entropy) {
     },
   };
 }
-
-/** An unshuffled deck: equal cards together, in the order given. */
-export const deckOf = (copies, times = 1) =>
-  Object.entries(copies).flatMap(([card, number]) => Array(number * times).fill(card));

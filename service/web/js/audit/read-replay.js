@@ -1,6 +1,7 @@
 // From a file's bytes to a replay: "The file" in docs/replay-format.md.
 
-import { requireKnownReplay, TooNewError } from "../games/versions.js";
+import { TooNewError } from "../api/errors.js";
+import { requireKnownReplay } from "../games/versions.js";
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_DEPTH = 16;

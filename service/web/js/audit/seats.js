@@ -1,6 +1,6 @@
 // For each seat: what a sound replay proves, and what is still the server's word.
 
-import { countOf, joinWords } from "../ui/text.js";
+import { countOf, joinWords } from "../common/text.js";
 import { timeoutsIn } from "./acts.js";
 
 /** Name some acts' events, as in "events 4, 9 and 12". */

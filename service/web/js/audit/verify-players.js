@@ -1,6 +1,6 @@
 // The browser's own audit of what a log puts in its players' names, written from docs/evidence.md.
 
-import { countOf } from "../ui/text.js";
+import { countOf } from "../common/text.js";
 import { actsIn } from "./acts.js";
 import { checkEvidence, fitsATimeout, isGenuineNote } from "./check-evidence.js";
 import { checkRecord, recordedNames, unsentActs, unsentCautions } from "./check-record.js";
@@ -64,8 +64,10 @@ function* overrideCautions(unsignedOverrides) {
     for (const name of new Set(unsignedOverrides.map((act) => act.name))) {
       const acts = unsignedOverrides.filter((act) => act.kind === kind && act.name === name);
       if (acts.length) {
-        yield `the seat's key did not sign ${countOf(acts.length, kind)} by ${name} ` +
-          `(${listEvents(acts)}). Either they used another device, or the server lies`;
+        yield (
+          `the seat's key did not sign ${countOf(acts.length, kind)} by ${name} ` +
+          `(${listEvents(acts)}). Either they used another device, or the server lies`
+        );
       }
     }
   }

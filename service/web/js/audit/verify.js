@@ -1,8 +1,9 @@
 // The browser's own audit of a replay, written from docs/replay-format.md. It shares no code with
 // the server's. It checks the shuffles and draws, but not whether the moves were legal.
 
+import { unhex } from "../common/bytes.js";
+import { loadGame } from "../games/registry.js";
 import { requireKnownReplay } from "../games/versions.js";
-import { unhex } from "./bytes.js";
 import { checkChain, checkSeed } from "./check-chain.js";
 import { checkForm } from "./check-form.js";
 import { checkReceipts } from "./check-receipts.js";
@@ -18,6 +19,7 @@ export async function verify(replay, receipts = []) {
   requireKnownReplay(replay);
   const { events } = replay;
   const form = checkForm(replay);
+  if (form === PASSED) await loadGame(replay.game);
   const seed = form === PASSED ? checkSeed(events) : skipped("the log is malformed");
   const bytes = seed === PASSED && unhex(events.at(-1).data.seed);
   const noSeed = skipped("it needs a sound seed");

@@ -1,8 +1,8 @@
 // The server's signing keys, as this browser first saw them.
 
 import { get } from "../api/http.js";
-import { hex, utf8 } from "../audit/bytes.js";
-import { sha256 } from "../audit/sha256.js";
+import { hex, utf8 } from "../common/bytes.js";
+import { sha256 } from "../common/sha256.js";
 import { loadValue, saveValue } from "../storage/local.js";
 
 // Pins belong to a token, because a new server at an old address has new tokens.

@@ -1,8 +1,8 @@
 // A player's signing key, which derives from a secret that stays in this browser, and their entropy.
 
-import { hex, isHex, unhex } from "../audit/bytes.js";
 import { createSigner } from "../audit/ed25519.js";
-import { hmac } from "../audit/sha256.js";
+import { hex, isHex, unhex } from "../common/bytes.js";
+import { hmac } from "../common/sha256.js";
 import { loadValue, saveValue } from "../storage/local.js";
 
 function secret() {

@@ -8,8 +8,8 @@ import { currentPlayer } from "../storage/players.js";
 import { saveReceipt } from "../storage/receipts.js";
 import { addToRecord, recordOf } from "../storage/records.js";
 import { requireNoMismatch, stopOnMismatch } from "./mismatch.js";
-import { receiptProofError } from "./receipt-proofs.js";
 import { newEntropy, signerOf } from "./player-key.js";
+import { receiptProofError } from "./receipt-proofs.js";
 
 const RESIGNATION_TRIES = 8;
 

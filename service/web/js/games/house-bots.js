@@ -1,6 +1,6 @@
 // What the app calls the house bots. The API's names for them are programmers' words.
 
-import { capitalize } from "../ui/text.js";
+import { capitalize } from "../common/text.js";
 
 // The weakest is first.
 const BOT_LEVELS = new Map([

@@ -1,18 +1,13 @@
 // Refusing what is newer than this app, which could only draw it wrongly or call it damaged.
 
-import { replaceControls } from "../ui/text.js";
+import { TooNewError } from "../api/errors.js";
+import { replaceControls } from "../common/text.js";
 import { GAMES } from "./registry.js";
 
 const REPLAY_VERSION = 1;
 const LOG_FORMAT = 1;
 const TABLE_OPTIONS = ["move_seconds", "bot_delay_ms", "private"];
 const MAX_NAME_SHOWN = 40;
-
-export class TooNewError extends Error {
-  constructor(what) {
-    super(`${what} is too new for this web app`);
-  }
-}
 
 const quoted = (name) => `"${replaceControls(name.slice(0, MAX_NAME_SHOWN))}"`;
 const isAbove = (version, known) => Number.isInteger(version) && version > known;
@@ -40,7 +35,7 @@ export function requireKnownReplay({ version, events }) {
   const { game, options } = first.data;
   if (!GAMES.has(game) || options?.constructor !== Object) return;
   // An unknown option could change the deal, and the shuffle check would then fail a fair game.
-  const known = [...TABLE_OPTIONS, ...GAMES.get(game).options.NAMES];
+  const known = [...TABLE_OPTIONS, ...GAMES.get(game).optionNames];
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown !== undefined) throw new TooNewError(`the option ${quoted(unknown)}`);
 }

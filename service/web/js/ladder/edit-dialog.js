@@ -1,12 +1,12 @@
 // The dialog in which a host changes a ladder's roster and terms.
 
 import { serverGames } from "../api/rules.js";
+import { countOf, joinWords } from "../common/text.js";
 import { botOf } from "../games/house-bots.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
 import { h, patch } from "../ui/dom.js";
 import { submitHandler } from "../ui/forms.js";
-import { countOf, joinWords } from "../ui/text.js";
 import { ladderFields } from "./form-fields.js";
 import { changedTerms, removedFrom, requireFutureTimes, valuesOf } from "./form-values.js";
 import { requireRoster } from "./roster-field.js";

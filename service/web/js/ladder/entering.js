@@ -1,10 +1,10 @@
 // How to enter a bot on a ladder.
 
 import { SERVER_URL } from "../api/urls.js";
+import { joinWords } from "../common/text.js";
 import { h } from "../ui/dom.js";
 import { section } from "../ui/layout.js";
 import { copyBox } from "../ui/sharing.js";
-import { joinWords } from "../ui/text.js";
 
 const code = (text) => h("code", null, text);
 

@@ -1,7 +1,7 @@
 // Formatting that a ladder's tables and chart share.
 
+import { countOf } from "../common/text.js";
 import { h } from "../ui/dom.js";
-import { countOf } from "../ui/text.js";
 
 /** A whole percentage. Only "never" gives 0, and only "always" gives 100. */
 export const percent = (share) =>

@@ -1,8 +1,8 @@
 // How each entrant of a ladder did against each other one.
 
+import { countOf } from "../common/text.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
-import { countOf } from "../ui/text.js";
 import { column, percent, truncationNote } from "./format.js";
 import { gamesLink, hasSat } from "./game-links.js";
 

@@ -24,6 +24,6 @@ export function createProgramme(ladder) {
     shown = [...shown.filter((id) => id !== summary.id), summary.id].slice(-NEWEST);
     const replay = await get(`${gamePath(summary.id)}/replay`);
     requireKnownGame(replay.events[0].data);
-    return { summary, ...replaySteps(replay) };
+    return { summary, ...(await replaySteps(replay)) };
   };
 }

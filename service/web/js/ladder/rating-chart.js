@@ -1,9 +1,9 @@
 // A ladder's ratings over time.
 
+import { countOf } from "../common/text.js";
 import { lineChart } from "../ui/chart.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
-import { countOf } from "../ui/text.js";
 import { oneDecimal, truncationNote } from "./format.js";
 
 const MAX_CHARTED = 8;

@@ -1,11 +1,11 @@
 // The field for a ladder's roster: names that are typed, or a class list from a file.
 
 import { post } from "../api/http.js";
+import { countOf, joinWords } from "../common/text.js";
 import { actionHandler } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { field, select } from "../ui/fields.js";
 import { fieldError } from "../ui/forms.js";
-import { countOf, joinWords } from "../ui/text.js";
 
 const MOST_NAMED = 4;
 const PAUSE_MS = 400;

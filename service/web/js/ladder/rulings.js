@@ -1,6 +1,7 @@
 // A ladder's disputes, on which its host rules; the public rulings; and the games not counted.
 
 import { get, post } from "../api/http.js";
+import { countOf, formatTimestamp, joinWords, replaceControlsInLines } from "../common/text.js";
 import { disputeDetails } from "../replay/dispute-details.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
@@ -10,7 +11,6 @@ import { submitHandler } from "../ui/forms.js";
 import { section } from "../ui/layout.js";
 import { replayLink } from "../ui/links.js";
 import { remote } from "../ui/remote.js";
-import { countOf, formatTimestamp, joinWords, replaceControlsInLines } from "../ui/text.js";
 
 const REASONS = new Map([
   ["abandoned", "nobody moved"],

@@ -1,12 +1,12 @@
 // A ladder's verdict and standings, with an error bar for each Elo rating.
 
+import { countOf, roughDuration } from "../common/text.js";
 import { botName } from "../games/house-bots.js";
 import { icon } from "../ui/art.js";
 import { iconButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { playerLink } from "../ui/links.js";
-import { countOf, roughDuration } from "../ui/text.js";
 import { column, percent, signed } from "./format.js";
 import { gamesLink, hasSat } from "./game-links.js";
 

@@ -3,6 +3,7 @@
 import { ensurePlayer } from "../account/sign-in.js";
 import { get, getBlob } from "../api/http.js";
 import { SERVER_URL } from "../api/urls.js";
+import { formatTimestamp, replaceControlsInLines, sentence } from "../common/text.js";
 import { currentPlayer } from "../storage/players.js";
 import { actionHandler, button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -11,7 +12,6 @@ import { field } from "../ui/fields.js";
 import { section } from "../ui/layout.js";
 import { remote } from "../ui/remote.js";
 import { copyBox } from "../ui/sharing.js";
-import { formatTimestamp, replaceControlsInLines, sentence } from "../ui/text.js";
 import { enteringCommand } from "./entering.js";
 import { botsIn, handIn } from "./handing-in.js";
 

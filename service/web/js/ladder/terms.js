@@ -1,7 +1,7 @@
 // A ladder's terms and what it is waiting for, in words.
 
+import { countOf, formatDuration, formatTimestamp, joinWords } from "../common/text.js";
 import { h } from "../ui/dom.js";
-import { countOf, formatDuration, formatTimestamp, joinWords } from "../ui/text.js";
 
 /** Whether nothing but `wait_for_player` keeps the house bots from playing. */
 export const botsAreWaiting = (ladder) =>

@@ -1,6 +1,7 @@
 // Games in a list, each a link to its table or its replay.
 
 import { get } from "../api/http.js";
+import { countOf, formatDate, timeAgo } from "../common/text.js";
 import { gameLabel } from "../games/registry.js";
 import { describeResult, seatNames, VOIDED } from "../table/narration.js";
 import { playerLinks } from "../table/player-links.js";
@@ -9,7 +10,6 @@ import { h } from "../ui/dom.js";
 import { emptyNote } from "../ui/layout.js";
 import { gameLink, replayLink } from "../ui/links.js";
 import { listRow, pagedList } from "../ui/lists.js";
-import { countOf, formatDate, timeAgo } from "../ui/text.js";
 
 function statusAndAction(
   { game, status, result, seats, legal, you, left, voided, isOnlyHosted, rematch_of: rematchOf },

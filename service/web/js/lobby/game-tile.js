@@ -1,10 +1,10 @@
 // One game on the front page, with the buttons that start it.
 
-import { createTable } from "../api/games.js";
-import { GAMES } from "../games/registry.js";
+import { loadModule } from "../api/modules.js";
+import { card } from "../board/cards.js";
+import { GAMES, loadGame } from "../games/registry.js";
 import { loadValue, saveValue } from "../storage/local.js";
 import { currentPlayer } from "../storage/players.js";
-import { card } from "../table/cards.js";
 import { showRules } from "../table/rules-dialog.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -13,6 +13,9 @@ import { availableBot, clampSeats } from "./choices.js";
 
 // Long enough for a child to think, but a forgotten game still ends.
 const MOVE_SECONDS = 300;
+
+const createTable = async (game, seats, options, seat) =>
+  (await loadModule(() => import("./create-table.js"))).createTable(game, seats, options, seat);
 
 export const preferredBot = () => loadValue("bot", "heuristic");
 export const setPreferredBot = (bot) => saveValue("bot", bot);
@@ -64,7 +67,7 @@ export function gameTile(offered, signIn, leaveFor) {
         title: "Several players on this device",
       }),
       button("Exhibition", watchBots, { title: "Watch the house bots play each other" }),
-      button("Rules", () => showRules(game)),
+      button("Rules", async () => showRules(await loadGame(game.name))),
     ),
   );
 }

@@ -1,9 +1,11 @@
 // A ladder's channel: its newest games one after another, hands open, beside the standings.
 
+import { loadAliases } from "../api/aliases.js";
 import { getAnalysis } from "../api/analysis.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
 import { ladderPath } from "../api/urls.js";
+import { timeAgo } from "../common/text.js";
 import { botName } from "../games/house-bots.js";
 import { progressText, signed } from "../ladder/format.js";
 import { createProgramme } from "../ladder/programme.js";
@@ -17,7 +19,6 @@ import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { emptyNote, pageHeading, section } from "../ui/layout.js";
 import { ladderLink, replayLink, setTitle } from "../ui/links.js";
-import { timeAgo } from "../ui/text.js";
 
 const STEP_MS = 1500;
 const STEPS_ON_THE_RESULT = 3;
@@ -51,7 +52,8 @@ const chancesSoFar = ({ chances }, { seats, seq }) =>
     chancesChart(chances, seatNames(seats), { seq, through: seq }),
   );
 
-export async function channelPage(root, { id, signal }) {
+export default async function channelPage(root, { id, signal }) {
+  await loadAliases();
   const path = ladderPath(id);
   const nextInProgramme = createProgramme(id);
   const commentary = createCommentary(draw);

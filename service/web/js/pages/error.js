@@ -1,13 +1,12 @@
 // The screen that replaces a page that could not be shown.
 
-import { ApiError } from "../api/errors.js";
+import { ApiError, TooNewError } from "../api/errors.js";
 import { sleep } from "../api/polling.js";
-import { TooNewError } from "../games/versions.js";
+import { sentence } from "../common/text.js";
 import { art } from "../ui/art.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { navigate, setTitle } from "../ui/links.js";
-import { sentence } from "../ui/text.js";
 
 const RETRY_SECONDS = 3;
 

@@ -1,12 +1,16 @@
 // A live table, for players and spectators alike.
 
 import { signInReminder } from "../account/backup.js";
+import { loadAliases } from "../api/aliases.js";
 import { myGames } from "../api/games.js";
 import { get } from "../api/http.js";
+import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { gamePath } from "../api/urls.js";
 import { createSigningNote } from "../evidence/signing-note.js";
+import { loadGame } from "../games/registry.js";
 import { requireKnownGame } from "../games/versions.js";
+import { sharedTable } from "../pass-and-play/tables.js";
 import { disputePanel } from "../replay/disputes.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
@@ -22,21 +26,24 @@ import { invitePanel, shareTable, sitActions } from "../table/seating.js";
 import { sceneOf } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
 import { guardTaps } from "../table/tap-guard.js";
-import { sharedTable } from "../tablet/tables.js";
 import { iconButton } from "../ui/buttons.js";
 import { patch } from "../ui/dom.js";
 import { setTitle } from "../ui/links.js";
-import { sharedTablePage } from "./shared-table.js";
 
 const REMATCH_POLL_MS = 2000;
 
-export async function gamePage(root, { id, query, signal }) {
+export default async function gamePage(root, { id, query, signal }) {
+  await loadAliases();
   const shared = sharedTable(id);
-  if (shared) return sharedTablePage(root, shared, signal);
+  if (shared) {
+    const { sharedTablePage } = await loadModule(() => import("./shared-table.js"));
+    return sharedTablePage(root, shared, signal);
+  }
   const first = await get(gamePath(id), { invite: query.get("invite") });
   requireKnownGame(first);
   const invite = first.invite ?? query.get("invite");
-  const signingNote = await createSigningNote(first);
+  const [signingNote] = await Promise.all([createSigningNote(first), loadGame(first.game)]);
+  if (signal.aborted) return;
   const clock = startClock(root, signal);
   const live = new LiveGame(first, { invite, signal, onChange: draw, onSnapshot: clock.syncWith });
   const moveControls = createMoveControls(live, onChoice);

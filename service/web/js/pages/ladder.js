@@ -4,6 +4,7 @@ import { listGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
 import { ladderPath } from "../api/urls.js";
+import { formatDuration } from "../common/text.js";
 import { gameLabel } from "../games/registry.js";
 import { enteringPanel } from "../ladder/entering.js";
 import { ladderFiles } from "../ladder/files.js";
@@ -23,7 +24,6 @@ import { h, patch } from "../ui/dom.js";
 import { pageHeading, section } from "../ui/layout.js";
 import { channelLink, setTitle } from "../ui/links.js";
 import { remote } from "../ui/remote.js";
-import { formatDuration } from "../ui/text.js";
 
 const POLL_MS = 3000;
 const DISPUTES_POLL_MS = 10_000;
@@ -41,7 +41,7 @@ function progress(ladder) {
   );
 }
 
-export async function ladderPage(root, { id, signal }) {
+export default async function ladderPage(root, { id, signal }) {
   const path = ladderPath(id);
   const query = { ladder: id, status: "finished" };
   const finished = pagedGames(query, "No game has finished yet.", draw);

@@ -29,7 +29,7 @@ const fetchFrom = (path) => (page) =>
 
 const rows = (ladders) => h("ul.list", null, ladders.map(row));
 
-export async function laddersPage(root, { signal }) {
+export default async function laddersPage(root, { signal }) {
   const list = pagedList(
     fetchFrom("/v1/ladders"),
     (ladders) =>

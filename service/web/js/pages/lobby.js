@@ -22,7 +22,7 @@ import { navigate, setTitle } from "../ui/links.js";
 const POLL_MS = 4000;
 const ROWS = 6;
 
-export async function lobbyPage(root, { signal }) {
+export default async function lobbyPage(root, { signal }) {
   const input = nameInput();
   const lists = h("div.lists");
   const reminder = h("div.stack");

@@ -17,7 +17,7 @@ const SCHEDULES = [
   ["round_robin", "Round robin"],
 ];
 
-export async function newLadderPage(root) {
+export default async function newLadderPage(root) {
   const games = await serverGames();
   const values = newValues(games[0]);
   const chosenGame = () => games.find(({ name }) => name === values.game);

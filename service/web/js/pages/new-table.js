@@ -1,8 +1,8 @@
 // The form that creates a table. Each game adds its own options to it.
 
 import { ensurePlayer } from "../account/sign-in.js";
-import { createTable } from "../api/games.js";
-import { GAMES } from "../games/registry.js";
+import { formatDuration } from "../common/text.js";
+import { loadedGame, loadGame } from "../games/registry.js";
 import {
   availableBot,
   botChoices,
@@ -11,13 +11,13 @@ import {
   playableGames,
   seatChoices,
 } from "../lobby/choices.js";
+import { createTable } from "../lobby/create-table.js";
 import { checkSeats, newSeat, seatRequest, seatRow } from "../lobby/seat-row.js";
 import { currentPlayer } from "../storage/players.js";
 import { h, patch } from "../ui/dom.js";
 import { checkbox, field, radioGroup, select } from "../ui/fields.js";
 import { submitHandler } from "../ui/forms.js";
 import { gameLink, navigate, setTitle } from "../ui/links.js";
-import { formatDuration } from "../ui/text.js";
 
 const CLOCKS = [
   ...[15, 30, 60, 300, 3600, 86400].map((seconds) => [seconds, formatDuration(seconds)]),
@@ -29,8 +29,9 @@ const BOT_DELAYS = [
   [4000, "Slow"],
 ];
 
-export async function newTablePage(root, { query }) {
+export default async function newTablePage(root, { query }) {
   const games = await playableGames();
+  await Promise.all(games.map(({ name }) => loadGame(name)));
   const asked = games.find(({ name }) => name === query.get("game")) ?? games[0];
   const form = {
     game: asked.name,
@@ -45,7 +46,7 @@ export async function newTablePage(root, { query }) {
   );
   // By game, so that the choices survive a switch to another game and back.
   const optionForms = new Map(
-    games.map(({ name }) => [name, GAMES.get(name).options.createForm(draw)]),
+    games.map(({ name }) => [name, loadedGame(name).options.createForm(draw)]),
   );
   const chosenGame = () => games.find(({ name }) => name === form.game);
 

@@ -2,11 +2,11 @@
 
 import { nameInput, register } from "../account/sign-in.js";
 import { post } from "../api/http.js";
-import { GAMES } from "../games/registry.js";
+import { loadedGame, loadGame } from "../games/registry.js";
 import { clampSeats, gameChoices, playableGames, seatChoices } from "../lobby/choices.js";
+import { saveSharedTable } from "../pass-and-play/tables.js";
 import { loadValue, saveValue } from "../storage/local.js";
 import { currentPlayer, switchPlayer } from "../storage/players.js";
-import { saveSharedTable } from "../tablet/tables.js";
 import { h, patch } from "../ui/dom.js";
 import { field, radioGroup } from "../ui/fields.js";
 import { fieldError, submitHandler } from "../ui/forms.js";
@@ -34,18 +34,19 @@ async function playersFor(inputs) {
   }
 }
 
-export async function passAndPlayPage(root, { query }) {
+export default async function passAndPlayPage(root, { query }) {
   const games = await playableGames();
+  await Promise.all(games.map(({ name }) => loadGame(name)));
   const lastNames = loadValue("sharedNames", [currentPlayer()?.name]);
   const suggestions = [];
   const optionForms = new Map(
-    games.map(({ name }) => [name, GAMES.get(name).options.createForm(draw)]),
+    games.map(({ name }) => [name, loadedGame(name).options.createForm(draw)]),
   );
   let game = games.find(({ name }) => name === query.get("game")) ?? games[0];
   let size = clampSeats(game, lastNames.length);
 
   const seats = () => Array.from({ length: size }, (_, number) => ({ number }));
-  const fixedOptions = () => GAMES.get(game.name).options.ON_ONE_DEVICE;
+  const fixedOptions = () => loadedGame(game.name).options.ON_ONE_DEVICE;
 
   function choose(name, count) {
     game = games.find((other) => other.name === name);

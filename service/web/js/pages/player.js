@@ -14,7 +14,7 @@ import { listRow } from "../ui/lists.js";
 const recordText = ({ played, won, lost }) =>
   played ? `Played ${played} · won ${won} · lost ${lost}` : "No public game yet";
 
-export async function playerPage(root, { query }) {
+export default async function playerPage(root, { query }) {
   // The space keeps a name such as ".." from being read as a folder. The server ignores it.
   const profile = await get(`/v1/players/${encodeURIComponent(`${query.get("name") ?? ""} `)}`);
   const player = profile.name;

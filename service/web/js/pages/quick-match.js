@@ -16,7 +16,7 @@ import { gameLink, setTitle } from "../ui/links.js";
 const PATH = "/v1/quick-match";
 const ASK_MS = 1000;
 
-export async function quickMatchPage(root, { id, signal }) {
+export default async function quickMatchPage(root, { id, signal }) {
   const games = await playableGames();
   const game = games.find(({ name }) => name === id) ?? games[0];
   const bot = availableBot(game, preferredBot());

@@ -1,5 +1,6 @@
 // The replay of a file that the user opened.
 
+import { loadAliases } from "../api/aliases.js";
 import { readReplayFiles } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { navigate } from "../ui/links.js";
@@ -10,11 +11,12 @@ let opened = null;
 /** `files` are a replay and perhaps its evidence file. */
 export async function openReplayFile(files) {
   if (!files.length) return;
-  opened = await readReplayFiles([...files]);
+  opened = await readReplayFiles(files);
   navigate("#/file");
 }
 
-export async function replayFilePage(root, { query, signal }) {
+export default async function replayFilePage(root, { query, signal }) {
+  await loadAliases();
   if (opened) await showReplay(root, { ...opened, hosted: null, query, signal });
   else location.replace("#/replays");
 }

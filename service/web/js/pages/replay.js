@@ -1,12 +1,14 @@
 // The replay of one of this server's games.
 
+import { loadAliases } from "../api/aliases.js";
 import { get, getBlob } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
 import { readReplay } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { gameLink } from "../ui/links.js";
 
-export async function replayPage(root, { id, query, signal }) {
+export default async function replayPage(root, { id, query, signal }) {
+  await loadAliases();
   const invite = query.get("invite");
   let file;
   try {

@@ -1,6 +1,7 @@
 // The search for games, and the place to drop a replay file.
 
 import { get } from "../api/http.js";
+import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { gamePath } from "../api/urls.js";
 import { foundGames, pagedGames } from "../lobby/game-list.js";
@@ -13,10 +14,14 @@ import { actionHandler } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
 import { pageHeading, section } from "../ui/layout.js";
 import { setTitle } from "../ui/links.js";
-import { openReplayFile } from "./replay-file.js";
 
 const LIVE_POLL_MS = 4000;
 const MOST_RULINGS_SHOWN = 5;
+
+async function openReplayFile(files) {
+  const chosen = [...files]; // a drop's files are gone once its event is over
+  await (await loadModule(() => import("./replay-file.js"))).openReplayFile(chosen);
+}
 
 /** The summaries of the games that have a new ruling. They may be far down the player's list. */
 async function loadRuled() {
@@ -26,7 +31,7 @@ async function loadRuled() {
   return { ids, games: games.map((game) => ({ ...game, hasNewRuling: true })) };
 }
 
-export async function replaysPage(root, { query, signal }) {
+export default async function replaysPage(root, { query, signal }) {
   const filters = readFilters(query);
   const isFiltered = Object.keys(filters).length > 0;
   const isLive = filters.status === "running";
@@ -78,7 +83,6 @@ export async function replaysPage(root, { query, signal }) {
   }
 
   setTitle("Replays");
-  // A file can be opened and checked even while the server is unreachable.
   draw();
   await Promise.all([everyone.start(), mine?.start(), form.start(), mine && findRulings()]);
   if (isLive)

@@ -2,6 +2,8 @@
 
 import { post } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
+import { SharedGame } from "../pass-and-play/shared-game.js";
+import { saveSharedTable } from "../pass-and-play/tables.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
@@ -12,8 +14,6 @@ import { showRules } from "../table/rules-dialog.js";
 import { sceneOf } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
 import { guardTaps } from "../table/tap-guard.js";
-import { SharedGame } from "../tablet/shared-game.js";
-import { saveSharedTable } from "../tablet/tables.js";
 import { henOf } from "../ui/art.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
@@ -46,7 +46,12 @@ export async function sharedTablePage(root, shared, signal) {
       "section.hand-controls.cover",
       { tabindex: -1, "aria-label": "Cover" },
       henOf(seat),
-      h("div", null, h("h2", null, "Pass it to ", name()), h("p", null, "Everyone else, look away!")),
+      h(
+        "div",
+        null,
+        h("h2", null, "Pass it to ", name()),
+        h("p", null, "Everyone else, look away!"),
+      ),
       h(
         "div.moves",
         null,

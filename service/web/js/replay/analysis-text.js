@@ -1,8 +1,8 @@
 // An analysis in words, with the players' names. A point is a hundredth of a win.
 
-import { GAMES } from "../games/registry.js";
+import { countOf } from "../common/text.js";
+import { loadedGame } from "../games/registry.js";
 import { seatNames } from "../table/narration.js";
-import { countOf } from "../ui/text.js";
 
 const points = (chance) => countOf(Math.round(100 * Math.abs(chance)), "point");
 
@@ -26,7 +26,7 @@ export function summaryOf(analysis, { seats, left }) {
  * A mistake has the seq of its position, where the hand that could have done better is still shown.
  */
 export function momentsOf(analysis, { events, tables }) {
-  const game = GAMES.get(analysis.game);
+  const game = loadedGame(analysis.game);
   const names = seatNames(tables.at(-1).seats);
   const when = (seq) => game.progress(tables[seq - 1].turn);
 

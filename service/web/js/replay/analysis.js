@@ -1,11 +1,11 @@
 // A replay's panel on luck and skill: one sentence, the chances, and the moments that mattered.
 
 import { getAnalysis, getAnalysisOfFile } from "../api/analysis.js";
+import { sentence } from "../common/text.js";
 import { seatNames } from "../table/narration.js";
 import { markSymbol } from "../ui/chart.js";
 import { h } from "../ui/dom.js";
 import { remote } from "../ui/remote.js";
-import { sentence } from "../ui/text.js";
 import { momentsOf, summaryOf } from "./analysis-text.js";
 import { chancesChart, estimatePanel } from "./chances-chart.js";
 

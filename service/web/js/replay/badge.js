@@ -1,11 +1,11 @@
 // The badge that shows the findings of a replay's audit.
 
 import { shownText } from "../api/aliases.js";
+import { countOf, replaceControls, sentence } from "../common/text.js";
 import { icon } from "../ui/art.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { downloadFile } from "../ui/download.js";
-import { countOf, replaceControls, sentence } from "../ui/text.js";
 import { verdictDetails } from "./verdict.js";
 
 const CHECK_LABELS = {

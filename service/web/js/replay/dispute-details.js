@@ -1,14 +1,14 @@
 // What is shown of one dispute: its reason, the ruling, the audit, the clock and the events around it.
 
 import { arrivalOf } from "../audit/remarks.js";
-import { h } from "../ui/dom.js";
 import {
   capitalize,
   countOf,
   formatExactTime,
   formatTimestamp,
   replaceControlsInLines,
-} from "../ui/text.js";
+} from "../common/text.js";
+import { h } from "../ui/dom.js";
 
 const STATUSES = { open: "awaits a ruling", upheld: "upheld", rejected: "rejected" };
 

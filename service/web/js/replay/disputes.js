@@ -2,7 +2,7 @@
 
 import { get, post } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
-import { GAMES } from "../games/registry.js";
+import { loadedGame } from "../games/registry.js";
 import { noteRulingsSeen } from "../search/new-rulings.js";
 import { seatNames } from "../table/narration.js";
 import { button } from "../ui/buttons.js";
@@ -24,7 +24,7 @@ function momentsOf({ events, tables, lines }, after, through) {
   return tables.slice(Math.max(after, 0), through).flatMap(({ seq, game, seats, lineCount }) => {
     const line = lines[lineCount - 1];
     if (line.seq === seq) return { seq, text: line.text, isInCommentary: true };
-    const text = GAMES.get(game).narration.describeDeal?.(events[seq - 1], seatNames(seats));
+    const text = loadedGame(game).narration.describeDeal?.(events[seq - 1], seatNames(seats));
     return text ? { seq, text } : [];
   });
 }

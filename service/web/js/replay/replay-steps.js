@@ -1,6 +1,6 @@
 // The points at which a replay stops when it is played or stepped through.
 
-import { GAMES } from "../games/registry.js";
+import { loadedGame, loadGame } from "../games/registry.js";
 import { GameHistory } from "../table/history.js";
 
 /** Events that come from outside the game. All others follow from these automatically. */
@@ -10,7 +10,8 @@ const ACTIONS = new Set(["joined", "unseated", "moved", "left", "extended"]);
  * The log's `history`, with its `tables` and commentary `lines`, and the seqs of its `steps`. A step is just before an
  * action, or where the game asks for one. A forged log is read up to the first unusable event.
  */
-export function replaySteps({ events }) {
+export async function replaySteps({ events }) {
+  await loadGame(events[0]?.data?.game);
   const history = new GameHistory();
   for (const event of events) {
     try {
@@ -20,7 +21,7 @@ export function replaySteps({ events }) {
     }
   }
   const { tables, lines } = history;
-  const game = GAMES.get(tables[0]?.game);
+  const game = loadedGame(tables[0]?.game);
   const isStep = ({ seq }) =>
     seq === tables.length || ACTIONS.has(events[seq].type) || game.isReplayStep?.(events[seq - 1]);
   return { history, tables, lines, steps: tables.filter(isStep).map(({ seq }) => seq) };

@@ -1,6 +1,6 @@
 // The chart of each seat's score during a replay.
 
-import { GAMES } from "../games/registry.js";
+import { loadedGame } from "../games/registry.js";
 import { seatNames } from "../table/narration.js";
 import { snapshotFor } from "../table/snapshot.js";
 import { lineChart } from "../ui/chart.js";
@@ -9,7 +9,7 @@ import { section } from "../ui/layout.js";
 /** By seat, the score at each event that changed it. */
 export function scoreSeries(tables) {
   const last = tables.at(-1);
-  const game = GAMES.get(last.game);
+  const game = loadedGame(last.game);
   const series = seatNames(last.seats).map((name) => ({ name, points: [[1, 0]] }));
   for (const table of tables.filter(({ state }) => state)) {
     const { view } = snapshotFor({ ...table, awaiting: [] }, null);

@@ -1,15 +1,18 @@
 // The part of the audit badge that says what is proved for each seat, with remarks on the game.
 
 import { shownName, shownText } from "../api/aliases.js";
+import { replaceControls, sentence } from "../common/text.js";
 import { botName } from "../games/house-bots.js";
 import { h } from "../ui/dom.js";
-import { replaceControls, sentence } from "../ui/text.js";
 
 const plain = (text) => replaceControls(shownText(text));
 
 export function verdictDetails({ seats, remarks }) {
   const claims = (label, texts) =>
-    texts.length > 0 && [h("dt", null, label), texts.map((text) => h("dd", null, sentence(plain(text))))];
+    texts.length > 0 && [
+      h("dt", null, label),
+      texts.map((text) => h("dd", null, sentence(plain(text)))),
+    ];
   return [
     seats.map(({ seat, name, kind, proved, unproved }) => [
       h("h3", null, h("bdi", null, kind === "bot" ? botName(name) : shownName(name))),

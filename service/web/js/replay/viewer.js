@@ -29,7 +29,8 @@ import { scoreChart, scoreSeries } from "./score-chart.js";
 
 /** `hosted` is `{id, invite, isVoided}` for a game of this server, and null for a file that was opened. */
 export async function showReplay(root, { replay, file, evidence, hosted, query, signal }) {
-  const { history, tables, lines, steps } = replaySteps(replay);
+  const { history, tables, lines, steps } = await replaySteps(replay);
+  if (signal.aborted) return;
   const receipts = receiptsOf(hosted?.id ?? replay.id);
   const seats = tables.at(-1)?.seats ?? [];
   const viewpoints = [

@@ -1,9 +1,9 @@
 // The heading and the banner above the board: whose move it is, or who won.
 
+import { joinWords } from "../common/text.js";
 import { art } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 import { pageHeading } from "../ui/layout.js";
-import { joinWords } from "../ui/text.js";
 import { describeResult, VOIDED } from "./narration.js";
 
 const WHY_OUT = {

@@ -1,7 +1,7 @@
 // A game's history: the table after each event, and the commentary.
 
-import { updateAt } from "../games/arrays.js";
-import { GAMES } from "../games/registry.js";
+import { updateAt } from "../common/arrays.js";
+import { GAMES, loadedGame } from "../games/registry.js";
 import { requireKnownGame } from "../games/versions.js";
 import { describeEvent } from "./narration.js";
 
@@ -55,7 +55,7 @@ function begin({ data }) {
 
 function evolve(table, event) {
   const { type, data } = event;
-  const { state: gameState } = GAMES.get(table.game);
+  const { state: gameState } = loadedGame(table.game);
   const seated = ({ kind, name }) =>
     updateAt(table.seats, data.seat, ({ seat }) => ({ seat, name, kind }));
   switch (type) {

@@ -1,6 +1,7 @@
 // What a game's hand controls use to choose and send a move.
 
-import { moveButton } from "./cards.js";
+import { moveButton } from "../board/cards.js";
+import { matchingMoves } from "../board/moves.js";
 
 /**
  * Returns a function that gives the controls for `live` as it is now:
@@ -48,7 +49,3 @@ export function createMoveControls(live, onChoice) {
     return { legal, holdUp, choice, choose, send, actionFor, steadyButtons };
   };
 }
-
-/** The moves that have all the fields of `part`. */
-export const matchingMoves = (legal, part) =>
-  legal.filter((move) => Object.entries(part).every(([name, value]) => move[name] === value));

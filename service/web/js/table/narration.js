@@ -2,9 +2,9 @@
 // The sentences are the same as in domain/table/narration.py, but for the house bots' names.
 
 import { shownName } from "../api/aliases.js";
+import { joinWords, plural, replaceControls } from "../common/text.js";
 import { botName } from "../games/house-bots.js";
-import { GAMES } from "../games/registry.js";
-import { joinWords, plural, replaceControls } from "../ui/text.js";
+import { GAMES, loadedGame } from "../games/registry.js";
 
 const MOVED_BY = { timeout: " runs out of time and", absence: ", who has left," };
 
@@ -30,7 +30,7 @@ export function describeResult(gameName, { winners, reason }, names) {
   if (!winners.length) return NO_WINNER[reason] ?? "Nobody wins";
   const endings = {
     forfeit: "as everyone else has left",
-    ...GAMES.get(gameName)?.narration.ENDINGS,
+    ...GAMES.get(gameName)?.endings,
   };
   const verb = winners.length === 1 ? "wins" : "share the win";
   return `${joinWords(winners.map((seat) => names[seat]))} ${verb} ${endings[reason] ?? "the game"}`;
@@ -42,7 +42,7 @@ export function describeResult(gameName, { winners, reason }, names) {
  */
 export function describeEvent(event, table, before) {
   const { type, data } = event;
-  const game = GAMES.get(table.game);
+  const game = loadedGame(table.game);
   const names = seatNames(table.seats);
   switch (type) {
     case "created": {

@@ -1,6 +1,6 @@
 // What one viewer sees of a table, and the scene that is drawn from it.
 
-import { GAMES } from "../games/registry.js";
+import { loadedGame } from "../games/registry.js";
 import { seatNames } from "./narration.js";
 
 /** A table from a GameHistory in the shape of the API's snapshot. `viewer` is a seat, or null. */
@@ -23,7 +23,7 @@ export function snapshotFor(table, viewer) {
     result,
     you: viewer,
     deadline: isTimed ? table.deadline : null,
-    view: table.state && GAMES.get(game).state.view(table.state, viewer),
+    view: table.state && loadedGame(game).state.view(table.state, viewer),
   };
 }
 
@@ -34,7 +34,7 @@ export function snapshotFor(table, viewer) {
 export function sceneOf(snapshot, folded, more) {
   const { text, turn } = folded?.news ?? {};
   return {
-    game: GAMES.get(snapshot.game),
+    game: loadedGame(snapshot.game),
     table: snapshot,
     names: seatNames(snapshot.seats),
     bubbles: folded?.bubbles ?? [],

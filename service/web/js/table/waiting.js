@@ -1,9 +1,9 @@
 // The board of a table that is waiting for players.
 
+import { boardWithSeats } from "../board/seats.js";
+import { formatDuration } from "../common/text.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { formatDuration } from "../ui/text.js";
-import { boardWithSeats } from "./seats.js";
 
 function describeOptions(game, options) {
   const { move_seconds: seconds, private: isPrivate } = options;

@@ -4,7 +4,12 @@ import { getBlob } from "../api/http.js";
 import { retry } from "../api/polling.js";
 import { h } from "./dom.js";
 
-export async function loadArt() {
+let loading = null;
+
+/** Resolves once the drawings are in the page. */
+export const loadArt = () => (loading ??= addSheets());
+
+async function addSheets() {
   const sheets = ["animals", "things", "icons"].map(async (name) => {
     const load = () => getBlob(`/static/art/${name}.svg`, { token: null, cache: "default" });
     const text = await (await retry(load, (error) => error.isTemporary)).text();

@@ -1,9 +1,9 @@
 // The notice that stays at the top of the screen while the server is slow or out of reach.
 
 import { connectionState, retryNow } from "../api/connection.js";
+import { sentence } from "../common/text.js";
 import { button } from "./buttons.js";
 import { h, patch } from "./dom.js";
-import { sentence } from "./text.js";
 
 export function drawConnectionNotice() {
   const { error, isSlow } = connectionState();

@@ -1,8 +1,8 @@
 // Sending a form, and showing its error beside the field that caused it.
 
+import { sentence } from "../common/text.js";
 import { actionHandler } from "./buttons.js";
 import { h } from "./dom.js";
-import { sentence } from "./text.js";
 
 let errorsShown = 0;
 

@@ -1,8 +1,8 @@
 // A part of a page that comes from the server: loading, failed or loaded.
 
+import { sentence } from "../common/text.js";
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
-import { sentence } from "./text.js";
 
 /**
  * `refresh()` calls `load` and then `redraw`; it throws what `load` throws, so `poll` can repeat it.

@@ -1,7 +1,7 @@
 // A short message that disappears by itself.
 
+import { capitalize } from "../common/text.js";
 import { h } from "./dom.js";
-import { capitalize } from "./text.js";
 
 const TOAST_MS = 6000;
 

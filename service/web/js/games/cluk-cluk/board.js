@@ -1,10 +1,10 @@
 // The Cluk Cluk board: the event card, and each chicken with its size, plate and eggs.
 
-import { card, cardRow } from "../../table/cards.js";
-import { boardWithSeats } from "../../table/seats.js";
+import { card, cardRow } from "../../board/cards.js";
+import { boardWithSeats } from "../../board/seats.js";
+import { countOf } from "../../common/text.js";
 import { art } from "../../ui/art.js";
 import { h } from "../../ui/dom.js";
-import { countOf } from "../../ui/text.js";
 import { DAYS } from "./narration.js";
 import { WEIGHTS } from "./state.js";
 

@@ -1,7 +1,7 @@
 // A Cluk Cluk seat's hand and stash. Each tap narrows the legal moves, until one is left.
 
-import { card, moveButton } from "../../table/cards.js";
-import { matchingMoves } from "../../table/move-controls.js";
+import { card, moveButton } from "../../board/cards.js";
+import { matchingMoves } from "../../board/moves.js";
 import { h } from "../../ui/dom.js";
 import { feedCard } from "./board.js";
 

@@ -1,7 +1,7 @@
 // The commentary and speech bubbles of Cluk Cluk. They never name a hidden card.
 // The sentences are the same as in domain/games/cluk_cluk/narration.py.
 
-import { countOf, joinWords } from "../../ui/text.js";
+import { countOf, joinWords } from "../../common/text.js";
 
 export const DAYS = {
   farmer: ["The farmer is coming", "The largest chicken he finds loses half its eggs."],
@@ -10,8 +10,6 @@ export const DAYS = {
   ordinary_day: ["An ordinary day", "Eat up: the largest chicken lays the most."],
   storm: ["A storm", "If the farmer is next, he stays at home."],
 };
-
-export const ENDINGS = { feed_gone: "with the most eggs" };
 
 /** The banner's title while too many seats are awaited to name them. */
 export const MANY_AWAITED = "Scramble!";

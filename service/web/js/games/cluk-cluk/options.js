@@ -2,8 +2,6 @@
 
 import { radioGroup } from "../../ui/fields.js";
 
-export const NAMES = ["scramble"];
-
 /** The options for pass-and-play. Players who share a device cannot race. */
 export const ON_ONE_DEVICE = { scramble: "ordered" };
 

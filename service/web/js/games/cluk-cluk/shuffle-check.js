@@ -1,14 +1,12 @@
 // The verifier's check of Cluk Cluk's shuffles and draws, written from docs/replay-format.md.
 // It uses none of the code that draws the game, so that one mistake cannot be in both.
 
-import { deckOf } from "../../audit/randomness.js";
-
 /** Returns a function that takes each event in turn, and gives the fields that it must have. */
 export function createShuffleCheck(randomness, seats) {
   const decks = {
-    feed: deckOf({ slim: 3, regular: 5, double: 3, hormones: 1 }, seats),
-    action: deckOf({ hoard: 3, take: 3, shove: 3, hide: 3 }, seats),
-    event: deckOf({ farmer: 4, weasel: 2, great_day: 3, ordinary_day: 8, storm: 3 }),
+    feed: randomness.deckOf({ slim: 3, regular: 5, double: 3, hormones: 1 }, seats),
+    action: randomness.deckOf({ hoard: 3, take: 3, shove: 3, hide: 3 }, seats),
+    event: randomness.deckOf({ farmer: 4, weasel: 2, great_day: 3, ordinary_day: 8, storm: 3 }),
   };
   for (const label of Object.keys(decks)) decks[label] = randomness.shuffle(label, decks[label]);
   return ({ type, data }) => {

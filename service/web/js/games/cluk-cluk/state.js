@@ -1,6 +1,6 @@
 // The state of Cluk Cluk, built from its events, whole or redacted. It does not check the rules.
 
-import { updateAt, withoutCards } from "../arrays.js";
+import { updateAt, withoutCards } from "../../common/arrays.js";
 
 export const WEIGHTS = { slim: 0, regular: 1, double: 2, hormones: 3 };
 const ROUNDS = 12;

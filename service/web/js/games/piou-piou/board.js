@@ -1,10 +1,10 @@
 // The Piou Piou board: the piles, and each seat's eggs and chicks.
 
-import { card, cardRow, pile } from "../../table/cards.js";
-import { boardWithSeats } from "../../table/seats.js";
+import { card, cardRow, pile } from "../../board/cards.js";
+import { boardWithSeats } from "../../board/seats.js";
+import { countOf } from "../../common/text.js";
 import { art } from "../../ui/art.js";
 import { h } from "../../ui/dom.js";
-import { countOf } from "../../ui/text.js";
 
 const CHICKS_TO_WIN = 3;
 const MAX_EGGS_SHOWN = 4;

@@ -1,6 +1,6 @@
 // A Piou Piou seat's hand, and the buttons for its moves.
 
-import { card, moveButton } from "../../table/cards.js";
+import { card, moveButton } from "../../board/cards.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { field } from "../../ui/fields.js";

@@ -1,9 +1,7 @@
 // The commentary and speech bubbles of Piou Piou. They never name a hidden card.
 // The sentences are the same as in domain/games/piou_piou/narration.py.
 
-import { countOf, replaceControls } from "../../ui/text.js";
-
-export const ENDINGS = { three_chicks: "with three chicks", turn_limit: "at the turn limit" };
+import { countOf, replaceControls } from "../../common/text.js";
 
 /** `action` follows the player's name in a sentence. `bubble` is what the player's hen says. */
 export function describeMove(move, seat, names) {

@@ -3,8 +3,6 @@
 import { h } from "../../ui/dom.js";
 import { radioGroup } from "../../ui/fields.js";
 
-export const NAMES = ["ages", "first_seat", "max_turns"];
-
 const STARTS = [
   ["random", "By chance"],
   ["youngest", "The youngest"],

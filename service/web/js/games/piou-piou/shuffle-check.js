@@ -1,8 +1,6 @@
 // The verifier's check of Piou Piou's shuffles and draws, written from docs/replay-format.md.
 // It uses none of the code that draws the game, so that one mistake cannot be in both.
 
-import { deckOf } from "../../audit/randomness.js";
-
 const SPENT = {
   lay: ["rooster", "hen", "nest"],
   hatch: ["hen", "hen"],
@@ -13,7 +11,7 @@ const SPENT = {
 
 /** Returns a function that takes each event in turn, and gives the fields that it must have. */
 export function createShuffleCheck(randomness, seats, options) {
-  let discards = deckOf({ fox: 6, rooster: 15, hen: 15, nest: 11 });
+  let discards = randomness.deckOf({ fox: 6, rooster: 15, hen: 15, nest: 11 });
   let pile = [];
   let shuffles = 0;
   return ({ type, data }) => {

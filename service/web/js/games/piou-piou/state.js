@@ -1,6 +1,6 @@
 // The state of Piou Piou, built from its events, whole or redacted. It does not check the rules.
 
-import { addAt, updateAt, withoutCards } from "../arrays.js";
+import { addAt, updateAt, withoutCards } from "../../common/arrays.js";
 
 const EGG_TOKENS = 18;
 

@@ -1,9 +1,9 @@
 // Cards, piles and the buttons that play them.
 
+import { capitalize, countOf } from "../common/text.js";
 import { art } from "../ui/art.js";
 import { baseButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { capitalize, countOf } from "../ui/text.js";
 
 const MAX_BACKS_SHOWN = 4;
 

@@ -1,8 +1,8 @@
 // The frame of every game's board: a middle area, and a hen and a panel for each seat.
 
+import { ordinal } from "../common/text.js";
 import { art, henOf, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
-import { ordinal } from "../ui/text.js";
 
 function drawSeat(
   { table, names, bubbles, controls },

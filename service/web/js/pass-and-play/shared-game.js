@@ -5,6 +5,7 @@ import { get } from "../api/http.js";
 import { retry } from "../api/polling.js";
 import { gamePath } from "../api/urls.js";
 import { joinTable, sendCommand } from "../evidence/signed-requests.js";
+import { loadGame } from "../games/registry.js";
 import { GameHistory } from "../table/history.js";
 import { snapshotFor } from "../table/snapshot.js";
 
@@ -83,6 +84,7 @@ export class SharedGame {
     });
     const follows = !last || events.shift()?.hash === last.hash;
     const added = follows ? events : await this.#eventsAfter(0);
+    if (added[0]?.type === "created") await loadGame(added[0].data.game);
     if (!follows) this.history = new GameHistory();
     const lineCount = this.history.lines.length;
     for (const event of added) if (event.seq > this.history.events.length) this.history.add(event);
