@@ -34,6 +34,8 @@ def main() -> None:
             report(f"{what}: time, with {LATENCY_MS} ms of latency", seconds, "s")
             responses.clear()
 
-        measure("the front page", lambda: page.goto(f"http://127.0.0.1:{server.port}"), ".game-tile")
+        measure(
+            "the front page", lambda: page.goto(f"http://127.0.0.1:{server.port}"), ".game-tile"
+        )
         measure("then a game", page.get_by_role("button", name="Play Piou Piou").click, ".hand")
         browser.close()

@@ -67,9 +67,6 @@ class UseCases:
         )
         self.disputes = Disputes(store.disputes, games, clock)
         self.own_disputes = OwnDisputes(store.disputes)
-        self.feed = ServerFeed(
-            store.feed, store.disputes, store.notifications, clock, settings.feed_seconds
-        )
 
         self.ladder_writer = LadderWriter(ladders, clock)
         self.ladder_queries = LadderQueries(ladders)
@@ -83,6 +80,15 @@ class UseCases:
             self.ladder_writer, ladders, games, self.disputes, store.disputes
         )
         self.fault_reports = FaultReports(store.faults, games)
+
+        self.feed = ServerFeed(
+            store.feed,
+            store.disputes,
+            self.runners,
+            store.notifications,
+            clock,
+            settings.feed_seconds,
+        )
 
         self.heartbeat = Heartbeat(store.heartbeats, store.schedule, store.notifications, clock)
         self.monitoring = Monitoring(

@@ -72,10 +72,11 @@ def connected(url: str, token: str | None = None) -> Iterator[Client]:
         raise click.ClickException(escape_controls(str(error))) from None
 
 
-def uses_server(command: Command) -> Command:
+def uses_server(command: Command, needs_token: Callable[[Any], bool] = lambda _: True) -> Command:
     """Add --url, --as and --token to a command, which is given a `client` in their place.
 
-    The client is signed in if there is any token to use. `require_player` insists on one.
+    The client is signed in if there is any token to use, unless `needs_token(flags)` is false.
+    `require_player` insists on one.
     """
 
     @url_option
@@ -91,7 +92,9 @@ def uses_server(command: Command) -> Command:
     @functools.wraps(command)
     def with_client(url: str, player: str | None, token: str | None, **flags: Any) -> None:
         with connected(url, token) as client:
-            if player is not None:
+            if not needs_token(flags):
+                client.token = None
+            elif player is not None:
                 if not tokens.use_saved(client, player):
                     fix = "`roost register` saves one; or give --token"
                     raise click.UsageError(

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import time
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 import click
@@ -31,7 +33,7 @@ _PAUSE_SECONDS = 1
     metavar="FILE",
     help="Remember the place here.  [default: a file in $ROOST_HOME for this server and feed]",
 )
-@uses_server
+@partial(uses_server, needs_token=itemgetter("mine"))
 def command(
     client: Client, mine: bool, follow: bool, start: str | None, cursor_file: Path | None
 ) -> None:
@@ -41,16 +43,15 @@ def command(
     """
     if mine:
         require_player(client)
-    else:
-        client.token = None  # the public feed must go on if a saved token ends
     file = cursor_file or _usual_file(client)
     if not file.parent.is_dir():
         raise click.BadParameter(f"there is no folder {file.parent}", param_hint="--cursor-file")
     if start is None and file.exists():
         start = file.read_text(encoding="utf-8-sig", errors="replace").strip()
     place = _Place(client, mine, None if start == "oldest" else start, file)
-    while place.print_page(wait=0):
-        pass
+    has_more = place.print_page(wait=0)
+    while has_more and not follow:
+        has_more = place.print_page(wait=0)
     outages = Outages("no entry is lost")
     while follow:
         with outages.tolerated():

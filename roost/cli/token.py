@@ -49,10 +49,11 @@ def revoke(client: Client, name: str) -> None:
     """End one token. The others go on working."""
     require_player(client)
     tokens = client.tokens()
-    found = [it for it in tokens if it["id"] == name] or [
-        it for it in tokens if it["label"] == name
-    ]
+    found = [it for it in tokens if name in (it["id"], it["label"])]
     if len(found) != 1:
-        cause = "several tokens have that label" if found else "no token has that id or label"
+        cause = "several tokens have that name" if found else "no token has that id or label"
         raise click.ClickException(f"{cause}; `roost token list` gives the ids")
+    if found[0]["current"]:
+        fix = "to end it, run this with another one as --token"
+        raise click.ClickException(f"that is the token that you are using; {fix}")
     click.echo(escape_controls(f"Revoked {client.revoke_token(found[0]['id'])['label']}."))

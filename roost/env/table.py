@@ -25,6 +25,13 @@ _RENDER_MODES = ("human", "ansi")
 _INTEGERS = (int, np.int64)
 
 
+class _Facts(list[Fact]):
+    """A fact never changes, so a copy of an environment, as in a tree search, shares them."""
+
+    def __deepcopy__(self, memo: object) -> "_Facts":
+        return _Facts(self)
+
+
 class TableEnv(AECEnv):  # type: ignore[misc]
     def __init__(
         self, encoding: Encoding, seats: int, options: Mapping[str, Any], render_mode: str | None
@@ -48,7 +55,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._options = game.resolve_options({**game.fair_options, **options}, seats)
         self._randomness = PlayoutRandomness(Random())
         self._state = game.setup(seats, self._options)
-        self._facts: list[Fact] = []  # the game so far, with its secrets
+        self._facts = _Facts()  # the game so far, with its secrets
         self._observed: tuple[Any, int, bytes] = (None, 0, b"")  # a state, a seat and its mask
         self._seats = [seat_encoding(encoding, seat, seats) for seat in range(seats)]
         actions = len(self._seats[0].moves)
@@ -91,7 +98,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._state, self._facts = self._game.setup(len(self.agents), self._options), []
+        self._state, self._facts = self._game.setup(len(self.agents), self._options), _Facts()
         self._advance()
 
     def observe(self, agent: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ clucks.
 """
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from domain.games.registry import GAMES
 from domain.log.events import FORMAT_VERSION
 from domain.log.schema import fields_of
 from domain.log.timestamps import to_millis
+from domain.names import normalize_name
 from domain.table.narration import narrate_play
 from domain.table.text import Part, parts_of
 from domain.table.versions import rules_of
@@ -64,10 +66,15 @@ def describe(
 def quoted(text: str) -> str:
     """Write a player's text as a JSON string on one line, so that it cannot end its own quotes.
 
-    Outside ASCII only letters and digits are kept: other characters may hide, or look like quotes.
+    Outside ASCII only letters, marks and digits are kept: others may hide, or look like quotes.
     """
-    escaped = (c if c.isalnum() else json.dumps(c)[1:-1] for c in text)
+    escaped = (c if _is_plain(c) else json.dumps(c)[1:-1] for c in text)
     return f'"{"".join(escaped)}"'
+
+
+def _is_plain(character: str) -> bool:
+    is_visible = bool(normalize_name(character))
+    return is_visible and unicodedata.category(character) in ("Lu", "Ll", "Lo", "Mn", "Mc", "Nd")
 
 
 def game_of(snapshot: Snapshot) -> Game[Any]:

@@ -17,7 +17,7 @@ _THINKING = re.compile(r"<think(?:ing)?>.*", re.IGNORECASE | re.DOTALL)
 _OBJECT_START = re.compile(r'\{\s*"')
 _PYTHON_DICT = re.compile(r"\{\s*'[^{}\"]*\}")
 _ANSWER_TAG = re.compile(r"<(?:answer|move)>|\\boxed")
-_MARKUP = re.compile(r"```\w*|</?\w+>|\\text|[*`\"“”$\\{}\[\]#>]|(?<!\w)_+|_+\b")
+_MARKUP = re.compile(r"```\w*|</?\w+>|\\text|[*`\"“”$\\{}\[\]#>]|(?<!\w)_+|(?<!_)_++\b")
 
 # The patterns below read text in lower case with no markup, in which \0N stands for object N.
 _NAMED = r"(?:move|option|number|choice|action)(?: number)?"
@@ -26,6 +26,7 @@ _ANSWER = re.compile(
     r"(?: is:?| ?[:=])\s*(?=(.{1,300}))",
     re.MULTILINE,
 )
+_ANSWER_LINE = re.compile(r"^(?:final )?answer ?[:=]\s*", re.MULTILINE)
 _DECISION = re.compile(
     r"(?:^|[.!,:] |\bso )(?:i(?: will|'ll| would|'d)?|let's) "
     r"(?:choose|pick|select|play|go with|go for):?\s+(?=(.{1,300}))",
@@ -103,10 +104,17 @@ class _Reply:
         )
 
     def _marked(self) -> list[Choice]:
-        """Read the last "Answer:", and any change of mind after it."""
+        """Read the last line that begins with "Answer:", or else the last mark of an answer.
+
+        Any change of mind after it counts too, so a reply that has two moves is refused.
+        """
         if not (marks := list(_ANSWER.finditer(self._text))):
             return []
-        return self._in_answer(marks[-1][1]) + self._decisions(self._text[marks[-1].end() :])
+        ends = {line.end() for line in _ANSWER_LINE.finditer(self._text)}
+        lines = [number for number, mark in enumerate(marks) if mark.end() in ends]
+        counted = marks[lines[-1] if lines else -1 :][:_MOST_DECISIONS]
+        chosen = [choice for mark in counted for choice in self._in_answer(mark[1])]
+        return chosen + self._decisions(self._text[counted[0].end() :])
 
     def _decisions(self, text: str) -> list[Choice]:
         """Read what follows words such as "I choose"."""

@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from pydantic import StrictInt
+
 from domain.games.registry import GAMES
 from domain.text import join_words
 from roost import llm
@@ -84,7 +86,11 @@ class Tools:
         if {"self", "game", "seats"} & set(options or ()):
             raise ValueError("`options` may have only a table's options, such as private.")
         created = self._client.create_game(game, seats, **{**chosen, **(options or {})})
-        joined = self._client.join(created["id"], seat=0)
+        try:
+            joined = self._client.join(created["id"], seat=0)
+        except Refused:
+            self._client.cancel(created["id"])
+            raise
         invite = f"?invite={joined['invite']}" if joined.get("invite") else ""
         link = f"{self._client.url}/#/game/{joined['id']}{invite}"
         return f"Others can join or watch at {link}\n{self._once_awaited(joined)}"
@@ -102,7 +108,7 @@ class Tools:
         snapshot = self._wait(self._client.game(self._id_in(table)), seconds)
         return self._text(snapshot, min(history, _MOST_HISTORY))
 
-    def move(self, table: str, step: int, move: int | str | Mapping[str, Any]) -> str:
+    def move(self, table: str, step: int, move: StrictInt | str | Mapping[str, Any]) -> str:
         """Make a move, and then wait a little for your next turn.
 
         `step` is the one shown with your legal moves. If the game has gone on since then, nothing

@@ -49,8 +49,9 @@ def ask(messages, seconds):
     body = {"model": MODEL, "messages": messages}
     response = HTTP.post("chat/completions", json=body, timeout=seconds)
     try:
-        return response.json()["choices"][0]["message"]["content"] or ""
-    except (ValueError, LookupError, TypeError):
+        content = response.json()["choices"][0]["message"]["content"] or ""
+        return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
+    except (ValueError, LookupError, TypeError, AttributeError):
         # An error may repeat the key, and one that refuses the key often repeats a part of it.
         text = "(check ROOST_LLM_KEY)" if response.status_code in (401, 403) else response.text
         text = text.replace(KEY, "[key]") if KEY else text

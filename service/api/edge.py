@@ -142,7 +142,7 @@ class Edge:
         return self._service.accounts.authenticate(token.strip())
 
     def _is_play(self, route: Route, path: Mapping[str, str], caller: Caller) -> bool:
-        if not caller.player or route.reads_body:
+        if not caller.player or caller.is_read_only or route.reads_body:
             return False
         if route.priority or route.method != "GET":
             return True

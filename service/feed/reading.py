@@ -9,6 +9,8 @@ from service.disputes.report import Filing
 from service.errors import RequestError
 from service.feed.cursors import cursor_of, position_in
 from service.games.game_feed import WAKE_SECONDS
+from service.ladders.runners import Runners
+from service.players.caller import Player
 from service.storage.clock import Clock
 from service.storage.disputes import DisputeRepository
 from service.storage.feed import FeedRepository, OtherHistory, Position, Trimmed
@@ -43,26 +45,29 @@ class FeedRange(NamedTuple):
 
 @dataclass(frozen=True)
 class ServerFeed:
-    """`player` is the id of the player whose own feed is meant, or None for the public feed."""
+    """`player` is the one whose own feed is meant, or None for the public feed."""
 
     feed: FeedRepository
     disputes: DisputeRepository
+    runners: Runners
     notifications: Notifications
     clock: Clock
     keep_seconds: int
 
-    def read(self, player: str | None, cursor: str | None, limit: int) -> FeedRange:
+    def read(self, player: Player | None, cursor: str | None, limit: int) -> FeedRange:
         """Return what follows a cursor, or with None all that is kept."""
         if cursor is None:
             position = self.feed.position_at(self.clock.micros() - self.keep_seconds * 10**6)
         else:
-            position = self.feed.position_at(None) if cursor == NOW else position_in(cursor, player)
+            position = (
+                self.feed.position_at(None) if cursor == NOW else position_in(cursor, _id(player))
+            )
         return FeedRange(self._items(player, position), player is None, limit)
 
-    def changes(self, player: str | None, seconds: float) -> Generator[bool, None, None]:
+    def changes(self, player: Player | None, seconds: float) -> Generator[bool, None, None]:
         """Yield whether the feed should be read again: at once, and then every few seconds."""
         until, read_at = time.monotonic() + seconds, time.monotonic()
-        with self.notifications.feed_entries(player) as listener:
+        with self.notifications.feed_entries(_id(player)) as listener:
             yield True
             while not self.notifications.closed and (left := until - time.monotonic()) > 0:
                 hints = listener.wait(min(left, WAKE_SECONDS))
@@ -70,12 +75,14 @@ class ServerFeed:
                     read_at = time.monotonic()
                 yield is_due
 
-    def _items(self, player: str | None, start: Position) -> Iterator[FeedItem]:
+    def _items(self, player: Player | None, start: Position) -> Iterator[FeedItem]:
         catch_up = _CATCH_UP.format("/v1/me and /v1/me/games" if player else "/v1/games")
         try:
-            for entry, position in self.feed.after(start, player):
-                cursor = cursor_of(position, player)
-                if entry and (player or entry.is_public):
+            for entry, position in self.feed.after(start, _id(player)):
+                cursor = cursor_of(position, _id(player))
+                if entry and (
+                    self.runners.is_own(player, entry.game) if player else entry.is_public
+                ):
                     yield FeedItem(cursor, entry, self._ruling(entry))
                 else:
                     yield FeedItem(cursor)
@@ -91,3 +98,7 @@ class ServerFeed:
             return None
         log = self.disputes.load(entry.game["id"])
         return Filing(log.filed[entry.dispute], log.closed[entry.dispute])
+
+
+def _id(player: Player | None) -> str | None:
+    return player.id if player else None

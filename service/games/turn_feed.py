@@ -24,7 +24,7 @@ from service.storage.notifications import Notifications
 _RECHECK_SECONDS = 60
 _ENDINGS_KEPT = 1000
 _WORK_OF_UNKNOWN = 30  # it has been looked for in the archive too
-_WORK_OF_HOSTED = 30  # a host has not paid for it with a move
+_WORK_OF_HOSTED = 10  # a host has not paid for it with a move
 
 
 class News(NamedTuple):

@@ -7,6 +7,7 @@ from domain.log.schema import Between
 from domain.log.timestamps import Timestamp
 from domain.names import player_id
 from domain.table.state import Table
+from domain.table.views import Summary
 from service.common.cache import Cache
 from service.errors import RequestError
 from service.ladders.writer import LadderWriter, require_hosted
@@ -85,12 +86,21 @@ class Runners:
         invitation that they have not shown.
         """
         ladder_id = table.created["ladder"]
-        if not (player and ladder_id and (hosting := self._hosting(ladder_id)).host):
+        if not (player and ladder_id and self._hosting(ladder_id).host):
             return False
-        if table.result and hosting.has_invitations:
-            shelf = self.submissions.shelf(ladder_id, player.name)
-            return not shelf or shelf.author != player.name
-        return not table.result
+        return not table.result or self._is_namesake(player, ladder_id)
+
+    def is_own(self, player: Player, game: Summary) -> bool:
+        """Say whether a game that is listed under a player's name is theirs."""
+        return not (game["ladder"] and self._is_namesake(player, game["ladder"]))
+
+    def _is_namesake(self, player: Player, ladder_id: str) -> bool:
+        """Say whether a hosted ladder's entrant of this name is someone else, by invitation."""
+        hosting = self._hosting(ladder_id)
+        if not (hosting.host and hosting.has_invitations):
+            return False
+        shelf = self.submissions.shelf(ladder_id, player.name)
+        return not shelf or shelf.author != player.name
 
     def _hosting(self, ladder_id: str) -> _Hosting:
         if (hosting := self._hostings.get(ladder_id)) is None:

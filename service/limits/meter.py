@@ -42,6 +42,10 @@ class Meter:
     def admit_request(self, cost: int) -> None:
         self._quotas.spend_requests(self._payer, cost)
 
+    def count_as_reading(self) -> None:
+        """Charge what follows to the address, so that it cannot use up what the moves need."""
+        self._payer, self.who = self._payer._replace(is_play=False), self._payer.address
+
     def admit_move(self) -> None:
         self._stored.check(self._payer.address, is_move=True)
         self._shares.note_move()

@@ -36,8 +36,12 @@ class Caller(NamedTuple):
             raise RequestError("unauthorized", detail)
         return self.player
 
+    @property
+    def is_read_only(self) -> bool:
+        return self.token is not None and self.token.scope == "read"
+
     def refuse_if_read_only(self) -> None:
-        if self.token and self.token.scope == "read":
+        if self.is_read_only:
             raise RequestError("forbidden", "this token is for reading only; use a full one")
 
     def seat_in(self, table: Table, kind: Literal["player", "reserved"] = "player") -> Viewer:

@@ -64,18 +64,19 @@ class OwnTokens:
 
     def revoke(self, caller: Caller, token_id: str) -> TokenSummary:
         """End one token. When this returns, no node takes it."""
-        others = {token.id: token for token in self._stored(caller)}
-        if not (token := others.pop(token_id, None)):
+        player, by = caller.require_player(), _current(caller)
+        tokens = {token.id: token for token in self._stored(caller)}
+        if not (token := tokens.get(token_id)):
             raise RequestError("not_found", "you have no such token; GET /v1/me/tokens lists them")
-        if not any(other.scope == "full" for other in others.values()):
-            detail = "that is your only full token; make another first, or renew this one"
-            raise RequestError("forbidden", detail)
-        by = _current(caller)
-        # A token that ends itself finds itself gone if the store's reply was lost.
-        if not self.players.revoke_token(caller.require_player().id, by, token_id) and (
-            token_id != by.id
-        ):
-            raise unknown_token()
+        while token_id in tokens:  # more than once only if another request has ended a token
+            if by.id not in tokens or tokens[by.id].hash != by.hash:
+                raise unknown_token()
+            staying = [it for it in tokens.values() if it.scope == "full" and it.id != token_id]
+            if not staying:
+                detail = "that is your only full token; make another first, or renew this one"
+                raise RequestError("forbidden", detail)
+            self.players.revoke_token(player.id, by, token_id, staying[0])
+            tokens = {it.id: it for it in self._stored(caller)}
         wait_for_token_caches()
         return _summary(token, caller)
 

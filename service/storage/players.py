@@ -33,6 +33,7 @@ _ADD_TOKEN = Script(f"{_IF_CURRENT} redis.call('HSET', KEYS[1], unpack(ARGV, 3))
 # The first token's field stays, empty, since it marks the account as taken.
 _REVOKE = Script(f"""
 {_IF_CURRENT}
+if (redis.call('HGET', KEYS[1], ARGV[4]) or '') == '' then return 'last' end
 require_right('HSET', KEYS[1], 'token', '')
 redis.call('HDEL', KEYS[1], 'token' .. ARGV[3], 'next_token' .. ARGV[3], 'about' .. ARGV[3])
 if ARGV[3] == '' then redis.call('HSET', KEYS[1], 'token', '') end
@@ -116,8 +117,10 @@ class PlayerRepository:
         fields = f"token{suffix}", token.hash, f"about{suffix}", about
         return self._run_as(by, _ADD_TOKEN, player_id, *fields)
 
-    def revoke_token(self, player_id: str, by: Token, token_id: str) -> bool:
-        return self._run_as(by, _REVOKE, player_id, _suffix(token_id))
+    def revoke_token(self, player_id: str, by: Token, token_id: str, staying: Token) -> bool:
+        """End a token, provided that the token `staying` is still there too."""
+        fields = _suffix(token_id), f"token{_suffix(staying.id)}"
+        return self._run_as(by, _REVOKE, player_id, *fields)
 
     def offer_token(self, player_id: str, by: Token, token_hash: bytes) -> bool:
         """Store a replacement for the token `by`, beside it."""

@@ -157,7 +157,7 @@ def test_a_ruling_is_for_its_filer_and_a_ladders_game_is_voided_once(world):
     assert rulings == {it["id"]: it for it in ada.see("/v1/me/disputes")["disputes"]}
     for entries, _ in (bob.feed(MINE, cursors[bob]), ada.feed(cursor=public)):
         assert (story(entries, rated), story(entries, friendly)) == (["voided"], [])
-        assert entries[0]["game"]["voided"]
+        assert all(it["game"]["voided"] for it in entries if it["type"] == "voided")
 
 
 def test_a_ruling_that_races_with_the_end_of_its_game_has_the_ended_game(world, monkeypatch):

@@ -7,6 +7,7 @@ from service.errors import RequestError
 from service.moderation.admin import Note
 from service.players import accounts
 from service.players.caller import Caller as ServiceCaller
+from service.settings import Limits
 from tests.support.api import Caller, ok, refused
 
 TOKENS = "/v1/me/tokens"
@@ -59,6 +60,34 @@ def test_the_first_token_can_go_but_not_the_last_full_one_and_the_name_stays_tak
     assert list(map(works, (ada, offered, phone))) == [False, False, True]
     refused(phone.delete(f"{TOKENS}/{phone_id}"), 403, "forbidden")
     refused(world.spectator.post("/v1/players", {"name": "ada"}), 409, "name_taken")
+
+
+def test_two_tokens_that_end_themselves_at_once_leave_one(world, monkeypatch):
+    ada = world.player()
+    phone, phone_id = another(ada)
+    _, token = world.service.accounts.authenticate(phone.token)
+    revoke = world.service.store.players.revoke_token
+
+    def after_the_other(player_id, by, *rest):
+        assert revoke(player_id, token, phone_id, by)
+        return revoke(player_id, by, *rest)
+
+    monkeypatch.setattr(world.service.store.players, "revoke_token", after_the_other)
+    refused(ada.delete(f"{TOKENS}/first"), 403, "forbidden")
+    assert list(map(works, (ada, phone))) == [True, False]
+
+
+def test_a_reading_token_and_a_hosts_stream_leave_the_requests_that_moves_need(world):
+    node = world.node(limits=Limits(token_requests=60))
+    game, (ada, _) = node.seated()
+    reader, _ = another(ada, scope="read")
+    assert [reader.get("/v1/me").status_code for _ in range(20)][-1] == 429
+    node.pass_time(10)
+    for _ in range(199):
+        ada.through(world.http).create()
+    node.service.store.notifications.close()  # so the stream ends once it has sent them
+    assert ada.get("/v1/me/stream", hosted="true").text.count("data:") == 200
+    ok(ada.send(game, {"type": "resign"}))
 
 
 def test_renewing_replaces_only_the_token_that_asks(world):

@@ -66,7 +66,7 @@ class User:
         """
         call = f"""async ([names, json]) => {{
             const loading = names.map((name) => import(`./static/js/${{name}}.js`));
-            const { GAMES, loadGame } = await import("./static/js/games/registry.js");
+            const {{ GAMES, loadGame }} = await import("./static/js/games/registry.js");
             await Promise.all([...GAMES.keys()].map(loadGame));
             const exports = Object.assign({{}}, ...(await Promise.all(loading)));
             return JSON.stringify(await ({function})(exports, JSON.parse(json)));

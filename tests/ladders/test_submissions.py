@@ -170,6 +170,7 @@ def test_an_invited_entrants_games_are_not_those_of_a_stranger_with_the_name(
         runner.move_many()
         runner.resign(game := world.spectator.see(ladder)["playing"][0])
     refused(stranger.post(f"/v1/games/{game}/disputes", {"reason": "Why?"}), 403, "not_seated")
+    assert stranger.feed("/v1/me/feed")[0] == stranger.see("/v1/me/games")["games"] == []
     world.service.admin.ban("the real ada", Note("cheating", "operator"))
     assert rows(world, ladder)["ada@v1"]["status"] == "removed"
 

@@ -108,6 +108,7 @@ def test_the_command_prints_each_entry_once_and_remembers_its_place(serve, http,
     assert (types(), types()) == (["cancelled"], [])
     file = tmp_path / "place"
     assert types("--cursor-file", file) == types("--from", "oldest") == ["created", "cancelled"]
+    assert roost("feed", "--url", serve.url, "--token", "ended", "--from", "now").returncode == 0
     file.write_text("nonsense")
     failed = roost("feed", "--url", serve.url, "--cursor-file", file)
     assert (failed.returncode, file.read_text()) == (1, "nonsense")
@@ -156,5 +157,7 @@ def test_the_token_commands(serve, http):
     first, second = token("list").stdout.splitlines()
     assert (first.split()[-2:], second.split()[1]) == (["(this", "one)"], "read")
     assert "no token has" in token("revoke", "chat").stderr
+    token("create", "spare")
+    assert "you are using" in token("revoke", "first").stderr
     assert token("revoke", "chat bot").stdout == "Revoked chat bot.\n"
     refused(reader.get("/v1/me"), 401, "unauthorized")

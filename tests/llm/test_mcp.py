@@ -177,6 +177,7 @@ def test_a_private_table_is_joined_by_its_link_and_a_wait_ends_in_time(agent, se
         ("rules", {"game": "chess"}, "choose piou-piou or cluk-cluk"),
         ("create_table", {"game": "piou-piou"}, "Give 1 to 5 opponents"),
         ("create_table", {"game": "piou-piou", "bots": ["clever"]}, "heuristic"),
+        ("move", {"table": "0" * 24, "step": 1, "move": True}, "valid integer"),
         ("wait_for_turn", {"table": "../me"}, "24 hex digits"),
         ("verify_replay", {"table": "0" * 24}, "not_found"),
     ],

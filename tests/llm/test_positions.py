@@ -127,3 +127,8 @@ def test_the_manuals_example_prints_what_the_manual_shows(capsys):
     code, shown = re.findall(r"```(?:python|text)\n(.*?)```", manual, re.DOTALL)
     exec(code, {})
     assert capsys.readouterr().out.endswith(shown)
+
+
+def test_quoting_keeps_words_of_any_script_and_escapes_what_hides_or_looks_like_a_quote():
+    assert llm.quoted("नमस्ते Zoë") == '"नमस्ते Zoë"'
+    assert llm.quoted("\u02ba\u02ee\u3164\u115f\uffa0\ufe0f").isascii()

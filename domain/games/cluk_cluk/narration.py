@@ -23,7 +23,7 @@ have passed. If it is ordered, seats move in turn; in a race, whoever is first.
 Then the event strikes. Farmer: the largest chickens not hiding lose half their eggs, rounded up. \
 Weasel: all lose an egg. Great day: all gain one. Storm: a farmer who comes next is skipped.
 Then all lay. The largest lays 3 eggs, or 2 if tied. Of the others, the smallest lay 0, the second \
-largest size 2, the third 1, and the rest 0. Plates are then cleared."""
+largest lay 2, the third largest 1, and the rest 0. Plates are then cleared."""
 
 _DAYS = {
     "farmer": "the farmer is coming",

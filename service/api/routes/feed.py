@@ -18,6 +18,7 @@ from service.api.routes.play import PollSeconds
 from service.api.routing import ApiBlueprint
 from service.api.shapes import Positive
 from service.disputes.report import DisputeSummary
+from service.players.caller import Player
 from service.storage.feed_entries import EntryType
 from service.use_cases import UseCases
 
@@ -84,7 +85,7 @@ def my_feed(call: Call, uses: UseCases) -> FeedPage:
     Your games are those that you created, or in which you have a seat or one reserved, private ones
     too. It is read as `/v1/feed` is.
     """
-    return _page(call, uses, call.caller.require_player().id)
+    return _page(call, uses, call.caller.require_player())
 
 
 @blueprint.add(
@@ -97,10 +98,10 @@ def my_feed(call: Call, uses: UseCases) -> FeedPage:
 )
 def my_feed_stream(call: Call, uses: UseCases) -> Response:
     """Follow your own feed, as `/v1/feed/stream` does the public one."""
-    return _stream(call, uses, call.caller.require_player().id)
+    return _stream(call, uses, call.caller.require_player())
 
 
-def _page(call: Call, uses: UseCases, player: str | None) -> FeedPage:
+def _page(call: Call, uses: UseCases, player: Player | None) -> FeedPage:
     limit, seconds = list_limit(call.query), call.query.get("wait")
     page: FeedPage = call.present(uses.feed.read(player, call.query.get("cursor") or None, limit))
     if seconds and not (page["entries"] or page["more"]):
@@ -112,7 +113,7 @@ def _page(call: Call, uses: UseCases, player: str | None) -> FeedPage:
     return page
 
 
-def _stream(call: Call, uses: UseCases, player: str | None) -> Response:
+def _stream(call: Call, uses: UseCases, player: Player | None) -> Response:
     sent = request.headers.get("Last-Event-ID") or call.query.get("cursor") or None
     # It is read at once, so that a bad cursor gets its error.
     first: FeedPage = call.present(uses.feed.read(player, sent, _ENTRIES_A_CHUNK))
@@ -128,7 +129,7 @@ def _stream(call: Call, uses: UseCases, player: str | None) -> Response:
 
 
 def _later_pages(
-    call: Call, uses: UseCases, player: str | None, cursor: str, limit: int, seconds: float
+    call: Call, uses: UseCases, player: Player | None, cursor: str, limit: int, seconds: float
 ) -> Generator[FeedPage, None, None]:
     """Yield pages as entries come, and an empty one every few seconds. Each read takes a slot."""
     with closing(uses.feed.changes(player, seconds)) as changes:

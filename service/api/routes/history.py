@@ -40,9 +40,10 @@ class ReplayFilter(filters.Filters, total=False):
 @blueprint.add("GET /v1/me/games", GameList, player=True, query=GameFilter, cost=5)
 def my_games(call: Call, uses: UseCases) -> Found:
     """The games in which you have a seat, or one reserved, private ones too, newest first."""
-    name = call.caller.require_player().name
-    search = filters.search_of(call.query, uses.accounts)._replace(own=name)
-    return uses.game_queries.search(search, *list_span(call.query))
+    player = call.caller.require_player()
+    search = filters.search_of(call.query, uses.accounts)._replace(own=player.name)
+    found = uses.game_queries.search(search, *list_span(call.query))
+    return found._replace(games=(it for it in found.games if uses.runners.is_own(player, it)))
 
 
 @blueprint.add("GET /v1/me/disputes", OwnDisputeList, player=True, query=ListPage, cost=5)

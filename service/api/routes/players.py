@@ -101,6 +101,8 @@ def my_stream(call: Call, uses: UseCases) -> Response:
     """
 
     joins, is_host = (call.query.get(name) == "true" for name in ("joins", "hosted"))
+    if is_host:
+        call.meter.count_as_reading()
 
     def chunks() -> Iterator[bytes]:
         hosted: dict[str, int] | None = {} if is_host else None
