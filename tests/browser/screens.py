@@ -50,7 +50,7 @@ def every_screen(user):
         ("analysis", f"#/replay/{played}", ".analysis .plot"),
         ("replay", f"#/replay/{finished}", "[data-check=rules]"),
     ]:
-        page.evaluate("document.querySelector('main')?.replaceChildren()")
+        page.goto("about:blank")  # so each has only the stylesheets that it loads itself
         user.open(fragment)
         expect(page.locator(landmark).first).to_be_attached()
         page.locator("details").evaluate_all("all => all.forEach((one) => { one.open = true; })")
@@ -70,6 +70,20 @@ def every_screen(user):
     yield "dialog tokens"
     for _ in range(2):
         page.keyboard.press("Escape")
+
+    for title in ("Piou Piou", "Cluk Cluk"):
+        user.open("#/")
+        page.get_by_role("region", name=title).get_by_role("button", name="Learn to play").click()
+        expect(page.locator(".advice")).to_be_visible()
+        yield f"a lesson of {title}"
+        user.button("Hint").click()
+        expect(page.locator(".suggested").first).to_be_visible()
+        yield f"a hint in {title}"
+
+    kept = other.create(seats=[{}, {"player": user.name}])
+    user.open(f"#/game/{kept[-24:]}")
+    expect(user.button("No thanks")).to_be_visible()
+    yield "a kept seat"
 
     user.open("#/pass-and-play")
     user.button("Deal the cards").click()

@@ -102,6 +102,7 @@ def test_a_game_is_signed_unasked_and_its_downloads_prove_it(new_user, tmp_path)
     expect(badge).to_contain_text("nobody picked the deal against this seat")
     replay = download(ada, "Download", tmp_path / "game.json")
     download(ada, "Download the evidence file", tmp_path / "game.evidence.json")
+    ada.unfold_disputes()
     record = download(ada, "Download my receipts", tmp_path / "record.json")
     report = json.loads(roost("verify", replay, "--receipt", record, "--json").stdout)
     assert (report["valid"], report["signed"], report["seats"][0]["unproved"]) == (True, 3, [])
@@ -247,3 +248,42 @@ def test_a_replay_is_opened_with_its_evidence_file(new_user):
 
     expect(guest.page.locator(".badge summary")).to_contain_text("Not sound, from event 10")
     expect(guest.page.locator(".badge .lead")).to_contain_text("is not what was signed")
+
+
+@pytest.mark.parametrize("plain_http", [False, True])
+def test_a_join_that_another_browser_overtakes_accuses_nobody(new_user, plain_http):
+    first = new_user("#/new", name=unique_name("ada"), plain_http=plain_http)
+    players = first.page.evaluate("localStorage.getItem('roost.players')")
+    script = f"localStorage.setItem('roost.players', {json.dumps(players)})"
+    game_id, held = open_table(first), []
+    second = new_user(f"#/game/{game_id}", script=script, plain_http=plain_http)
+    first.page.route("**/join", lambda route: held.append(route))
+    with first.page.expect_request("**/join"):
+        first.button("Sit here").click()
+    sit(second, "unsigned" if plain_http else "signed")
+    first.page.evaluate("0")  # lets the route be noted
+    held[0].continue_()
+
+    expect(first.page.locator(".toast")).to_contain_text("on another device first")
+    move(first, game_id)
+    expect(first.page.locator(".mismatch")).to_have_count(0)
+
+
+def test_evidence_that_is_for_another_game_or_cannot_be_fetched_is_a_caution(new_user):
+    ada, files = new_user("#/new", name=unique_name("ada")), []
+    ada.expected_errors.append("net::ERR_")
+    for kind in ("evidence", "replay"):
+        game_id = open_table(ada)
+        sit(ada)
+        badge = resign_and_see_the_replay(ada)
+        content = ada.api.get(f"/v1/games/{game_id}/{kind}").content
+        files.append({"name": f"{kind}.json", "mimeType": "application/json", "buffer": content})
+    ada.page.route("**/evidence", lambda route: route.abort())
+    ada.page.reload()
+    expect(badge).to_contain_text("the evidence file could not be fetched")
+    ada.page.unroute_all()
+
+    ada.open("#/replays")
+    ada.page.locator("input[type=file]").set_input_files(files)
+    expect(badge.locator("summary")).to_contain_text("Sound, with 1 caution")
+    expect(badge).to_contain_text("is for another game")

@@ -27,6 +27,7 @@ def expect_games(user, region, ids):
 def test_a_search_is_kept_in_the_address_and_names_lead_to_profiles(new_user):
     zone = "Pacific/Kiritimati"
     ada = new_user("#/new", name=unique_name("a/d?a"), viewport=PHONE, timezone_id=zone)
+    ada.expected_errors.append("404")  # the app asks whether a player is called "silly bot"
     silly, clever = lost_game(ada), lost_game(ada, bot="heuristic")
     cluk, private = lost_game(ada, "cluk-cluk"), lost_game(ada, private=True)
     day = datetime.fromisoformat(ada.snapshot(silly)["created_at"]).astimezone(ZoneInfo(zone))

@@ -13,8 +13,8 @@ def test_the_form_explains_a_bad_seat_beside_it_and_creates_nothing(new_user):
         ada.page.get_by_role("radio", name=choice, exact=True).check()
     expect(ada.page.get_by_role("radio", name="5")).to_be_checked()
 
-    ada.page.get_by_label("Seat 1", exact=True).select_option(label="A player I name")
-    field = ada.page.get_by_label("Name for seat 1")
+    ada.page.get_by_label("Seat 2", exact=True).select_option(label="A player I name")
+    field = ada.page.get_by_label("Name for seat 2")
     for name, message in {
         ada.name.upper(): "You already have a seat at this table.",
         "nobody": "No player is named 'nobody'; they must register first.",

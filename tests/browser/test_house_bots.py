@@ -60,3 +60,20 @@ def test_the_released_app_calls_the_newer_bots_game_sound(new_user, chromium, tm
     ):
         guest.open_file(json.dumps(ada.get(f"/v1/games/{game}/replay")).encode())
         expect(guest.page.locator(".badge summary")).to_contain_text("Sound, but signer unknown")
+
+
+def test_the_server_refuses_the_apps_own_names_and_an_older_player_with_one_is_marked(new_user):
+    guest = new_user("#/new")
+    names = """({ botName, seatNames }, bots) => [
+        seatNames([...bots, bots[0]].map((name) => ({ kind: "bot", name })).concat({ name: null })),
+        seatNames([{ kind: "player", name: "clever  BOT" }, { kind: "bot", name: "heuristic" }]),
+    ]"""
+    own, shown = guest.run(
+        "games/house-bots table/names", names, guest.get("/v1/rules")["all_bots"]
+    )
+    assert {guest.api.post("/v1/players", json={"name": it}).status_code for it in own} == {409}
+    assert shown == ["clever  BOT (a player)", "Clever bot"]
+
+    guest.page.route("**/v1/players/*", lambda route: route.fulfill(json={"name": "Clever bot"}))
+    with guest.page.expect_request("**/v1/games?*player=Clever+bot*"):
+        guest.open("#/replays?player=Clever bot")

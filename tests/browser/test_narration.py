@@ -1,5 +1,6 @@
 """The browser's commentary and Python's narration use the same sentences."""
 
+import re
 from random import Random
 
 import pytest
@@ -29,6 +30,12 @@ def with_api_names(text):
     for level, name in {"Silly": "random", "Clever": "heuristic", "Cunning": "search"}.items():
         text = text.replace(f"{level} bot", name)
     return text
+
+
+def counted_from_one(text, log):
+    """The app numbers the copies of a house bot, and Python gives each its seat."""
+    names = [place["name"] for place in log[0]["data"]["seats"]]
+    return re.sub(r"#(\d)", lambda it: f"#{names[: int(it[1]) + 1].count(names[int(it[1])])}", text)
 
 
 def is_shown(game, event):
@@ -82,7 +89,9 @@ def test_the_commentary_is_what_python_tells_a_spectator(run_js, game, logs, vie
     for log, commentary in zip(logs, commentaries, strict=True):
         lines = narrate(seen_by(None, log))
         told = [[seq, with_api_names(text)] for seq, text in commentary]
-        assert told == [[e["seq"], text] for e, text in lines if is_shown(game, e)]
+        assert told == [
+            [e["seq"], counted_from_one(text, log)] for e, text in lines if is_shown(game, e)
+        ]
 
 
 def test_python_adds_only_the_order_of_a_shuffle_when_it_has_the_whole_log(game, logs):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.audit.forging import golden, golden_bytes
 from tests.browser.moves import play_by_api
 from tests.browser.users import PHONE, unique_name
+from tests.support.api import register
 
 RANDOM = {"bot": "random"}
 HIDDEN = """(all) => {
@@ -94,3 +95,36 @@ def test_a_replay_is_stepped_with_its_table_in_view_and_keeps_all_its_commentary
     lines.filter(has_text="Round 3:").click()
     expect(guest.page.locator(".board")).to_be_in_viewport(ratio=0.99)
     expect(guest.button("Step forward")).to_be_in_viewport(ratio=1)
+
+
+def test_the_round_and_the_rules_stay_in_view_and_a_changed_table_covers_no_choice(new_user):
+    ada = new_user("#/new", name=unique_name("ada"), viewport=PHONE)
+    ada.expected_errors.append("409")
+    open_with_a_shove(ada)
+    ada.page.route("**/commands", lambda route: route.fulfill(status=409, json={"code": "stale"}))
+    expect(ada.button("Rules")).to_be_in_viewport(ratio=0.8)
+    expect(ada.page.locator(".banner").get_by_text("of 12")).to_be_in_viewport(ratio=1)
+    expect(ada.page.get_by_role("img", name="House bot").first).to_be_visible()
+
+    ada.button("Pass").click()
+    expect(ada.page.locator(".banner")).to_contain_text("The table changed first.")
+    expect(ada.page.locator(".toast")).to_have_count(0)
+
+
+def test_on_its_side_a_phone_shows_the_plates_beside_the_hand(new_user):
+    ada = new_user("#/new", name=unique_name("ada"), viewport={"width": 640, "height": 360})
+    open_with_a_shove(ada)
+    ada.page.locator("button[data-card=shove]").click()
+    assert ada.page.locator(".plate, .hand .card, .move").evaluate_all(HIDDEN) == []
+
+
+def test_long_names_that_begin_alike_read_differently(new_user):
+    start = unique_name("Alexandra")
+    ada = new_user("#/new", name=f"{start} Johnson", viewport=PHONE)
+    game_id = ada.create_table("cluk-cluk", [{}, {}, RANDOM, RANDOM])
+    for surname in ("Johnston", "Smith"):
+        register(ada.api, f"{start} {surname}").join(f"/v1/games/{game_id}")
+    ada.open(f"#/game/{game_id}")
+    shown = ada.page.locator(".seat h3 :is(bdi, .short-name):visible")
+    expect(shown).to_have_text(["Ale…hnson", "Ale…nston", "Ale…Smith", "Silly #1", "Silly #2"])
+    assert shown.evaluate_all("all => all.filter((it) => it.scrollWidth > it.clientWidth)") == []

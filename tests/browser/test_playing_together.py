@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.moves import choose, play
-from tests.browser.users import PHONE, unique_name
+from tests.browser.users import DESKTOP, PHONE, unique_name
+from tests.support.api import ok, register
 
 
 def tile_button(user, title, name):
@@ -88,3 +89,76 @@ def test_children_share_a_tablet_and_see_only_their_own_cards(new_user, game):
     expect(cover).to_be_visible()
     assert game_id not in page.url
     expect(page.locator("#account")).to_contain_text(tablet.name)
+
+
+def test_a_partner_who_has_gone_is_not_called_found_and_one_can_stop_looking_offline(new_user):
+    ada = new_user(name=unique_name("ada"))
+    ada.expected_errors.append("net::ERR_")
+    gone = register(ada.api)
+    expect(ada.button("Play Piou Piou")).to_be_visible()
+    ok(gone.post("/v1/quick-match", {"game": "piou-piou"}))
+    tile_button(ada, "Piou Piou", "Quick match").click()
+    expect(ada.page.get_by_role("status")).to_have_text(
+        "Looking for another player… Waiting for one to sit down."
+    )
+    ada.page.route("**/v1/**", lambda route: route.abort())
+    ada.button("Stop looking").click()
+    ada.page.wait_for_url("**/#/")
+    ok(gone.delete("/v1/quick-match", game="piou-piou"))
+
+
+def deal_for_two(new_user, game, **options):
+    """(a device at the cover of a new game, its two children's names in the order of play)."""
+    tablet = new_user(f"#/pass-and-play?game={game}", name=unique_name("Ann"), **options)
+    other = unique_name("Ben")
+    tablet.page.get_by_label("Player 2").fill(other)
+    tablet.button("Deal the cards").click()
+    first = tablet.page.locator(".cover h2 bdi").inner_text()
+    return tablet, [first, other if first == tablet.name else tablet.name]
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP, {"width": 640, "height": 360}])
+def test_a_second_tap_on_pass_never_lifts_the_next_cover(new_user, viewport):
+    tablet, (first, second) = deal_for_two(new_user, "cluk-cluk", viewport=viewport)
+    tablet.button(f"I am {first}: show my cards").click()
+    tablet.button("Pass").hover()
+    where = tablet.button("Pass").bounding_box()
+    tablet.button("Pass").click()
+
+    lift = tablet.button(f"I am {second}: show my cards")
+    expect(lift).to_be_in_viewport()
+    box = lift.bounding_box()
+    is_above, is_left = box["y"] + box["height"] < where["y"], box["x"] + box["width"] < where["x"]
+    assert is_above or is_left or box["y"] > where["y"] + where["height"]
+
+
+def test_forgetting_a_player_signs_nobody_else_in_and_uncovers_no_hand(new_user):
+    tablet, names = deal_for_two(new_user, "piou-piou")
+    [other] = set(names) - {tablet.name}
+    page = tablet.page
+    tablet.button(f"Player: {tablet.name}").click()
+    page.get_by_text("Sign out").click()
+    tablet.button("Forget this player").click()
+    page.reload()
+    second_tab = tablet.context.new_page()
+    second_tab.goto(page.url)
+    for each in (page, second_tab):
+        expect(each.get_by_role("button", name="Player: Guest")).to_be_visible()
+
+    tablet.button("Player: Guest").click()
+    page.get_by_role("dialog").get_by_label("Your name").fill(f" {other.lower()}")
+    page.keyboard.press("Enter")
+    expect(tablet.button(f"Player: {other}")).to_be_visible()
+    expect(page.locator(".cover, .notice")).to_be_visible()
+    assert tablet.hand() == []
+
+
+def test_either_child_disputes_a_game_on_one_device(new_user):
+    tablet, names = deal_for_two(new_user, "piou-piou")
+    [other] = set(names) - {tablet.name}
+    tablet.unfold_disputes()
+    tablet.button("Dispute this moment").click()
+    tablet.page.get_by_label("Who disputes it").select_option(label=other)
+    tablet.page.get_by_label("What went wrong?").fill("She looked.")
+    tablet.button("File the dispute").click()
+    expect(tablet.page.locator(".dispute summary")).to_contain_text(f"by {other}")

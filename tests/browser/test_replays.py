@@ -58,6 +58,7 @@ def test_scrubbing_shows_the_past_from_any_viewpoint_and_a_link_returns_to_it(ne
 
 def test_the_downloads_pass_roost_verify_and_a_dispute_is_filed(new_user, tmp_path):
     ada, game_id, _ = finished_game(new_user)
+    ada.unfold_disputes()
     for label in ("Download", "Download my receipts"):
         with ada.page.expect_download() as download:
             ada.button(label).click()

@@ -100,3 +100,26 @@ def test_back_returns_to_the_same_row_and_cancelled_tables_are_no_replays(new_us
     expect(ada.page.locator(".board")).to_be_visible()
     ada.page.go_back()
     expect(row).to_be_in_viewport()
+
+
+def test_play_pressed_twice_offline_makes_one_game_and_none_once_the_page_is_left(new_user):
+    ada = new_user(name=unique_name("ada"))
+    ada.expected_errors.append("net::ERR_")
+
+    def press_both_in_vain():
+        ada.page.route("**/v1/games", lambda route: route.abort())
+        for title in ("Piou Piou", "Cluk Cluk"):
+            ada.button(f"Play {title}").click()
+        expect(ada.page.locator("#connection .notice")).to_be_visible()
+
+    press_both_in_vain()
+    ada.page.get_by_role("link", name="Ladders", exact=True).click()
+    expect(ada.page.locator("#connection .notice")).to_have_count(0)  # nothing is tried again
+    ada.page.unroute_all()
+    ada.open("#/")
+    press_both_in_vain()
+    ada.page.unroute_all()
+    expect(ada.page.locator(".hand")).to_be_visible()
+    assert [(it["game"], it["deadline"]) for it in ada.get("/v1/me")["games"]] == [
+        ("piou-piou", None)
+    ]

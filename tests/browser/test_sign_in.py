@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.users import unique_name
+from tests.support.processes import eventually
 
 
 def saved_tokens(user):
@@ -103,3 +104,52 @@ def test_a_token_for_a_program_is_made_and_revoked_and_the_browser_stays_signed_
     expect(ada.page.get_by_label("The token for")).to_have_count(0)
     assert ada.api.get("/v1/me", headers=headers).status_code == 401
     assert ada.get("/v1/me")["name"] == ada.name
+
+
+def test_the_name_field_says_who_sees_it_and_enter_sends_it(new_user):
+    child, name = new_user(), unique_name("Ben")
+    expect(child.page.locator(".welcome")).to_contain_text("Players at your table see it.")
+    child.page.get_by_label("Your name").fill(name)
+    child.page.keyboard.press("Enter")
+    expect(child.page.get_by_role("heading", level=1)).to_have_text(f"Hello, {name}!")
+
+
+def test_a_typed_name_comes_along_to_an_open_table(new_user):
+    host, name = new_user("#/new", name=unique_name("ada")), unique_name("Ben")
+    game_id = host.create_table("piou-piou", [{}])
+    child = new_user()
+    child.page.get_by_label("Your name").fill(name)
+    child.page.locator(f"[href$='{game_id}']").click()
+    child.button("Sit here").click()
+    child.button("That's me").click()
+    expect(child.page.locator(".hand")).to_be_visible()
+    assert host.snapshot(game_id)["seats"][1]["name"] == name
+
+
+def test_a_name_is_in_no_public_list_unless_asked_and_closing_the_account_hides_it(new_user):
+    ada = new_user(name=unique_name("ada"))
+    ada.expected_errors.append("401")
+
+    def is_listed():
+        return ada.name in str(ada.get("/v1/games"))
+
+    del ada.api.headers["Authorization"]
+    for label, is_public in [
+        ("Play Cluk Cluk", False),
+        ("Exhibition", False),
+        ("Play Piou Piou", True),
+    ]:
+        ada.open("#/")
+        ada.page.get_by_label("Let anyone watch my game").set_checked(is_public)
+        ada.button(label).first.click()
+        expect(ada.page.locator(".board")).to_be_visible()
+        assert is_listed() == is_public
+
+    ada.button(f"Player: {ada.name}").click()
+    ada.page.get_by_text("Close your account").click()
+    expect(ada.page.get_by_role("dialog")).to_contain_text("stays in the signed logs")
+    ada.button("Close my account").click()
+    ada.button("Close it").click()
+    expect(ada.button("Player: Guest")).to_be_visible()
+    eventually(lambda: not is_listed())
+    expect(ada.page.locator("main")).to_contain_text("[banned")

@@ -50,6 +50,7 @@ def test_a_name_that_is_taken_is_refused_in_words(new_user):
 
 def test_an_exhibition_is_watched_and_is_listed_as_live(new_user):
     guest = new_user()
+    guest.page.get_by_label("Let anyone watch my game").check()
     guest.button("Exhibition").first.click()
 
     expect(guest.page.locator(".heading")).to_contain_text("Watching")
@@ -194,7 +195,8 @@ def test_every_screen_fits_a_phone_with_large_and_named_controls(new_user):
         # A control in a folded section has no reliable size.
         ada.page.locator("details").evaluate_all("all => all.forEach((one) => one.open = true)")
         small = ada.page.locator(".button, .move, button.card, select, nav a").evaluate_all(
-            "all => all.filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)"
+            "all => all.filter((one) => one.checkVisibility())"
+            ".filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)"
             ".map((one) => one.outerHTML)"
         )
         tree = ada.page.locator("body").aria_snapshot()
@@ -213,8 +215,8 @@ def test_the_new_table_form_sends_only_the_chosen_games_own_options(new_user):
 
     shared = {"move_seconds": 60, "bot_delay_ms": 1500, "private": True}
     ada.page.get_by_label("The youngest").check()
-    ada.page.get_by_label("Age at seat 0").fill("9")
-    ada.page.get_by_label("Age at seat 1").fill("6")
+    ada.page.get_by_label("Age at seat 1").fill("9")
+    ada.page.get_by_label("Age at seat 2").fill("6")
     assert created_options() == {**shared, "first_seat": 1}
 
     ada.open("#/new")

@@ -86,7 +86,7 @@ def test_each_game_is_played_with_its_own_bots(new_user):
     ada = new_user("#/new", name=unique_name("ada"))
     only_random = {"bots": ["random"], "all_bots": ["random"]}
     rewrite_games(ada, lambda games: [games[0], games[1] | only_random])
-    seat = ada.page.get_by_label("Seat 1")
+    seat = ada.page.get_by_label("Seat 2")
     seat.select_option(label="Cunning bot")
     ada.page.get_by_label("Cluk Cluk").check()
 

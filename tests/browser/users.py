@@ -33,6 +33,7 @@ class User:
             self.context.add_init_script(NO_TAP_GUARD)
         if script:
             self.context.add_init_script(script)
+        self.context.set_default_timeout(int(__import__("os").environ.get("T", 30000)))
         self.page = self.context.new_page()
         self.page.on("console", self._record_error)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -41,6 +42,7 @@ class User:
         if self.name is None:
             return None
         player = self.post("/v1/players", name=self.name)
+        self.token = player["token"]
         self.api.headers["Authorization"] = f"Bearer {player['token']}"
         stored = [{"name": "roost.players", "value": json.dumps([player])}]
         return {"cookies": [], "origins": [{"origin": self.url, "localStorage": stored}]}
@@ -75,6 +77,10 @@ class User:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def unfold_disputes(self):
+        """In a game against the house, they are out of the way."""
+        self.page.get_by_text("Something wrong?").click()
 
     def seek_bar(self):
         return self.page.get_by_role("slider", name="Event", exact=True)

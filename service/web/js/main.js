@@ -6,6 +6,7 @@ import { drawConnectionNotice } from "./ui/connection-notice.js";
 
 addEventListener("hashchange", route);
 addEventListener("signedout", route);
+addEventListener("nameschange", route);
 addEventListener("playerchange", drawAccountButton);
 addEventListener("connectionchange", drawConnectionNotice);
 drawAccountButton();

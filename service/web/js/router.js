@@ -2,6 +2,7 @@
 
 import { ApiError } from "./api/errors.js";
 import { loadModule } from "./api/modules.js";
+import { beginPage } from "./common/page.js";
 import { showError } from "./pages/error.js";
 import { loadArt } from "./ui/art.js";
 import { h } from "./ui/dom.js";
@@ -34,24 +35,16 @@ const PAGES = new Map([
   ["file", page(() => import("./pages/replay-file.js"), "#/replays", REPLAY)],
 ]);
 
-let pageController = null;
-
-/**
- * Stop the previous page's stream, timers and polls. Returns the abort signal for the next page.
- */
-function resetPageSignal() {
-  pageController?.abort();
-  pageController = new AbortController();
-  return pageController.signal;
-}
+let isFirstPage = true;
 
 export async function route() {
   const [, name, id, search] = location.hash.match(/^#?\/?([^/?]*)\/?([^/?]*)[^?]*\??(.*)$/);
   const { load, menuLink, styles } = PAGES.get(name) ?? {};
   const main = document.querySelector("main");
   const root = h("div.page");
-  if (pageController) main.focus({ preventScroll: true });
-  const signal = resetPageSignal();
+  if (!isFirstPage) main.focus({ preventScroll: true });
+  isFirstPage = false;
+  const signal = beginPage();
   for (const box of document.querySelectorAll("dialog")) box.close();
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.getAttribute("href") === menuLink ? "page" : "false");
@@ -67,6 +60,6 @@ export async function route() {
     await module.default(root, { id, query: new URLSearchParams(search), signal });
   } catch (error) {
     loadArt();
-    if (!signal.aborted) await showError(root, error, resetPageSignal());
+    if (!signal.aborted) await showError(root, error, name, beginPage());
   }
 }

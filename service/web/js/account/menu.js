@@ -1,8 +1,9 @@
 // The dialog of the player button: switch player, copy a token, sign out.
 
+import { requestJson } from "../api/http.js";
 import { currentPlayer, forgetPlayer, savedPlayers } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
-import { dialog } from "../ui/dialogs.js";
+import { confirmDialog, dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { submitHandler } from "../ui/forms.js";
 import { navigate } from "../ui/links.js";
@@ -31,6 +32,15 @@ const forgetButton = ({ token }, close) =>
     close(true);
   });
 
+async function closeAccount(close) {
+  const { name, token } = currentPlayer();
+  const warning = "You cannot play under this name again, and neither can anyone else.";
+  if (!(await confirmDialog(`Close ${name}'s account?`, warning, "Close it"))) return;
+  await requestJson("DELETE", "/v1/me", { token });
+  forgetPlayer(token);
+  close(true);
+}
+
 export async function showAccount() {
   const others = savedPlayers().filter(({ token }) => token !== currentPlayer()?.token);
   const hasChanged = await dialog(
@@ -57,6 +67,19 @@ export async function showAccount() {
             "This browser forgets the token. Without a copy of it, the name is lost for good.",
           ),
           forgetButton(currentPlayer(), close),
+        ),
+      currentPlayer() &&
+        h(
+          "details",
+          null,
+          h("summary", null, "Close your account"),
+          h(
+            "p",
+            null,
+            "Your name is then hidden on every page and list. It stays in the signed logs of your ",
+            "games and ladders, which cannot be changed. Anyone can download a public one.",
+          ),
+          button("Close my account", () => closeAccount(close)),
         ),
     ],
   );

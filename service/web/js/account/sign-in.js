@@ -1,6 +1,7 @@
 // Registering a name, and signing in with a token.
 
 import { get, postWithKey, randomHex } from "../api/http.js";
+import { isSameName } from "../common/text.js";
 import { loadValue, saveValue } from "../storage/local.js";
 import { currentPlayer, savedPlayers, switchPlayer } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
@@ -27,6 +28,9 @@ const randomItem = (words) => words[Math.floor(Math.random() * words.length)];
 const suggestName = () =>
   `${randomItem(ADJECTIVES)} ${randomItem(BIRDS)} ${Math.floor(Math.random() * 990) + 10}`;
 
+export const WHO_SEES_A_NAME =
+  "Players at your table see it. In a quick match or a public game everyone does, so a nickname is best.";
+
 /** A field for a name. If it is left empty, `register` uses the name in its placeholder. */
 export const nameInput = (props) =>
   h("input", {
@@ -37,6 +41,22 @@ export const nameInput = (props) =>
     ...props,
   });
 
+let typedName = "";
+
+/** The field for the user's own name. What a guest types there is offered again on other pages. */
+export const ownNameInput = (props) =>
+  nameInput({
+    value: currentPlayer() ? "" : typedName,
+    oninput: ({ target }) => {
+      typedName = target.value;
+    },
+    ...props,
+  });
+
+addEventListener("playerchange", () => {
+  typedName = "";
+});
+
 /** Play as the player whose token this is, if the server knows them. */
 export async function signIn(token) {
   switchPlayer({ name: (await get("/v1/me", { token })).name, token });
@@ -44,7 +64,7 @@ export async function signIn(token) {
 
 /** Sign in with a token that this browser has for `name`. Resolves to whether one worked. */
 async function signInAsSaved(name) {
-  for (const { token } of savedPlayers().filter((player) => player.name === name)) {
+  for (const { token } of savedPlayers().filter((player) => isSameName(player.name, name))) {
     try {
       await signIn(token);
       return true;
@@ -61,7 +81,9 @@ let acceptedCode; // so that several players on one device give the code only on
 async function signUp(name, code = acceptedCode) {
   const key = loadValue("sign-up-key") ?? randomHex();
   saveValue("sign-up-key", key);
-  switchPlayer(await postWithKey("/v1/players", { name, code }, key, { token: null }));
+  switchPlayer(
+    await postWithKey("/v1/players", { name, code }, key, { token: null, undo: switchPlayer }),
+  );
   acceptedCode = code;
 }
 
@@ -121,18 +143,25 @@ const askForToken = () =>
     tokenForm(close, { autofocus: true }),
   ]);
 
-const shortForm = (label, input, actionLabel, action) =>
+export const shortForm = (label, input, actionLabel, action, hint) =>
   h(
     "form.short",
     { onsubmit: submitHandler(action) },
     field(label, input),
     h("button.button.primary", null, actionLabel),
+    hint && h("small", null, hint),
   );
 
 export function nameForm(label, close) {
-  const input = nameInput({ autofocus: !currentPlayer() });
+  const input = ownNameInput({ autofocus: !currentPlayer() });
   const done = () => close(true);
-  return shortForm(label, input, "That's me", () => register(input, done).then(done));
+  return shortForm(
+    label,
+    input,
+    "That's me",
+    () => register(input, done).then(done),
+    WHO_SEES_A_NAME,
+  );
 }
 
 /** Ask for a name if nobody is signed in. Resolves to whether someone is signed in afterwards. */

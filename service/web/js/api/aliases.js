@@ -3,30 +3,46 @@
 import { hex, utf8 } from "../common/bytes.js";
 import { sha256 } from "../common/sha256.js";
 import { get } from "./http.js";
+import { poll } from "./polling.js";
 
 const PATIENCE_MS = 5000;
+const POLL_MS = 10_000;
 
 let aliases = new Map(); // by a name's digest
 const shownNames = new Map(); // by name
 
-/** Fetch the aliases. If that fails, the last ones stay, so that a replay file opens offline. */
-export async function loadAliases() {
+const aliasOf = (name) => aliases.get(hex(sha256(utf8(name)))) ?? name;
+
+async function fetchAliases() {
   const options = { token: null, signal: AbortSignal.timeout(PATIENCE_MS) };
-  const answer = await get("/v1/aliases", options).catch(() => null);
-  if (answer) aliases = new Map(Object.entries(answer.aliases));
+  aliases = new Map(Object.entries((await get("/v1/aliases", options)).aliases));
+}
+
+/**
+ * Fetch the aliases for a page that shows names from a log. If that fails, so does the page. Until
+ * `signal` aborts, the page is drawn again whenever one of its names must change.
+ */
+export async function watchAliases(signal) {
+  await fetchAliases();
   shownNames.clear();
+  const check = async () => {
+    await fetchAliases().catch(() => {}); // the page's own requests report an outage
+    const isStale = [...shownNames].some(([name, shown]) => aliasOf(name) !== shown);
+    if (isStale && !signal.aborted) dispatchEvent(new Event("nameschange"));
+  };
+  poll(check, POLL_MS, signal);
 }
 
 /** What to show for a name from a game's log. */
 export function shownName(name) {
-  if (!aliases.size || typeof name !== "string") return name;
-  if (!shownNames.has(name)) shownNames.set(name, aliases.get(hex(sha256(utf8(name)))) ?? name);
+  if (typeof name !== "string") return name;
+  if (!shownNames.has(name)) shownNames.set(name, aliasOf(name));
   return shownNames.get(name);
 }
 
 /** `text` with aliases for the banned names that this page has shown. */
 export function shownText(text) {
-  if (!shownNames.size) return text;
+  if (!aliases.size || !shownNames.size) return text;
   const names = [...shownNames.keys()].sort((a, b) => b.length - a.length);
   const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
   const asWords = new RegExp(`(?<![\\p{L}\\p{N}])(?:${escaped.join("|")})(?![\\p{L}\\p{N}])`, "gu");

@@ -1,9 +1,12 @@
-// Listing games.
+// Lists of games, and players' records.
 
 import { currentPlayer } from "../storage/players.js";
 import { get } from "./http.js";
 
 export const listGames = (query) => get(`/v1/games?${new URLSearchParams(query)}`);
+
+// The space keeps a name such as ".." from being read as a folder. The server ignores it.
+export const getProfile = (name) => get(`/v1/players/${encodeURIComponent(`${name} `)}`);
 
 /** The current player's unfinished games: where they have a seat, and then what they only host. */
 export async function myGames() {

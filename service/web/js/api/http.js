@@ -1,6 +1,7 @@
 // Requests to the public API.
 
 import { hex } from "../common/bytes.js";
+import { pageSignal } from "../common/page.js";
 import { currentPlayer, setAside } from "../storage/players.js";
 import { saveReceipt } from "../storage/receipts.js";
 import { watchSpeed } from "./connection.js";
@@ -27,6 +28,7 @@ export async function request(method, path, options = {}) {
     body,
     cache = "no-store",
     invite,
+    keepalive,
     key,
     mayWait,
     signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS),
@@ -38,7 +40,7 @@ export async function request(method, path, options = {}) {
     ...(key && { "Idempotency-Key": key }),
     ...(typeof body === "string" && { "Content-Type": "application/json" }),
   };
-  const pending = fetch(urlOf(path), { method, headers, body, signal, cache });
+  const pending = fetch(urlOf(path), { method, headers, body, signal, cache, keepalive });
   const response = await (mayWait ? pending : watchSpeed(pending)).catch(throwUnreachable);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
@@ -73,7 +75,9 @@ export const get = (path, options) => requestJson("GET", path, options);
 
 /**
  * POST as the current player, and retry while the server is unavailable. The idempotency key makes
- * sure that the command runs only once.
+ * sure that the command runs only once. When the user leaves the page, this stops with an
+ * AbortError, so that nothing happens behind their back. An answer that comes too late
+ * is given to `options.undo`. With `options.outlivesPage`, it goes on instead.
  */
 export const post = (path, body, options) => postWithKey(path, body, randomHex(), options);
 
@@ -81,10 +85,17 @@ export const post = (path, body, options) => postWithKey(path, body, randomHex()
 export async function postWithKey(path, body, key, options) {
   const requestOptions = { ...options, body: body && JSON.stringify(body), key };
   const giveUpAt = Date.now() + RETRY_FOR_MS;
+  const page = options?.outlivesPage ? null : pageSignal();
   const answer = await retry(
-    () => requestJson("POST", path, requestOptions),
+    () => {
+      page?.throwIfAborted();
+      return requestJson("POST", path, requestOptions);
+    },
     (error) => error.code === "unavailable" && Date.now() < giveUpAt,
+    page,
   );
   if (answer.receipt) saveReceipt(answer.receipt);
+  if (page?.aborted) options?.undo?.(answer);
+  page?.throwIfAborted();
   return answer;
 }

@@ -28,6 +28,7 @@ export async function poll(refresh, ms, signal) {
       if (!document.hidden) await refresh();
       report(null);
     } catch (error) {
+      if (signal.aborted) break;
       if (!(error instanceof ApiError)) throw error;
       report(error);
       if (error.retryAfter) await sleep(error.retryAfter * 1000, signal);
@@ -37,7 +38,7 @@ export async function poll(refresh, ms, signal) {
 }
 
 /** Return what `send` gives. While it fails and `shouldRetry(error)` holds, call it again. */
-export async function retry(send, shouldRetry) {
+export async function retry(send, shouldRetry, signal) {
   const report = failureReporter();
   try {
     for (let ms = 250; ; ms = Math.min(2 * ms, MAX_BACKOFF_MS)) {
@@ -46,7 +47,7 @@ export async function retry(send, shouldRetry) {
       } catch (error) {
         if (!shouldRetry(error)) throw error;
         report(error);
-        await sleep(ms);
+        await sleep(ms, signal);
       }
     }
   } finally {

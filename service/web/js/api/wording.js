@@ -1,6 +1,6 @@
 // The API's errors in a player's words. The API's own are written for programmers.
 
-import { formatTimestamp, roughDuration } from "../common/text.js";
+import { formatDate, roughDuration } from "../common/text.js";
 
 const BY_CODE = new Map([
   ["unauthorized", "this server does not know that sign-in"],
@@ -31,7 +31,7 @@ export function plainMessage({ code, detail = "", field, request_id: requestId }
     (detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail)
       .replace(/ \((GET|POST|DELETE) [^)]*\)/, "")
       .replace(/(?:\b(?:a|an) )?`(\w+)`/g, (whole, term) => TERMS.get(term) ?? whole)
-      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTimestamp)
+      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatDate)
       .replace(/try again in (\d+) s$/, (_, seconds) => `try again in ${roughDuration(seconds)}`)
   );
 }

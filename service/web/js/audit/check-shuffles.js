@@ -17,6 +17,7 @@ export function checkShuffles(events, seed) {
     return failed(1, "no game has such a table");
   }
   const entropy = new Map();
+  /** @type {(event: any) => object} */
   let expectedFields = () => ({});
   for (const event of events) {
     const { seq, type, data } = event;

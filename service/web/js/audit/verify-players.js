@@ -14,7 +14,10 @@ import { listEvents, seatVerdicts } from "./seats.js";
  * service's, and `record` has the lines that this browser kept.
  * Resolves to `{checks, signed, cautions, seats, remarks}`; after a failed check, to `{checks}`.
  */
-export async function verifyPlayers({ events }, { evidence, keys, record }) {
+export async function verifyPlayers(
+  { events },
+  { evidence, keys, record, whyNoEvidence = "there is no evidence file" },
+) {
   const acts = actsIn(events);
   const hasKeys = acts.some(({ key }) => key);
   const checks = {};
@@ -24,7 +27,7 @@ export async function verifyPlayers({ events }, { evidence, keys, record }) {
     if (hasKeys || evidence.late.length) checks.statements = finding;
   } else if (hasKeys) {
     checks.statements = skipped(
-      evidence ? "the evidence file is signed by an unknown key" : "there is no evidence file",
+      evidence ? "the evidence file is signed by an unknown key" : whyNoEvidence,
     );
   }
   const checked = checks.statements === PASSED ? evidence : { statements: [], late: [] };

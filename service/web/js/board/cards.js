@@ -7,8 +7,13 @@ import { h } from "../ui/dom.js";
 
 const MAX_BACKS_SHOWN = 4;
 
-/** Face down if `name` is null. With an `action`, even a null one, it is a button. */
-export function card(name, { action, pressed, corner, copies = 1, key = "" } = {}) {
+/**
+ * Face down if `name` is null. With an `action`, even a null one, it is a button.
+ * @param {string | null} name
+ * @param {Props} [options]
+ */
+export function card(name, options = {}) {
+  const { action, whyOff, isSuggested, pressed, corner, copies = 1, key = "" } = options;
   if (name === null) return h("span.card.back", { "aria-hidden": true }, art("egg"));
   const label = [name, corner !== undefined && `weighs ${corner}`, copies > 1 && `${copies} cards`];
   const props = {
@@ -24,7 +29,12 @@ export function card(name, { action, pressed, corner, copies = 1, key = "" } = {
   ];
   return action === undefined
     ? h("span.card", { role: "img", title: name, ...props }, face)
-    : baseButton(".card", action, { "aria-pressed": pressed, ...props }, face);
+    : baseButton(
+        ".card",
+        action,
+        { "aria-pressed": pressed, whyOff, class: { suggested: isSuggested }, ...props },
+        face,
+      );
 }
 
 /** Another seat's cards, small: `cards` if they are open, or else `count` backs. */
@@ -51,16 +61,17 @@ export function cardRow(label, cards, count, drawing) {
 export const pile = (top, count, caption) =>
   h("div.pile", { key: caption }, top, h("span.caption", null, h("b", null, count), ` ${caption}`));
 
-export const moveButton = (label, drawings, action, variant = "first") =>
-  baseButton(
-    ".move",
-    action,
-    { key: label, class: { [variant]: true } },
-    drawings.length > 0 &&
-      h(
-        "span.drawings",
-        null,
-        drawings.map((name) => art(name)),
-      ),
-    h("span", null, label),
+export const pictures = (drawings) =>
+  drawings.length > 0 &&
+  h(
+    "span.drawings",
+    null,
+    drawings.map((name) => art(name)),
   );
+
+/** @param {Props} [options] */
+export const moveButton = (label, drawings, action, options = {}) => {
+  const { variant = "first", isSuggested, ...props } = options;
+  const own = { key: label, class: { [variant]: true, suggested: isSuggested }, ...props };
+  return baseButton(".move", action, own, pictures(drawings), h("span", null, label));
+};

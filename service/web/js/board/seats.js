@@ -4,12 +4,15 @@ import { ordinal } from "../common/text.js";
 import { art, henOf, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
 
+/** @param {Scene} scene */
 function drawSeat(
-  { table, names, bubbles, controls },
+  { table, names, briefNames, bubbles, controls },
   seat,
   { holdings, tags, marker, isHenHidden, growth = 1 },
 ) {
   const { kind } = table.seats[seat];
+  // On a phone, a house bot's icon stands for the word.
+  const shortName = kind === "bot" ? names[seat].replace(" bot", "") : briefNames[seat];
   const isAwaited = table.awaiting.includes(seat);
   const hasWon = table.result?.winners.includes(seat);
   const isYou = table.you === seat;
@@ -46,6 +49,7 @@ function drawSeat(
         { title: names[seat] },
         kind === "bot" && h("span", { role: "img", "aria-label": "House bot" }, icon("bot")),
         h("bdi", null, names[seat]),
+        shortName !== names[seat] && h("span.short-name", { dir: "auto" }, shortName),
         isYou && controls && h("small", null, "you"),
       ),
       h("div.holdings", null, holdings),

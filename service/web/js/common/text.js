@@ -12,6 +12,7 @@ const EXACT_TIME = new Intl.DateTimeFormat("en-GB", {
   fractionalSecondDigits: 3,
 });
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const UNITS = [
   ["day", 86400],
   ["hour", 3600],
@@ -29,6 +30,12 @@ export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1)
 
 /** `text` with a capital letter and a full stop. */
 export const sentence = (text) => capitalize(text).replace(/[^.!?…]$/u, "$&.");
+
+/** Whether two names are one player's. Case, spacing and Unicode form do not count. */
+export function isSameName(one, other) {
+  const plain = (name) => name.normalize("NFKC").toUpperCase().toLowerCase().trim().split(/\s+/);
+  return plain(one).join(" ") === plain(other).join(" ");
+}
 
 export const ordinal = (rank) => rank + (["", "st", "nd", "rd"][rank] ?? "th");
 
@@ -69,8 +76,6 @@ export function timeAgo(timestamp, now = Date.now()) {
 
 /** Such as "25 Mar 2026, 14:50". */
 export const formatDate = (timestamp) => DATE.format(new Date(timestamp));
-
-export const formatTimestamp = (timestamp) => new Date(timestamp).toLocaleString();
 
 /** The date, and the time to the millisecond. */
 export const formatExactTime = (timestamp) => EXACT_TIME.format(new Date(timestamp));

@@ -1,12 +1,15 @@
 // A player's joins, leaves and commands. Each is signed, recorded, and checked against its answer:
 // "What a client does" in docs/evidence.md.
 
+import { ApiError } from "../api/errors.js";
 import { get, post } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
-import { isSameCommand } from "../audit/acts.js";
+import { boundKey, isSameCommand } from "../audit/acts.js";
+import { pageSignal } from "../common/page.js";
 import { currentPlayer } from "../storage/players.js";
 import { saveReceipt } from "../storage/receipts.js";
 import { addToRecord, recordOf } from "../storage/records.js";
+import { toast } from "../ui/toast.js";
 import { requireNoMismatch, stopOnMismatch } from "./mismatch.js";
 import { newEntropy, signerOf } from "./player-key.js";
 import { receiptProofError } from "./receipt-proofs.js";
@@ -17,8 +20,13 @@ const RESIGNATION_TRIES = 8;
 const sentAs = (player, invite) =>
   player?.token === currentPlayer()?.token ? { invite } : { invite, token: player.token };
 
-/** Take a seat. The entropy is sent only once the server has signed its commitment to a seed. */
+/**
+ * Take a seat. The entropy is sent only once the server has signed its commitment to a seed.
+ * @param {string} id
+ * @param {{seat?: number, invite?: string, player?: any}} [options]
+ */
 export async function joinTable(id, { seat = null, invite, player = currentPlayer() } = {}) {
+  const page = pageSignal();
   const { events, opened, you } = await openLobby(player, id, invite);
   if (you !== null) return;
   const signer = await signerOf(player.name);
@@ -27,6 +35,8 @@ export async function joinTable(id, { seat = null, invite, player = currentPlaye
   const signed = await signedField(sent, opened, signer?.key, signer);
   sent.seen = { seq: opened.seq, hash: opened.hash };
   const body = { seat: seat ?? undefined, entropy, signed };
+  let isOfOtherDevice = false;
+  page.throwIfAborted();
   await exchange(player, sent, "join", body, invite, (answer) => {
     const { type, data, seq } = answer.events.at(-1);
     if (answer.events[0].hash !== events[0].hash) return "it changed the seed after your entropy";
@@ -36,13 +46,16 @@ export async function joinTable(id, { seat = null, invite, player = currentPlaye
       each.command.type === "join" &&
       each.command.entropy === data.entropy &&
       data.seat === (each.seat ?? answer.you);
-    const isAsSent =
-      type === "joined" &&
-      seq === answer.opened.seq &&
-      data.name === player.name &&
-      [{ sent }, ...recordOf(id)].some(isLogged);
-    return isAsSent ? null : "it did not seat you with the entropy that you sent";
+    const isOwn = [{ sent }, ...recordOf(id)].some(isLogged);
+    // So may another device, with its own entropy. The audit will say that it is not this one's.
+    const hasOwnKey = signer && boundKey(data.entropy) === signer.key;
+    isOfOtherDevice = !isOwn && data.entropy !== null && data.entropy !== entropy && !hasOwnKey;
+    const isJoin = type === "joined" && seq === answer.opened.seq && data.name === player.name;
+    return isJoin && (isOwn || isOfOtherDevice)
+      ? null
+      : "it did not seat you with the entropy that you sent";
   });
+  if (isOfOtherDevice) toast("the server says that you sat down on another device first");
 }
 
 /** Give a seat back before the start. `table` is the player's snapshot. */
@@ -128,9 +141,10 @@ async function exchange(player, facts, route, body, invite, errorIn) {
   const sent = { ...facts, signature: body.signed?.signature };
   requireNoMismatch(id);
   addToRecord(id, { sent });
-  const options = sentAs(player, invite);
+  // A move is worth sending after its page is left. A seat is not worth taking.
+  const options = { ...sentAs(player, invite), outlivesPage: route === "commands" };
   const answer = await post(`${gamePath(id)}/${route}`, body, options).catch((error) => {
-    if (error.code) addToRecord(id, { code: String(error.code), failed: sent });
+    if (error instanceof ApiError) addToRecord(id, { code: String(error.code), failed: sent });
     if (error.note) addToRecord(id, { note: error.note });
     throw error;
   });

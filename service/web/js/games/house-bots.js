@@ -1,6 +1,6 @@
 // What the app calls the house bots. The API's names for them are programmers' words.
 
-import { capitalize } from "../common/text.js";
+import { capitalize, isSameName } from "../common/text.js";
 
 // The weakest is first.
 const BOT_LEVELS = new Map([
@@ -35,8 +35,11 @@ export const botName = (bot) => `${botLevel(bot)} bot`;
 const CERTAIN_NAMES = [...BOT_LEVELS.keys()].map(certainName);
 
 /** The API's name for the house bot that a user calls `text`, such as "clever bot", if any. */
-export const botCalled = (text) =>
-  CERTAIN_NAMES.find((bot) => botName(bot).toLowerCase() === text.toLowerCase());
+export const botCalled = (text) => CERTAIN_NAMES.find((bot) => isSameName(botName(bot), text));
+
+/** Whether the app itself calls a seat by this name. */
+export const isAppsOwnName = (name) =>
+  isSameName(name, "Open seat") || Boolean(botCalled(name.replace(/ #\d+$/, "")));
 
 /** What to call a name in a search. One that may be a player's is left as it is. */
 export const playerOrBotName = (name) => (CERTAIN_NAMES.includes(name) ? botName(name) : name);

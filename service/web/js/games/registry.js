@@ -11,6 +11,7 @@ export const GAMES = new Map([piouPiou, clukCluk].map((game) => [game.name, game
 /** The `title` and `mascot` for a list. It works for any game, also one that the app cannot draw. */
 export const gameLabel = (name) => GAMES.get(name) ?? { title: name, mascot: "barn" };
 
+/** @type {Map<string, Game>} */
 const loaded = new Map();
 
 /** Resolves to a game with the parts in its `index.js`, or to undefined if the app lacks it. */

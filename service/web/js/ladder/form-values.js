@@ -10,7 +10,7 @@ const DEFAULT_GAMES = 200;
 function localTime(timestamp) {
   if (!timestamp) return "";
   const time = new Date(timestamp);
-  return new Date(time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
 const timestampOf = (local) => (local ? new Date(local).toISOString() : null);

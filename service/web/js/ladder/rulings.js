@@ -1,8 +1,8 @@
 // A ladder's disputes, on which its host rules; the public rulings; and the games not counted.
 
 import { get, post } from "../api/http.js";
-import { countOf, formatTimestamp, joinWords, replaceControlsInLines } from "../common/text.js";
-import { disputeDetails } from "../replay/dispute-details.js";
+import { countOf, formatDate, joinWords, replaceControlsInLines } from "../common/text.js";
+import { disputeDetails } from "../disputes/details.js";
 import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -55,7 +55,7 @@ export const rulingsPanel = (rulings) =>
           "li",
           null,
           gameAnchor(game),
-          `: on ${formatTimestamp(at)} the ${by} ${status} the dispute by `,
+          `: on ${formatDate(at)} the ${by} ${status} the dispute by `,
           h("bdi", null, name),
           h("blockquote", null, replaceControlsInLines(ruling)),
         ),

@@ -3,7 +3,7 @@
 import { ensurePlayer } from "../account/sign-in.js";
 import { get, getBlob } from "../api/http.js";
 import { SERVER_URL } from "../api/urls.js";
-import { formatTimestamp, replaceControlsInLines, sentence } from "../common/text.js";
+import { formatDate, replaceControlsInLines, sentence } from "../common/text.js";
 import { currentPlayer } from "../storage/players.js";
 import { actionHandler, button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -95,12 +95,7 @@ export function submissionsPanel(path, redraw) {
         h("span", null, h("bdi", null, `${name}@${version}`)),
         h("span.tag", null, STATUSES[status]),
       ),
-      h(
-        "p",
-        null,
-        `Handed in by the ${about.by} on ${formatTimestamp(about.submitted_at)}. `,
-        trial,
-      ),
+      h("p", null, `Handed in by the ${about.by} on ${formatDate(about.submitted_at)}. `, trial),
       errors.get(id) &&
         h("pre.bot-errors", { tabindex: 0 }, replaceControlsInLines(errors.get(id))),
       h("p", null, h("small.digest", null, `SHA-256: ${digest}`)),

@@ -1,6 +1,6 @@
 // A ladder's terms and what it is waiting for, in words.
 
-import { countOf, formatDuration, formatTimestamp, joinWords } from "../common/text.js";
+import { countOf, formatDate, formatDuration, joinWords } from "../common/text.js";
 import { h } from "../ui/dom.js";
 
 /** Whether nothing but `wait_for_player` keeps the house bots from playing. */
@@ -16,7 +16,7 @@ const entered = ({ standings }) => standings.filter(({ status }) => status === "
 function beforeStart(ladder) {
   const here = new Set(entered(ladder).map(({ player }) => player));
   const missing = (ladder.allowed ?? []).filter((name) => !here.has(name));
-  const when = ladder.starts_at && formatTimestamp(ladder.starts_at);
+  const when = ladder.starts_at && formatDate(ladder.starts_at);
   const allHere =
     ladder.schedule === "round_robin" && ladder.allowed && "as soon as all have entered";
   const conditions = [when && `on ${when}`, allHere].filter(Boolean).join(", or ");
@@ -33,7 +33,7 @@ export function waitingReason(ladder) {
     return ladder.playing.length > 0 && `Finishing ${countOf(ladder.playing.length, "game")}.`;
   if (botsAreWaiting(ladder)) return "It is waiting for a player's bot.";
   if (ladder.bots_rest_until)
-    return `The house bots rest until ${formatTimestamp(ladder.bots_rest_until)}.`;
+    return `The house bots rest until ${formatDate(ladder.bots_rest_until)}.`;
   const lacking = ladder.schedule === "open" ? ladder.players - entered(ladder).length : 0;
   return lacking > 0 && `It needs ${countOf(lacking, "more entrant")}.`;
 }
@@ -51,7 +51,7 @@ export function termTags(ladder) {
     ladder.hide_names && "Opponents unnamed",
     ladder.needs_code && (ladder.invitations ? "By invitation" : "Entry code"),
     pace && `${countOf(pace, "game")} an hour`,
-    end && `Until ${formatTimestamp(end)}`,
+    end && `Until ${formatDate(end)}`,
   ];
   const shown = tags.flat().filter(Boolean);
   return h(

@@ -3,6 +3,7 @@
 import { serverGames } from "../api/rules.js";
 import { byStrength } from "../games/house-bots.js";
 import { GAMES } from "../games/registry.js";
+import { loadValue, saveValue } from "../storage/local.js";
 
 /** The server's games that this app can also draw. */
 export const playableGames = async () =>
@@ -22,3 +23,6 @@ export const botChoices = (...games) => byStrength(games.flatMap((game) => game.
 
 /** `bot` if the game has it, or else the game's first bot. */
 export const availableBot = (game, bot) => (game.all_bots.includes(bot) ? bot : game.bots[0]);
+
+export const preferredBot = () => loadValue("bot", "heuristic");
+export const setPreferredBot = (bot) => saveValue("bot", bot);

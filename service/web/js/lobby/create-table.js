@@ -2,16 +2,21 @@
 
 import { post, requestJson } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
+import { pageSignal } from "../common/page.js";
 import { joinTable } from "../evidence/signed-requests.js";
 
-/** Create a table and, if `seat` is given, take that seat. */
+/** Leave no table behind that its host never saw. If this fails too, the lobby lists it. */
+const cancel = ({ id }) => requestJson("DELETE", gamePath(id)).catch(() => {});
+
+/** Create a table and, if `seat` is given, take that seat. Leaving the page meanwhile undoes it. */
 export async function createTable(game, seats, options, seat) {
-  const table = await post("/v1/games", { game, seats, options });
+  const page = pageSignal();
+  const table = await post("/v1/games", { game, seats, options }, { undo: cancel });
   try {
     if (seat !== undefined) await joinTable(table.id, { seat });
+    page.throwIfAborted();
   } catch (error) {
-    // Leave no table behind that its host never saw. If this fails too, the lobby lists it.
-    await requestJson("DELETE", gamePath(table.id)).catch(() => {});
+    await cancel(table);
     throw error;
   }
   return table;

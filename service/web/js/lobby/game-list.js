@@ -3,7 +3,7 @@
 import { get } from "../api/http.js";
 import { countOf, formatDate, timeAgo } from "../common/text.js";
 import { gameLabel } from "../games/registry.js";
-import { describeResult, seatNames, VOIDED } from "../table/narration.js";
+import { describeResult, seatNames, VOIDED } from "../table/names.js";
 import { playerLinks } from "../table/player-links.js";
 import { art, icon } from "../ui/art.js";
 import { h } from "../ui/dom.js";
@@ -15,7 +15,7 @@ function statusAndAction(
   { game, status, result, seats, legal, you, left, voided, isOnlyHosted, rematch_of: rematchOf },
   names,
 ) {
-  if (voided) return [VOIDED, "Replay"];
+  if (voided) return [`${describeResult(game, result, names)} · ${VOIDED}`, "Replay"];
   if (result) return [describeResult(game, result, names), "Replay"];
   if (left?.includes(you)) return ["You have left this game", "Watch"];
   if (legal?.length) return ["Your move!", "Play"];
@@ -51,7 +51,7 @@ function foundRow(summary) {
   const names = seatNames(seats);
   const [state, actionLabel] = statusAndAction(summary, names);
   const parts = [state, game.title, formatDate(summary.created_at), options.private && "private"];
-  const href = result ? replayLink(id) : gameLink(id);
+  const href = result ? replayLink(id, { show: hasNewRuling ? "ruling" : null }) : gameLink(id);
   return h(
     "li.list-link.linked-row",
     { key: id, class: { urgent: hasNewRuling } },
@@ -85,7 +85,13 @@ export const gameList = (games, emptyText, drawRow = row) =>
 
 export const foundGames = (games, emptyText) => gameList(games, emptyText, foundRow);
 
-/** With `isOwn`, the player's own games, private ones too. `mark` may add to each summary. */
+/**
+ * With `isOwn`, the player's own games, private ones too. `mark` may add to each summary.
+ * @param {object} query
+ * @param {string} emptyText
+ * @param {() => void} redraw
+ * @param {{isOwn?: boolean, mark?: (game: any) => any}} [options]
+ */
 export function pagedGames(query, emptyText, redraw, { isOwn, mark = (game) => game } = {}) {
   const path = isOwn ? "/v1/me/games" : "/v1/games";
   const fetchPage = (page) =>

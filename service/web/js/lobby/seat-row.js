@@ -1,5 +1,6 @@
 // One seat in the new-table form.
 
+import { isSameName } from "../common/text.js";
 import { botName } from "../games/house-bots.js";
 import { henOf } from "../ui/art.js";
 import { h } from "../ui/dom.js";
@@ -17,14 +18,13 @@ export function seatRequest({ kind, name, bot }) {
 
 /** Throw an error for the first seat that names someone who already has one. */
 export function checkSeats(seats, myName) {
-  const plain = (name) => name.normalize("NFKC").trim().toLowerCase();
-  const seated = new Set(seats[0].kind === "me" ? [plain(myName)] : []);
+  const seated = seats[0].kind === "me" ? [myName] : [];
   for (const { number, name } of seats.filter(({ kind }) => kind === "reserved")) {
-    if (seated.has(plain(name))) {
-      const who = plain(name) === plain(myName) ? "you already have" : "that player already has";
+    if (seated.some((other) => isSameName(other, name))) {
+      const who = isSameName(name, myName) ? "you already have" : "that player already has";
       throw fieldError(`seats.${number}.player`, `${who} a seat at this table`);
     }
-    seated.add(plain(name));
+    seated.push(name);
   }
 }
 
@@ -45,10 +45,10 @@ export function seatRow(seat, bots, redraw, extraFields) {
     "div.seat-row",
     { key: seat.number },
     henOf(seat.number),
-    select(choices, chosen, choose, { "aria-label": `Seat ${seat.number}` }),
+    select(choices, chosen, choose, { "aria-label": `Seat ${seat.number + 1}` }),
     seat.kind === "reserved" &&
       h("input.name", {
-        "aria-label": `Name for seat ${seat.number}`,
+        "aria-label": `Name for seat ${seat.number + 1}`,
         name: `seats.${seat.number}.player`,
         placeholder: "Their name",
         maxlength: 32,

@@ -1,6 +1,6 @@
 // A ladder's channel: its newest games one after another, hands open, beside the standings.
 
-import { loadAliases } from "../api/aliases.js";
+import { watchAliases } from "../api/aliases.js";
 import { getAnalysis } from "../api/analysis.js";
 import { get } from "../api/http.js";
 import { poll } from "../api/polling.js";
@@ -13,7 +13,7 @@ import { chancesChart, estimatePanel } from "../replay/chances-chart.js";
 import { banner } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
-import { seatNames } from "../table/narration.js";
+import { seatNames } from "../table/names.js";
 import { sceneOf, snapshotFor } from "../table/snapshot.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
@@ -53,7 +53,7 @@ const chancesSoFar = ({ chances }, { seats, seq }) =>
   );
 
 export default async function channelPage(root, { id, signal }) {
-  await loadAliases();
+  await watchAliases(signal);
   const path = ladderPath(id);
   const nextInProgramme = createProgramme(id);
   const commentary = createCommentary(draw);
@@ -108,7 +108,7 @@ export default async function channelPage(root, { id, signal }) {
           ? `Played ${timeAgo(game.summary.created_at)} · ${scene.game.progress(folded.turn)}`
           : "Channel",
         iconButton(isPaused ? "Play" : "Pause", isPaused ? "play" : "pause", togglePause),
-        button("Next game", scene && nextGame),
+        button("Next game", scene && nextGame, { whyOff: "No game has finished yet." }),
         scene && linkButton("Replay", replayLink(folded.id, { at: folded.seq })),
       ),
       h(

@@ -10,10 +10,18 @@ import { navigate, setTitle } from "../ui/links.js";
 
 const RETRY_SECONDS = 3;
 
-const NOT_FOUND = "There is nothing at this address. A private table needs its whole invite link.";
+const NO_TABLE = "There is no such table. A private one needs its whole invite link.";
+const NO_LADDER = "There is no such ladder. Check that the link is whole.";
+const NOT_FOUND = new Map([
+  ["game", NO_TABLE],
+  ["replay", NO_TABLE],
+  ["ladder", NO_LADDER],
+  ["channel", NO_LADDER],
+  ["player", "No player has that name now. Check its spelling."],
+]);
 
-/** Show `error`. If it is temporary, load the page again after a short wait. */
-export async function showError(root, error, signal) {
+/** Show the `error` of the page of this name. If it is temporary, load the page again after a short wait. */
+export async function showError(root, error, page, signal) {
   const isNotFound = error.code === "not_found";
   if (!(error instanceof ApiError || error instanceof TooNewError)) console.error(error);
   setTitle(isNotFound ? "Not found" : "Trouble");
@@ -23,7 +31,13 @@ export async function showError(root, error, signal) {
       null,
       art(isNotFound ? "fox" : "storm"),
       h("h1", null, isNotFound ? "The fox got here first" : "Trouble in the yard"),
-      h("p", null, isNotFound ? NOT_FOUND : sentence(error.message)),
+      h(
+        "p",
+        null,
+        isNotFound
+          ? (NOT_FOUND.get(page) ?? "There is nothing at this address.")
+          : sentence(error.message),
+      ),
       h(
         "div.row",
         null,

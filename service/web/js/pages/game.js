@@ -1,31 +1,35 @@
 // A live table, for players and spectators alike.
 
 import { signInReminder } from "../account/backup.js";
-import { loadAliases } from "../api/aliases.js";
+import { watchAliases } from "../api/aliases.js";
 import { myGames } from "../api/games.js";
 import { get } from "../api/http.js";
 import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { gamePath } from "../api/urls.js";
+import { disputePanel } from "../disputes/panel.js";
 import { createSigningNote } from "../evidence/signing-note.js";
-import { loadGame } from "../games/registry.js";
+import { loadedGame, loadGame } from "../games/registry.js";
 import { requireKnownGame } from "../games/versions.js";
 import { sharedTable } from "../pass-and-play/tables.js";
-import { disputePanel } from "../replay/disputes.js";
+import { currentPlayer } from "../storage/players.js";
+import { noteTable } from "../storage/waiting-tables.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { startClock } from "../table/clock.js";
+import { createCoach } from "../table/coach.js";
 import { createCommentary } from "../table/commentary.js";
 import { gameOverButtons, isRematchOf, resign } from "../table/game-over.js";
 import { LiveGame } from "../table/live-game.js";
-import { liveLayout } from "../table/live-layout.js";
+import { liveLayout, showPlayArea } from "../table/live-layout.js";
 import { createMoveControls } from "../table/move-controls.js";
 import { createOpenHands } from "../table/open-hands.js";
-import { showRules } from "../table/rules-dialog.js";
+import { rulesButton } from "../table/rules-dialog.js";
 import { invitePanel, shareTable, sitActions } from "../table/seating.js";
-import { sceneOf } from "../table/snapshot.js";
+import { isAgainstHouse, sceneOf } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
 import { guardTaps } from "../table/tap-guard.js";
+import { createTurnAlert, notifyButton } from "../table/turn-alert.js";
 import { iconButton } from "../ui/buttons.js";
 import { patch } from "../ui/dom.js";
 import { setTitle } from "../ui/links.js";
@@ -33,7 +37,7 @@ import { setTitle } from "../ui/links.js";
 const REMATCH_POLL_MS = 2000;
 
 export default async function gamePage(root, { id, query, signal }) {
-  await loadAliases();
+  await watchAliases(signal);
   const shared = sharedTable(id);
   if (shared) {
     const { sharedTablePage } = await loadModule(() => import("./shared-table.js"));
@@ -46,24 +50,27 @@ export default async function gamePage(root, { id, query, signal }) {
   if (signal.aborted) return;
   const clock = startClock(root, signal);
   const live = new LiveGame(first, { invite, signal, onChange: draw, onSnapshot: clock.syncWith });
-  const moveControls = createMoveControls(live, onChoice);
+  const isHouseGame = isAgainstHouse(first);
+  const coach =
+    isHouseGame && first.you !== null ? createCoach(live, { invite, redraw: draw }) : null;
+  const moveControls = createMoveControls(live, onChoice, coach?.suggested);
+  const alertOfTurn = createTurnAlert(first, signal);
   const openHands = createOpenHands(live, { invite, signal, redraw: draw });
   const commentary = createCommentary(draw);
-  const disputes = disputePanel({ id, invite }, live.history, draw);
+  const disputes = disputePanel({ id, invite, signal }, () => live.history, draw);
   const redraw = guardTaps(root);
+  const isMember = first.you !== null || first.creator === currentPlayer()?.name;
   let rematch = null;
   let turnShown = null;
 
-  /** Scroll the board and the hand into view. If both do not fit, the hand matters more. */
-  function showPlayArea() {
-    if (!root.querySelector(".hand-controls")) return;
-    for (const part of [".board", ".hand-controls"])
-      root.querySelector(part).scrollIntoView({ block: "nearest" });
-  }
-
   function onChoice(choice) {
     draw();
-    if (Object.keys(choice).length) showPlayArea();
+    if (Object.keys(choice).length) showPlayArea(root);
+  }
+
+  async function findRematch() {
+    rematch = (await myGames()).find((game) => isRematchOf(live.table, game));
+    draw();
   }
 
   function draw(newLines) {
@@ -72,6 +79,7 @@ export default async function gamePage(root, { id, query, signal }) {
 
   function drawTable(newLines = []) {
     const { table, folded, openViews } = openHands.moment() ?? live;
+    coach?.update(loadedGame(table.game));
     const controls = table.you === null ? null : moveControls();
     const scene = sceneOf(table, folded, {
       controls,
@@ -83,13 +91,15 @@ export default async function gamePage(root, { id, query, signal }) {
     const canResign = controls && table.status === "running" && !table.left.includes(table.you);
     const hadHand = root.querySelector(".hand-controls");
     if (newLines.some((line) => line.playsCluck)) playCluck();
+    alertOfTurn(scene);
+    if (isMember) noteTable(table);
     setTitle(`${table.legal.length ? "Your move! " : ""}${scene.game.title}`);
     patch(
       root,
       tableHeading(
         scene,
         !controls && "Watching",
-        iconButton("Rules", "book", () => showRules(scene.game)),
+        rulesButton(scene.game),
         iconButton("Share", "share", () => shareTable(table, invite)),
         muteButton(draw),
         canResign && iconButton("Resign", "flag", () => resign(live)),
@@ -100,7 +110,13 @@ export default async function gamePage(root, { id, query, signal }) {
           banner(
             scene,
             clock.draw(table.deadline),
-            table.result && gameOverButtons(table, invite, rematch),
+            canResign && coach?.draw(scene),
+            table.result &&
+              gameOverButtons(table, invite, {
+                rematch,
+                onDeclined: findRematch,
+                isGuided: coach?.isGuided,
+              }),
           ),
           tableBoard(scene),
           openHands.toggle(),
@@ -108,16 +124,21 @@ export default async function gamePage(root, { id, query, signal }) {
           controls && table.result && signInReminder(() => draw()),
         ],
         [
-          controls && !table.result && signingNote(),
+          controls && !table.result && !isHouseGame && [notifyButton(draw), signingNote()],
           commentary(live.history.lines, folded?.seq >= first.seq ? folded.lineCount : 0),
-          controls && table.view && disputes.draw(table.seq, table.result),
+          controls &&
+            table.view &&
+            disputes.draw(table.seq, table.result, {
+              isFolded: isHouseGame,
+              note: isHouseGame && !table.result && signingNote(),
+            }),
         ],
       ),
     );
     // Scroll once for each turn in which the player moves, and again if its news comes later.
     const turn = table.legal.length ? `${table.turn} ${scene.news}` : turnShown;
     if (hadHand && table.result) scrollTo(0, 0);
-    else if (!hadHand || turn !== turnShown) showPlayArea();
+    else if (!hadHand || turn !== turnShown) showPlayArea(root);
     turnShown = turn;
   }
 
@@ -130,12 +151,5 @@ export default async function gamePage(root, { id, query, signal }) {
     live.table.seats.filter(({ kind }) => kind === "player").length < 2
   )
     return;
-  await poll(
-    async () => {
-      rematch = (await myGames()).find((game) => isRematchOf(live.table, game));
-      draw();
-    },
-    REMATCH_POLL_MS,
-    signal,
-  );
+  await poll(findRematch, REMATCH_POLL_MS, signal);
 }

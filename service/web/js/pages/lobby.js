@@ -1,32 +1,45 @@
 // The front page: start a game against house bots, or find another table.
 
 import { signInReminder } from "../account/backup.js";
-import { ensurePlayer, nameInput, register } from "../account/sign-in.js";
+import {
+  ensurePlayer,
+  ownNameInput,
+  register,
+  shortForm,
+  WHO_SEES_A_NAME,
+} from "../account/sign-in.js";
 import { listGames, myGames } from "../api/games.js";
 import { get } from "../api/http.js";
+import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { botLevel } from "../games/house-bots.js";
-import { botChoices, playableGames } from "../lobby/choices.js";
+import { botChoices, playableGames, preferredBot, setPreferredBot } from "../lobby/choices.js";
+import { declinedTables } from "../lobby/declined.js";
 import { gameList, wasPlayed } from "../lobby/game-list.js";
-import { gameTile, preferredBot, setPreferredBot } from "../lobby/game-tile.js";
+import { gameTile } from "../lobby/game-tile.js";
 import { searchLink } from "../search/filters.js";
 import { currentPlayer } from "../storage/players.js";
 import { art, henOf } from "../ui/art.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
-import { field, radioGroup } from "../ui/fields.js";
+import { checkbox, radioGroup } from "../ui/fields.js";
 import { showFieldError } from "../ui/forms.js";
 import { section } from "../ui/layout.js";
-import { navigate, setTitle } from "../ui/links.js";
+import { gameLink, navigate, setTitle } from "../ui/links.js";
 
 const POLL_MS = 4000;
 const ROWS = 6;
 
 export default async function lobbyPage(root, { signal }) {
-  const input = nameInput();
+  const input = ownNameInput();
   const lists = h("div.lists");
+  const notices = h("div.stack");
   const reminder = h("div.stack");
   const drawReminder = () => patch(reminder, signInReminder(drawReminder));
+  const drawNotices = () => patch(notices, declined.draw());
+  const declined = declinedTables(drawNotices);
+  let isPublic = false;
+  let isStarting = false;
 
   /** Register the name in the field, unless someone is signed in. Resolves to whether anyone is. */
   async function signIn() {
@@ -41,9 +54,27 @@ export default async function lobbyPage(root, { signal }) {
   }
 
   /** Go to another page, and keep a name that was typed. */
-  async function leaveFor(fragment) {
-    if (!input.value.trim() || (await signIn())) navigate(fragment);
+  async function leaveFor(fragment, needsPlayer = false) {
+    if (!(needsPlayer || input.value.trim()) || (await signIn())) navigate(fragment);
   }
+
+  /** Start a game with house bots, unless one is on its way. */
+  async function start(how, offered) {
+    if (isStarting) return;
+    isStarting = true;
+    try {
+      const starters = await loadModule(() => import("../lobby/house-games.js"));
+      import("./game.js").catch(() => {}); // meanwhile; the router reports a failure
+      if (signal.aborted || !(await signIn())) return;
+      navigate(gameLink((await starters[how](offered, isPublic)).id));
+    } finally {
+      isStarting = false;
+    }
+  }
+
+  const setPublic = (checked) => {
+    isPublic = checked;
+  };
 
   const refresh = async () => {
     const [mine, ...pages] = await Promise.all([
@@ -52,6 +83,8 @@ export default async function lobbyPage(root, { signal }) {
       listGames({ status: "running", limit: 2 * ROWS }),
       listGames({ status: "finished", limit: 50 }),
     ]);
+    await declined.check(mine);
+    drawNotices();
     const isSeatedAt = (id) => mine.some((own) => own.id === id && !own.isOnlyHosted);
     const [open, running, finished] = pages.map(({ games }) =>
       games.filter(({ id }) => !isSeatedAt(id)),
@@ -66,12 +99,12 @@ export default async function lobbyPage(root, { signal }) {
       ),
       section(
         "Live now",
-        gameList(running.slice(0, ROWS), "All is quiet. Try an exhibition!"),
+        gameList(running.slice(0, ROWS), "No public game is being played."),
         linkButton("All live games", searchLink({ status: "running" })),
       ),
       section(
         "Finished",
-        gameList(finished.filter(wasPlayed).slice(0, ROWS), "No game has finished yet."),
+        gameList(finished.filter(wasPlayed).slice(0, ROWS), "No public game has finished yet."),
         linkButton("All replays", "#/replays"),
       ),
     );
@@ -97,21 +130,30 @@ export default async function lobbyPage(root, { signal }) {
         h(
           "div.row",
           null,
-          !currentPlayer() && field("Your name", input),
+          !currentPlayer() &&
+            shortForm(
+              "Your name",
+              input,
+              "That's me",
+              () => register(input).then(() => navigate()),
+              WHO_SEES_A_NAME,
+            ),
           radioGroup(
             "The bots are",
             botChoices(...games).map((bot) => [bot, botLevel(bot)]),
             preferredBot(),
             setPreferredBot,
           ),
+          checkbox("Let anyone watch my game", false, setPublic),
         ),
       ),
       h("div.flock", { "aria-hidden": true }, art("rooster"), henOf(0), art("chick"), art("chick")),
     ),
+    notices,
     h(
       "div.game-tiles",
       null,
-      games.map((game) => gameTile(game, signIn, leaveFor)),
+      games.map((game) => gameTile(game, start, leaveFor)),
     ),
     reminder,
     lists,

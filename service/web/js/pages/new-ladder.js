@@ -25,10 +25,12 @@ export default async function newLadderPage(root) {
   async function create() {
     await requireRoster(values, draw);
     const { game, players, schedule, hosted, invitations } = values;
-    const terms = { ...termsOf(values), game, players, schedule, hosted, invitations, scoring: 2 };
-    terms.private = values.private;
-    terms.signed_entries = values.signed_entries && !hosted;
-    terms.hide_names = values.hide_names && hosted;
+    const terms = {
+      ...termsOf(values),
+      ...{ game, players, schedule, hosted, invitations, scoring: 2, private: values.private },
+      signed_entries: values.signed_entries && !hosted,
+      hide_names: values.hide_names && hosted,
+    };
     requireFutureTimes(terms);
     terms.bots = terms.bots.filter((bot) => chosenGame().all_bots.includes(bot));
     if (schedule === "round_robin" && !terms.allowed && !terms.starts_at)

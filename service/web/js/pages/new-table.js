@@ -36,7 +36,7 @@ export default async function newTablePage(root, { query }) {
   const form = {
     game: asked.name,
     size: asked.min_seats,
-    moveSeconds: 60,
+    moveSeconds: undefined, // until the user chooses
     botDelay: 1500,
     isPrivate: true,
   };
@@ -50,6 +50,10 @@ export default async function newTablePage(root, { query }) {
   );
   const chosenGame = () => games.find(({ name }) => name === form.game);
 
+  const isHouseGame = () => allSeats.slice(1, form.size).every(({ bot }) => bot);
+  const usualSeconds = () => (isHouseGame() ? null : 60);
+  const moveSeconds = () => (form.moveSeconds === undefined ? usualSeconds() : form.moveSeconds);
+
   const set = (name) => (value) => {
     form[name] = value;
     form.size = clampSeats(chosenGame(), form.size);
@@ -62,7 +66,7 @@ export default async function newTablePage(root, { query }) {
     const seats = allSeats.slice(0, form.size);
     checkSeats(seats, currentPlayer().name);
     const options = {
-      move_seconds: form.moveSeconds,
+      move_seconds: moveSeconds(),
       bot_delay_ms: form.botDelay,
       private: form.isPrivate,
       ...optionForms.get(form.game).values(seats),
@@ -89,7 +93,10 @@ export default async function newTablePage(root, { query }) {
         optionForm.fields(),
         seats.some(({ bot }) => bot) &&
           radioGroup("Bots' pace", BOT_DELAYS, form.botDelay, set("botDelay")),
-        field("Time for a move", select(CLOCKS, form.moveSeconds, set("moveSeconds"))),
+        field(
+          "Time for a move",
+          select(CLOCKS, moveSeconds(), set("moveSeconds"), { key: isHouseGame() }),
+        ),
         checkbox("Private: only for those with the invite link", form.isPrivate, set("isPrivate")),
         h("button.button.primary", null, "Lay the table"),
       ),

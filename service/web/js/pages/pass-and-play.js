@@ -96,6 +96,11 @@ export default async function passAndPlayPage(root, { query }) {
         radioGroup("Game", gameChoices(games), game.name, (name) => choose(name, size)),
         radioGroup("Players", seatChoices(game), size, (count) => choose(game.name, count)),
         h("div.seat-rows", null, seats().map(row)),
+        h(
+          "small",
+          null,
+          "The game is private, so it is in no public list, and nor are these names.",
+        ),
         !fixedOptions() && optionForms.get(game.name).fields(),
         h("button.button.primary", null, "Deal the cards"),
       ),

@@ -1,6 +1,6 @@
 // A player's or a house bot's profile.
 
-import { get } from "../api/http.js";
+import { getProfile } from "../api/games.js";
 import { botName } from "../games/house-bots.js";
 import { gameLabel } from "../games/registry.js";
 import { pagedGames } from "../lobby/game-list.js";
@@ -11,12 +11,16 @@ import { pageHeading, section } from "../ui/layout.js";
 import { ladderLink, setTitle } from "../ui/links.js";
 import { listRow } from "../ui/lists.js";
 
+const WHAT_COUNTS =
+  "These count each public game that had a winner, even if a ladder has voided it or the operator " +
+  "has hidden it. The list below leaves hidden games out. It also has games that are not counted: " +
+  "those with no winner, and those of a contest whose host ran the bots.";
+
 const recordText = ({ played, won, lost }) =>
-  played ? `Played ${played} · won ${won} · lost ${lost}` : "No public game yet";
+  played ? `Played ${played} · won ${won} · lost ${lost}` : "No public game with a winner yet";
 
 export default async function playerPage(root, { query }) {
-  // The space keeps a name such as ".." from being read as a folder. The server ignores it.
-  const profile = await get(`/v1/players/${encodeURIComponent(`${query.get("name") ?? ""} `)}`);
+  const profile = await getProfile(query.get("name") ?? "");
   const player = profile.name;
   const title = profile.house ? botName(player) : player;
   const games = pagedGames({ player, status: "finished" }, "No public game yet.", draw);
@@ -39,7 +43,11 @@ export default async function playerPage(root, { query }) {
         linkButton("Wins", searchLink({ player, outcome: "won" })),
         linkButton("Losses", searchLink({ player, outcome: "lost" })),
       ),
-      section("Record", h("ul.list", null, profile.records.map(gameRow))),
+      section(
+        "Record",
+        h("ul.list", null, profile.records.map(gameRow)),
+        h("small", null, WHAT_COUNTS),
+      ),
       profile.ladders.length > 0 &&
         section("Ladders", h("ul.list", null, profile.ladders.map(ladderRow))),
       section("Games", games.draw()),

@@ -1,6 +1,6 @@
 // The replay of a file that the user opened.
 
-import { loadAliases } from "../api/aliases.js";
+import { watchAliases } from "../api/aliases.js";
 import { readReplayFiles } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { navigate } from "../ui/links.js";
@@ -16,7 +16,8 @@ export async function openReplayFile(files) {
 }
 
 export default async function replayFilePage(root, { query, signal }) {
-  await loadAliases();
+  // The names are in the user's own file, so it opens without the server too.
+  await watchAliases(signal).catch(() => {});
   if (opened) await showReplay(root, { ...opened, hosted: null, query, signal });
   else location.replace("#/replays");
 }

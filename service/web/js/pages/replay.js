@@ -1,6 +1,6 @@
 // The replay of one of this server's games.
 
-import { loadAliases } from "../api/aliases.js";
+import { watchAliases } from "../api/aliases.js";
 import { get, getBlob } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
 import { readReplay } from "../audit/read-replay.js";
@@ -8,7 +8,7 @@ import { showReplay } from "../replay/viewer.js";
 import { gameLink } from "../ui/links.js";
 
 export default async function replayPage(root, { id, query, signal }) {
-  await loadAliases();
+  await watchAliases(signal);
   const invite = query.get("invite");
   let file;
   try {

@@ -4,10 +4,11 @@ import { get } from "../api/http.js";
 import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { gamePath } from "../api/urls.js";
+import { gamesWithNewRulings } from "../disputes/new-rulings.js";
 import { foundGames, pagedGames } from "../lobby/game-list.js";
 import { apiQuery, readFilters } from "../search/filters.js";
 import { searchForm } from "../search/form.js";
-import { gamesWithNewRulings } from "../search/new-rulings.js";
+import { unknownNames, withApiNames } from "../search/names.js";
 import { currentPlayer } from "../storage/players.js";
 import { art } from "../ui/art.js";
 import { actionHandler } from "../ui/buttons.js";
@@ -35,9 +36,11 @@ export default async function replaysPage(root, { query, signal }) {
   const filters = readFilters(query);
   const isFiltered = Object.keys(filters).length > 0;
   const isLive = filters.status === "running";
+  const meant = await withApiNames(filters);
   const form = searchForm(filters, draw);
+  let unknown = [];
   const listOf = (emptyText, options) =>
-    pagedGames(apiQuery(filters), isFiltered ? "No game matches." : emptyText, draw, options);
+    pagedGames(apiQuery(meant), isFiltered ? "No game matches." : emptyText, draw, options);
   let ruled = { ids: new Set(), games: [] };
   const mark = (game) => ({ ...game, hasNewRuling: ruled.ids.has(game.id) });
   const everyone = listOf("No game has finished yet.");
@@ -55,6 +58,12 @@ export default async function replaysPage(root, { query, signal }) {
     draw();
   }
 
+  async function search() {
+    await everyone.start();
+    if (everyone.isEmpty()) unknown = await unknownNames(meant);
+    draw();
+  }
+
   function draw() {
     patch(
       root,
@@ -63,6 +72,9 @@ export default async function replaysPage(root, { query, signal }) {
         !isLive && "Every card of every game, checked in your browser.",
       ),
       form.draw(),
+      unknown.map((name) =>
+        h("p.notice", { role: "status" }, `No player is called “${name}”. Check the spelling.`),
+      ),
       !isFiltered && ruled.games.length > 0 && section("New rulings", foundGames(ruled.games)),
       mine && !(isFiltered && mine.isEmpty()) && section("Yours", mine.draw()),
       section("Everyone's", everyone.draw()),
@@ -84,7 +96,7 @@ export default async function replaysPage(root, { query, signal }) {
 
   setTitle("Replays");
   draw();
-  await Promise.all([everyone.start(), mine?.start(), form.start(), mine && findRulings()]);
+  await Promise.all([search(), mine?.start(), form.start(), mine && findRulings()]);
   if (isLive)
     await poll(() => Promise.all([everyone.refresh(), mine?.refresh()]), LIVE_POLL_MS, signal);
 }

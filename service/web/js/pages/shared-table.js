@@ -2,15 +2,16 @@
 
 import { post } from "../api/http.js";
 import { gamePath } from "../api/urls.js";
+import { disputePanel } from "../disputes/panel.js";
 import { SharedGame } from "../pass-and-play/shared-game.js";
 import { saveSharedTable } from "../pass-and-play/tables.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
 import { resign } from "../table/game-over.js";
-import { liveLayout } from "../table/live-layout.js";
+import { liveLayout, showPlayArea } from "../table/live-layout.js";
 import { createMoveControls } from "../table/move-controls.js";
-import { showRules } from "../table/rules-dialog.js";
+import { rulesButton } from "../table/rules-dialog.js";
 import { sceneOf } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
 import { guardTaps } from "../table/tap-guard.js";
@@ -27,21 +28,29 @@ export async function sharedTablePage(root, shared, signal) {
   const moveControls = createMoveControls(game, draw);
   const commentary = createCommentary(draw);
   const redraw = guardTaps(root);
+  const known = players.filter(({ token }) => token);
+  const disputes = disputePanel({ id, invite, signal, players: known }, () => game.history, draw);
+
+  let momentShown = null;
 
   async function playAgain() {
-    const next = await post(`${gamePath(id)}/rematch`, undefined, { token: players[0].token });
+    const next = await post(`${gamePath(id)}/rematch`, undefined, { token: known[0].token });
     saveSharedTable(next, players);
     navigate(gameLink(next.id));
   }
 
   function uncover(seat) {
-    moveControls().choose({}); // what the last player had picked is not this one's choice
+    moveControls().choose({}); // a card that was picked before the cover came down
     return game.uncover(seat);
   }
 
   function cover({ table, names }) {
     const [seat] = table.awaiting;
     const name = () => h("bdi", null, names[seat]);
+    if (!players[seat].token) {
+      const fix = " is signed out on this device, and must sign in again to go on.";
+      return h("p.notice", null, h("span", null, name(), fix));
+    }
     return h(
       "section.hand-controls.cover",
       { tabindex: -1, "aria-label": "Cover" },
@@ -74,7 +83,7 @@ export async function sharedTablePage(root, shared, signal) {
         scene,
         controls ? scene.names[table.you] : "Pass and play",
         controls && iconButton("Hide my cards", "eye", () => game.cover()),
-        iconButton("Rules", "book", () => showRules(scene.game)),
+        rulesButton(scene.game),
         muteButton(draw),
         controls && iconButton("Resign", "flag", () => resign(game)),
       ),
@@ -91,14 +100,22 @@ export async function sharedTablePage(root, shared, signal) {
                 linkButton("Watch the replay", replayLink(id, { invite })),
               ),
           ),
+          // Above the board, so that a second tap on a move's button cannot lift it.
+          !controls && table.status === "running" && cover(scene),
           tableBoard(scene),
-          !controls && !table.result && cover(scene),
         ],
-        commentary(game.history.lines, folded.lineCount),
+        [
+          commentary(game.history.lines, folded.lineCount),
+          table.view && disputes.draw(table.seq, table.result, { isFolded: true }),
+        ],
       ),
     );
-    for (const part of table.result ? [".banner"] : [".board", ".hand-controls"])
-      root.querySelector(part)?.scrollIntoView({ block: "nearest" });
+    const moment = `${table.seq}/${table.you}/${JSON.stringify(controls?.choice)}`;
+    if (moment !== momentShown) {
+      if (!controls) scrollTo(0, 0);
+      else showPlayArea(root);
+    }
+    momentShown = moment;
   }
 
   function draw() {
@@ -108,4 +125,5 @@ export async function sharedTablePage(root, shared, signal) {
   await game.start();
   document.addEventListener("visibilitychange", () => game.cover(), { signal });
   draw();
+  await disputes.load();
 }

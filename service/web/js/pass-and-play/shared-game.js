@@ -36,7 +36,8 @@ export class SharedGame {
     const { id, invite, players } = this.#shared;
     await this.#readEvents();
     if (this.folded.status !== "waiting") return;
-    for (const player of players) await joinTable(id, { invite, player });
+    for (const player of players.filter(({ token }) => token))
+      await joinTable(id, { invite, player });
     await this.#readEvents();
   }
 

@@ -14,9 +14,12 @@ export function saveSharedTable({ id, invite }, players) {
   saveValue("sharedTables", [{ id, invite, names }, ...others].slice(0, KEPT));
 }
 
-/** `{id, invite, players}`, or null unless this browser plays for every seat of that table. */
+/**
+ * `{id, invite, players}`, or null unless the table's players share this device. One whom this
+ * browser has forgotten has no `token`. The table stays covered then too.
+ */
 export function sharedTable(id) {
-  const { invite, names } = sharedTables().find((table) => table.id === id) ?? {};
-  const players = names?.map((name) => savedPlayers().find((player) => player.name === name));
-  return players?.every(Boolean) ? { id, invite, players } : null;
+  const { invite, names = [] } = sharedTables().find((table) => table.id === id) ?? {};
+  const players = names.map((name) => savedPlayers().find((it) => it.name === name) ?? { name });
+  return players.some(({ token }) => token) ? { id, invite, players } : null;
 }

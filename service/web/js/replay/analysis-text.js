@@ -2,7 +2,7 @@
 
 import { countOf } from "../common/text.js";
 import { loadedGame } from "../games/registry.js";
-import { seatNames } from "../table/narration.js";
+import { seatNames } from "../table/names.js";
 
 const points = (chance) => countOf(Math.round(100 * Math.abs(chance)), "point");
 

@@ -2,7 +2,7 @@
 
 import { getAnalysis, getAnalysisOfFile } from "../api/analysis.js";
 import { sentence } from "../common/text.js";
-import { seatNames } from "../table/narration.js";
+import { seatNames } from "../table/names.js";
 import { markSymbol } from "../ui/chart.js";
 import { h } from "../ui/dom.js";
 import { remote } from "../ui/remote.js";

@@ -30,9 +30,10 @@ async function judgePlayers(replay, opened, hosted, server) {
   const keys = [replay.key, ...(isOwn ? await listedKeys().catch(() => []) : [])];
   try {
     const isNeeded = isOwn && (hosted || actsIn(replay.events).some(({ key }) => key));
-    const evidence = opened ?? (isNeeded ? await fetchEvidence(replay.id, hosted?.invite) : null);
-    const record = recordOf(replay.id);
-    return { ...(await verifyPlayers(replay, { evidence, keys, record })), evidence };
+    const { cautions, ...found } = await evidenceFor(replay, opened, isNeeded, hosted?.invite);
+    const verdict = await verifyPlayers(replay, { ...found, keys, record: recordOf(replay.id) });
+    if (found.evidence) verdict.cautions?.push(...cautions);
+    return { ...verdict, evidence: found.evidence };
   } catch (error) {
     // If the server was out of reach, nothing has checked that the log keeps the rules.
     if (!(error instanceof TypeError)) throw error;
@@ -40,8 +41,21 @@ async function judgePlayers(replay, opened, hosted, server) {
   }
 }
 
-/** Resolves to null if the file cannot be had. The verdict then says what is missing. */
-const fetchEvidence = (id, invite) => get(`${gamePath(id)}/evidence`, { invite }).catch(() => null);
+/**
+ * Resolves to the game's `evidence` file, or else to `whyNoEvidence`. A file that was opened by
+ * mistake says nothing about this game, so it is only a caution.
+ */
+async function evidenceFor({ id }, opened, mayFetch, invite) {
+  if (opened?.id === id) return { evidence: opened, cautions: [] };
+  const cautions = opened ? ["the evidence file that you opened is for another game"] : [];
+  if (!mayFetch) return { evidence: null, whyNoEvidence: cautions[0], cautions };
+  try {
+    return { evidence: await get(`${gamePath(id)}/evidence`, { invite }), cautions };
+  } catch (error) {
+    const whyNoEvidence = `the evidence file could not be fetched (${error.message})`;
+    return { evidence: null, whyNoEvidence, cautions };
+  }
+}
 
 async function askServer(file) {
   try {

@@ -36,6 +36,8 @@ export function createPlayback({ steps, start, signal, onMove }) {
 
   function draw(extra) {
     const unless = (isThere, target) => (isThere ? null : () => seek(target()));
+    const atStart = { whyOff: "This is the start of the game." };
+    const atEnd = { whyOff: "This is the end of the game." };
     const isFirst = playback.seq === 1;
     const isLast = playback.seq === last;
     return h(
@@ -48,19 +50,21 @@ export function createPlayback({ steps, start, signal, onMove }) {
           "To the start",
           "first",
           unless(isFirst, () => 1),
+          atStart,
         ),
-        iconButton("Step back", "back", unless(isFirst, previous)),
+        iconButton("Step back", "back", unless(isFirst, previous), atStart),
         iconButton(
           playback.isPlaying ? "Pause" : "Play",
           playback.isPlaying ? "pause" : "play",
           toggle,
           { class: { primary: true } },
         ),
-        iconButton("Step forward", "forward", unless(isLast, next)),
+        iconButton("Step forward", "forward", unless(isLast, next), atEnd),
         iconButton(
           "To the end",
           "last",
           unless(isLast, () => last),
+          atEnd,
         ),
         baseButton(".button.round", changeSpeed, { "aria-label": `Speed: ${speed}×` }, `${speed}×`),
       ),
@@ -86,7 +90,9 @@ export function createPlayback({ steps, start, signal, onMove }) {
     (event) => {
       const target = { ArrowLeft: previous, ArrowRight: next }[event.key];
       const isForBrowser =
-        event.altKey || event.metaKey || event.target.closest("input, textarea, dialog");
+        event.altKey ||
+        event.metaKey ||
+        /** @type {Element} */ (event.target).closest("input, textarea, dialog");
       if (!target || isForBrowser) return;
       // On a menu, ↑ and ↓ still choose.
       event.preventDefault();

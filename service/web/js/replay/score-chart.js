@@ -1,7 +1,7 @@
 // The chart of each seat's score during a replay.
 
 import { loadedGame } from "../games/registry.js";
-import { seatNames } from "../table/narration.js";
+import { seatNames } from "../table/names.js";
 import { snapshotFor } from "../table/snapshot.js";
 import { lineChart } from "../ui/chart.js";
 import { section } from "../ui/layout.js";

@@ -1,15 +1,17 @@
 // The replay screen: any moment of a finished game, as any seat saw it.
 
+import { disputePanel } from "../disputes/panel.js";
+import { sharedTable } from "../pass-and-play/tables.js";
 import { currentPlayer } from "../storage/players.js";
 import { receiptsOf } from "../storage/receipts.js";
 import { recordOf } from "../storage/records.js";
 import { banner, tableHeading } from "../table/banner.js";
 import { tableBoard } from "../table/board.js";
 import { createCommentary } from "../table/commentary.js";
-import { seatNames } from "../table/narration.js";
+import { seatNames, VOIDED } from "../table/names.js";
 import { playerLinks } from "../table/player-links.js";
-import { showRules } from "../table/rules-dialog.js";
-import { sceneOf, snapshotFor } from "../table/snapshot.js";
+import { rulesButton } from "../table/rules-dialog.js";
+import { isAgainstHouse, sceneOf, snapshotFor } from "../table/snapshot.js";
 import { muteButton, playCluck } from "../table/sound.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { h, patch } from "../ui/dom.js";
@@ -22,13 +24,12 @@ import { replaceAddress } from "../ui/visits.js";
 import { analysisPanel } from "./analysis.js";
 import { auditReplay } from "./audit.js";
 import { auditBadge } from "./badge.js";
-import { disputePanel } from "./disputes.js";
 import { createPlayback } from "./playback.js";
 import { replaySteps } from "./replay-steps.js";
 import { scoreChart, scoreSeries } from "./score-chart.js";
 
 /** `hosted` is `{id, invite, isVoided}` for a game of this server, and null for a file that was opened. */
-export async function showReplay(root, { replay, file, evidence, hosted, query, signal }) {
+export async function showReplay(root, { replay, file, evidence = null, hosted, query, signal }) {
   const { history, tables, lines, steps } = await replaySteps(replay);
   if (signal.aborted) return;
   const receipts = receiptsOf(hosted?.id ?? replay.id);
@@ -38,10 +39,15 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
     ["spectator", "A spectator's eyes"],
     ...seatNames(seats).map((name, seat) => [String(seat), `Eyes of ${name}`]),
   ];
-  const hasSeat = seats.some(
-    ({ kind, name }) => kind === "player" && name === currentPlayer()?.name,
-  );
-  const disputes = hosted && hasSeat && disputePanel(hosted, history, draw, goTo);
+  const hasSeat = (player) =>
+    seats.some(({ kind, name }) => kind === "player" && name === player.name);
+  const ours = (hosted && sharedTable(hosted.id)?.players) || [currentPlayer()];
+  const players = ours.filter((player) => player?.token && hasSeat(player));
+  const disputes =
+    hosted &&
+    players.length > 0 &&
+    disputePanel({ ...hosted, signal, players }, () => history, draw, goTo);
+  const isHouseGame = isAgainstHouse({ seats, ladder: replay.events[0]?.data?.ladder });
   const commentary = createCommentary(draw);
   const firstDeal = tables.find(({ step }) => step)?.seq ?? tables.length;
   const start = Number.parseInt(query.get("at"), 10) || firstDeal;
@@ -92,6 +98,11 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
     if (document.activeElement.matches(".analysis")) showAnalysis();
   }
 
+  function showRuling() {
+    if (query.get("show") === "ruling")
+      root.querySelector("[data-new-ruling]")?.scrollIntoView({ block: "center" });
+  }
+
   function setViewpoint(chosen) {
     viewpoint = chosen;
     onMove(playback.seq);
@@ -113,7 +124,7 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
       tableHeading(
         scene,
         "Replay",
-        iconButton("Rules", "book", () => showRules(scene.game)),
+        rulesButton(scene.game),
         hosted &&
           iconButton("Link to this moment", "share", () =>
             shareDialog(
@@ -126,6 +137,7 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
           iconButton("Download", "download", () => downloadFile(`roost-${hosted.id}.json`, file)),
         muteButton(draw),
       ),
+      hosted?.isVoided && h("p.notice", null, `${VOIDED}.`),
       h(
         "div.table-layout",
         null,
@@ -147,16 +159,16 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
           hosted && section("Players", h("p", null, playerLinks(seats))),
           commentary(lines, folded.lineCount, goTo),
           disputes &&
-            disputes.draw(
-              playback.seq,
-              true,
-              receipts.length > 0 &&
+            disputes.draw(playback.seq, true, {
+              isFolded: isHouseGame,
+              extra:
+                receipts.length > 0 &&
                 button(
                   "Download my receipts",
                   () => downloadFile(`roost-${hosted.id}-receipts.json`, savedText()),
                   { symbol: "download" },
                 ),
-            ),
+            }),
         ),
       ),
     ];
@@ -191,7 +203,8 @@ export async function showReplay(root, { replay, file, evidence, hosted, query, 
       findings = found;
       draw();
     }),
-    disputes && disputes.load(),
+    disputes && disputes.load().then(showRuling),
     loadAnalysis(),
   ]);
+  showRuling(); // again, as the page has grown
 }

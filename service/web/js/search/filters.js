@@ -1,7 +1,5 @@
 // The filters of a search for games: as the address holds them, and as the API takes them.
 
-import { botCalled } from "../games/house-bots.js";
-
 const NAMES = [
   "player",
   "outcome",
@@ -36,12 +34,15 @@ function bounds(day) {
   return { since: start.toISOString(), until: end.toISOString() };
 }
 
-/** The query for `/v1/games` or `/v1/me/games`. */
+/**
+ * The query for `/v1/games` or `/v1/me/games`.
+ * @param {Record<string, string>} filters
+ */
 export function apiQuery({ player, outcome, opponent, game, day, ladder, status, since, until }) {
   return withoutEmpty({
     status: status === "running" ? status : "finished",
-    [ROLES[outcome] ?? "player"]: player && (botCalled(player) ?? player),
-    opponent: opponent && (botCalled(opponent) ?? opponent),
+    [ROLES[outcome] ?? "player"]: player,
+    opponent,
     game,
     ladder,
     since,

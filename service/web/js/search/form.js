@@ -53,7 +53,8 @@ export function searchForm(filters, redraw) {
       get("/v1/ladders?limit=200").then((page) => page.ladders),
       filters.ladder ? get(ladderPath(filters.ladder)) : [],
     ]);
-    for (const { id, name } of answers.flatMap(({ value }) => value ?? [])) ladders.set(id, name);
+    for (const { id, name } of answers.flatMap((it) => (it.status === "fulfilled" ? it.value : [])))
+      ladders.set(id, name);
     redraw();
   }
 

@@ -12,7 +12,9 @@ const savedWith = (token) => savedPlayers().find((player) => player.token === to
 const allBut = (token) => savedPlayers().filter((player) => player.token !== token);
 
 // Each tab has its own player, so that switching in one tab does not disturb a game in another.
-let current = savedWith(tokenInTab()) ?? savedPlayers()[0] ?? null;
+// A new tab has the latest player, unless that one has signed out: the next may be someone else.
+const usualPlayer = () => (loadValue("isSignedOut") ? null : savedPlayers()[0]);
+let current = (tokenInTab() ? savedWith(tokenInTab()) : usualPlayer()) ?? null;
 tokenInTab(current?.token);
 let refused = null;
 
@@ -39,6 +41,7 @@ export const refusedPlayer = () => refused && savedWith(refused.token);
 
 export function switchPlayer({ name, token }) {
   saveValue("players", [{ ...savedWith(token), name, token }, ...allBut(token)]);
+  saveValue("isSignedOut", false);
   refused = null;
   playAs({ name, token });
 }
@@ -54,6 +57,7 @@ export function setAside(token) {
 }
 
 export function forgetPlayer(token) {
+  if ([current?.token, savedPlayers()[0]?.token].includes(token)) saveValue("isSignedOut", true);
   saveValue("players", allBut(token));
   if (current?.token === token) playAs(null);
 }

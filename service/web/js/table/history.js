@@ -44,9 +44,10 @@ function begin({ data }) {
     awaiting: [],
     deadline: null,
     left: [],
-    // By seat: its timeouts in a row, and why it left.
+    // By seat: its timeouts in a row, why it left, and its last move.
     timeouts: initialSeats.map(() => 0),
     leftBecause: initialSeats.map(() => null),
+    lastMoves: initialSeats.map(() => null),
     result: null,
     bubbles: initialSeats.map(() => null),
     news: null,
@@ -80,7 +81,9 @@ function evolve(table, event) {
       const timeouts = updateAt(table.timeouts, data.seat, (n) =>
         data.by === "timeout" ? n + 1 : 0,
       );
-      return { ...table, awaiting, timeouts, state: gameState.evolve(table.state, event) };
+      const lastMoves = updateAt(table.lastMoves, data.seat, () => ({ ...data, seq: event.seq }));
+      const state = gameState.evolve(table.state, event);
+      return { ...table, awaiting, timeouts, lastMoves, state };
     }
     case "extended":
       return { ...table, deadline: data.deadline };

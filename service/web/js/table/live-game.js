@@ -11,7 +11,6 @@ import { toast } from "../ui/toast.js";
 import { GameHistory } from "./history.js";
 import { snapshotFor } from "./snapshot.js";
 
-const STALE_MOVE_CODES = new Set(["stale", "not_your_turn"]);
 const WENT_BACK = "the server lost the last moves, so the game goes on from before them";
 
 export class LiveGame {
@@ -29,6 +28,7 @@ export class LiveGame {
     this.#options = options;
   }
 
+  /** @returns {Snapshot} */
   get table() {
     const folded = this.history.tables.at(-1);
     const isAhead = folded?.seq > this.#snapshot.seq;
@@ -74,10 +74,6 @@ export class LiveGame {
     onChange();
     try {
       this.#accept(await sendCommand(this.#snapshot, command, invite));
-    } catch (error) {
-      throw STALE_MOVE_CODES.has(error.code)
-        ? new Error("the table changed first; have another look")
-        : error;
     } finally {
       this.isSending = false;
       onChange();

@@ -11,3 +11,10 @@ export const liveLayout = (id, playArea, aside) =>
     h("div.play-area", { tabindex: -1 }, mismatchNotice(id), playArea),
     h("aside", null, aside),
   );
+
+/** Scroll the board and the hand into view. If both do not fit, the hand matters more. */
+export function showPlayArea(root) {
+  if (!root.querySelector(".hand-controls")) return;
+  for (const part of [".board", ".hand-controls"])
+    root.querySelector(part).scrollIntoView({ block: "nearest" });
+}

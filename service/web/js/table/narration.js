@@ -1,40 +1,13 @@
 // The commentary on the events that all games share.
-// The sentences are the same as in domain/table/narration.py, but for the house bots' names.
+// The sentences are the same as in domain/table/narration.py, but for the house bots' names,
+// and with no seat's number.
 
 import { shownName } from "../api/aliases.js";
 import { joinWords, plural, replaceControls } from "../common/text.js";
-import { botName } from "../games/house-bots.js";
-import { GAMES, loadedGame } from "../games/registry.js";
+import { loadedGame } from "../games/registry.js";
+import { describeResult, seatNames } from "./names.js";
 
 const MOVED_BY = { timeout: " runs out of time and", absence: ", who has left," };
-
-const NO_WINNER = {
-  cancelled: "The table was cancelled",
-  expired: "The game expired after 30 quiet days",
-  abandoned: "The game was abandoned",
-};
-
-export const VOIDED = "Does not count: a dispute was upheld";
-
-/** A name for each seat. A house bot that fills several seats gets the seat's number added. */
-export function seatNames(seats) {
-  const names = seats.map(({ kind, name }) => (kind === "bot" ? botName(name) : shownName(name)));
-  return names.map((name, seat) => {
-    if (name === null) return "Open seat";
-    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
-    return replaceControls(isShared ? `${name} #${seat}` : name);
-  });
-}
-
-export function describeResult(gameName, { winners, reason }, names) {
-  if (!winners.length) return NO_WINNER[reason] ?? "Nobody wins";
-  const endings = {
-    forfeit: "as everyone else has left",
-    ...GAMES.get(gameName)?.endings,
-  };
-  const verb = winners.length === 1 ? "wins" : "share the win";
-  return `${joinWords(winners.map((seat) => names[seat]))} ${verb} ${endings[reason] ?? "the game"}`;
-}
 
 /**
  * The commentary line `{text, drawing, …}` for an event, or null to leave it out. `before` and
@@ -55,9 +28,9 @@ export function describeEvent(event, table, before) {
       };
     }
     case "joined":
-      return { text: `${names[data.seat]} takes seat ${data.seat}.` };
+      return { text: `${names[data.seat]} takes a seat.` };
     case "unseated":
-      return { text: `${seatNames(before.seats)[data.seat]} gives seat ${data.seat} back.` };
+      return { text: `${seatNames(before.seats)[data.seat]} gives their seat back.` };
     case "moved": {
       const { action, bubble, ...effects } = game.narration.describeMove(
         data.move,

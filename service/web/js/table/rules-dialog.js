@@ -1,21 +1,13 @@
 // A game's rules, in a dialog.
 
-import { art } from "../ui/art.js";
+import { pictures } from "../board/cards.js";
+import { iconButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 
 export function showRules({ title, rules: { aim, entries, rulings } }) {
   const entry = ([drawings, name, text]) =>
-    h(
-      "li",
-      null,
-      h(
-        "span.drawings",
-        null,
-        drawings.map((drawing) => art(drawing)),
-      ),
-      h("p", null, h("strong", null, name), text),
-    );
+    h("li", null, pictures(drawings), h("p", null, h("strong", null, name), text));
   return dialog(`How to play ${title}`, () => [
     h("p", null, aim),
     h("ul.rules", null, entries.map(entry)),
@@ -29,3 +21,6 @@ export function showRules({ title, rules: { aim, entries, rulings } }) {
     ),
   ]);
 }
+
+export const rulesButton = (game, props) =>
+  iconButton("Rules", "book", () => showRules(game), props);

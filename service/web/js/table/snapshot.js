@@ -1,9 +1,12 @@
 // What one viewer sees of a table, and the scene that is drawn from it.
 
 import { loadedGame } from "../games/registry.js";
-import { seatNames } from "./narration.js";
+import { briefNames, seatNames } from "./names.js";
 
-/** A table from a GameHistory in the shape of the API's snapshot. `viewer` is a seat, or null. */
+/**
+ * A table from a GameHistory in the shape of the API's snapshot. `viewer` is a seat, or null.
+ * @returns {Snapshot}
+ */
 export function snapshotFor(table, viewer) {
   const { id, game, creator, options, status, seats, seq, step, turn, awaiting, left, result } =
     table;
@@ -30,6 +33,9 @@ export function snapshotFor(table, viewer) {
 /**
  * Everything that the drawing functions need. `folded` is the matching table from the GameHistory,
  * which supplies the speech bubbles, the news, and who timed out or left.
+ * @param {Snapshot} snapshot
+ * @param {Partial<Scene>} more
+ * @returns {Scene}
  */
 export function sceneOf(snapshot, folded, more) {
   const { text, turn } = folded?.news ?? {};
@@ -37,6 +43,8 @@ export function sceneOf(snapshot, folded, more) {
     game: loadedGame(snapshot.game),
     table: snapshot,
     names: seatNames(snapshot.seats),
+    briefNames: briefNames(snapshot.seats),
+    lastMoves: folded?.lastMoves ?? [],
     bubbles: folded?.bubbles ?? [],
     timeouts: folded?.timeouts ?? [],
     leftBecause: folded?.leftBecause ?? [],
@@ -44,3 +52,7 @@ export function sceneOf(snapshot, folded, more) {
     ...more,
   };
 }
+
+/** Whether one person plays here, against house bots alone and on no ladder. */
+export const isAgainstHouse = ({ seats, ladder }) =>
+  !ladder && seats.filter(({ kind }) => kind !== "bot").length === 1;

@@ -3,6 +3,7 @@
 import { icon } from "./art.js";
 import { h } from "./dom.js";
 import { toast } from "./toast.js";
+import { sayWhyOff } from "./why-off.js";
 
 /** An event handler that runs `action` and shows its error. Meanwhile its control is busy. */
 export function actionHandler(action) {
@@ -22,18 +23,25 @@ export function actionHandler(action) {
 }
 
 /**
- * A button, disabled if there is no `action`. A disabled button stays focusable, so that keyboard
- * users keep their place between turns.
+ * A button, disabled if there is no `action`. It then says `props.whyOff` when it is pressed, and
+ * stays focusable, so that keyboard users keep their place between turns.
+ * @param {string} spec
+ * @param {Action | null | false} action
+ * @param {Props} props
  */
-export function baseButton(spec, action, props, ...children) {
-  const onclick = action ? actionHandler(action) : null;
+export function baseButton(spec, action, { whyOff, ...props }, ...children) {
+  const explain = whyOff && (({ currentTarget }) => sayWhyOff(currentTarget, whyOff));
+  const state = action
+    ? { onclick: actionHandler(action) }
+    : { onclick: explain || null, "aria-description": whyOff || null };
   return h(
     `button${spec}`,
-    { type: "button", "aria-disabled": !action, onclick, ...props },
+    { type: "button", "aria-disabled": !action, ...state, ...props },
     children,
   );
 }
 
+/** @type {(label: any, action: Action | null | false, options?: Props) => HTMLElement} */
 export function button(label, action, { variant = "plain", symbol, ...props } = {}) {
   const own = { key: label, class: { [variant]: true }, ...props };
   return baseButton(".button", action, own, symbol && icon(symbol), label);
@@ -48,6 +56,7 @@ export function iconButton(label, symbol, action, props) {
   );
 }
 
+/** @type {(label: string, href: string, options?: Props) => HTMLElement} */
 export function linkButton(label, href, { variant = "plain", symbol, ...props } = {}) {
   return h(
     "a.button",

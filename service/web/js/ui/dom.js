@@ -9,6 +9,10 @@ const metadata = new WeakMap();
  * Create an element from "tag.class.class". In `props`, `on…` are event handlers, `vars` are CSS
  * variables, `class` maps more classes to whether they apply, and `key` identifies the element for
  * `patch`.
+ * @template {string} Spec
+ * @param {Spec} spec
+ * @param {Props | null} [props]
+ * @returns {ElementFor<Spec>}
  */
 export function h(spec, props, ...children) {
   const [tag, ...classes] = spec.split(".");
@@ -28,7 +32,7 @@ export function h(spec, props, ...children) {
   for (const [name, value] of Object.entries(vars)) node.style.setProperty(`--${name}`, value);
   metadata.set(node, { identity: `${spec}/${key}`, handlers, vars });
   node.append(...nodesOf(children));
-  return Object.assign(node, handlers);
+  return /** @type {any} */ (Object.assign(node, handlers));
 }
 
 /**
@@ -37,9 +41,16 @@ export function h(spec, props, ...children) {
  */
 export function patch(parent, ...children) {
   const focused = document.activeElement;
-  const focusFallback = focused?.parentElement?.closest("[tabindex='-1']");
+  const holders = focusHolders(focused);
   reconcile(parent, nodesOf(children));
-  if (focused && !focused.isConnected) focusFallback?.focus({ preventScroll: true });
+  if (focused && !focused.isConnected)
+    holders.find((holder) => holder.isConnected)?.focus({ preventScroll: true });
+}
+
+/** The ancestors that can take the focus if `element` goes, the nearest first. */
+function focusHolders(element) {
+  const holder = element?.parentElement?.closest("[tabindex='-1']");
+  return holder ? [holder, ...focusHolders(holder)] : [];
 }
 
 function nodesOf(children) {

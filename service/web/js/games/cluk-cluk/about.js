@@ -1,5 +1,6 @@
 // What lists and checks need to know of Cluk Cluk. The rest is loaded when it is drawn.
 
+/** @type {GameFacts} */
 export default {
   name: "cluk-cluk",
   title: "Cluk Cluk",
@@ -12,5 +13,6 @@ export default {
   rulesVersions: [1],
   optionNames: ["scramble"],
   endings: { feed_gone: "with the most eggs" },
+  guidedOptions: { scramble: "ordered" },
   load: () => import("./index.js"),
 };

@@ -37,6 +37,7 @@ function plate(cards) {
   );
 }
 
+/** @param {Scene} scene */
 export function drawBoard(scene) {
   const { view, you, result } = scene.table;
   const largest = Math.max(...view.sizes);

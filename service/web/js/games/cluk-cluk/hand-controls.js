@@ -4,6 +4,7 @@ import { card, moveButton } from "../../board/cards.js";
 import { matchingMoves } from "../../board/moves.js";
 import { h } from "../../ui/dom.js";
 import { feedCard } from "./board.js";
+import { choiceOf, feedLabel } from "./guide.js";
 
 const QUESTIONS = {
   hoard: "Your next feed card goes to your stash, to eat in a later round.",
@@ -13,6 +14,7 @@ const QUESTIONS = {
   eat: "Eating from your stash costs no action card.",
 };
 
+/** @param {Scene} scene */
 export function drawHandControls(scene) {
   const {
     table: { view },
@@ -27,7 +29,12 @@ export function drawHandControls(scene) {
       const action = matchingMoves(controls?.legal ?? [], part).length
         ? () => controls.choose(pressed ? {} : part)
         : null;
-      return draw(name, { copies, pressed, ...(controls && { action }) });
+      const state = controls && {
+        action,
+        whyOff: controls.whyNone || whyOff(part.type, scene.table),
+        isSuggested: !pressed && controls.suggests(part),
+      };
+      return draw(name, { copies, pressed, ...state });
     });
   return [
     h(
@@ -52,7 +59,11 @@ export function drawHandControls(scene) {
         null,
         h("p.question", null, question(controls, choice)),
         // Pass comes first, so that it stays in its place however many choices follow.
-        moveButton("Pass", [], controls.actionFor({ type: "pass" }), "second"),
+        moveButton("Pass", [], controls.actionFor({ type: "pass" }), {
+          variant: "second",
+          whyOff: controls.whyNone,
+          isSuggested: controls.suggests({ type: "pass" }),
+        }),
         h(
           "div.choices",
           null,
@@ -78,26 +89,39 @@ function question({ legal, holdUp }, choice) {
   );
 }
 
-function offers({ controls, names, table }, choice) {
+/**
+ * Why a card cannot be played while the player is awaited.
+ * @param {string} type
+ * @param {Snapshot} table
+ */
+function whyOff(type, { view, you }) {
+  if (type === "eat") return "You saved this just now. You can eat it from the next round on.";
+  if (view.played[you]) return "You have played a card in this round already.";
+  return type === "take"
+    ? "No other plate has feed to take."
+    : "There is no feed that you can shove to another plate.";
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {Offer[]}
+ */
+function offers(scene, choice) {
+  const { controls, briefNames } = scene;
   const moves = choice.type ? matchingMoves(controls.legal, choice) : [];
-  const sendAction = (move) => () => controls.send(move);
-  const feedLabel = ({ card: name, source }) =>
-    source === table.you ? `My ${name}` : `${names[source]}'s ${name}`;
   if (choice.type === "shove" && !choice.card) {
     const feeds = new Map(moves.map((move) => [`${move.source}/${move.card}`, move]));
     return [...feeds.values()].map(({ type, source, card: name }) => {
       const part = { type, source, card: name };
-      return [feedLabel(part), [name], () => controls.choose(part)];
+      const action = () => controls.choose(part);
+      return { label: feedLabel(part, scene), drawings: [name], action, part };
     });
   }
   return moves.map((move) => {
-    const label = {
-      hoard: "Hoard next round",
-      hide: "Hide now",
-      eat: `Eat the ${move.card}`,
-      take: feedLabel(move),
-      shove: `To ${names[move.target]}`,
-    }[move.type];
-    return [label, [move.card ?? move.type], sendAction(move)];
+    const label =
+      { take: feedLabel(move, scene), shove: `To ${briefNames[move.target]}` }[move.type] ??
+      choiceOf(move, scene).label;
+    const action = () => controls.send(move);
+    return { label, drawings: [move.card ?? move.type], action, part: move };
   });
 }

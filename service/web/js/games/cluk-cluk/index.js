@@ -1,6 +1,7 @@
 // The parts that draw and check Cluk Cluk.
 
 import { drawBoard } from "./board.js";
+import * as guide from "./guide.js";
 import { drawHandControls } from "./hand-controls.js";
 import * as narration from "./narration.js";
 import * as options from "./options.js";
@@ -8,6 +9,7 @@ import { rules } from "./rules.js";
 import { createShuffleCheck } from "./shuffle-check.js";
 import * as state from "./state.js";
 
+/** @type {GameParts} */
 export default {
   scoreName: "Eggs",
   score: (view, seat) => view.eggs[seat],
@@ -19,6 +21,7 @@ export default {
   narration,
   options,
   rules,
+  guide,
   drawBoard,
   drawHandControls,
   createShuffleCheck,

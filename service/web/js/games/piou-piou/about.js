@@ -1,5 +1,6 @@
 // What lists and checks need to know of Piou Piou. The rest is loaded when it is drawn.
 
+/** @type {GameFacts} */
 export default {
   name: "piou-piou",
   title: "Piou Piou",
@@ -13,5 +14,6 @@ export default {
   moveDefaults: { hatch: { cluck: "Cluck cluck!" } },
   optionNames: ["ages", "first_seat", "max_turns"],
   endings: { three_chicks: "with three chicks", turn_limit: "at the turn limit" },
+  guidedOptions: { first_seat: 0, max_turns: 60 },
   load: () => import("./index.js"),
 };

@@ -28,6 +28,7 @@ function eggsAndChicks(eggs, chicks) {
   );
 }
 
+/** @param {Scene} scene */
 export function drawBoard(scene) {
   const { view } = scene.table;
   const top = view.discard_pile.at(-1);

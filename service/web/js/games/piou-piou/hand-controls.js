@@ -4,15 +4,15 @@ import { card, moveButton } from "../../board/cards.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { field } from "../../ui/fields.js";
-import { COSTS } from "./state.js";
+import { choiceOf } from "./guide.js";
+import { whyOff } from "./why-off.js";
 
 const MAX_CLUCK_LENGTH = 40;
 
+/** @param {Scene} scene */
 export function drawHandControls(scene) {
-  const {
-    table: { view },
-    controls,
-  } = scene;
+  const { table, controls } = scene;
+  const { view } = table;
   const canDiscard = controls?.legal.some(({ type }) => type === "discard");
   const picked = canDiscard ? controls.choice.index : undefined;
   const hand = view.hand.map((name, index) =>
@@ -22,37 +22,58 @@ export function drawHandControls(scene) {
         action: canDiscard
           ? () => controls.choose({ index: index === picked ? undefined : index })
           : null,
+        whyOff: controls.whyNone || "Answer the fox first.",
+        isSuggested:
+          controls.suggests({ card: name }) &&
+          index === view.hand.indexOf(name) &&
+          name !== view.hand[picked],
       }),
     }),
   );
-  const isFoxTarget = view.fox?.target === scene.table.you;
+  const isFoxTarget = view.fox?.target === table.you;
   return [
     h("div.hand", { role: "group", "aria-label": "Hand" }, hand),
-    controls && (isFoxTarget ? foxAnswers(controls) : turnMoves(scene, view.hand[picked])),
+    controls && (isFoxTarget ? foxAnswers(scene) : turnMoves(scene, view.hand[picked])),
   ];
 }
 
-function foxAnswers({ actionFor }) {
-  return h(
+/**
+ * The button for the moves that have the fields of `part`. `options.action` replaces sending one.
+ * @param {Scene} scene
+ * @param {Move} part
+ * @param {Props} [options]
+ */
+function buttonFor(scene, part, { action = scene.controls.actionFor(part), ...options } = {}) {
+  const { table, controls } = scene;
+  const { label, drawings } = choiceOf(part, scene);
+  return moveButton(label, drawings, action, {
+    whyOff: controls.whyNone || whyOff(part.type, table),
+    isSuggested: controls.suggests(part),
+    ...options,
+  });
+}
+
+const foxAnswers = (scene) =>
+  h(
     "div.moves",
     { key: "answers" },
-    moveButton("Chase the fox off", COSTS.defend, actionFor({ type: "defend" })),
-    moveButton("Give up an egg", ["egg"], actionFor({ type: "concede" }), "second"),
+    buttonFor(scene, { type: "defend" }),
+    buttonFor(scene, { type: "concede" }, { variant: "second" }),
   );
-}
 
 function hatchOnEnter({ key, isComposing }) {
   if (key === "Enter" && !isComposing) document.getElementById("hatch").click();
 }
 
-function turnMoves({ controls, names }, picked) {
-  const { legal, actionFor, choice, choose, send } = controls;
+/** @param {Scene} scene */
+function turnMoves(scene, picked) {
+  const { legal, actionFor, choice, choose, send } = scene.controls;
   const steals = legal.filter(({ type }) => type === "steal");
   if (choice.isChoosingTarget && steals.length) {
     return h(
       "div.moves",
       { key: "aiming" },
-      steals.map((move) => moveButton(`Fox to ${names[move.target]}`, ["fox"], () => send(move))),
+      steals.map((move) => buttonFor(scene, move)),
       button("Back", () => choose({})),
     );
   }
@@ -61,21 +82,16 @@ function turnMoves({ controls, names }, picked) {
   const hatch =
     actionFor({ type: "hatch" }) &&
     (() => {
-      const cluck = document.getElementById("cluck").value.trim();
+      const cluck = /** @type {HTMLInputElement} */ (document.getElementById("cluck")).value.trim();
       return send({ type: "hatch", ...(cluck && { cluck }) });
     });
-  const discard = picked && actionFor({ type: "discard", card: picked });
   return h(
     "div.moves",
     { key: "turns" },
-    moveButton("Lay an egg", COSTS.lay, actionFor({ type: "lay" })),
-    Object.assign(moveButton("Hatch a chick", COSTS.hatch, hatch), { id: "hatch" }),
-    moveButton("Send the fox", COSTS.steal, steal),
-    moveButton(
-      picked ? `Swap the ${picked}` : "Tap a card to swap it",
-      picked ? [picked] : [],
-      discard,
-    ),
+    buttonFor(scene, { type: "lay" }),
+    buttonFor(scene, { type: "hatch" }, { action: hatch, id: "hatch" }),
+    buttonFor(scene, { type: "steal" }, { action: steal }),
+    buttonFor(scene, { type: "discard", card: picked }),
     hatch &&
       field(
         "Your cluck",

@@ -21,7 +21,7 @@ export function createForm(redraw) {
       type: "number",
       min: 0,
       max: 149,
-      "aria-label": `Age at seat ${number}`,
+      "aria-label": `Age at seat ${number + 1}`,
       placeholder: "Age",
       required: true,
       value: ages[number] ?? "",

@@ -8,7 +8,11 @@ export const rules = {
       "Lay an egg",
       "Play a rooster, a hen and a nest, and take an egg.",
     ],
-    [["hen", "hen"], "Hatch a chick", "Play two hens and cluck. One of your eggs becomes a chick."],
+    [
+      ["hen", "hen", "egg"],
+      "Hatch a chick",
+      "Play two hens and cluck. One of your eggs becomes a chick.",
+    ],
     [["fox"], "Send the fox", "It steals an egg from a player you choose. Chicks are safe."],
     [
       ["rooster", "rooster"],

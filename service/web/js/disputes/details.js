@@ -4,8 +4,8 @@ import { arrivalOf } from "../audit/remarks.js";
 import {
   capitalize,
   countOf,
+  formatDate,
   formatExactTime,
-  formatTimestamp,
   replaceControlsInLines,
 } from "../common/text.js";
 import { h } from "../ui/dom.js";
@@ -22,8 +22,8 @@ function describeTiming({ arrived, began, deadline }) {
 }
 
 /** When a player's own move arrived, after the clock had moved for them. */
-const describeLateMove = (note, { deadline }) =>
-  `The server signed a note that a move for seat ${note.seat} arrived on ` +
+const describeLateMove = (note, { deadline }, players) =>
+  `The server signed a note that a move by ${players[note.seat]} arrived on ` +
   `${formatExactTime(note.arrived)}, ${arrivalOf(note, deadline)}. It was refused.`;
 
 /**
@@ -45,7 +45,7 @@ export function disputeDetails(dispute, moments, link, where) {
       h(
         "p",
         null,
-        h("strong", null, `Ruling of ${formatTimestamp(dispute.closed_at)}: `),
+        h("strong", null, `Ruling of ${formatDate(dispute.closed_at)}: `),
         replaceControlsInLines(ruling),
       ),
     h(
@@ -56,7 +56,9 @@ export function disputeDetails(dispute, moments, link, where) {
         : report.problems.map(({ detail }) => `${capitalize(detail)}. `),
     ),
     h("p", null, describeTiming(story)),
-    story.late.map((note) => h("p.late-note", null, describeLateMove(note, story))),
+    story.late.map((note) =>
+      h("p.late-note", null, describeLateMove(note, story, dispute.players)),
+    ),
     h(
       "ol.dispute-events",
       null,
