@@ -172,6 +172,10 @@ class Game(Generic[S]):
         "that move is not legal now; choose one from the snapshot's `legal`"
     )
     """Why an awaited seat may not make a move. It must use only what that seat knows."""
+    explain_hint: Callable[[Mapping[str, Any], Any], str] = lambda snapshot, move: (
+        "This move looks like your best chance to win."
+    )
+    """(a seat's snapshot, a legal move) → why to make it, in one short sentence for a child."""
     audit_messages: Mapping[str, str] = field(default_factory=dict)
     """For each type of fact, what the auditor says when a log has a wrong one."""
     narration: Narration = field(default_factory=Narration)
@@ -180,7 +184,9 @@ class Game(Generic[S]):
     search: SearchSupport[S] | None = None
     """Without it, the game does not offer the `search` house bot."""
     evaluator: Evaluator[S] | None = None
-    """Without it, the game has no analysis. With it and `search`, it has `expert` and `gentle`."""
+    """Without it, the game has no analysis. With it and `search`, it has `expert` and `gentle`,
+    and hints.
+    """
     arranger: Arranger[S] | None = None
     """Without it, `roost.sim.make_position` refuses the game."""
 

@@ -77,10 +77,10 @@ class Referee:
                 detail = f"the game is at {name} {now}, not {sent}; read it again, then choose"
                 raise RuleViolation("stale", detail)
 
-    def move(self, seat: int, move: Move) -> None:
-        """Play a player's or a house bot's move. A late move counts if no timeout came first."""
+    def require_awaited(self, seat: int) -> None:
+        """Refuse a seat that may not move now."""
         self._require_running()
-        table, game = self.table, self.table.game
+        table = self.table
         if seat not in table.wait.seats:
             if table.seats[seat].left_at is not None:
                 raise RuleViolation(
@@ -90,6 +90,11 @@ class Referee:
             raise RuleViolation(
                 "not_your_turn", f"the game awaits {awaited}; wait until it awaits you"
             )
+
+    def move(self, seat: int, move: Move) -> None:
+        """Play a player's or a house bot's move. A late move counts if no timeout came first."""
+        self.require_awaited(seat)
+        table, game = self.table, self.table.game
         if game.without_optional_fields(move) not in game.legal_moves(table.state, seat):
             raise RuleViolation("illegal_move", game.explain_illegal(table.state, seat, move))
         self._record_move(seat, "bot" if table.seats[seat].kind == "bot" else "player", move)

@@ -237,6 +237,10 @@ class Client:
         self._records.mark_all_complete()
         return self._batches.play(list(moves), wait, join)
 
+    def hint(self, game_id: str) -> shapes.Hint:
+        """The evaluator's best move for you now, and why. Only in a game against house bots."""
+        return cast(shapes.Hint, self._connection.call("GET", game_path(game_id, "/hint")))
+
     def resign(self, game_id: str) -> Snapshot:
         """Leave a running game. It need not be your turn."""
         return self._seats.resign(game_id)

@@ -31,6 +31,11 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     assert ada.rematch(game)["rematch_of"] == game
     [summary] = ada.games(game="piou-piou", status="finished", player="bob")
     assert has_shape(summary, shapes.GameSummary)
+    alone = ada.create_game("piou-piou", [{}, {"bot": "gentle"}], first_seat=0)["id"]
+    ada.join(alone)
+    hint = ada.hint(alone)
+    assert has_shape(hint, shapes.Hint)
+    assert ada.move(ada.game(alone), hint["move"])["step"] == hint["step"] + 1
     # `rules` returns every game, so the route for one game needs no method.
     assert transport.routes_not_called("games") == {("GET", "/v1/rules/{game}")}
 

@@ -5,7 +5,9 @@ from random import Random
 
 import pytest
 
+from domain.analysis.hints import hint_for
 from domain.errors import RuleViolation
+from domain.games.interface import Position
 from domain.games.registry import GAMES
 from domain.log.chain import event_hash
 from domain.table.referee import Referee
@@ -76,6 +78,27 @@ def test_unseen_cards_change_no_event_snapshot_or_refusal(name, seats, options):
         differing += game.table.state != twin.table.state
         for ours, theirs in zip(experience(game, viewer), experience(twin, viewer), strict=True):
             assert ours == theirs
+    assert differing >= 3
+
+
+def hint_of(game, seat, random):
+    events = [redact_event(game.game, event, seat) for event in game.events]
+    return hint_for(Position(snapshot(game.table, seat, START), events, random))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "seats", "options"), list(tables(GAMES)), ids=str)
+def test_unseen_cards_and_the_guess_at_them_change_no_hint(name, seats, options):
+    random = Random(seats)
+    whole = play_out(GameDriver(name, seats, **options), random).requests
+    differing = 0
+    for cut in range(seats, min(len(whole), 60), 4):
+        game = rerun(name, seats, options, whole[:cut])
+        for seat in game.table.wait.seats:
+            randomness = Twin(game.events, UNSEEN[name](game.events, seat), random)
+            twin = rerun(name, seats, options, whole[:cut], randomness)
+            differing += game.table.state != twin.table.state
+            assert hint_of(game, seat, random) == hint_of(twin, seat, random)
     assert differing >= 3
 
 

@@ -1,8 +1,12 @@
 """Reads a game in every way. `answers.py` compares what comes; these check that it is all there."""
 
+from random import Random
+
 import orjson
 
+from domain.analysis.chances import values_in
 from domain.analysis.report import analyse
+from domain.games.interface import Position
 from tests.everything import expected
 from tests.everything.adapter import replay_problems
 from tests.everything.answers import check_content
@@ -99,7 +103,22 @@ def analysis(run, viewer, game, **how):
         run.expect(answer.json == analyse(game.events), "an analysis differs from the log's")
 
 
-WAYS = (snapshot, past, events, stream, commitment, hands, disputes, replay, analysis)
+def hint(run, viewer, game, **how):
+    """Check that only an awaited player against the house gets a hint, and that it is the best."""
+    if not viewer or (answer := run.read(viewer, f"{_GAME}/hint", game.id, **how)).status == 404:
+        return
+    table, seat = game.table, seat_of(viewer, game)
+    is_alone = seat is not None and len(game.names("bot")) == len(table.seats) - 1
+    wanted = 403 if game.ladder or not is_alone else 200 if seat in table.wait.seats else 409
+    run.expect(answer.status == wanted, "a hint has the wrong status", answer.text)
+    if answer.ok:
+        shown = expected.snapshot(run.model, viewer, game, table.seq)
+        values = values_in(Position(shown, expected.events(game, seat), Random(1)))
+        best = {"step": table.wait.step, "move": shown["legal"][values.index(max(values))]}
+        run.same({name: answer.json[name] for name in best}, best, "a hint")
+
+
+WAYS = (snapshot, past, events, stream, commitment, hands, disputes, replay, analysis, hint)
 
 
 def check_turn_messages(run, viewer, messages):

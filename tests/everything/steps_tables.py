@@ -5,7 +5,7 @@ from nacl.signing import SigningKey
 from roost.evidence.protocol.canonical import canonical
 from roost.evidence.protocol.committed_entropy import committed_entropy, prove_entropy
 from roost.evidence.protocol.seat_keys import bound_key
-from tests.everything import read_lists
+from tests.everything import read_games, read_lists
 from tests.everything.limits import LIMITS
 from tests.everything.steps import BOTS, GAMES, anyone, as_typed, step
 from tests.everything.steps_operator import ban
@@ -98,6 +98,14 @@ def create_game(run):
     _check_new_table(run, name, hosted, answer, "a new table")
     if answer.ok and run.chance(0.6):
         take_seat(run, name, run.model.games[answer.json["id"]])
+
+
+@step(1)
+def ask_for_a_hint(run):
+    running = run.model.games_that_are("running")
+    game = run.pick(it for it in running if len(it.names("player")) == 1)
+    if game and (name := game.names("player")[0]) not in run.model.banned:
+        read_games.hint(run, name, game)
 
 
 @step(12)

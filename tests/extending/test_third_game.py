@@ -37,6 +37,7 @@ def test_it_is_played_over_http_against_a_house_bot_and_its_replay_verifies(
     game, (ada,) = seated(http, "matches", 1, ["random"], bot_delay_ms=0)
     assert ada.see(game)["default_move"] == {"type": "take", "count": 1}
     assert refused(ada.send(game, {"type": "take", "count": 3}), 422, "invalid")["field"] == "count"
+    assert "Matches has no evaluator" in refused(ada.get(f"{game}/hint"), 422, "invalid")["detail"]
 
     result = play_on(game, [ada])["result"]
 

@@ -6,7 +6,16 @@ What differs between games (`view`, `options`, a move, an event's `data`) is in 
 from roost.client.shapes.analysis import Analysis
 from roost.client.shapes.audits import Dispute, Problem, PublicKey, Report
 from roost.client.shapes.feed import FeedEntry, FeedPage
-from roost.client.shapes.games import Event, GameSummary, Receipt, Result, Rules, Seat, Snapshot
+from roost.client.shapes.games import (
+    Event,
+    GameSummary,
+    Hint,
+    Receipt,
+    Result,
+    Rules,
+    Seat,
+    Snapshot,
+)
 from roost.client.shapes.history import DisputeSummary, Filters, GameRecord, LadderRecord, Profile
 from roost.client.shapes.ladders import (
     ClassList,
@@ -34,6 +43,7 @@ __all__ = [
     "GameRecord",
     "GameSummary",
     "HeadToHead",
+    "Hint",
     "Ladder",
     "LadderRecord",
     "LadderSummary",

@@ -81,3 +81,10 @@ class Snapshot(GameSummary):
     prev: NotRequired[str]
     salts: NotRequired[list[str | None]]
     opened: NotRequired[Receipt]
+
+
+class Hint(TypedDict):
+    step: int
+    move: dict[str, Any]
+    why: str
+    chance: float

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
 
+from domain.analysis.hints import Hint
 from domain.games.interface import Game
 from domain.log.schema import Between
 from domain.text import join_words
@@ -17,6 +18,7 @@ from service.api.shapes import (
     AnyCommand,
     AnyCommandAnswer,
     AnyEvent,
+    AnyMove,
     AnySnapshot,
     Count,
     Positive,
@@ -26,6 +28,7 @@ from service.api.shapes import (
 )
 from service.errors import invalid
 from service.games.commands import Command
+from service.games.hints import hint_in
 from service.games.results import EventRange, GameAt
 from service.games.writer import Outcome
 from service.use_cases import UseCases
@@ -117,6 +120,21 @@ def validated_command(game: Game[Any], body: object) -> dict[str, Any]:
         raise invalid("type", f"in {game.title} it must be {join_words(known, 'or')}")
     command: dict[str, Any] = schemas.load_quickly(known[kind], body)
     return command
+
+
+@blueprint.add(
+    "GET /v1/games/{id}/hint",
+    compose("Hint", Hint, move=AnyMove),
+    player=True,
+    errors=("forbidden", "not_your_turn", "not_running"),
+)
+def hint(call: Call, uses: UseCases, id: str) -> Hint:
+    """The move that the evaluator thinks best for you now, and why.
+
+    Every other seat must be a house bot's, and the game not a ladder's. A game that has no
+    evaluator is refused as `invalid`.
+    """
+    return hint_in(uses.game_queries.open(id, call.caller), call.caller)
 
 
 @blueprint.add("GET /v1/games/{id}/events", EventPage, for_runners=True, query=LogPage, cost=2)
