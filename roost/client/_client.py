@@ -180,6 +180,10 @@ class Client:
         """Cancel a waiting game that you created."""
         return cast(Snapshot, self._connection.call("DELETE", game_path(game_id)))
 
+    def decline(self, game_id: str) -> Snapshot:
+        """Say no to a seat that is reserved for you. That cancels the table."""
+        return cast(Snapshot, self._connection.call("POST", game_path(game_id, "/decline")))
+
     def rematch(self, game_id: str) -> Snapshot:
         """Create a finished game's rematch, or get the one that exists. Then call `join`."""
         return cast(Snapshot, self._connection.call("POST", game_path(game_id, "/rematch")))

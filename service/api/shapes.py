@@ -130,6 +130,7 @@ def _snapshot(game: Game[Any], name: str, doc: str, **added: Any) -> Any:
         seat_key=_optional[str | None],
         join_by=_optional[str],
         invite=_optional[str],
+        declined_by=_optional[int],
         **added,
     )
 

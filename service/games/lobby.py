@@ -18,7 +18,7 @@ from service.games.queries import GameQueries
 from service.games.receipt_proofs import lobby_events, seatings_of
 from service.games.results import GameAt
 from service.games.statements import SignedRequest
-from service.games.writer import GameWriter, Outcome
+from service.games.writer import Declined, GameWriter, Outcome
 from service.players.accounts import Accounts
 from service.players.caller import Caller
 from service.storage.clock import Clock
@@ -113,6 +113,23 @@ class Lobby:
             if caller.require_player().name != referee.table.created["creator"]:
                 raise RequestError("forbidden", "only its creator may cancel a game")
             referee.cancel()
+
+        log, table, *_ = self.writer.update(game_id, caller, act)
+        return GameAt(log, table)
+
+    def decline(self, game_id: str, caller: Caller) -> GameAt:
+        """Cancel a waiting table at which a seat is reserved for the caller."""
+
+        def act(referee: Referee) -> Declined:
+            if referee.table.policy.must_join:
+                detail = "a ladder's seat cannot be declined; join, and then resign"
+                raise RequestError("forbidden", detail)
+            seat = caller.seat_in(referee.table, "reserved")
+            if seat is None:
+                detail = "only a seat that is reserved for you, and not yet taken, can be declined"
+                raise RequestError("forbidden", detail)
+            referee.cancel()
+            return Declined(seat)
 
         log, table, *_ = self.writer.update(game_id, caller, act)
         return GameAt(log, table)

@@ -27,10 +27,18 @@ from service.storage.games import GameChange, GameRepository
 from service.storage.optimistic import load_decide_append
 from service.telemetry import metrics
 
-Action = Callable[[Referee], SignedRequest | None]
-"""Asks something of the referee, and returns what the player must have signed for it, if anything.
 
-It may be called several times, on newer tables.
+class Declined(NamedTuple):
+    """The player for whom this seat was reserved has said no."""
+
+    seat: int
+
+
+Action = Callable[[Referee], SignedRequest | Declined | None]
+"""Asks something of the referee, and returns what is stored beside its events, if anything.
+
+That is what the player must have signed, or who declined. It may be called several times, on newer
+tables.
 """
 
 
@@ -180,11 +188,14 @@ class GameWriter:
         log, before, action, request = attempt
         try:
             referee = Referee(before, log.secrets.seed, self.clock.now())
-            statement = action(referee)
+            beside = action(referee)
             if not referee.events:
                 return Outcome(log, before, [])
-            signed = statement.check(log, before, referee.events[0]) if statement else None
-            return GameChange(log, before, referee.events, referee.table, signed, request)
+            events, signed = referee.events, None
+            if isinstance(beside, SignedRequest):
+                signed = beside.check(log, before, events[0])
+            declined_by = beside.seat if isinstance(beside, Declined) else None
+            return GameChange(log, before, events, referee.table, signed, request, declined_by)
         except Exception as error:
             return error
 

@@ -51,6 +51,8 @@ def snapshot_of(
     shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)
     if seat is None and table.seq == log.table.seq and (join_by := must_join_by(table, caller)):
         shown["join_by"] = join_by
+    if table.result and log.declined_by is not None:
+        shown["declined_by"] = log.declined_by
     if log.secrets.invite and is_member(table, caller):
         shown["invite"] = log.secrets.invite
     return shown

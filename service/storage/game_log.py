@@ -38,6 +38,7 @@ class StoredEvent(NamedTuple):
 
     The last event of a request has a `stamp`: the request's fingerprint, and then the number of
     its events in decimal. Its first event has `signed`, if the player made a statement.
+    A table's last event has `declined_by`, a seat, if that seat's player cancelled it by declining.
     """
 
     seq: int
@@ -45,6 +46,7 @@ class StoredEvent(NamedTuple):
     content: bytes  # the JSON of [type, at, data]
     stamp: bytes | None
     signed: bytes | None = None  # packed by service/games/statements.py
+    declined_by: int | None = None
 
 
 class HandledRequest(NamedTuple):
@@ -56,7 +58,10 @@ class HandledRequest(NamedTuple):
 
 
 def encode(
-    events: Sequence[Event], request: RequestFingerprint | None, signed: bytes | None = None
+    events: Sequence[Event],
+    request: RequestFingerprint | None,
+    signed: bytes | None = None,
+    declined_by: int | None = None,
 ) -> list[StoredEvent]:
     """Turn the events of one request into bytes."""
     stamp = b"%b%b%d" % (*request, len(events)) if request else None
@@ -67,6 +72,7 @@ def encode(
             orjson.dumps((event["type"], event["at"], event["data"])),
             stamp if event is events[-1] else None,
             signed if event is events[0] else None,
+            declined_by if event is events[-1] else None,
         )
         for event in events
     ]
@@ -88,6 +94,7 @@ class GameLog:
         self.table = begin(_decode(1, first.hash, first.content))
         self._events: list[bytes] = []  # each is a hash and a content, to save memory
         self.signed: dict[int, bytes] = {}  # players' packed statements, by seq
+        self.declined_by: int | None = None
         self.audited: bytes | None = None  # the `digest` of a log that passed its audit
         self._requests: dict[bytes, HandledRequest] = {}
         self._lock = threading.Lock()
@@ -112,6 +119,7 @@ class GameLog:
         self._events.append(event.hash + event.content)
         if event.signed:
             self.signed[event.seq] = event.signed
+        self.declined_by = event.declined_by
         if stamp := event.stamp:
             key, rest = stamp[:KEY_BYTES], stamp[KEY_BYTES:]
             first = event.seq - int(rest[BODY_BYTES:]) + 1

@@ -46,6 +46,7 @@ class GameChange(NamedTuple):
     after: Table
     signed: bytes | None = None  # the player's statement for the first event
     request: RequestFingerprint | None = None  # a worker's change has none
+    declined_by: int | None = None  # the seat whose player cancelled the table by declining it
 
 
 class _Tail(NamedTuple):
@@ -126,8 +127,8 @@ class GameRepository:
         Return the size of each in bytes, or 0 if it was not stored because its game has moved on.
         """
         encoded, writes = [], []
-        for _, before, events, after, signed, request in changes:
-            encoded.append(stored := encode(events, request, signed))
+        for _, before, events, after, signed, request, declined_by in changes:
+            encoded.append(stored := encode(events, request, signed, declined_by))
             stream = keys.stream("game", after.id)
             commands = game_codec.append_commands(stream, stored)
             commands += _derived(before, events, after, plan(after))

@@ -28,8 +28,10 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     assert list(ada.follow(game, after=2)) == ada.events(game)[2:]
     assert list(ada.follow(game, after=len(ada.events(game)))) == []
     assert has_shape(ada.events(game)[0], shapes.Event)
-    assert ada.rematch(game)["rematch_of"] == game
     [summary] = ada.games(game="piou-piou", status="finished", player="bob")
+    assert (rematch := ada.rematch(game))["rematch_of"] == game
+    assert has_shape(declined := bob.decline(rematch["id"]), shapes.Snapshot)
+    assert declined["declined_by"] == 1
     assert has_shape(summary, shapes.GameSummary)
     alone = ada.create_game("piou-piou", [{}, {"bot": "gentle"}], first_seat=0)["id"]
     ada.join(alone)

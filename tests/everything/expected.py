@@ -32,6 +32,8 @@ def snapshot(model, viewer, game, seq):
         shown["join_by"] = join_deadline(table)
     if viewer and viewer in (table.created["creator"], *(seat.name for seat in table.seats)):
         shown["invite"] = game.invite
+    if table.result:
+        shown["declined_by"] = game.declined_by
     return shown
 
 

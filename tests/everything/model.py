@@ -42,6 +42,7 @@ class Game:
         self.id, self.seed, self.invite = game_id, secrets["seed"], secrets["invite"]
         self.events, self.tables = [], []
         self.disputes, self.feed = {}, []
+        self.declined_by = None
         self.visited = 0.0
         """When a member last did what must keep this table among the open ones."""
 
@@ -67,6 +68,8 @@ class Game:
     def add(self, fields):
         event = event_in(fields, len(self.events) + 1)
         self.events.append(event)
+        if b"declined_by" in fields:
+            self.declined_by = int(fields[b"declined_by"])
         self.tables.append(evolve(self.table, event) if self.tables else begin(event))
         if (kind := event["type"]) in ("created", "started", "finished"):
             if kind == "finished" and self.table.state is None:

@@ -138,6 +138,17 @@ def cancel(run):
         run.expect(answer.ok == may_cancel == bool(game.table.result), "the wrong player cancels")
 
 
+@step(2)
+def decline(run):
+    if game := run.pick(it for it in run.model.games_that_are("waiting") if it.names("reserved")):
+        name = anyone(run, *game.names("reserved"))
+        is_barred = game.ladder or name in run.model.banned
+        seat = None if is_barred else game.table.seat_of(name, "reserved")
+        if (answer := run.act(name, "POST /v1/games/{id}/decline", game.id)).status != 429:
+            is_right = answer.ok == (seat is not None) == bool(game.table.result)
+            run.expect(is_right and game.declined_by == seat, "the wrong player declines")
+
+
 @step(3)
 def rematch(run):
     if game := run.pick(run.model.games_that_are("finished")):

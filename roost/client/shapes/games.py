@@ -76,6 +76,7 @@ class Snapshot(GameSummary):
     seat_key: NotRequired[str | None]
     join_by: NotRequired[str]
     invite: NotRequired[str]
+    declined_by: NotRequired[int]
     receipt: NotRequired[Receipt]
     events: NotRequired[list[Event]]
     prev: NotRequired[str]

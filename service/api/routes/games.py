@@ -158,6 +158,17 @@ def cancel(call: Call, uses: UseCases, id: str) -> GameAt:
 
 
 @blueprint.add(
+    "POST /v1/games/{id}/decline", AnySnapshot, player=True, errors=("forbidden", "not_running")
+)
+def decline(call: Call, uses: UseCases, id: str) -> GameAt:
+    """Say no to a seat that is reserved for you. That cancels the table.
+
+    Its snapshots then have `declined_by`. A ladder's seat cannot be declined.
+    """
+    return uses.lobby.decline(id, call.caller)
+
+
+@blueprint.add(
     "POST /v1/games/{id}/rematch",
     AnySnapshot,
     status=201,

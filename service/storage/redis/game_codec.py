@@ -29,6 +29,8 @@ def append_commands(
             fields += b"signed", event.signed
         if event.stamp:
             fields += b"stamp", event.stamp
+        if event.declined_by is not None:
+            fields += b"declined_by", b"%d" % event.declined_by
         commands.append(("XADD", stream, f"{event.seq}-0", *fields))
     return commands
 
@@ -36,7 +38,9 @@ def append_commands(
 def event_of(entry: StreamEntry) -> StoredEvent:
     seq, fields = entry
     others = dict(zip(fields[4::2], fields[5::2], strict=True))
-    return StoredEvent(seq, fields[1], fields[3], others.get(b"stamp"), others.get(b"signed"))
+    stamp, signed = others.get(b"stamp"), others.get(b"signed")
+    declined_by = int(others[b"declined_by"]) if b"declined_by" in others else None
+    return StoredEvent(seq, fields[1], fields[3], stamp, signed, declined_by)
 
 
 def secrets_of(first: StreamEntry) -> Secrets:
