@@ -180,6 +180,10 @@ class Client:
         """Cancel a waiting game that you created."""
         return cast(Snapshot, self._connection.call("DELETE", game_path(game_id)))
 
+    def decline(self, game_id: str) -> Snapshot:
+        """Say no to a seat that is reserved for you. That cancels the table."""
+        return cast(Snapshot, self._connection.call("POST", game_path(game_id, "/decline")))
+
     def rematch(self, game_id: str) -> Snapshot:
         """Create a finished game's rematch, or get the one that exists. Then call `join`."""
         return cast(Snapshot, self._connection.call("POST", game_path(game_id, "/rematch")))
@@ -236,6 +240,10 @@ class Client:
         self._batches.event_keeper = events
         self._records.mark_all_complete()
         return self._batches.play(list(moves), wait, join)
+
+    def hint(self, game_id: str) -> shapes.Hint:
+        """The evaluator's best move for you now, and why. Only in a game against house bots."""
+        return cast(shapes.Hint, self._connection.call("GET", game_path(game_id, "/hint")))
 
     def resign(self, game_id: str) -> Snapshot:
         """Leave a running game. It need not be your turn."""

@@ -5,7 +5,7 @@ from nacl.signing import SigningKey
 from roost.evidence.protocol.canonical import canonical
 from roost.evidence.protocol.committed_entropy import committed_entropy, prove_entropy
 from roost.evidence.protocol.seat_keys import bound_key
-from tests.everything import read_lists
+from tests.everything import read_games, read_lists
 from tests.everything.limits import LIMITS
 from tests.everything.steps import BOTS, GAMES, anyone, as_typed, step
 from tests.everything.steps_operator import ban
@@ -100,6 +100,14 @@ def create_game(run):
         take_seat(run, name, run.model.games[answer.json["id"]])
 
 
+@step(1)
+def ask_for_a_hint(run):
+    running = run.model.games_that_are("running")
+    game = run.pick(it for it in running if len(it.names("player")) == 1)
+    if game and (name := game.names("player")[0]) not in run.model.banned:
+        read_games.hint(run, name, game)
+
+
 @step(12)
 def join(run):
     waiting = run.model.games_that_are("waiting")
@@ -128,6 +136,17 @@ def cancel(run):
         answer = run.insist(name, Request("DELETE /v1/games/{id}", game.id))
         may_cancel = name == creator and name not in run.model.banned
         run.expect(answer.ok == may_cancel == bool(game.table.result), "the wrong player cancels")
+
+
+@step(2)
+def decline(run):
+    if game := run.pick(it for it in run.model.games_that_are("waiting") if it.names("reserved")):
+        name = anyone(run, *game.names("reserved"))
+        is_barred = game.ladder or name in run.model.banned
+        seat = None if is_barred else game.table.seat_of(name, "reserved")
+        if (answer := run.act(name, "POST /v1/games/{id}/decline", game.id)).status != 429:
+            is_right = answer.ok == (seat is not None) == bool(game.table.result)
+            run.expect(is_right and game.declined_by == seat, "the wrong player declines")
 
 
 @step(3)

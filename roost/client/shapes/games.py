@@ -76,8 +76,16 @@ class Snapshot(GameSummary):
     seat_key: NotRequired[str | None]
     join_by: NotRequired[str]
     invite: NotRequired[str]
+    declined_by: NotRequired[int]
     receipt: NotRequired[Receipt]
     events: NotRequired[list[Event]]
     prev: NotRequired[str]
     salts: NotRequired[list[str | None]]
     opened: NotRequired[Receipt]
+
+
+class Hint(TypedDict):
+    step: int
+    move: dict[str, Any]
+    why: str
+    chance: float
