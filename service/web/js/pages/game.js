@@ -135,8 +135,10 @@ export default async function gamePage(root, { id, query, signal }) {
         ],
       ),
     );
-    // Scroll once for each turn in which the player moves, and again if its news comes later.
-    const turn = table.legal.length ? `${table.turn} ${scene.news}` : turnShown;
+    // Scroll once for each turn in which the player moves, and again if news or advice comes later.
+    const turn = table.legal.length
+      ? `${table.turn} ${scene.news} ${root.querySelector(".advice")?.textContent}`
+      : turnShown;
     if (hadHand && table.result) scrollTo(0, 0);
     else if (!hadHand || turn !== turnShown) showPlayArea(root);
     turnShown = turn;

@@ -144,7 +144,6 @@ export default async function lobbyPage(root, { signal }) {
             preferredBot(),
             setPreferredBot,
           ),
-          checkbox("Let anyone watch my game", false, setPublic),
         ),
       ),
       h("div.flock", { "aria-hidden": true }, art("rooster"), henOf(0), art("chick"), art("chick")),
@@ -155,6 +154,7 @@ export default async function lobbyPage(root, { signal }) {
       null,
       games.map((game) => gameTile(game, start, leaveFor)),
     ),
+    checkbox("Let anyone watch my game against the bots", false, setPublic),
     reminder,
     lists,
   );

@@ -10,7 +10,18 @@ export const LESSONS = [
     pictures: [["chick", "chick", "chick"], ["rosette"]],
     text: "Three chicks win.",
   },
-  { name: "lay", move: "lay", pictures: [COSTS.lay, ["egg"]], text: "These three lay an egg." },
+  {
+    name: "collect",
+    when: () => true,
+    pictures: [COSTS.lay, ["egg"]],
+    text: "First collect these, for an egg.",
+  },
+  {
+    name: "lay",
+    move: "lay",
+    pictures: [COSTS.lay, ["egg"]],
+    text: "You have all three. Lay an egg!",
+  },
   {
     name: "swap",
     move: "discard",
