@@ -23,8 +23,11 @@ class GameDiscarded(NamedTuple):
     has_ending: bool  # the archive has the game as it really ended
 
 
-class PlayerBanned(NamedTuple):
-    name: str
+class PlayersBanned(NamedTuple):
+    """Players cannot come any more. If their accounts `are_closed`, that was their own wish."""
+
+    names: Sequence[str]
+    are_closed: bool = False
 
 
 class AccessChanged(NamedTuple):

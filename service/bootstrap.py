@@ -7,7 +7,7 @@ from service.announcements import (
     Announcements,
     GameDiscarded,
     GamesEnded,
-    PlayerBanned,
+    PlayersBanned,
 )
 from service.feed.trimming import FeedTrimmer
 from service.ladders.budgets import BotBudgets
@@ -66,14 +66,16 @@ class Service(UseCases):
         )
         self.discard = Discard(store.rebuilder, games, news, store.heartbeats, store.feed)
         self.feed_trimmer = FeedTrimmer(store.feed, clock, settings.feed_seconds)
-        self.rebuild = Rebuild(store.rebuilder, games, ladders, writer, self.disputes)
+        self.rebuild = Rebuild(
+            store.rebuilder, games, ladders, writer, self.disputes, store.admin_log, news
+        )
 
         for_ladders = LadderSubscribers(writer, ladders, store.submissions, store.rebuilder)
         news.subscribe(GamesEnded, self.ladder_scheduler.record_games)
         news.subscribe(GameDiscarded, for_ladders.replace_game)
-        news.subscribe(PlayerBanned, self.quick_match.withdraw_everywhere)
-        news.subscribe(PlayerBanned, self.lobby.cancel_tables_of)
-        news.subscribe(PlayerBanned, for_ladders.withdraw_everywhere)
+        news.subscribe(PlayersBanned, self.quick_match.withdraw_everywhere)
+        news.subscribe(PlayersBanned, self.lobby.cancel_tables_of)
+        news.subscribe(PlayersBanned, for_ladders.withdraw_everywhere)
         news.subscribe(AccessChanged, lambda _: store.notifications.wake_everyone())
 
 

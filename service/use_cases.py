@@ -25,6 +25,7 @@ from service.ladders.rulings import LadderRulings
 from service.ladders.runners import Runners
 from service.ladders.submissions import Submissions
 from service.ladders.writer import LadderWriter
+from service.moderation.closing import AccountClosing
 from service.operations.heartbeat import Heartbeat
 from service.operations.monitoring import Monitoring
 from service.players.accounts import Accounts
@@ -45,6 +46,7 @@ class UseCases:
         self.keyring = Keyring(signer, store.public_keys, clock)
         self.accounts = accounts = Accounts(store.players, store.admin_log)
         self.own_tokens = OwnTokens(store.players, clock)
+        self.account_closing = AccountClosing(store.admin_log, store.schedule, clock)
         self.sign_ups = SignUps(store.players, store.lookalikes, settings.registration_code)
 
         self.game_writer = writer = GameWriter(games, clock)

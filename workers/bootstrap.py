@@ -7,6 +7,7 @@ from service.storage.tasks import Queue, Task, TaskKind
 from workers.analysis import AnalysisTasks
 from workers.archiving import Archiving
 from workers.bot_turns import BotTurns
+from workers.closed_accounts import ClosedAccounts
 from workers.game_tasks import GameTasks
 from workers.handlers import Handler, TaskRunner
 from workers.ladders import LadderTasks
@@ -22,6 +23,7 @@ def task_runner(service: Service) -> TaskRunner:
     waits = service.settings.archive_after, service.settings.overlap_seconds
     archiving = Archiving(store.game_mover, store.audits, schedule, clock, *waits)
     analysis = AnalysisTasks(games, store.analyses, schedule)
+    closed = ClosedAccounts(store.admin_log, service.announcements, schedule)
     handlers: dict[tuple[Queue, TaskKind], Handler] = {
         ("clocks", "game"): timeouts.handle,
         ("bots", "game"): game_tasks.handle,
@@ -29,6 +31,7 @@ def task_runner(service: Service) -> TaskRunner:
         ("ladders", "game"): game_tasks.handle,
         ("ladders", "ladder"): _one_by_one(ladders.start_games),
         ("ladders", "disputes"): _one_by_one(ladders.record_rulings),
+        ("ladders", "account"): closed.handle,
         ("archive", "game"): _one_by_one(archiving.handle),
         ("analysis", "request"): _one_by_one(analysis.handle),
     }

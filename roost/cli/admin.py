@@ -70,7 +70,7 @@ def reset_token(service: Service, name: str, note: Note) -> None:
     """Print a new token for a player. Their other tokens end."""
     click.echo(service.admin.reset_token(name, note))
     if not service.accounts.can_play(service.accounts.real_name(name)):
-        _say("This player is banned, so the token works only after `roost admin unban`.")
+        _say("This account is banned or closed, so the token works only after `roost admin unban`.")
 
 
 @_act("ban", "NAME")
@@ -83,7 +83,7 @@ def ban(service: Service, name: str, note: Note) -> None:
 
 @_act("unban", "NAME")
 def unban(service: Service, name: str, note: Note) -> None:
-    """Let a banned player back in, with their token and their name. NAME may be the alias."""
+    """Let a banned player back in, or open a closed account again. NAME may be the alias."""
     _say(f"Lifted the ban on {service.admin.unban(name, note)}.")
 
 

@@ -133,6 +133,10 @@ class Client:
         player["games"] = list(map(self._checked, player["games"]))
         return player
 
+    def close_account(self) -> str:
+        """Close your account: all your tokens end. Return the alias that replaces your name."""
+        return str(self._connection.call("DELETE", "/v1/me")["alias"])
+
     def aliases(self) -> dict[str, str]:
         """What to show for each banned name in a signed log, by the name's SHA-256 in hex."""
         aliases: dict[str, str] = self._connection.call("GET", "/v1/aliases")["aliases"]

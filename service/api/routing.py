@@ -52,6 +52,8 @@ class Route:
     """The body is a form with one or more parts called `file`."""
     repeatable: bool = True
     """False for a player's POST that ignores an Idempotency-Key."""
+    has_etag: bool = False
+    """It answers 304 if `If-None-Match` has the `ETag` of its answer."""
     for_runners: bool = False
     """A hosted ladder's runner may call it for an entrant."""
     scope: Scope | None = None

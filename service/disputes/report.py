@@ -136,10 +136,10 @@ def summary_of(dispute: Filing, aliases: Aliases) -> DisputeSummary:
         "seat": filing["seat"],
         "name": aliases.name(filing["name"]),
         "seq": filing["seq"],
-        "reason": aliases.text(filing["reason"]),
+        "reason": aliases.text(filing["reason"], filing["name"]),
         "filed_at": filing["at"],
         "status": closing.get("status", "open"),
-        "ruling": aliases.text(closing["ruling"]) if closing else None,
+        "ruling": aliases.text(closing["ruling"], filing["name"]) if closing else None,
         "closed_at": closing.get("at"),
     }
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import product
+from typing import Any, Literal
 
 from domain.bots import require_house_bot
 from domain.games.interface import Game
@@ -10,7 +11,7 @@ from domain.log.events import Place
 from domain.log.randomness import SEED_BYTES
 from domain.table.creation import created_event
 from domain.table.referee import Referee
-from service.announcements import PlayerBanned
+from service.announcements import PlayersBanned
 from service.common.proposals import Addition, Proposal
 from service.errors import RequestError, invalid
 from service.games.access import require_access
@@ -26,6 +27,8 @@ from service.storage.game_index import GameIndex
 from service.storage.game_log import GameLog
 from service.storage.games import GameRepository
 from service.storage.idempotency import IdempotencyRepository
+
+_ROLES: tuple[Literal["seated", "invited"], ...] = ("seated", "invited")
 
 
 @dataclass(frozen=True)
@@ -134,16 +137,14 @@ class Lobby:
         log, table, *_ = self.writer.update(game_id, caller, act)
         return GameAt(log, table)
 
-    def cancel_tables_of(self, banned: PlayerBanned) -> None:
+    def cancel_tables_of(self, banned: PlayersBanned) -> None:
         """Cancel the waiting tables that need a player who cannot come.
 
         One that they must join has a deadline, at which they forfeit it.
         """
-        for role in ("seated", "invited"):
-            count = self.index.count_unfinished(role, banned.name)
-            for log in self.games.load_readable(
-                self.index.unfinished_ids(role, banned.name, count)
-            ):
+        for name, role in product(banned.names, _ROLES):
+            count = self.index.count_unfinished(role, name)
+            for log in self.games.load_readable(self.index.unfinished_ids(role, name, count)):
                 if log.table.status == "waiting" and not log.table.policy.must_join:
                     self.writer.cancel_if_waiting(log.table.id)
 
@@ -162,7 +163,8 @@ class Lobby:
         if "player" in seat:
             name = self.accounts.registered_name(seat["player"], f"{field}.player")
             if not self.accounts.can_play(name):
-                raise invalid(f"{field}.player", "that player is banned; name another")
+                detail = "that player is banned, or has closed their account; name another"
+                raise invalid(f"{field}.player", detail)
             return {"kind": "reserved", "name": name}
         if "bot" in seat:
             require_house_bot(game, seat["bot"], f"{field}.bot")

@@ -5,6 +5,7 @@ request that is repeated, or cut off half way, leads to the same table.
 """
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, TypedDict
 
 from domain.bots import require_house_bot
@@ -13,7 +14,7 @@ from domain.games.registry import GAMES
 from domain.log.events import Place
 from domain.log.timestamps import to_millis
 from domain.table.state import Table
-from service.announcements import PlayerBanned
+from service.announcements import PlayersBanned
 from service.common.proposals import Addition, Proposal
 from service.errors import invalid
 from service.games.queries import GameQueries
@@ -82,9 +83,9 @@ class QuickMatch:
                 return _at_table(log)
         return {"table": None, "house_offered": False}
 
-    def withdraw_everywhere(self, banned: PlayerBanned) -> None:
-        for game in GAMES.values():
-            self.withdraw(banned.name, game)
+    def withdraw_everywhere(self, banned: PlayersBanned) -> None:
+        for name, game in product(banned.names, GAMES.values()):
+            self.withdraw(name, game)
 
     def _ask(self, caller: Caller, game: Game[Any], house: str | None) -> Match:
         name, spent = caller.require_player().name, None

@@ -50,7 +50,8 @@ class Rematches:
             for seat in last.seats
         ]
         if not all(self.accounts.can_play(seat.name) for seat in last.seats if seat.name):
-            raise RequestError("forbidden", "a player of that game is banned; create a new game")
+            detail = "one of its players is banned, or has closed their account; create a new game"
+            raise RequestError("forbidden", detail)
 
         def create() -> GameAt:
             new_id = claimed or self.games.claim_rematch_id(last.id, self.clock.new_id())

@@ -75,9 +75,11 @@ class Runners:
             if not (shelf := self.submissions.shelf(ladder_id, name)):
                 raise RequestError("forbidden", "nothing is handed in under that name")
             self._names.put(key, known := shelf.name, 1)
-        if not self.accounts.can_play(known):
-            raise RequestError("forbidden", "this server's operator has banned that entrant")
-        return Player(key[1], known, bot=True)
+        entrant = Player(key[1], known, bot=True)
+        is_another = self.accounts.is_closed(known) and self._is_namesake(entrant, ladder_id)
+        if not (self.accounts.can_play(known) or is_another):
+            raise RequestError("forbidden", "that entrant is banned, or has closed their account")
+        return entrant
 
     def only_watches(self, player: Player | None, table: Table) -> bool:
         """Say whether a hosted game's seat in a player's name is not theirs.

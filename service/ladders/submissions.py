@@ -191,8 +191,10 @@ class Submissions:
 
     def _check_room(self, ladder: Ladder, shelf: Shelf, version: str) -> None:
         check_may_enter(ladder, shelf.name, version)
-        if not self.accounts.can_play(shelf.name):
-            raise RequestError("forbidden", "this server's operator has banned that entrant")
+        is_namesake = ladder.terms["invitations"] and shelf.author != shelf.name
+        is_another = is_namesake and self.accounts.is_closed(shelf.name)
+        if not (self.accounts.can_play(shelf.name) or is_another):
+            raise RequestError("forbidden", "that entrant is banned, or has closed their account")
         if len(shelf.submissions) >= _MOST_HAND_INS:
             raise RequestError("forbidden", f"an entrant hands in at most {_MOST_HAND_INS} times")
         if not shelf.submissions:

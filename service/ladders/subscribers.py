@@ -11,7 +11,7 @@ from domain.ladders.outcomes import records_for_discard
 from domain.ladders.records import Absence, Record
 from domain.ladders.state import Ladder
 from domain.names import player_id
-from service.announcements import GameDiscarded, PlayerBanned
+from service.announcements import GameDiscarded, PlayersBanned
 from service.errors import CorruptLog
 from service.ladders.writer import LadderWriter
 from service.storage.ladders import LadderRepository
@@ -28,11 +28,12 @@ class LadderSubscribers:
     submissions: SubmissionRepository
     rebuilder: Rebuilder
 
-    def withdraw_everywhere(self, banned: PlayerBanned) -> None:
+    def withdraw_everywhere(self, banned: PlayersBanned) -> None:
+        ids = set(map(player_id, banned.names))
         for ladder_id in self.rebuilder.stored_ids("ladder"):
-            authors = self.submissions.authors(ladder_id)
             try:
-                for name in {banned.name, *(it for it in authors if authors[it] == banned.name)}:
+                names = self._names_in(ladder_id, are_closed=banned.are_closed)
+                for name in sorted({name for name, player in names if player_id(player) in ids}):
                     self.writer.update(ladder_id, partial(_records_for_ban, name))
             except (CorruptLog, TooNew) as error:
                 _log.warning("skipped ladder %s: %s", ladder_id, error)
@@ -46,6 +47,22 @@ class LadderSubscribers:
                     ladder_id, lambda ladder: records_for_discard(ladder, table.id, table.hash)
                 )
             self.writer.wake(ladder_id)
+
+    def _names_in(self, ladder_id: str, *, are_closed: bool) -> list[tuple[str, str]]:
+        """Return each name in a running ladder, beside each player whose ban would take it out.
+
+        An invitation is not tied to the player of the same name. So nobody can put a classmate
+        out by registering their name and closing that account.
+        """
+        log = self.ladders.load(ladder_id)
+        if not log or log.ladder.status != "running":
+            return []
+        terms, entrants = log.ladder.terms, list(log.ladder.entrants)
+        if are_closed and terms["invitations"]:
+            names = [] if terms["hosted"] else entrants
+        else:
+            names = [*entrants, *(terms["allowed"] or ())]
+        return [*((name, name) for name in names), *self.submissions.authors(ladder_id).items()]
 
 
 def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:

@@ -139,7 +139,8 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         terms["allowed"] = [listed.get(player_id(name), name) for name in roster]
         added = (name for name in roster if player_id(name) not in listed)
         if terms["schedule"] == "round_robin" and not all(map(accounts.can_play, added)):
-            raise invalid("allowed", "one of them is banned, and a round robin would wait for them")
+            cause = "one of them is banned or has closed their account"
+            raise invalid("allowed", f"{cause}, and a round robin would wait for them")
     # Only when asked for: a ban may have shortened the roster, and other edits must still work.
     allowed, names_entrants = terms["allowed"], asked.keys() & {"allowed", "bots"}
     if names_entrants and allowed is not None and len(allowed + terms["bots"]) < terms["players"]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from domain.names import player_id
-from service.announcements import AccessChanged, Announcements, PlayerBanned
+from service.announcements import AccessChanged, Announcements, PlayersBanned
 from service.errors import RequestError
 from service.ladders.commands import LadderCommands
 from service.ladders.writer import require_ladder
@@ -54,7 +54,7 @@ class Admin:
         """Ban a player, and return their name as registered."""
         name = self.accounts.registered_name(name, "name")
         self._record("ban", name, note)
-        self._announce(PlayerBanned(name), AccessChanged())
+        self._announce(PlayersBanned([name]), AccessChanged())
         return name
 
     def unban(self, name: str, note: Note) -> str:

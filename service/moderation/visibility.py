@@ -1,9 +1,8 @@
 """Who is banned and what is hidden, as the edge and the presenter ask it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
-from domain.names import alias
 from domain.table.state import Table
 from domain.table.views import summary
 from roost.evidence.standings.aliases import NO_ALIASES, Aliases
@@ -28,8 +27,8 @@ class Visibility:
         """Return the aliases in force. It is the same object for as long as they hold."""
         restrictions = self._log.restrictions()
         if self._restrictions is not restrictions:
-            by_name = {name: alias(number) for name, number in restrictions.banned.items()}
-            self.last_aliases, self._restrictions = Aliases(by_name), restrictions
+            aliases = Aliases(restrictions.banned, closed=restrictions.closed.values())
+            self.last_aliases, self._restrictions = aliases, restrictions
         return self.last_aliases
 
     def may_see_table(self, player: Player | None, table: Table) -> bool:
@@ -48,7 +47,7 @@ class Visibility:
         is_hidden = ladder_id in self._log.restrictions().hidden
         return not is_hidden or self._is_in_ladder(player, ladder_id)
 
-    def hidden_games(self, player: Player | None, ladder_id: str) -> frozenset[str]:
+    def hidden_games(self, player: Player | None, ladder_id: str) -> Set[str]:
         """Return a set that has those of a ladder's games that a player may not see."""
         hidden = self._log.restrictions().hidden
         return frozenset() if hidden and self._is_in_ladder(player, ladder_id) else hidden

@@ -9,10 +9,12 @@ from domain.errors import TooNew
 from domain.ladders.outcomes import ending_record
 from domain.ladders.state import Ladder
 from domain.table.state import Table
+from service.announcements import Announcements, PlayersBanned
 from service.disputes.commands import Disputes
 from service.errors import CorruptLog
 from service.games import planner
 from service.ladders.writer import LadderWriter
+from service.storage.admin_log import AdminLog
 from service.storage.games import GameRepository
 from service.storage.ladder_log import LadderLog
 from service.storage.ladders import LadderRepository
@@ -46,6 +48,8 @@ class Rebuild:
     ladders: LadderRepository
     ladder_writer: LadderWriter
     disputes: Disputes
+    admin_log: AdminLog
+    announcements: Announcements
 
     def run(self, track: Callable[[list[str]], Iterable[str]] = iter) -> RebuildReport:
         """Rebuild every index, summary and task. `track` wraps the games' ids, to show progress."""
@@ -69,6 +73,9 @@ class Rebuild:
         for game_id in self.rebuilder.stored_ids("disputes"):
             with report.noting_problems():
                 self.disputes.reindex(game_id)
+        # The task of a closed account may have been lost with the schedule.
+        if closed := list(self.admin_log.restrictions().closed.values()):
+            self.announcements.announce(PlayersBanned(closed, are_closed=True))
         return report
 
     def _rebuild_ladder(self, partition: Partition, ladder_id: str) -> Ladder:

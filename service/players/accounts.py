@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.bots import HOUSE_BOT_NAMES
 from domain.bots.names import SECOND_NAMES, bot_called
-from domain.names import alias, normalize_name, player_id
+from domain.names import normalize_name, player_id
 from service.common.cache import Cache
 from service.errors import RequestError, invalid
 from service.players.caller import Player
@@ -41,6 +41,8 @@ class Accounts:
             raise unknown_token()
         if account.name in self._admin_log.restrictions().banned:
             detail = "this server's operator has banned this player"
+            if self.is_closed(account.name):
+                detail = "this account was closed; only the server's operator can open it again"
             raise RequestError("unauthorized", detail, field="player")
         if account.sign_up_salt:
             self._players.forget_salt(claimed_id)  # the sign-up's answer has arrived
@@ -50,12 +52,17 @@ class Accounts:
 
     def can_play(self, name: str) -> bool:
         """Say whether the player of this name, in any spelling, could come to a game."""
-        return player_id(name) not in map(player_id, self._admin_log.restrictions().banned)
+        return player_id(name) not in self._admin_log.restrictions().banned_ids
+
+    def is_closed(self, name: str) -> bool:
+        """Say whether the player of this name has closed their account, and is not banned too."""
+        return player_id(name) in self._admin_log.restrictions().closed
 
     def real_name(self, shown: str) -> str:
         """Return the name that an alias stands for, so that a name can be sent back as shown."""
-        banned = self._admin_log.restrictions().banned
-        return next((name for name, number in banned.items() if alias(number) == shown), shown)
+        restrictions = self._admin_log.restrictions()
+        name = restrictions.names_by_alias.get(shown, shown)
+        return name if name in restrictions.banned else shown
 
     def registered_name(self, name: str, field: str) -> str:
         """Return a player's name as they registered it, from any spelling that reads the same."""

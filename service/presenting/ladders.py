@@ -1,6 +1,7 @@
 """Ladders as they are shown. All who look at one ladder share the work on its standings."""
 
 import threading
+from collections.abc import Set
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -67,7 +68,7 @@ def ruling_of(ruling: RulingAt, aliases: Aliases) -> Ruling:
         "game": record["game"],
         "name": aliases.name(record["name"]),
         "status": record["status"],
-        "ruling": aliases.text(record["ruling"]),
+        "ruling": aliases.text(record["ruling"], record["name"]),
         "by": record["by"],
         "at": ruling.at,
     }
@@ -81,7 +82,7 @@ def invitations_csv(found: Invitations, aliases: Aliases) -> str:
     return as_csv(Invitation._fields, rows)
 
 
-def ended_games_csv(games: EndedGames, aliases: Aliases, hidden: frozenset[str]) -> str:
+def ended_games_csv(games: EndedGames, aliases: Aliases, hidden: Set[str]) -> str:
     ended, rows = [it for it in games.results if it.game not in hidden], aliases.rows(games.rows)
     return in_background(
         len(ended), lambda: games_csv(ended, lambda row: rows[row].name, ladder=True)

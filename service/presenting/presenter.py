@@ -4,7 +4,6 @@ A route returns results, alone or in dicts and lists. A result cannot be encoded
 reaches a caller only through here, where secrets, aliases, hiding and `voided` are seen to.
 """
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
@@ -30,7 +29,7 @@ from service.ladders.rulings import RulingAt, Rulings
 from service.ladders.submissions import Submitted
 from service.moderation.visibility import Visibility
 from service.players.caller import Caller
-from service.presenting import feed, games, ladders, profiles
+from service.presenting import aliases, feed, games, ladders, profiles
 from service.signing.keyring import Keyring
 from service.storage.clock import Clock
 from service.storage.disputes import DisputeRepository
@@ -45,7 +44,11 @@ class Signed(NamedTuple):
 
 
 class AllAliases:
-    """Each banned player's alias, by the hex SHA-256 of their name."""
+    """Each banned player's alias. It is shown as `ListedAliases`."""
+
+
+class OwnName:
+    """The caller's name, as others are shown it."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +112,9 @@ class _Answer:
             case Signed(content):
                 return content
             case AllAliases():
-                by_name = self._aliases.by_name.items()
-                return {hashlib.sha256(name.encode()).hexdigest(): it for name, it in by_name}
+                return aliases.list_of(self._aliases)
+            case OwnName():
+                return self._aliases.name(caller.require_player().name)
 
             case Commitment(log):
                 return games.commitment_of(log, caller, self._presenter.keyring.signer)

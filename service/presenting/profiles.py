@@ -55,8 +55,9 @@ def profile_of(career: Career, aliases: Aliases, is_shown: Callable[[str], bool]
         "house": career.house,
         "records": [{"game": game, **vars(record)} for game, record in by_game.items()],
         "ladders": [
-            {"id": it["id"], "name": aliases.text(it["name"]), "status": it["status"]}
-            | {"game": it["game"], **vars(career.records[it["game"], it["id"]])}
+            {"id": it["id"], "name": aliases.text(it["name"], it["creator"])}
+            | {"status": it["status"], "game": it["game"]}
+            | vars(career.records[it["game"], it["id"]])
             for it in career.ladders
             if is_shown(it["id"])
         ],

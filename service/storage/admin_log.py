@@ -1,10 +1,11 @@
 """The log of the operator's acts. Who is banned and what is hidden is its fold."""
 
 import time
-from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple, TypedDict
+from collections.abc import Iterable, Mapping, Set
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from domain.log.timestamps import Timestamp
+from domain.names import alias, player_id
 from service.storage.clock import Clock
 from service.storage.optimistic import load_decide_append
 from service.storage.redis import journal, keys
@@ -18,12 +19,16 @@ ActType = Literal["reset-token", "ban", "unban", "stop-ladder", "hide", "unhide"
 
 
 class Act(TypedDict):
-    """`subject` is a player's name as registered, or an id. `by` is the operator's login."""
+    """`subject` is a player's name as registered, or an id. `by` is the operator's login.
+
+    A ban with `own` is a player's closing of their account. Release 1.1 reads it as any other ban.
+    """
 
     type: ActType
     subject: str
     reason: str | None
     by: str
+    own: NotRequired[bool]
 
 
 class RecordedAct(Act):
@@ -31,15 +36,24 @@ class RecordedAct(Act):
 
 
 class Restrictions(NamedTuple):
-    banned: Mapping[str, int]  # by name, a number that the player keeps from their first ban on
-    hidden: frozenset[str]  # ids of games and ladders
+    """What the acts have led to. A closed account counts as banned. Nothing in it ever changes."""
+
+    banned: Mapping[str, str] = {}  # the alias, by name
+    banned_ids: Set[str] = frozenset()
+    closed: Mapping[str, str] = {}  # by id, the names of those who closed their own accounts
+    hidden: Set[str] = frozenset()  # ids of games and ladders
+    # A player keeps the alias of their first ban.
+    aliases_given: Mapping[str, str] = {}
+    names_by_alias: Mapping[str, str] = {}
 
 
 class AdminLog:
+    """Any player can add an act, so only `acts` reads again what this process has folded."""
+
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db = db
         self._clock = clock
-        self._cached = Version(), _fold([])
+        self._cached = Version(), Restrictions()
         self._expires = 0.0
 
     def acts(self) -> list[RecordedAct]:
@@ -47,8 +61,8 @@ class AdminLog:
 
     def record(self, act: Act) -> None:
         load_decide_append(
-            lambda: self._read(1),
-            lambda found: found[-1][0] if found else Version(),
+            self._catch_up,
+            lambda head: head,
             lambda head: journal.append(
                 self._db, keys.ADMIN_LOG, head, [act], self._clock.now(), []
             ),
@@ -60,32 +74,50 @@ class AdminLog:
         """Return the restrictions in force. It is the same object for as long as they hold."""
         now = time.monotonic()
         if now >= self._expires:
-            known = self._cached[0]
-            newest = self._read(max(known.seq, 1))
-            if [version for version, _ in newest] != ([known] if known.seq else []):
-                found = self._read(1)
-                self._cached = found[-1][0] if found else Version(), _fold(a for _, a in found)
+            self._catch_up()
             self._expires = now + CACHE_SECONDS
         return self._cached[1]
+
+    def _catch_up(self) -> Version:
+        """Fold the acts that are new to this process, and return the log's version."""
+        version, restrictions = self._cached
+        found = self._read(max(version.seq, 1))
+        if version.seq and found and found[0][0] == version:
+            del found[0]
+        elif version.seq:  # the store was restored from a backup
+            version, restrictions, found = Version(), Restrictions(), self._read(1)
+        if found:
+            version, restrictions = found[-1][0], _fold(restrictions, (act for _, act in found))
+        if version != self._cached[0]:
+            self._cached = version, restrictions
+        return version
 
     def _read(self, first: int) -> list[tuple[Version, RecordedAct]]:
         with journal.reporting_damage("the operator's acts"):
             return journal.read(self._db, keys.ADMIN_LOG, first)
 
 
-def _fold(acts: Iterable[Act]) -> Restrictions:
-    numbers: dict[str, int] = {}
-    banned: dict[str, int] = {}
-    hidden: set[str] = set()
+def _fold(before: Restrictions, acts: Iterable[Act]) -> Restrictions:
+    banned, banned_ids, closed = {**before.banned}, {*before.banned_ids}, {**before.closed}
+    hidden, given, names = {*before.hidden}, {**before.aliases_given}, {**before.names_by_alias}
     for act in acts:
         subject = act["subject"]
         match act["type"]:
             case "ban":
-                banned[subject] = numbers.setdefault(subject, len(numbers) + 1)
+                # The operator's ban counts above the player's own, whichever came first.
+                if not act.get("own"):
+                    closed.pop(player_id(subject), None)
+                elif subject not in banned:
+                    closed[player_id(subject)] = subject
+                banned[subject] = given.setdefault(subject, alias(len(given) + 1))
+                banned_ids.add(player_id(subject))
+                names[banned[subject]] = subject
             case "unban":
                 banned.pop(subject, None)
+                banned_ids.discard(player_id(subject))
+                closed.pop(player_id(subject), None)
             case "hide":
                 hidden.add(subject)
             case "unhide":
                 hidden.discard(subject)
-    return Restrictions(banned, frozenset(hidden))
+    return Restrictions(banned, banned_ids, closed, hidden, given, names)

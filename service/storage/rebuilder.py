@@ -21,6 +21,7 @@ from service.storage.redis.connection import Database, RedisCommand, pages, scan
 from service.storage.tasks import QUEUES, Due, Task
 
 _GAMES_A_BATCH = 200
+_NOT_OF_GAMES = b"disputes:", b"account:"
 
 
 class Rebuilder:
@@ -166,6 +167,7 @@ class Partition:
                     if not self.holds(some_id):
                         self._db.call("ZREM", key, member)
                     # Disputes have a log of their own, and saving it rewrites their entries.
-                    elif not member.startswith(b"disputes:") and ":index:disputed:" not in key:
+                    # An account's task may be for a closing that is about to be recorded.
+                    elif not member.startswith(_NOT_OF_GAMES) and ":index:disputed:" not in key:
                         removals[some_id].append(("ZREM", key, member))
         return removals

@@ -1,6 +1,6 @@
 """The schedule: what workers must do, and when. It is the truth; RQ only carries it to them.
 
-Tasks are put on it by the other repositories, in the same write as the change that causes them.
+Most tasks are put on it by other repositories, in the same write as the change that causes them.
 
 A task's score is its due time in whole milliseconds. A worker that takes a task, or fails at it,
 moves that time on, and leaves a fraction in it: under a half if the task was taken in good time,
@@ -22,6 +22,7 @@ from service.storage.tasks import (
     LONGEST_RETRY_MS,
     OVERDUE_MS,
     AnalysisRequest,
+    Due,
     Queue,
     Task,
 )
@@ -125,6 +126,11 @@ class ScheduleRepository:
         ]
         leased = {name.decode() for names in run_many(self._db, _LEASE, calls) for name in names}
         return [task for task in tasks if task.name in leased]
+
+    def add(self, due: Due, now: int) -> None:
+        """Set the due time of a task that no log's write can carry."""
+        for command in due_sets.commands([due], now):
+            self._db.call(*command)
 
     def retry(self, task: Task, at: int) -> None:
         """Put off a task that has failed. It counts as overdue meanwhile."""

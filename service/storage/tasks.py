@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, cast, get_args
 
 Queue = Literal["clocks", "bots", "search", "ladders", "archive", "analysis"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
-TaskKind = Literal["game", "ladder", "disputes", "request"]
+TaskKind = Literal["game", "ladder", "disputes", "request", "account"]
 
 POLL_MS = 500
 """Dispatchers look at the schedule this often. They are woken for work that is due sooner."""

@@ -15,4 +15,5 @@ def test_every_route_has_a_method_and_every_answer_its_type(transport):
     assert ada.tokens()[1] == ada.revoke_token(made["id"])
     assert has_shape(ada.tokens()[0], shapes.Token)
     assert ada.aliases() == {}
+    assert [bob.close_account()] == list(ada.aliases().values()) == ["[banned 1]"]
     assert transport.routes_not_called("players") == set()

@@ -8,6 +8,7 @@ import orjson
 
 from tests.everything import expected
 from tests.everything.model import WORD, plain
+from tests.everything.steps import FREE_TEXT
 
 GAME_WORDS = ("fox", "hen")
 """Players' names that the server's own text has too. Only exact comparisons can judge them."""
@@ -85,8 +86,10 @@ def _check_secrets(run, viewer, request, text):
 
 def _check_restrictions(run, viewer, request, text, answer_is_error):
     model, sent = run.model, plain(f"{request} {request.body} {request.query}")
-    shown = plain(text)
-    for name in map(plain, model.banned):
+    for banned in model.banned:
+        # Others' free text keeps a closed name. The exact comparisons judge that text.
+        shown = plain(FREE_TEXT.sub("", text) if banned in model.closed else text)
+        name = plain(banned)
         if name in shown and name not in GAME_WORDS and not (answer_is_error and name in sent):
             where = "an error of " * answer_is_error + request.route
             run.expect(name not in WORD.findall(shown), f"{where} shows a banned name", text)

@@ -61,9 +61,9 @@ def dispute(model, game, dispute_id):
         "seat": filed["seat"],
         "seq": filed["seq"],
         "name": model.shown_name(filed["name"]),
-        "reason": model.shown_text(filed["reason"]),
+        "reason": model.shown_text(filed["reason"], filed["name"]),
         "status": filed["status"],
-        "ruling": model.shown_text(filed["ruling"]),
+        "ruling": model.shown_text(filed["ruling"], filed["name"]),
     }
 
 
@@ -86,7 +86,10 @@ def story(model, game, through):
 
 def ruling(model, ladder, dispute_id):
     record, at = ladder.rulings[dispute_id]
-    name, text = model.shown_name(record["name"]), model.shown_text(record["ruling"])
+    name, text = (
+        model.shown_name(record["name"]),
+        model.shown_text(record["ruling"], record["name"]),
+    )
     return {**record, "at": at, "name": name, "ruling": text}
 
 
@@ -106,7 +109,7 @@ def ladder_summary(model, ladder):
     shown = ladder_terms(ladder)
     return {
         **shown,
-        "name": model.shown_text(shown["name"]),
+        "name": model.shown_text(shown["name"], shown["creator"]),
         "creator": model.shown_name(shown["creator"]),
         "allowed": shown["allowed"] and [model.shown_name(name) for name in shown["allowed"]],
     }

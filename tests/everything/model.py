@@ -99,6 +99,8 @@ class Model:
     authors: dict = field(default_factory=dict)
     """The players who have handed in to each hosted ladder."""
     banned: list = field(default_factory=list)
+    closed: set = field(default_factory=set)
+    """Those of the banned who closed their own accounts."""
     ever_banned: list = field(default_factory=list)
     hidden: list = field(default_factory=list)
     _aliases: dict = field(default_factory=dict)
@@ -130,7 +132,8 @@ class Model:
         else:
             self.ladders[ladder_id] = Ladder(record, record["at"])
 
-    def set_banned(self, name, is_banned):
+    def set_banned(self, name, is_banned, is_own_wish=False):
+        (self.closed.add if is_own_wish else self.closed.discard)(name)
         if is_banned and name not in self.ever_banned:
             self.ever_banned.append(name)
         (self.banned.append if is_banned else self.banned.remove)(name)
@@ -144,9 +147,12 @@ class Model:
     def shown_name(self, name):
         return self._aliases.get(plain(name), name) if name and self._aliases else name
 
-    def shown_text(self, text):
-        """Return a user's free text, with an alias for each word that is a banned name."""
-        return text and WORD.sub(lambda word: self.shown_name(word[0]), text)
+    def shown_text(self, text, owner):
+        """Return free text, with aliases for the banned names, and for its owner's if closed."""
+        kept = {plain(name) for name in self.closed if name != owner}
+        return text and WORD.sub(
+            lambda word: word[0] if plain(word[0]) in kept else self.shown_name(word[0]), text
+        )
 
     def free_players(self):
         return [name for name in self.players if name not in self.banned]

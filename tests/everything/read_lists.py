@@ -106,7 +106,8 @@ def profile(run, viewer):
     for key, shown in [*((it["game"], it) for it in answer.json["records"]), *listed.items()]:
         wanted = {field: counts[key][field] for field in ("played", "won", "shared", "lost")}
         if ladder := model.ladders.get(key):
-            wanted |= {"name": model.shown_text(ladder.terms["name"]), "status": ladder.status}
+            title = model.shown_text(ladder.terms["name"], ladder.terms["creator"])
+            wanted |= {"name": title, "status": ladder.status}
         run.same({field: shown[field] for field in wanted}, wanted, "a profile")
     must = {it for it in model.ladders if counts[it]["played"] and it not in model.hidden}
     may = {it for it, ladder in model.ladders.items() if not ladder.terms["private"]}

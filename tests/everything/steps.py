@@ -1,5 +1,6 @@
 """The list of steps, and the choices that steps on several subjects share."""
 
+import re
 import unicodedata
 
 STEPS = {}
@@ -37,6 +38,10 @@ def any_spelling(run, name):
 def as_typed(run, name):
     """Return a name as another player might give it: in any spelling, or as its alias."""
     return run.dice.choice([any_spelling(run, name), run.model.shown_name(name)])
+
+
+FREE_TEXT = re.compile(r"\S+'s cup, \S+ish \(\S+?\)")
+"""What `any_text` gives."""
 
 
 def any_text(run):

@@ -84,12 +84,33 @@ def ban(run, name=None):
         run.note(f"the operator bans {name}")
         run.servers.ban(name)
         _wait_for_every_node(run)
-        run.model.set_banned(name, True)
-        run.queue.forget(name)
-        run.shut_outs += 1
         run.findings.reached["a ban"] += 1
-        run.catch_up()
-        settle(run)
+        _note_ban(run, name)
+
+
+@step(1)
+def close_account(run):
+    """A player closes their account. Before a worker sees to it, the schedule may be lost."""
+    if len(run.model.banned) < _MOST_BANNED:
+        name = run.dice.choice(run.model.free_players())
+        answer = run.insist(name, Request("DELETE /v1/me"))
+        run.findings.reached["a closed account"] += 1
+        if run.chance(0.2):
+            run.note("the operator rebuilds what was lost")
+            run.stored.forget_derived()
+            run.expect(not run.servers.rebuild(), "a rebuild meets problems")
+        _note_ban(run, name, is_own_wish=True)
+        run.same(answer.json, {"alias": run.model.shown_name(name)}, "a closed account")
+        detail = run.insist(name, Request("GET /v1/me")).json["detail"]
+        run.expect("closed" in detail, "a closed account's refusal does not say so", detail)
+
+
+def _note_ban(run, name, is_own_wish=False):
+    run.model.set_banned(name, True, is_own_wish)
+    run.queue.forget(name)
+    run.shut_outs += 1
+    run.catch_up()
+    settle(run)
 
 
 @step(1.5)

@@ -230,7 +230,9 @@ def test_the_hosts_right_ends_at_the_ladders_games(world, owner, ladder, game, a
     assert own[-24:] not in world.http.post("/v1/commands", headers=headers).text
     for route in (route for blueprint in BLUEPRINTS for route in blueprint.routes):
         subject = (other if route.path.startswith("/v1/ladders") else own)[-24:]
-        path = route.path.format(id=subject, name="ada", game="piou-piou", submission="x")
+        path = route.path.format(
+            id=subject, name="ada", game="piou-piou", submission="x", token_id="x"
+        )
         if route.cost and route.path not in ("/v1/keys", "/v1/commands", "/v1/me/stream"):
             body = {"step": 1} if path.endswith("faults") else {}
             status = world.http.request(route.method, path, json=body, headers=headers).status_code

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.api import ok, play_on, seated
 from tests.support.nodes import Worker
-from tests.support.openapi import closed_document
+from tests.support.openapi import answer_validator, closed_document
 from tests.support.processes import Serve
 
 CHECKS = (
@@ -20,7 +20,7 @@ CHECKS = (
 
 @pytest.mark.slow
 def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path):
-    """Streams are left out, as they do not end."""
+    """Streams are left out, as they do not end. Closing the account would end the token."""
     flags = "--no-rate-limit", "--web-processes", 1, "--workers", 0
     analysing = "--data-dir", tmp_path / "data", "--queue", "analysis"
     with Serve(tmp_path / "data", *flags) as serve, Worker(tmp_path / "worker.log", *analysing):
@@ -55,6 +55,7 @@ def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path)
                 *("--url", serve.url),
                 *("--seed", "1", "--max-examples", "25", "--checks", CHECKS, "--no-color"),
                 *("--phases", "examples,coverage,fuzzing", "--exclude-path-regex", "/stream$"),
+                *("--exclude-operation-id", "close_account"),
                 *("--suppress-health-check", "all", "--generation-database", "none"),
                 *("--header", f"Authorization: Bearer {ada.token}"),
             ],
@@ -64,6 +65,10 @@ def test_generated_requests_get_no_500_and_every_reply_fits_its_schema(tmp_path)
             env={**os.environ, "NO_PROXY": "127.0.0.1"},
             timeout=400,
         )
+        with httpx.Client(base_url=serve.url, trust_env=False, verify=False) as http:
+            for status in (200, 401):
+                closed = ok(ada.through(http).delete("/v1/me"), status)
+                answer_validator("delete", "/v1/me", status).validate(closed)
     assert done.returncode == 0, done.stdout + done.stderr
     answered = serve.log.read_text()
     assert answered.count('"route": "POST /v1/games/{id}/commands"') > 50

@@ -37,6 +37,7 @@ class World:
         self.service = Service(self.settings, Store(db, self.settings, self.clock))
         self.service.keyring.publish()
         self.service.admin.settle = lambda: None  # a test that needs it moves past the caches
+        self.service.account_closing.settle = lambda: None
         self.tasks = task_runner(self.service)
         transport = httpx.WSGITransport(app=create_app(self.service))
         self.http = httpx.Client(transport=transport, base_url="http://roost.test")

@@ -186,7 +186,12 @@ def _operators_acts(world, ada, requests):
         admin.hide(id_of(path), NOTE)
     admin.unhide(id_of(shown), NOTE)
     reset = Caller(world.http, admin.reset_token("forgetful", NOTE))
+    declined = ada.create(seats=[{}, {"player": (leaver := world.player("leaver")).name}])
+    ok(leaver.post(f"{declined}/decline"))
+    ok(leaver.delete("/v1/me"))
 
+    requests.expect(leaver, "/v1/me", 401, {"field": "player"})
+    requests.expect(world.spectator, declined, 200, {"declined_by": 1})
     requests.expect(troll, "/v1/me", 401, {"field": "player"})
     requests.expect(forgiven, "/v1/me", 200, {"name": "forgiven"})
     requests.expect(forgetful, "/v1/me", 401, {})

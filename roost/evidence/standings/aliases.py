@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 from domain.ladders.entries import Row, row_name
 from domain.names import normalize_name
@@ -12,34 +13,50 @@ from domain.names import normalize_name
 _IN_WORD = r"[\w\u0300-\u036f]"  # with accents, as the text is decomposed
 
 
+_key_of_banned = cache(normalize_name)
+"""Aliases are made again for each new one, and there may be many thousands."""
+
+
 class Aliases:
-    """The alias of each banned name. Names for which `key` gives the same are one name."""
+    """The alias of each banned name. Names for which `key` gives the same are one name.
+
+    The names in `closed` are those whose players closed their own accounts.
+    """
 
     def __init__(
-        self, by_name: Mapping[str, str], key: Callable[[str], str] = normalize_name
+        self,
+        by_name: Mapping[str, str],
+        key: Callable[[str], str] | None = None,
+        closed: Iterable[str] = (),
     ) -> None:
-        self.by_name, self._key = by_name, key
-        self._by_key = {key(name): alias for name, alias in by_name.items()}
-        self._by_words = {" ".join(_folded(name).split()): it for name, it in by_name.items()}
-        longest_first = sorted(self._by_words, key=len, reverse=True)
-        names = "|".join(" +".join(map(re.escape, name.split())) for name in longest_first)
-        self._in_text = re.compile(f"(?<!{_IN_WORD})(?:{names})(?!{_IN_WORD})")
+        self.by_name, self._key, self._closed = by_name, key or normalize_name, frozenset(closed)
+        self._by_key = dict(zip(map(key or _key_of_banned, by_name), by_name.values(), strict=True))
+        self._in_any_text = _Words({it: by_name[it] for it in by_name if it not in self._closed})
 
     def name(self, name: str) -> str:
         """Return what to show for a player's name."""
         return self._by_key.get(self._key(name), name) if self._by_key else name
 
-    def text(self, text: str) -> str:
-        """Return a user's text, with an alias for each banned name that is a whole word in it."""
-        if not self.by_name:
+    def text(self, text: str, owner: str | None = None) -> str:
+        """Return a user's text, with an alias for each banned name that is a whole word in it.
+
+        Anyone can register a common word and close the account. So a closed name is replaced only
+        if it is that of the `owner`: the player whose text this is, or whom it is about.
+        """
+        wanted = [self._in_any_text]
+        if owner in self._closed:
+            wanted.append(_Words({owner: self.by_name[owner]}))
+        if not any(words.aliases for words in wanted):
             return text
         folded = list(map(_folded, text))
         places = [place for place, letters in enumerate(folded) for _ in letters]
-        shown = list(text)
-        for found in reversed(list(self._in_text.finditer("".join(folded)))):
-            alias = self._by_words[" ".join(found[0].split())]
-            shown[places[found.start()] : places[found.end() - 1] + 1] = [alias]
-        return "".join(shown)
+        found = [each for words in wanted for each in words.find("".join(folded))]
+        shown, done = [], 0
+        for start, end, alias in sorted(found, key=lambda each: (each[0], -each[1])):
+            if places[start] >= done:
+                shown += [text[done : places[start]], alias]
+            done = max(done, places[end - 1] + 1)
+        return "".join([*shown, text[done:]])
 
     def rows(self, rows: Iterable[Row]) -> dict[str, Row]:
         """Return a ladder's rows as they are shown, by their real names.
@@ -56,6 +73,21 @@ class Aliases:
                 row, name=row_name(player, version), player=player, version=version
             )
         return shown
+
+
+class _Words:
+    """Some names with their aliases, to be found as whole words in folded text."""
+
+    def __init__(self, by_name: Mapping[str, str]) -> None:
+        self.aliases = {" ".join(_folded(name).split()): it for name, it in by_name.items()}
+        longest_first = sorted(self.aliases, key=len, reverse=True)
+        names = "|".join(" +".join(map(re.escape, name.split())) for name in longest_first)
+        self._pattern = re.compile(f"(?<!{_IN_WORD})(?:{names})(?!{_IN_WORD})")
+
+    def find(self, folded: str) -> Iterator[tuple[int, int, str]]:
+        """Yield the start, the end and the alias of each name in a text."""
+        for found in self._pattern.finditer(folded) if self.aliases else ():
+            yield *found.span(), self.aliases[" ".join(found[0].split())]
 
 
 def _folded(text: str) -> str:

@@ -75,7 +75,7 @@ class LadderDetail(LadderSummary):
 def shown_summary(ladder: LadderSummary, aliases: Aliases) -> LadderSummary:
     allowed, fields = ladder["allowed"], cast(dict[str, object], ladder)
     shown = {
-        "name": aliases.text(ladder["name"]),
+        "name": aliases.text(ladder["name"], ladder["creator"]),
         "creator": aliases.name(ladder["creator"]),
         "allowed": allowed and list(map(aliases.name, allowed)),
     }

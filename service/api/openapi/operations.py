@@ -69,6 +69,8 @@ def _successes(route: Route, summary: str, schema_of: SchemaOf) -> dict[str, Any
     responses = {str(route.status): {"description": summary, "content": {media_type: content}}}
     if route.answer == streaming.MEDIA_TYPE and "{id}" in route.path:
         responses["204"] = {"description": "The game is over, and there is nothing newer."}
+    if route.has_etag:
+        responses["304"] = {"description": "The answer has the `ETag` given in `If-None-Match`."}
     return responses
 
 
