@@ -5,12 +5,12 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from domain.bots import HOUSE_BOT_NAMES
-from domain.names import clean_name, is_alias, normalize_name, player_id
+from domain.names import clean_name, normalize_name, player_id
 from service.common.proposals import Proposal
 from service.errors import RequestError
 from service.players.caller import Caller, Player
 from service.players.confusables import look_of
+from service.players.reserved_names import why_reserved
 from service.players.tokens import derived_token, new_token, token_hash
 from service.storage.lookalikes import Look, LookalikeIndex
 from service.storage.players import Account, PlayerRepository
@@ -33,7 +33,8 @@ class SignUps:
         """
         name = clean_name(name)
         player, look = Player(player_id(name), name, bot), look_of(name)
-        _check_not_reserved(look)
+        if cause := why_reserved(name):
+            raise _taken(cause)
         # The code is checked afterwards, so that each guess counts as a new player.
         return Proposal(["player"], lambda: self._register(caller, player, look, code))
 
@@ -91,16 +92,6 @@ def _first_token(some_id: str, account: Account, caller: Caller) -> str | None:
     token = derived_token(some_id, account.sign_up_salt, caller.request.key)
     is_current = any(hmac.compare_digest(token_hash(token), it.hash) for it in account.tokens)
     return token if is_current else None
-
-
-def _check_not_reserved(look: Look) -> None:
-    if is_alias(look.name):
-        raise _taken("names of that form stand for banned players")
-    if normalize_name(look.name) in HOUSE_BOT_NAMES:
-        raise _taken("that name is a house bot's")
-    house_looks = map(look_of, HOUSE_BOT_NAMES)
-    if not look.name.isascii() and any(look.skeletons & it.skeletons for it in house_looks):
-        raise _taken("that name looks like a house bot's")
 
 
 def _code_bytes(code: str) -> bytes:

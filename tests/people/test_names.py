@@ -3,9 +3,11 @@
 import pytest
 
 from domain.names import player_id
+from service.players.reserved_names import WEB_APP_NAMES
+from service.players.tokens import new_token, token_hash
 from service.storage.redis import keys
 from tests.ladders.hosting import host
-from tests.support.api import refused
+from tests.support.api import Caller, refused
 
 PERSIAN = "\u0645\u06cc\u200c\u062e\u0648\u0627\u0647\u0645"
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
@@ -39,6 +41,24 @@ def sign_up(world, name):
 def test_a_name_that_looks_like_a_taken_one_is_refused(real_world, taken, twin):
     real_world.player(taken)
     assert refused(sign_up(real_world, twin), 409, "name_taken")["field"] == "name"
+
+
+def test_the_web_apps_names_for_bots_and_empty_seats_are_refused(real_world):
+    for name in WEB_APP_NAMES:
+        twin = name.replace("t", "T").replace("T", "\N{CYRILLIC CAPITAL LETTER TE}")
+        spaced = f" {name.upper().replace(' ', '  ')}  #12"
+        for spelling in (name, f"{name} #1", f"{name} \uff03\uff12", spaced, twin, f"{twin} #0"):
+            assert "web app" in refused(sign_up(real_world, spelling), 409, "name_taken")["detail"]
+    for name in ("Clever", "Clever bots", "Clever bot fan", "ada #1", "#1"):
+        real_world.player(name)
+
+
+def test_a_player_who_has_such_a_name_keeps_it(real_world):
+    token = new_token(some_id := player_id("Clever bot"))
+    real_world.service.store.players.add(some_id, "Clever bot", False, token_hash(token), b"")
+    player = Caller(real_world.http, token)
+    game = player.create(seats=[{"player": "clever bot"}, {}])
+    assert player.join(game)["seats"][0]["name"] == "Clever bot"
 
 
 def test_different_names_do_not_clash(world):
