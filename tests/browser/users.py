@@ -33,7 +33,6 @@ class User:
             self.context.add_init_script(NO_TAP_GUARD)
         if script:
             self.context.add_init_script(script)
-        self.context.set_default_timeout(int(__import__("os").environ.get("T", 30000)))
         self.page = self.context.new_page()
         self.page.on("console", self._record_error)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))

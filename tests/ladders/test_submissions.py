@@ -231,7 +231,7 @@ def test_the_hosts_right_ends_at_the_ladders_games(world, owner, ladder, game, a
     for route in (route for blueprint in BLUEPRINTS for route in blueprint.routes):
         subject = (other if route.path.startswith("/v1/ladders") else own)[-24:]
         path = route.path.format(
-            id=subject, name="ada", game="piou-piou", token_id="first", submission="x"
+            id=subject, name="ada", game="piou-piou", submission="x", token_id="x"
         )
         if route.cost and route.path not in ("/v1/keys", "/v1/commands", "/v1/me/stream"):
             body = {"step": 1} if path.endswith("faults") else {}
