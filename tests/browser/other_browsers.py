@@ -8,12 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import httpx
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser.users import PLAIN_HOST, unique_name
+from tests.support.api import ok, register
 from tests.support.processes import Serve
 
 PATIENCE_SECONDS = 90
@@ -71,11 +73,17 @@ class Visitor:
         )
 
 
-def walk(visitor, url):
-    """Play both games, reload, resign, audit, dispute, and run a ladder."""
+def walk(visitor, url, api):
+    """Learn and play both games, audit, dispute, decline, run a ladder, and close the account."""
     name = unique_name("ada")
     visitor.driver.get(url)
     visitor.type("input[name=name]", name)
+    visitor.press("Learn to play")  # the last such button is Cluk Cluk's
+    visitor.see(".advice", "win")
+    visitor.press("OK", until=lambda: visitor.text(".suggested"))
+    visitor.press("Hint", until=lambda: visitor.text(".advice b"))
+
+    visitor.press("Play")
     visitor.press("Play Cluk Cluk")
     visitor.press("Pass", until=lambda: f"{name} passes" in visitor.text(".commentary"))
 
@@ -83,6 +91,8 @@ def walk(visitor, url):
     visitor.press("Play Piou Piou")
     visitor.see(".banner", "Your move!")
     visitor.driver.refresh()
+    off = "//button[@id='hatch'][@aria-disabled='true']"
+    visitor.until(lambda: visitor.click(off) and "egg" in visitor.text(".why-off"), "a reason")
     visitor.until(lambda: visitor.click("//button[@data-card][@aria-disabled='false']"), "a card")
     card = visitor.until(lambda: visitor.text("[data-card][aria-pressed=true] .title"), "a choice")
     swapped = f"{name} discards"
@@ -94,10 +104,30 @@ def walk(visitor, url):
     visitor.press("Watch the replay", until=lambda: visitor.text(".playback"))
     visitor.see(".badge summary", "Verified")
     visitor.press("Step forward")
+    visitor.click("//summary[.='Something wrong?']")
     visitor.press("Dispute this moment")
     visitor.type("dialog textarea", "I never get a nest.")
     visitor.press("File the dispute")
     visitor.see(".dispute", "I never get a nest.")
+
+    host = register(api, unique_name("bob"))
+    game = host.create(seats=[{}, {"player": name}], first_seat=0)
+    visitor.driver.get(f"{url}/#/game/{game[-24:]}")
+    visitor.press("Sit here")
+    visitor.until(lambda: host.see(game)["seats"][1]["kind"] == "player", "a seat")
+    host.join(game)
+    ok(host.send(game, host.see(game)["legal"][-1]))
+    visitor.see(".banner", "Your move!")  # with a chime
+    ok(host.send(game, {"type": "resign"}))
+    rematch = f"/v1/games/{ok(host.post(f'{game}/rematch'), 201)['id']}"
+    visitor.see(".banner", "No thanks")
+    visitor.press("No thanks", until=lambda: "declined_by" in host.see(rematch))
+
+    visitor.press("Play")
+    visitor.press("Pass and play")
+    visitor.press("Deal the cards")
+    lift = "//section[@aria-label='Cover']//button"
+    visitor.until(lambda: visitor.text(".hand") or not visitor.click(lift), "a hand")
 
     visitor.press("Replays")
     visitor.see(".list", name)
@@ -110,16 +140,23 @@ def walk(visitor, url):
     visitor.press("Stop it")
     visitor.see(".progress", "Stopped")
 
+    visitor.press(f"Player: {name}")
+    visitor.until(lambda: visitor.click("//summary[.='Close your account']"), "the account")
+    visitor.press("Close my account")
+    visitor.press("Close it")
+    visitor.see("#account", "Guest")
+
 
 def main(browser):
     with (
         tempfile.TemporaryDirectory() as folder,
         Serve(Path(folder) / "data") as server,
         start(browser, server.url) as driver,
+        httpx.Client(base_url=server.url, trust_env=False) as api,
     ):
         for url in (server.url, f"http://{PLAIN_HOST}"):
             try:
-                walk(Visitor(driver), url)
+                walk(Visitor(driver), url, api)
             except WebDriverException:
                 print(driver.current_url, Visitor(driver).text("body"), sep="\n")
                 raise

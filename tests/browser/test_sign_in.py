@@ -98,6 +98,13 @@ def test_a_token_for_a_program_is_made_and_revoked_and_the_browser_stays_signed_
     assert ada.api.get("/v1/me", headers=headers).json()["name"] == ada.name
     assert ada.api.post("/v1/me/token", headers=headers).status_code == 403
 
+    guest = new_user()
+    guest.button("Player: Guest").click()
+    guest.page.get_by_text("Sign in with a token").click()
+    guest.page.get_by_label("A token from another device").fill(token)
+    guest.button("Use it").click()
+    expect(guest.page.locator(".failure")).to_contain_text("for reading only")
+
     ada.button("Revoke <b>chat bot").click()
     ada.button("Revoke it").click()
     expect(ada.page.locator(".token")).to_have_count(1)

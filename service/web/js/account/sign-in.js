@@ -178,7 +178,11 @@ export function tokenForm(close, props) {
     ...props,
   });
   return shortForm("A token from another device", input, "Use it", async () => {
-    await signIn(input.value.trim());
+    const token = input.value.trim();
+    const { tokens } = await get("/v1/me/tokens", { token });
+    if (tokens.some(({ current, scope }) => current && scope === "read"))
+      throw new Error("that token is for reading only; to play, use a full one");
+    await signIn(token);
     close(true);
   });
 }

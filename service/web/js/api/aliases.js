@@ -14,7 +14,7 @@ const shownNames = new Map(); // by name
 const aliasOf = (name) => aliases.get(hex(sha256(utf8(name)))) ?? name;
 
 async function fetchAliases() {
-  const options = { token: null, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { token: null, cache: "no-cache", signal: AbortSignal.timeout(PATIENCE_MS) };
   aliases = new Map(Object.entries((await get("/v1/aliases", options)).aliases));
 }
 

@@ -12,7 +12,7 @@ export const LESSONS = [
   },
   {
     name: "collect",
-    when: () => true,
+    when: ({ turn, legal }) => turn === 1 && !legal.some(({ type }) => type === "lay"),
     pictures: [COSTS.lay, ["egg"]],
     text: "First collect these, for an egg.",
   },
