@@ -43,9 +43,9 @@ def narrate(events: Iterable[Event], shown: Callable[[str], str] = str) -> Itera
                 text = _narrate_creation(fact, game.title, shown)
             case "joined":
                 names[fact["seat"]] = shown(fact["name"])
-                text = f"{names[fact['seat']]} takes seat {fact['seat']}."
+                text = f"{names[fact['seat']]} takes a seat."
             case "unseated":
-                text = f"{names[fact['seat']]} gives seat {fact['seat']} back."
+                text = f"{names[fact['seat']]} gives their seat back."
             case "started":
                 names = distinct_names(names)
                 text = f"The game starts between {join_words(names)}."

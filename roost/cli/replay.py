@@ -94,7 +94,9 @@ def _lines(
         viewpoint = "" if seat is None else f", as seat {seat} knew it"
         yield f"{game.title} ({escape_controls(created['id'])}){viewpoint}\n"
         width = len(str(len(events)))
-        for event, text in narration:
+        for event, sentence in narration:
+            is_seating = event["type"] in ("joined", "unseated")
+            text = f"{sentence} (seat {event['data']['seat']})" if is_seating else sentence
             if times:
                 yield f"{event['seq']:>{width}}  {event['at']}  {text}"
             elif event["type"] != "awaited":

@@ -31,6 +31,18 @@ def test_a_game_is_told_in_numbered_sentences_with_its_secrets():
     assert lines[-1] == "220  Zoë wins with three chicks."
 
 
+def test_an_auditor_is_told_the_number_of_each_seat_that_is_taken_or_given_back():
+    game = GameDriver("piou-piou", "? ?")
+    game.ask("join", "ada", 1)
+    game.ask("unseat", 1)
+    game.ask("cancel")
+    lines = told("-", stdin=json.dumps(replay_of(game.events, HOUSE))).splitlines()
+    assert lines[-3:-1] == [
+        "2  ada takes a seat. (seat 1)",
+        "3  ada gives their seat back. (seat 1)",
+    ]
+
+
 def test_a_seat_is_told_only_what_it_knew():
     piou, cluk = told(PIOU, "--seat", "1"), told(CLUK, "--seat", "0")
     assert "47 cards are shuffled to make the draw pile.\n" in piou

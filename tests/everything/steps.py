@@ -40,8 +40,8 @@ def as_typed(run, name):
     return run.dice.choice([any_spelling(run, name), run.model.shown_name(name)])
 
 
-FREE_TEXT = re.compile(r"\S+'s cup, \S+ish \(\S+?\)")
-"""What `any_text` gives."""
+FREE_TEXT = re.compile(r"""[^"]+'s cup, [^"]+?ish \([^"]+?\)""")
+"""What `any_text` gives, with or without aliases."""
 
 
 def any_text(run):

@@ -47,7 +47,7 @@ def test_the_servers_own_sentences_change_only_where_they_name_the_player(real_w
     [dispute] = ada.see(f"{game}/disputes")["disputes"]
     assert dispute["reason"] == "[banned 1] was rude"
     told = [line["text"] for line in dispute["story"]["lines"][1:3]]
-    assert told == ["[banned 1] takes seat 0.", "ada takes seat 1."]
+    assert told == ["[banned 1] takes a seat.", "ada takes a seat."]
 
 
 def test_a_hidden_game_leaves_its_ladders_rulings_and_csv_for_outsiders(real_world):
