@@ -6,7 +6,7 @@ from typing import Any
 
 from service.api.openapi.references import Schema
 from service.api.problems import STATUSES, problem_of
-from service.api.routing import Route
+from service.api.routing import Nothing, Route
 from service.errors import Code, RequestError, StoreUnavailable
 
 _DETAILS: dict[Code, str] = {
@@ -68,6 +68,8 @@ def _statuses(route: Route) -> list[int]:
         statuses.add(404)
     if route.method in ("POST", "PATCH"):
         statuses |= {400, 413}
+    if route.query is not Nothing:
+        statuses.add(413)  # for a URL that is too long
     return sorted(statuses)
 
 
