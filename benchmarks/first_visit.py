@@ -24,7 +24,7 @@ def main() -> None:
         def measure(what: str, act, landmark: str) -> None:
             began = time.perf_counter()
             act()
-            page.locator(landmark).first.wait_for()
+            page.wait_for_function("(it) => document.querySelector(it)", arg=landmark, polling=20)
             seconds = time.perf_counter() - began
             files = [it for it in responses if "/v1/" not in it.url]
             modules = sum(it.url.endswith(".js") for it in files)

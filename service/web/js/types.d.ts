@@ -96,8 +96,8 @@ interface Scene {
 /** One idea of a guided game. It is shown when `move` is the best type of move, or `when` holds. */
 interface Lesson {
   name: string;
-  /** Drawings before and after an arrow. */
-  pictures: [string[], string[]?];
+  /** Drawings before and after an arrow. Without them, those of the move are shown. */
+  pictures?: [string[], string[]?];
   text: string;
   move?: string;
   when?: (table: Snapshot) => boolean;

@@ -13,6 +13,7 @@ import { get } from "../api/http.js";
 import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { botLevel } from "../games/house-bots.js";
+import { GAMES } from "../games/registry.js";
 import { botChoices, playableGames, preferredBot, setPreferredBot } from "../lobby/choices.js";
 import { declinedTables } from "../lobby/declined.js";
 import { gameList, wasPlayed } from "../lobby/game-list.js";
@@ -64,7 +65,8 @@ export default async function lobbyPage(root, { signal }) {
     isStarting = true;
     try {
       const starters = await loadModule(() => import("../lobby/house-games.js"));
-      import("./game.js").catch(() => {}); // meanwhile; the router reports a failure
+      // These load while the table is made. If they fail, its page says so.
+      Promise.allSettled([import("./game.js"), GAMES.get(offered.name).load()]);
       if (signal.aborted || !(await signIn())) return;
       navigate(gameLink((await starters[how](offered, isPublic)).id));
     } finally {

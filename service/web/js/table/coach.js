@@ -68,8 +68,9 @@ export function createCoach(live, { invite, redraw }) {
     teaching = lesson ? { lesson, step: table.step } : null;
   }
 
-  /** @param {Lesson} lesson */
-  function drawLesson({ name, pictures: [before, after], text, move }) {
+  /** @type {(scene: Scene, lesson: Lesson) => HTMLElement} */
+  function drawLesson(scene, { name, pictures: own, text, move }) {
+    const [before, after] = own ?? [scene.game.guide.choiceOf(hint.move, scene).drawings];
     const next = () => {
       finishLesson();
       redraw();
@@ -91,7 +92,7 @@ export function createCoach(live, { invite, redraw }) {
     const shown = isAsked() && currentHint();
     return [
       button("Hint", !whyNone && ask, { symbol: "bulb", whyOff: whyNone, class: { hint: true } }),
-      shown ? drawHint(scene, shown) : teaching && drawLesson(teaching.lesson),
+      shown ? drawHint(scene, shown) : teaching && drawLesson(scene, teaching.lesson),
     ];
   }
 

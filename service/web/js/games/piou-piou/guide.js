@@ -25,8 +25,7 @@ export const LESSONS = [
   {
     name: "swap",
     move: "discard",
-    pictures: [["nest"], ["hen"]],
-    text: "Swap a card for a new one. Tap the card that glows.",
+    text: "Swap this card for a new one. Tap the card that glows.",
   },
   {
     name: "hatch",
