@@ -46,7 +46,7 @@ class UseCases:
         self.keyring = Keyring(signer, store.public_keys, clock)
         self.accounts = accounts = Accounts(store.players, store.admin_log)
         self.own_tokens = OwnTokens(store.players, clock)
-        self.account_closing = AccountClosing(store.admin_log, store.schedule, clock)
+        self.account_closing = AccountClosing(store.admin_log, store.schedule, ladders, clock)
         self.sign_ups = SignUps(store.players, store.lookalikes, settings.registration_code)
 
         self.game_writer = writer = GameWriter(games, clock)

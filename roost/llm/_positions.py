@@ -73,8 +73,9 @@ def quoted(text: str) -> str:
 
 
 def _is_plain(character: str) -> bool:
-    is_visible = bool(normalize_name(character))
-    return is_visible and unicodedata.category(character) in ("Lu", "Ll", "Lo", "Mn", "Mc", "Nd")
+    is_visible, is_like_a_quote = bool(normalize_name(character)), "\u02b0" <= character <= "\u02ff"
+    is_of_a_word = character.isalnum() or unicodedata.category(character) in ("Mn", "Mc")
+    return is_of_a_word and is_visible and not is_like_a_quote
 
 
 def game_of(snapshot: Snapshot) -> Game[Any]:

@@ -106,15 +106,16 @@ class _Reply:
     def _marked(self) -> list[Choice]:
         """Read the last line that begins with "Answer:", or else the last mark of an answer.
 
-        Any change of mind after it counts too, so a reply that has two moves is refused.
+        A later mark with a number counts too, as does any change of mind, so two moves are refused.
         """
         if not (marks := list(_ANSWER.finditer(self._text))):
             return []
         ends = {line.end() for line in _ANSWER_LINE.finditer(self._text)}
         lines = [number for number, mark in enumerate(marks) if mark.end() in ends]
-        counted = marks[lines[-1] if lines else -1 :][:_MOST_DECISIONS]
-        chosen = [choice for mark in counted for choice in self._in_answer(mark[1])]
-        return chosen + self._decisions(self._text[counted[0].end() :])
+        first, *later = marks[lines[-1] if lines else -1 :][:_MOST_DECISIONS]
+        numbers = (re.match(rf"(?:{_NAMED} ?)?(\d+)\b", mark[1]) for mark in later)
+        others = [self._choices.numbered(number[1]) for number in numbers if number]
+        return self._in_answer(first[1]) + others + self._decisions(self._text[first.end() :])
 
     def _decisions(self, text: str) -> list[Choice]:
         """Read what follows words such as "I choose"."""

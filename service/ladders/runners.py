@@ -10,6 +10,7 @@ from domain.table.state import Table
 from domain.table.views import Summary
 from service.common.cache import Cache
 from service.errors import RequestError
+from service.ladders.namesakes import is_someone_else
 from service.ladders.writer import LadderWriter, require_hosted
 from service.players.accounts import Accounts
 from service.players.caller import Caller, Player
@@ -75,11 +76,9 @@ class Runners:
             if not (shelf := self.submissions.shelf(ladder_id, name)):
                 raise RequestError("forbidden", "nothing is handed in under that name")
             self._names.put(key, known := shelf.name, 1)
-        entrant = Player(key[1], known, bot=True)
-        is_another = self.accounts.is_closed(known) and self._is_namesake(entrant, ladder_id)
-        if not (self.accounts.can_play(known) or is_another):
+        if not (self.accounts.can_play(known) or self._is_closed_by_another(ladder_id, known)):
             raise RequestError("forbidden", "that entrant is banned, or has closed their account")
-        return entrant
+        return Player(key[1], known, bot=True)
 
     def only_watches(self, player: Player | None, table: Table) -> bool:
         """Say whether a hosted game's seat in a player's name is not theirs.
@@ -95,6 +94,10 @@ class Runners:
     def is_own(self, player: Player, game: Summary) -> bool:
         """Say whether a game that is listed under a player's name is theirs."""
         return not (game["ladder"] and self._is_namesake(player, game["ladder"]))
+
+    def _is_closed_by_another(self, ladder_id: str, name: str) -> bool:
+        log = self.ladders.load(ladder_id) if self.accounts.is_closed(name) else None
+        return bool(log and is_someone_else(log.ladder, name, self.submissions))
 
     def _is_namesake(self, player: Player, ladder_id: str) -> bool:
         """Say whether a hosted ladder's entrant of this name is someone else, by invitation."""

@@ -13,6 +13,7 @@ from roost.evidence.protocol.submissions import digest_of
 from service.common.proposals import Addition, Proposal
 from service.errors import RequestError, invalid
 from service.ladders.entries import check_code
+from service.ladders.namesakes import is_someone_else
 from service.ladders.rosters import invited_name
 from service.ladders.writer import require_hosted
 from service.players.accounts import Accounts
@@ -191,8 +192,9 @@ class Submissions:
 
     def _check_room(self, ladder: Ladder, shelf: Shelf, version: str) -> None:
         check_may_enter(ladder, shelf.name, version)
-        is_namesake = ladder.terms["invitations"] and shelf.author != shelf.name
-        is_another = is_namesake and self.accounts.is_closed(shelf.name)
+        is_another = self.accounts.is_closed(shelf.name) and is_someone_else(
+            ladder, shelf.name, self.submissions
+        )
         if not (self.accounts.can_play(shelf.name) or is_another):
             raise RequestError("forbidden", "that entrant is banned, or has closed their account")
         if len(shelf.submissions) >= _MOST_HAND_INS:

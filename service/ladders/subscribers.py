@@ -13,6 +13,7 @@ from domain.ladders.state import Ladder
 from domain.names import player_id
 from service.announcements import GameDiscarded, PlayersBanned
 from service.errors import CorruptLog
+from service.ladders.namesakes import is_someone_else
 from service.ladders.writer import LadderWriter
 from service.storage.ladders import LadderRepository
 from service.storage.rebuilder import Rebuilder
@@ -30,10 +31,11 @@ class LadderSubscribers:
 
     def withdraw_everywhere(self, banned: PlayersBanned) -> None:
         ids = set(map(player_id, banned.names))
-        for ladder_id in self.rebuilder.stored_ids("ladder"):
+        stored = self.rebuilder.stored_ids("ladder")
+        over = {it["id"] for it in self.ladders.summaries(stored) if it["status"] != "running"}
+        for ladder_id in filterfalse(over.__contains__, stored):
             try:
-                names = self._names_in(ladder_id, are_closed=banned.are_closed)
-                for name in sorted({name for name, player in names if player_id(player) in ids}):
+                for name in self._names_of(ids, ladder_id, are_closed=banned.are_closed):
                     self.writer.update(ladder_id, partial(_records_for_ban, name))
             except (CorruptLog, TooNew) as error:
                 _log.warning("skipped ladder %s: %s", ladder_id, error)
@@ -48,21 +50,18 @@ class LadderSubscribers:
                 )
             self.writer.wake(ladder_id)
 
-    def _names_in(self, ladder_id: str, *, are_closed: bool) -> list[tuple[str, str]]:
-        """Return each name in a running ladder, beside each player whose ban would take it out.
-
-        An invitation is not tied to the player of the same name. So nobody can put a classmate
-        out by registering their name and closing that account.
-        """
-        log = self.ladders.load(ladder_id)
-        if not log or log.ladder.status != "running":
+    def _names_of(self, ids: set[str], ladder_id: str, *, are_closed: bool) -> list[str]:
+        """Return the names in a ladder that are those players', or for which they hand in."""
+        if not (log := self.ladders.load(ladder_id)):
             return []
-        terms, entrants = log.ladder.terms, list(log.ladder.entrants)
-        if are_closed and terms["invitations"]:
-            names = [] if terms["hosted"] else entrants
-        else:
-            names = [*entrants, *(terms["allowed"] or ())]
-        return [*((name, name) for name in names), *self.submissions.authors(ladder_id).items()]
+        ladder, authors = log.ladder, self.submissions.authors(ladder_id)
+        names = {
+            name
+            for name in (*ladder.entrants, *(ladder.terms["allowed"] or ()))
+            if player_id(name) in ids
+            and not (are_closed and is_someone_else(ladder, name, self.submissions))
+        }
+        return sorted(names | {name for name in authors if player_id(authors[name]) in ids})
 
 
 def _records_for_ban(name: str, ladder: Ladder) -> list[Record]:

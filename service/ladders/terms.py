@@ -11,7 +11,7 @@ from domain.ladders.state import Ladder
 from domain.ladders.terms import OPTIONAL_TERMS, UNLIMITED_GAMES, Terms
 from domain.log.schema import Between
 from domain.log.timestamps import Timestamp, timestamp
-from domain.names import clean_name, normalize_name, player_id
+from domain.names import clean_name, is_alias, normalize_name, player_id
 from service.common.choices import BotName, GameName
 from service.errors import RequestError, invalid
 from service.players.accounts import Accounts
@@ -135,12 +135,17 @@ def _merged(base: Terms, asked: dict[str, Any], accounts: Accounts) -> Terms:
         for name in terms["allowed"]:
             if player_id(name) not in listed and accounts.house_bot_meant(name):
                 raise invalid("allowed", f"{name!r} is a house bot; name it in `bots`")
+            # The ladder's public log would give away the name that an alias hides.
+            if is_alias(name) and player_id(accounts.real_name(name)) not in listed:
+                raise invalid("allowed", f"{name!r} stands for a player who cannot come")
         roster = _roster(terms["allowed"], accounts, needs_code=terms["needs_code"])
         terms["allowed"] = [listed.get(player_id(name), name) for name in roster]
-        added = (name for name in roster if player_id(name) not in listed)
-        if terms["schedule"] == "round_robin" and not all(map(accounts.can_play, added)):
-            cause = "one of them is banned or has closed their account"
-            raise invalid("allowed", f"{cause}, and a round robin would wait for them")
+        # With an invitation, another person can come under a name that is closed.
+        for name in roster if terms["schedule"] == "round_robin" else ():
+            may_come = terms["invitations"] and accounts.is_closed(name)
+            if not (player_id(name) in listed or accounts.can_play(name) or may_come):
+                cause = f"{name!r} is banned or has closed their account"
+                raise invalid("allowed", f"{cause}, and a round robin would wait for them")
     # Only when asked for: a ban may have shortened the roster, and other edits must still work.
     allowed, names_entrants = terms["allowed"], asked.keys() & {"allowed", "bots"}
     if names_entrants and allowed is not None and len(allowed + terms["bots"]) < terms["players"]:

@@ -1,11 +1,12 @@
 """Who is banned and what is hidden, as the edge and the presenter ask it."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from domain.table.state import Table
 from domain.table.views import summary
 from roost.evidence.standings.aliases import NO_ALIASES, Aliases
+from service.ladders.namesakes import is_someone_else
 from service.players.caller import Player
 from service.storage.admin_log import AdminLog, Restrictions
 from service.storage.ladders import LadderRepository
@@ -30,6 +31,11 @@ class Visibility:
             aliases = Aliases(restrictions.banned, closed=restrictions.closed.values())
             self.last_aliases, self._restrictions = aliases, restrictions
         return self.last_aliases
+
+    def namesakes(self, ladder_id: str, names: Iterable[str]) -> list[str]:
+        """Return those of `names` that, on a ladder, are not the players of those names."""
+        log = self._ladders.load(ladder_id)
+        return [it for it in names if log and is_someone_else(log.ladder, it, self._submissions)]
 
     def may_see_table(self, player: Player | None, table: Table) -> bool:
         return not self._is_hidden(table.created) or self.may_see_game(player, summary(table))

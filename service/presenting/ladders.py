@@ -74,9 +74,14 @@ def ruling_of(ruling: RulingAt, aliases: Aliases) -> Ruling:
     }
 
 
+def as_listed(name: str, aliases: Aliases) -> str:
+    """Return an entrant's name for the host's own lists, which a closed account does not change."""
+    return name if aliases.is_closed(name) else aliases.name(name)
+
+
 def invitations_csv(found: Invitations, aliases: Aliases) -> str:
     rows = (
-        it._replace(name=aliases.name(it.name), player=it.player and aliases.name(it.player))
+        it._replace(name=as_listed(it.name, aliases), player=it.player and aliases.name(it.player))
         for it in found.invitations
     )
     return as_csv(Invitation._fields, rows)

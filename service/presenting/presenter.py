@@ -4,12 +4,13 @@ A route returns results, alone or in dicts and lists. A result cannot be encoded
 reaches a caller only through here, where secrets, aliases, hiding and `voided` are seen to.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from domain.ladders.state import Ladder
 from domain.log.timestamps import Timestamp
 from domain.table.policies import policy_of
 from domain.table.views import Summary
@@ -92,11 +93,26 @@ class _Answer:
     def _now(self) -> Timestamp:
         return self._presenter.clock.now()
 
+    def _aliases_on(self, ladder_id: str | None, names: Iterable[str | None]) -> Aliases:
+        """Return the aliases for names on a ladder, where a closed one may be someone else's."""
+        if ladder_id and (closed := [it for it in names if it and self._aliases.is_closed(it)]):
+            with suppress(StoreUnavailable):
+                return self._aliases.keeping(self._visibility.namesakes(ladder_id, closed))
+        return self._aliases
+
+    def _aliases_in(self, ladder: Ladder) -> Aliases:
+        return self._aliases_on(ladder.id, [*(ladder.terms["allowed"] or ()), *ladder.entrants])
+
+    def _summary(self, game: Summary) -> Summary:
+        names = (seat["name"] for seat in game["seats"])
+        return games.summary_of(game, self._aliases_on(game["ladder"], names))
+
     def build(self, value: object) -> Any:
         caller, visibility = self._caller, self._visibility
         match value:
             case GameAt(log, table):
-                self.games.append(games.snapshot_of(log, table, caller, self._aliases, self._now))
+                own = self._aliases_on(table.created["ladder"], (it.name for it in table.seats))
+                self.games.append(games.snapshot_of(log, table, caller, own, self._now))
                 return self.games[-1]
             case Outcome(log, table, events):
                 shown, signer = self.build(GameAt(log, table)), self._presenter.keyring.signer
@@ -128,7 +144,7 @@ class _Answer:
                 return (lines_of(game["id"]) for game in self._visible(value))
             case FeedRange(is_public=is_for_all):
                 is_shown = partial(visibility.may_see_game, None if is_for_all else caller.player)
-                shown = feed.page_of(value, self._aliases, is_shown)
+                shown = feed.page_of(value, self._aliases, is_shown, self._summary)
                 self.games += [entry["game"] for entry in shown["entries"]]
                 return shown
             case Career():
@@ -136,22 +152,27 @@ class _Answer:
                 return profiles.profile_of(value, self._aliases, is_public)
 
             case LadderLog():
-                return self._presenter.details.of(value, self._aliases)
+                return self._presenter.details.of(value, self._aliases_in(value.ladder))
             case FoundLadders(listed, is_for_all, limit):
                 viewer = None if is_for_all else caller.player
                 visible = (it for it in listed if visibility.may_see_ladder(viewer, it["id"]))
                 page, following = first_page(visible, limit)
-                summaries = [shown_summary(ladder, self._aliases) for ladder in page]
+                summaries = [
+                    shown_summary(it, self._aliases_on(it["id"], it["allowed"] or ()))
+                    for it in page
+                ]
                 return {"ladders": summaries, "next": following}
             case EntryIn():
-                return ladders.entry_of(value, self._aliases, self._presenter.keyring.signer)
+                return ladders.entry_of(
+                    value, self._aliases_in(value.ladder), self._presenter.keyring.signer
+                )
             case EndedGames(log=history):
                 hidden = visibility.hidden_games(caller.player, history.ladder.id)
-                return ladders.ended_games_csv(value, self._aliases, hidden)
+                return ladders.ended_games_csv(value, self._aliases_in(history.ladder), hidden)
             case Invitations():
                 return ladders.invitations_csv(value, self._aliases)
             case Submitted(submission, errors):
-                shown = {**submission, "name": self._aliases.name(submission["name"])}
+                shown = {**submission, "name": ladders.as_listed(submission["name"], self._aliases)}
                 return shown if errors is None else {**shown, "errors": errors}
             case Rulings(ladder):
                 hidden = visibility.hidden_games(caller.player, ladder.id)
@@ -172,4 +193,4 @@ class _Answer:
         viewer = None if found.is_public else self._caller.player
         for game in found.games:
             if self._visibility.may_see_game(viewer, game):
-                yield games.summary_of(game, self._aliases)
+                yield self._summary(game)

@@ -8,6 +8,7 @@ from domain.games.registry import GAMES
 from domain.ladders.state import Status
 from domain.names import player_id
 from roost.evidence.standings.aliases import Aliases
+from roost.evidence.standings.detail import shown_summary
 from service.games.history import Career, no_such_player
 from service.storage.win_counts import WinCounts
 
@@ -55,7 +56,7 @@ def profile_of(career: Career, aliases: Aliases, is_shown: Callable[[str], bool]
         "house": career.house,
         "records": [{"game": game, **vars(record)} for game, record in by_game.items()],
         "ladders": [
-            {"id": it["id"], "name": aliases.text(it["name"], it["creator"])}
+            {"id": it["id"], "name": shown_summary(it, aliases)["name"]}
             | {"status": it["status"], "game": it["game"]}
             | vars(career.records[it["game"], it["id"]])
             for it in career.ladders

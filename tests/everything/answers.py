@@ -86,7 +86,10 @@ def _check_secrets(run, viewer, request, text):
 
 def _check_restrictions(run, viewer, request, text, answer_is_error):
     model, sent = run.model, plain(f"{request} {request.body} {request.query}")
-    for banned in model.banned:
+    kept = set().union(*map(model.namesakes, model.ladders.values()))
+    if request.route.endswith(("invitations.csv", "/submissions", "{submission}")):
+        kept = model.closed
+    for banned in (it for it in model.banned if it not in kept):
         # Others' free text keeps a closed name. The exact comparisons judge that text.
         shown = plain(FREE_TEXT.sub("", text) if banned in model.closed else text)
         name = plain(banned)

@@ -38,6 +38,7 @@ def snapshot(model, viewer, game, seq):
 
 
 def _with_aliases(model, game, shown):
+    model = model.on(game.ladder)
     shown["creator"] = model.shown_name(shown["creator"])
     for seat in shown["seats"]:
         seat["name"] = model.shown_name(seat["name"])
@@ -95,7 +96,7 @@ def ruling(model, ladder, dispute_id):
 
 def row_names(model, ladder):
     """Return what is shown for each row. A banned player's versions become numbers."""
-    shown, versions = {}, Counter()
+    model, shown, versions = model.on(ladder.id), {}, Counter()
     for name, row in sorted(ladder.rows.items()):
         shown[name] = name
         if model.is_banned(row.player):
@@ -105,11 +106,13 @@ def row_names(model, ladder):
     return shown
 
 
-def ladder_summary(model, ladder):
-    shown = ladder_terms(ladder)
+def ladder_summary(model, ladder, entrants=()):
+    model, shown = model.on(ladder.id), ladder_terms(ladder)
     return {
         **shown,
-        "name": model.shown_text(shown["name"], shown["creator"]),
+        "name": model.shown_text(
+            shown["name"], shown["creator"], *(shown["allowed"] or ()), *entrants
+        ),
         "creator": model.shown_name(shown["creator"]),
         "allowed": shown["allowed"] and [model.shown_name(name) for name in shown["allowed"]],
     }
@@ -121,7 +124,7 @@ def ladder_page(model, ladder_id, seq=None):
     ladder = Ladder(opened, opened["at"])
     for record in later:
         ladder.apply(record, record["at"])
-    page, rows = fresh_standings(ladder), row_names(model, ladder)
+    model, page, rows = model.on(ladder_id), fresh_standings(ladder), row_names(model, ladder)
 
     def standing(row):
         name = rows[row["name"]]
@@ -132,7 +135,7 @@ def ladder_page(model, ladder_id, seq=None):
     sentence = _ROW.sub(lambda word: rows.get(word[0], word[0]), verdict["sentence"])
     return {
         **page,
-        **ladder_summary(model, ladder),
+        **ladder_summary(model, ladder, ladder.entrants),
         "standings": [standing(row) for row in page["standings"]],
         "verdict": {**verdict, "leader": rows.get(verdict["leader"]), "sentence": sentence},
         "head_to_head": [

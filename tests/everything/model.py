@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from domain.ladders.state import Ladder
@@ -147,9 +147,23 @@ class Model:
     def shown_name(self, name):
         return self._aliases.get(plain(name), name) if name and self._aliases else name
 
-    def shown_text(self, text, owner):
-        """Return free text, with aliases for the banned names, and for its owner's if closed."""
-        kept = {plain(name) for name in self.closed if name != owner}
+    def namesakes(self, ladder):
+        """Return the closed names that a ladder invites, but whose own players never came."""
+        if not (self.closed and ladder and ladder.terms["invitations"]):
+            return set()
+        came = [it.name for it in ladder.entrants.values() if it.has_entered]
+        came = self.authors.get(ladder.id, ()) if ladder.terms["hosted"] else came
+        listed = {*ladder.terms["allowed"], *ladder.entrants}
+        return (self.closed & listed) - {*came, ladder.terms["creator"]}
+
+    def on(self, ladder_id):
+        """Return the model with the aliases that hold on a ladder, where namesakes have none."""
+        kept = set(map(plain, self.namesakes(self.ladders.get(ladder_id))))
+        return replace(self, _aliases={it: self._aliases[it] for it in self._aliases.keys() - kept})
+
+    def shown_text(self, text, *owners):
+        """Return free text, with aliases for the banned names, and for its owners' if closed."""
+        kept = set(map(plain, self.closed)) - set(map(plain, owners))
         return text and WORD.sub(
             lambda word: word[0] if plain(word[0]) in kept else self.shown_name(word[0]), text
         )

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import orjson
 
 from domain.log.timestamps import to_millis
-from tests.everything import searches
+from tests.everything import expected, searches
 from tests.everything.read_feeds import my_feed, public_feed
 from tests.everything.read_games import check_turn_messages, check_turns, turns_of
 
@@ -106,7 +106,7 @@ def profile(run, viewer):
     for key, shown in [*((it["game"], it) for it in answer.json["records"]), *listed.items()]:
         wanted = {field: counts[key][field] for field in ("played", "won", "shared", "lost")}
         if ladder := model.ladders.get(key):
-            title = model.shown_text(ladder.terms["name"], ladder.terms["creator"])
+            title = expected.ladder_summary(model, ladder)["name"]
             wanted |= {"name": title, "status": ladder.status}
         run.same({field: shown[field] for field in wanted}, wanted, "a profile")
     must = {it for it in model.ladders if counts[it]["played"] and it not in model.hidden}

@@ -94,6 +94,10 @@ def close_account(run):
     if len(run.model.banned) < _MOST_BANNED:
         name = run.dice.choice(run.model.free_players())
         answer = run.insist(name, Request("DELETE /v1/me"))
+        running = (it.terms for it in run.model.ladders.values() if it.status == "running")
+        if any(terms["hosted"] and terms["creator"] == name for terms in running):
+            run.expect(answer.status == 403, "a host leaves a contest that nobody else can run")
+            return
         run.findings.reached["a closed account"] += 1
         if run.chance(0.2):
             run.note("the operator rebuilds what was lost")

@@ -18,8 +18,9 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 
 from roost import sim
-from roost.client import Client, Position
+from roost.client import Client, Position, Refused
 from roost.mcp.server import server_for
+from roost.mcp.tools import Tools
 from tests.llm.test_positions import STRING
 from tests.support.processes import ROOST, roost
 
@@ -184,6 +185,12 @@ def test_a_private_table_is_joined_by_its_link_and_a_wait_ends_in_time(agent, se
 )
 def test_bad_input_is_named(agent, tool, arguments, words):
     assert words in agent.call(tool, fails=True, **arguments)
+
+
+def test_a_table_that_cannot_be_joined_is_not_left_behind(rival):
+    with pytest.raises(Refused):
+        Tools(rival).create_table("piou-piou", players=[rival.me()["name"]])
+    assert rival.me()["hosted"] == []
 
 
 def test_a_changed_replay_is_not_sound(rival, monkeypatch):

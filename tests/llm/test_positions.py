@@ -130,5 +130,5 @@ def test_the_manuals_example_prints_what_the_manual_shows(capsys):
 
 
 def test_quoting_keeps_words_of_any_script_and_escapes_what_hides_or_looks_like_a_quote():
-    assert llm.quoted("नमस्ते Zoë") == '"नमस्ते Zoë"'
+    assert llm.quoted("नमस्ते ラーメン Zoë") == '"नमस्ते ラーメン Zoë"'
     assert llm.quoted("\u02ba\u02ee\u3164\u115f\uffa0\ufe0f").isascii()

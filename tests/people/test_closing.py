@@ -2,9 +2,13 @@
 
 import hashlib
 
+import httpx
 import pytest
 
+from domain.log.timestamps import timestamp
+from roost.client import Client
 from roost.evidence.standings.aliases import Aliases
+from service.api.app import create_app
 from service.errors import StoreUnavailable
 from service.moderation.admin import Note
 from service.players import accounts
@@ -88,7 +92,8 @@ def test_a_closing_that_was_never_recorded_does_nothing(real_world, monkeypatch)
 def test_a_closed_name_is_replaced_only_in_its_players_own_text(real_world):
     world = real_world
     cup, ada, hostess = world.player("cup"), world.player(), world.player()
-    ladder = host(world, cup, ada, by=hostess, name="Spring Cup", games=1)
+    ladder = host(world, cup, ada, by=hostess, name="Spring games", games=1)
+    other = host(world, ada, by=hostess, name="Spring Cup")
     own = host(world, by=cup, name="Cup of mine")
     world.work()
     resign(ada, game := games_of(ada)[0])
@@ -104,7 +109,7 @@ def test_a_closed_name_is_replaced_only_in_its_players_own_text(real_world):
         by_filer = {it["name"]: (it["reason"], it["ruling"]) for it in disputes}
         assert all(by_filer[it["name"]][1] == it["ruling"] for it in rulings)
         theirs = ada.see(own)["name"], *by_filer["[banned 1]"]
-        return theirs, (ada.see(ladder)["name"], *by_filer[ada.name])
+        return theirs, (ada.see(other)["name"], *by_filer[ada.name])
 
     close(cup)
     theirs = "[banned 1] of mine", "my [banned 1]", "no [banned 1]"
@@ -144,12 +149,70 @@ def test_closing_a_classmates_name_leaves_their_bot_in_the_contest(real_world):
     ok(as_runner(f"{ladder}/entries", {"version": "v1", "joins": True} | signed(world, ladder)))
     close(world.player("ada"))
     wait(world, 1)
-    assert [row["status"] for row in rows(world, ladder).values()] == ["entered"]
+    assert [(name, it["status"]) for name, it in rows(world, ladder).items()] == [
+        ("Ada@v1", "entered")
+    ]
+    assert sheet(hostess.get(f"{ladder}/invitations.csv"))[0]["name"] == "Ada"
+    assert "stop it first" in refused(hostess.delete("/v1/me"), 403, "forbidden")["detail"]
     ok(as_runner("/v1/commands", {}))
     ok(hand_in(author, ladder, {"bot.py": b"play = 2"}), 201)
     close(author)
     wait(world, 1)
     assert [row["status"] for row in rows(world, ladder).values()] == ["removed"]
+
+
+def test_a_runners_client_plays_on_for_an_entrant_whose_name_a_stranger_closes(
+    real_world, tmp_path
+):
+    world, hostess = real_world, real_world.player()
+    ladder = host(world, by=hostess, hosted=True, entry_code="eggs", bots=["random"], games=1)
+    handed = ok(hand_in(hostess, ladder, name="Hal"), 201)["id"]
+    ok(edit(hostess, f"{ladder}/submissions/{handed}", trial={"status": "passed", "outcome": "ok"}))
+    options = {"transport": httpx.WSGITransport(app=create_app(world.service)), "home": tmp_path}
+    with Client(
+        "http://roost.test", hostess.token, entrant=(ladder[-24:], "Hal"), **options
+    ) as runner:
+        runner.enter_ladder(ladder[-24:], version="v1")
+        ok(hostess.post(f"{ladder}/runner"))
+        world.work()
+        runner.move_many()
+        close(world.player("hal"))
+        world.work()
+        [game] = hostess.see(ladder)["playing"]
+        assert "Hal" in [seat["name"] for seat in runner.resign(game)["seats"]]
+    assert "Hal" in hostess.get(f"{ladder}/submissions").text
+    ok(hand_in(hostess, ladder, {"bot.py": b"play = 2"}, name="Hal"), 201)
+
+
+def test_an_invited_student_can_still_come_after_a_stranger_closes_the_name(real_world):
+    world, hostess = real_world, real_world.player()
+    close(world.player("gus"))
+    terms = {"schedule": "round_robin", "invitations": True, "allowed": ["Eve", "Gus"], "games": 4}
+    ladder = host(
+        world, by=hostess, bots=["random"], starts_at=timestamp(world.clock.ms()), **terms
+    )
+    wait(world, 1)
+    assert hostess.see(ladder)["has_started"]
+    close(world.player("eve"))
+    wait(world, 1)
+    for invited in sheet(hostess.get(f"{ladder}/invitations.csv")):
+        ok(world.player().post(f"{ladder}/entries", {"code": invited["invitation"]}))
+
+
+def test_a_ladders_name_has_each_alias_of_its_standings_as_release_1_1_expects(real_world):
+    ada, bo = real_world.player("Ada"), real_world.player("Bo")
+    ladder = host(real_world, ada, bo, name="Ada against Bo")
+    close(ada)
+    assert bo.see(ladder)["name"] == "[banned 1] against Bo"
+
+
+def test_an_alias_cannot_be_put_on_a_roster_to_learn_its_name(real_world):
+    ada, nosy = real_world.player("Secret Name"), real_world.player()
+    own = host(real_world, by=nosy, allowed=[ada.name, nosy.name])
+    allowed = [close(ada), nosy.name]
+    terms = {"name": "Spy", "game": "piou-piou", "players": 2, "allowed": allowed}
+    assert "Secret" not in refused(nosy.post("/v1/ladders", terms), 422, "invalid")["detail"]
+    assert ok(edit(nosy, own, allowed=allowed))["allowed"] == allowed
 
 
 def signed(world, ladder):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -31,21 +32,38 @@ class Aliases:
     ) -> None:
         self.by_name, self._key, self._closed = by_name, key or normalize_name, frozenset(closed)
         self._by_key = dict(zip(map(key or _key_of_banned, by_name), by_name.values(), strict=True))
+        self._closed_keys = frozenset(map(key or _key_of_banned, self._closed))
         self._in_any_text = _Words({it: by_name[it] for it in by_name if it not in self._closed})
+        self._kept = frozenset[str]()
+        self._variants: dict[frozenset[str], Aliases] = {}
+
+    def is_closed(self, name: str) -> bool:
+        return bool(self._closed) and self._key(name) in self._closed_keys
+
+    def keeping(self, names: Iterable[str]) -> "Aliases":
+        """Return aliases that show these names as they are. The same names give the same object."""
+        if not (kept := frozenset(map(self._key, names))):
+            return self
+        if kept not in self._variants:
+            self._variants[kept] = copy(self)
+            self._variants[kept]._kept = kept
+        return self._variants[kept]
 
     def name(self, name: str) -> str:
         """Return what to show for a player's name."""
-        return self._by_key.get(self._key(name), name) if self._by_key else name
+        if not self._by_key or (key := self._key(name)) in self._kept:
+            return name
+        return self._by_key.get(key, name)
 
-    def text(self, text: str, owner: str | None = None) -> str:
+    def text(self, text: str, *owners: str) -> str:
         """Return a user's text, with an alias for each banned name that is a whole word in it.
 
         Anyone can register a common word and close the account. So a closed name is replaced only
-        if it is that of the `owner`: the player whose text this is, or whom it is about.
+        if it is among the `owners`: the players whose text this is, or whom it is about.
         """
         wanted = [self._in_any_text]
-        if owner in self._closed:
-            wanted.append(_Words({owner: self.by_name[owner]}))
+        if closed := [it for it in owners if self.is_closed(it) and self.name(it) != it]:
+            wanted.append(_Words({name: self.name(name) for name in closed}))
         if not any(words.aliases for words in wanted):
             return text
         folded = list(map(_folded, text))

@@ -1,7 +1,7 @@
 """A ladder with its standings, as the API shows it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Literal, TypedDict, cast
 
@@ -72,10 +72,13 @@ class LadderDetail(LadderSummary):
     uncounted: list[Uncounted]
 
 
-def shown_summary(ladder: LadderSummary, aliases: Aliases) -> LadderSummary:
+def shown_summary(
+    ladder: LadderSummary, aliases: Aliases, entrants: Iterable[str] = ()
+) -> LadderSummary:
+    """Put in the aliases. Release 1.1's verifier expects each that it sees in the name too."""
     allowed, fields = ladder["allowed"], cast(dict[str, object], ladder)
     shown = {
-        "name": aliases.text(ladder["name"], ladder["creator"]),
+        "name": aliases.text(ladder["name"], ladder["creator"], *(allowed or ()), *entrants),
         "creator": aliases.name(ladder["creator"]),
         "allowed": allowed and list(map(aliases.name, allowed)),
     }
@@ -94,7 +97,11 @@ def prepare_detail(ladder: Ladder, scores: Scores, aliases: Aliases) -> Callable
 
     So the ladder and its scores may move on while that function runs.
     """
-    seq, about, playing = ladder.seq, shown_summary(summary(ladder), aliases), list(ladder.playing)
+    seq, about, playing = (
+        ladder.seq,
+        shown_summary(summary(ladder), aliases, ladder.entrants),
+        list(ladder.playing),
+    )
     rows, tally, ratings = aliases.rows(ladder.rows.values()), scores.tally.copy(), scores.ratings
     skills = ratings.skills.copy()
     history = dict([*ratings.history, (ratings.counted, ratings.now())])
