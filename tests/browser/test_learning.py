@@ -17,9 +17,14 @@ RANDOM = {"bot": "random"}
 def follow_the_glow(user):
     """Make a move by tapping only what glows."""
     step = user.page.locator(".banner").get_attribute("data-step")
-    while user.page.locator(".banner").get_attribute("data-step") == step:
-        user.page.locator(".suggested").first.click()
+    for _ in range(5):
+        glowing = user.page.locator(".suggested").first
+        expect(glowing).to_have_accessible_description("Suggested")
+        glowing.click()
         expect(user.page.locator(".hand-controls [aria-busy]")).to_have_count(0)
+        if user.page.locator(".banner").get_attribute("data-step") != step:
+            return
+    pytest.fail("the glow leads to no move")
 
 
 @pytest.mark.parametrize("title", ["Piou Piou", "Cluk Cluk"])
@@ -35,11 +40,13 @@ def test_a_guest_is_taught_one_idea_at_a_time_in_a_private_game_with_no_clock(ne
     assert game["id"] not in str(child.get("/v1/games"))
 
     told = []
-    while child.button("OK").count() or not page.locator(".suggested").count():
+    for _ in range(10):
+        expect(child.button("OK").or_(page.locator(".suggested")).first).to_be_visible()
         expect(advice.locator(".art").first).to_be_in_viewport()
-        if child.button("OK").count():
-            told.append(advice.inner_text())
-            child.button("OK").click()
+        if not child.button("OK").count():
+            break
+        told.append(advice.inner_text())
+        child.button("OK").click()
     assert len(told) == len(set(told)) > 0
     best, lesson = child.get(f"/v1/games/{game['id']}/hint")["move"], advice.inner_text()
     follow_the_glow(child)
@@ -53,6 +60,19 @@ def test_a_guest_is_taught_one_idea_at_a_time_in_a_private_game_with_no_clock(ne
     child.button("Resign").click()
     page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     expect(page.get_by_role("link", name="Now play a real game")).to_be_visible()
+
+
+def test_a_guided_game_teaches_the_turn_limit_by_which_it_ends(new_user):
+    ada = new_user("#/new", name=unique_name("ada"), viewport=PHONE)
+    game_id = ada.create_table("piou-piou", [RANDOM], first_seat=0, max_turns=1, move_seconds=None)
+    ada.run("storage/guides", "(it, id) => [it.saveLessonsSeen(id, ['aim', 'collect'])]", game_id)
+    ada.open(f"#/game/{game_id}")
+    expect(ada.page.locator(".banner")).to_contain_text("Turn 1 of 1")
+    expect(ada.page.locator(".advice")).to_contain_text("the most chicks win")
+    ada.button("OK").click()
+    follow_the_glow(ada)
+    expect(ada.page.locator(".banner")).to_contain_text("at the turn limit")
+    expect(ada.page.get_by_role("link", name="Now play a real game")).to_be_visible()
 
 
 def test_every_type_of_move_has_a_lesson(run_js):

@@ -126,5 +126,5 @@ def test_long_names_that_begin_alike_read_differently(new_user):
         register(ada.api, f"{start} {surname}").join(f"/v1/games/{game_id}")
     ada.open(f"#/game/{game_id}")
     shown = ada.page.locator(".seat h3 :is(bdi, .short-name):visible")
-    expect(shown).to_have_text(["Ale…hnson", "Ale…nston", "Ale…Smith", "Silly #1", "Silly #2"])
+    expect(shown).to_have_text(["…Johnson", "…Johnston", "…Smith", "Silly #1", "Silly #2"])
     assert shown.evaluate_all("all => all.filter((it) => it.scrollWidth > it.clientWidth)") == []

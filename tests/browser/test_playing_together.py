@@ -132,6 +132,29 @@ def test_a_second_tap_on_pass_never_lifts_the_next_cover(new_user, viewport):
     assert is_above or is_left or box["y"] > where["y"] + where["height"]
 
 
+def test_a_second_tap_leaves_the_cover_down_where_a_small_screen_puts_it_under_the_finger(new_user):
+    script = "localStorage.setItem('roost.settleMs', 1500)"  # leaves a slow machine time
+    small = {"viewport": {"width": 533, "height": 320}, "hasty": False, "script": script}
+    tablet, (first, second) = deal_for_two(new_user, "cluk-cluk", **small)
+    page, lift = tablet.page, tablet.button(f"I am {second}: show my cards")
+    for label in (f"I am {first}: show my cards", "Pass"):
+        tablet.button(label).hover()
+        page.wait_for_timeout(1600)
+        where = tablet.button(label).bounding_box()
+        tablet.button(label).click()
+    lift.wait_for()
+    page.wait_for_timeout(1600)
+    again = {
+        "clientX": where["x"] + where["width"] / 2,
+        "clientY": where["y"] + where["height"] / 2,
+    }
+    lift.dispatch_event("pointerdown")
+    lift.dispatch_event("click", again | {"detail": 1})
+    page.wait_for_timeout(300)
+    lift.press("Enter")
+    expect(tablet.button("Hide my cards")).to_be_visible()
+
+
 def test_forgetting_a_player_signs_nobody_else_in_and_uncovers_no_hand(new_user):
     tablet, names = deal_for_two(new_user, "piou-piou")
     [other] = set(names) - {tablet.name}

@@ -106,3 +106,17 @@ def test_a_file_of_nonsense_gets_an_answer_in_words(new_user):
     for events in ([], [None], [{"data": {"game": "chess"}}]):
         guest.open_file(json.dumps({**golden("piou-piou"), "events": events}).encode())
         expect(guest.page.locator(".badge summary")).to_contain_text(re.compile("Not sound"))
+
+
+def test_a_file_opens_after_the_connection_is_lost(new_user):
+    guest = new_user("#/replays")
+    guest.page.wait_for_load_state("networkidle")
+    guest.expected_errors.append("ERR_INTERNET_DISCONNECTED")
+    guest.context.set_offline(True)
+    file = {
+        "name": "game.json",
+        "mimeType": "application/json",
+        "buffer": golden_bytes("piou-piou"),
+    }
+    guest.page.locator("input[type=file]").set_input_files(file)
+    expect(guest.page.locator(".board")).to_be_visible()

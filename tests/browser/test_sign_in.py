@@ -152,6 +152,8 @@ def test_a_name_is_in_no_public_list_unless_asked_and_closing_the_account_hides_
         expect(ada.page.locator(".board")).to_be_visible()
         assert is_listed() == is_public
 
+    game_id = ada.page.url[-24:]
+    ada.open("#/")
     ada.button(f"Player: {ada.name}").click()
     ada.page.get_by_text("Close your account").click()
     expect(ada.page.get_by_role("dialog")).to_contain_text("stays in the signed logs")
@@ -160,3 +162,4 @@ def test_a_name_is_in_no_public_list_unless_asked_and_closing_the_account_hides_
     expect(ada.button("Player: Guest")).to_be_visible()
     eventually(lambda: not is_listed())
     expect(ada.page.locator("main")).to_contain_text("[banned")
+    assert ada.get(f"/v1/games/{game_id}")["status"] == "finished"

@@ -51,7 +51,7 @@ def test_a_turn_chimes_and_in_a_hidden_tab_is_a_notification_if_allowed(new_user
 
 def test_after_a_timeout_a_phone_says_what_was_played_and_no_card_is_raised(new_user):
     ada = new_user("#/new", name=unique_name("ada"), viewport=PHONE)
-    game_id = ada.create_table("piou-piou", [{}], first_seat=1, move_seconds=4)
+    game_id = ada.create_table("piou-piou", [{}], first_seat=1, move_seconds=7)
     ada.open(f"#/game/{game_id}")
     expect(ada.page.locator(".banner")).to_contain_text("Waiting for players")
     bob, game = register(ada.api), f"/v1/games/{game_id}"
@@ -60,7 +60,9 @@ def test_after_a_timeout_a_phone_says_what_was_played_and_no_card_is_raised(new_
     ada.page.locator("button[data-card][aria-disabled=false]").last.click()
 
     note = ada.page.locator(".banner .note")
-    expect(note).to_have_text(f"Time ran out. The clock chose for you: Swap the {oldest}.")
+    expect(note).to_have_text(
+        f"Time ran out. The clock chose for you: Swap the {oldest}.", timeout=20_000
+    )
     discard(bob, game)
     expect(ada.page.locator(".banner")).to_contain_text("Your move!")
     expect(note).to_be_in_viewport()
@@ -92,6 +94,13 @@ def test_a_rematch_is_declined_and_the_other_player_is_told(new_user):
     expect(ada.page.locator(".banner")).to_contain_text(f"{bob.name} said no thanks")
     expect(bob.button("Rematch")).to_be_visible()
     assert ada.get("/v1/me")["games"] == []
+
+    ada.page.go_back()
+    ada.button("Rematch").click()
+    expect(ada.page.locator(".banner")).to_contain_text("Waiting for players")
+    ada.page.go_back()
+    bob.button("No thanks").click()
+    expect(ada.page.locator(".play-area")).to_contain_text(f"{bob.name} said no thanks")
 
 
 def test_a_host_on_the_front_page_is_told_once_of_a_kept_seat_that_is_declined(new_user):

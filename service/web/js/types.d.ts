@@ -126,7 +126,7 @@ interface GameFacts {
 interface GameParts {
   scoreName: string;
   score(view: any, seat: number): number;
-  progress(turn: number): string;
+  progress(turn: number, options: Snapshot["options"]): string;
   isReplayStep?(event: any): boolean;
   stylesheet: string;
   state: {

@@ -1,6 +1,9 @@
 // The dialog of the player button: switch player, copy a token, sign out.
 
-import { requestJson } from "../api/http.js";
+import { myGames } from "../api/games.js";
+import { get, requestJson } from "../api/http.js";
+import { gamePath } from "../api/urls.js";
+import { sendCommand } from "../evidence/signed-requests.js";
 import { currentPlayer, forgetPlayer, savedPlayers } from "../storage/players.js";
 import { button } from "../ui/buttons.js";
 import { confirmDialog, dialog } from "../ui/dialogs.js";
@@ -32,10 +35,20 @@ const forgetButton = ({ token }, close) =>
     close(true);
   });
 
+/** A game with no clock would wait for a closed seat until it expires. */
+async function resignEverywhere() {
+  for (const { id } of (await myGames()).filter(({ status }) => status === "running")) {
+    const table = await get(gamePath(id));
+    if (table.you !== null && !table.result && !table.left.includes(table.you))
+      await sendCommand(table, { type: "resign" });
+  }
+}
+
 async function closeAccount(close) {
   const { name, token } = currentPlayer();
-  const warning = "You cannot play under this name again, and neither can anyone else.";
+  const warning = "You resign your unfinished games. Nobody can play under this name again.";
   if (!(await confirmDialog(`Close ${name}'s account?`, warning, "Close it"))) return;
+  await resignEverywhere();
   await requestJson("DELETE", "/v1/me", { token });
   forgetPlayer(token);
   close(true);

@@ -5,7 +5,6 @@ import { sha256 } from "../common/sha256.js";
 import { get } from "./http.js";
 import { poll } from "./polling.js";
 
-const PATIENCE_MS = 5000;
 const POLL_MS = 10_000;
 
 let aliases = new Map(); // by a name's digest
@@ -13,17 +12,18 @@ const shownNames = new Map(); // by name
 
 const aliasOf = (name) => aliases.get(hex(sha256(utf8(name)))) ?? name;
 
-async function fetchAliases() {
-  const options = { token: null, cache: "no-cache", signal: AbortSignal.timeout(PATIENCE_MS) };
+async function fetchAliases(timeout) {
+  const options = { token: null, cache: "no-cache", signal: timeout };
   aliases = new Map(Object.entries((await get("/v1/aliases", options)).aliases));
 }
 
 /**
  * Fetch the aliases for a page that shows names from a log. If that fails, so does the page. Until
- * `signal` aborts, the page is drawn again whenever one of its names must change.
+ * `signal` aborts, the page is drawn again whenever one of its names must change. `timeout` is a
+ * signal that gives up on the first answer early.
  */
-export async function watchAliases(signal) {
-  await fetchAliases();
+export async function watchAliases(signal, timeout) {
+  await fetchAliases(timeout);
   shownNames.clear();
   const check = async () => {
     await fetchAliases().catch(() => {}); // the page's own requests report an outage

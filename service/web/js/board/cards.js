@@ -29,12 +29,7 @@ export function card(name, options = {}) {
   ];
   return action === undefined
     ? h("span.card", { role: "img", title: name, ...props }, face)
-    : baseButton(
-        ".card",
-        action,
-        { "aria-pressed": pressed, whyOff, class: { suggested: isSuggested }, ...props },
-        face,
-      );
+    : baseButton(".card", action, { "aria-pressed": pressed, whyOff, isSuggested, ...props }, face);
 }
 
 /** Another seat's cards, small: `cards` if they are open, or else `count` backs. */
@@ -71,7 +66,7 @@ export const pictures = (drawings) =>
 
 /** @param {Props} [options] */
 export const moveButton = (label, drawings, action, options = {}) => {
-  const { variant = "first", isSuggested, ...props } = options;
-  const own = { key: label, class: { [variant]: true, suggested: isSuggested }, ...props };
+  const { variant = "first", ...props } = options;
+  const own = { key: label, class: { [variant]: true }, ...props };
   return baseButton(".move", action, own, pictures(drawings), h("span", null, label));
 };

@@ -1,4 +1,4 @@
-// Telling a player, on the front page, that a table at which they waited was turned down.
+// Telling a player that a table at which they waited was turned down.
 
 import { get } from "../api/http.js";
 import { gamePath } from "../api/urls.js";

@@ -105,7 +105,7 @@ export default async function channelPage(root, { id, signal }) {
       pageHeading(
         h("bdi", null, ladder.name),
         scene
-          ? `Played ${timeAgo(game.summary.created_at)} · ${scene.game.progress(folded.turn)}`
+          ? `Played ${timeAgo(game.summary.created_at)} · ${scene.game.progress(folded.turn, folded.options)}`
           : "Channel",
         iconButton(isPaused ? "Play" : "Pause", isPaused ? "play" : "pause", togglePause),
         button("Next game", scene && nextGame, { whyOff: "No game has finished yet." }),

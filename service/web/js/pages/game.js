@@ -11,6 +11,7 @@ import { disputePanel } from "../disputes/panel.js";
 import { createSigningNote } from "../evidence/signing-note.js";
 import { loadedGame, loadGame } from "../games/registry.js";
 import { requireKnownGame } from "../games/versions.js";
+import { declinedTables } from "../lobby/declined.js";
 import { sharedTable } from "../pass-and-play/tables.js";
 import { currentPlayer } from "../storage/players.js";
 import { noteTable } from "../storage/waiting-tables.js";
@@ -58,6 +59,7 @@ export default async function gamePage(root, { id, query, signal }) {
   const openHands = createOpenHands(live, { invite, signal, redraw: draw });
   const commentary = createCommentary(draw);
   const disputes = disputePanel({ id, invite, signal }, () => live.history, draw);
+  const declined = declinedTables(draw);
   const redraw = guardTaps(root);
   const isMember = first.you !== null || first.creator === currentPlayer()?.name;
   let rematch = null;
@@ -69,7 +71,9 @@ export default async function gamePage(root, { id, query, signal }) {
   }
 
   async function findRematch() {
-    rematch = (await myGames()).find((game) => isRematchOf(live.table, game));
+    const mine = await myGames();
+    rematch = mine.find((game) => isRematchOf(live.table, game));
+    await declined.check(mine);
     draw();
   }
 
@@ -118,6 +122,7 @@ export default async function gamePage(root, { id, query, signal }) {
                 isGuided: coach?.isGuided,
               }),
           ),
+          declined.draw(),
           tableBoard(scene),
           openHands.toggle(),
           table.status === "waiting" && invitePanel(table, invite),

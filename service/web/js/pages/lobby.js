@@ -31,6 +31,8 @@ import { gameLink, navigate, setTitle } from "../ui/links.js";
 const POLL_MS = 4000;
 const ROWS = 6;
 
+let wasPublicAsGuest = false; // kept while signing up draws the page again
+
 export default async function lobbyPage(root, { signal }) {
   const input = ownNameInput();
   const lists = h("div.lists");
@@ -39,7 +41,8 @@ export default async function lobbyPage(root, { signal }) {
   const drawReminder = () => patch(reminder, signInReminder(drawReminder));
   const drawNotices = () => patch(notices, declined.draw());
   const declined = declinedTables(drawNotices);
-  let isPublic = false;
+  let isPublic = wasPublicAsGuest;
+  wasPublicAsGuest = false;
   let isStarting = false;
 
   /** Register the name in the field, unless someone is signed in. Resolves to whether anyone is. */
@@ -52,6 +55,12 @@ export default async function lobbyPage(root, { signal }) {
       showFieldError(input, error);
       return false;
     }
+  }
+
+  async function signUp() {
+    await register(input);
+    wasPublicAsGuest = isPublic;
+    navigate();
   }
 
   /** Go to another page, and keep a name that was typed. */
@@ -132,14 +141,7 @@ export default async function lobbyPage(root, { signal }) {
         h(
           "div.row",
           null,
-          !currentPlayer() &&
-            shortForm(
-              "Your name",
-              input,
-              "That's me",
-              () => register(input).then(() => navigate()),
-              WHO_SEES_A_NAME,
-            ),
+          !currentPlayer() && shortForm("Your name", input, "That's me", signUp, WHO_SEES_A_NAME),
           radioGroup(
             "The bots are",
             botChoices(...games).map((bot) => [bot, botLevel(bot)]),
@@ -156,7 +158,7 @@ export default async function lobbyPage(root, { signal }) {
       null,
       games.map((game) => gameTile(game, start, leaveFor)),
     ),
-    checkbox("Let anyone watch my game against the bots", false, setPublic),
+    checkbox("Let anyone watch my game against the bots", isPublic, setPublic),
     reminder,
     lists,
   );

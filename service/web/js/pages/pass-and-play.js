@@ -6,7 +6,7 @@ import { loadedGame, loadGame } from "../games/registry.js";
 import { clampSeats, gameChoices, playableGames, seatChoices } from "../lobby/choices.js";
 import { saveSharedTable } from "../pass-and-play/tables.js";
 import { loadValue, saveValue } from "../storage/local.js";
-import { currentPlayer, switchPlayer } from "../storage/players.js";
+import { currentPlayer, savedPlayers, switchPlayer } from "../storage/players.js";
 import { h, patch } from "../ui/dom.js";
 import { field, radioGroup } from "../ui/fields.js";
 import { fieldError, submitHandler } from "../ui/forms.js";
@@ -37,7 +37,9 @@ async function playersFor(inputs) {
 export default async function passAndPlayPage(root, { query }) {
   const games = await playableGames();
   await Promise.all(games.map(({ name }) => loadGame(name)));
-  const lastNames = loadValue("sharedNames", [currentPlayer()?.name]);
+  const lastNames = loadValue("sharedNames", [currentPlayer()?.name]).map(
+    (name) => savedPlayers().find((player) => player.name === name)?.name,
+  );
   const suggestions = [];
   const optionForms = new Map(
     games.map(({ name }) => [name, loadedGame(name).options.createForm(draw)]),

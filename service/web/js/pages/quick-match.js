@@ -95,7 +95,11 @@ export default async function quickMatchPage(root, { id, signal }) {
         h("h1", null, `Quick match: ${game.title}`),
         art("hen"),
         h("p", { role: "status" }, "Looking for another player…", detail),
-        h("small", null, "This game is public: anyone can watch it, and see your name."),
+        h(
+          "small",
+          null,
+          "A game with another player is public: anyone can watch it, and see your name.",
+        ),
         button("Stop looking", stop),
         isHouseOffered &&
           button(`Play the ${botName(bot)} instead`, () => inTurn(playTheHouse), {

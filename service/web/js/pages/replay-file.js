@@ -5,6 +5,8 @@ import { readReplayFiles } from "../audit/read-replay.js";
 import { showReplay } from "../replay/viewer.js";
 import { navigate } from "../ui/links.js";
 
+const PATIENCE_MS = 5000;
+
 // A file has no URL, so it is kept here for the page #/file.
 let opened = null;
 
@@ -17,7 +19,7 @@ export async function openReplayFile(files) {
 
 export default async function replayFilePage(root, { query, signal }) {
   // The names are in the user's own file, so it opens without the server too.
-  await watchAliases(signal).catch(() => {});
+  await watchAliases(signal, AbortSignal.timeout(PATIENCE_MS)).catch(() => {});
   if (opened) await showReplay(root, { ...opened, hosted: null, query, signal });
   else location.replace("#/replays");
 }

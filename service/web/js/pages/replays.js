@@ -5,6 +5,7 @@ import { loadModule } from "../api/modules.js";
 import { poll } from "../api/polling.js";
 import { gamePath } from "../api/urls.js";
 import { gamesWithNewRulings } from "../disputes/new-rulings.js";
+import { GAMES, loadGame } from "../games/registry.js";
 import { foundGames, pagedGames } from "../lobby/game-list.js";
 import { apiQuery, readFilters } from "../search/filters.js";
 import { searchForm } from "../search/form.js";
@@ -96,6 +97,8 @@ export default async function replaysPage(root, { query, signal }) {
 
   setTitle("Replays");
   draw();
+  // So that a file opens even if the connection is then lost.
+  Promise.allSettled([import("./replay-file.js"), ...[...GAMES.keys()].map(loadGame)]);
   await Promise.all([search(), mine?.start(), form.start(), mine && findRulings()]);
   if (isLive)
     await poll(() => Promise.all([everyone.refresh(), mine?.refresh()]), LIVE_POLL_MS, signal);

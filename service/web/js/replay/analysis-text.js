@@ -28,7 +28,7 @@ export function summaryOf(analysis, { seats, left }) {
 export function momentsOf(analysis, { events, tables }) {
   const game = loadedGame(analysis.game);
   const names = seatNames(tables.at(-1).seats);
-  const when = (seq) => game.progress(tables[seq - 1].turn);
+  const when = (seq) => game.progress(tables[seq - 1].turn, tables[0].options);
 
   function mistake({ seq, seat, by, best, cost }) {
     const say = (chosen) => {

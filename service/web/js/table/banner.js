@@ -44,6 +44,8 @@ function headline(scene) {
   return [`${joinWords(awaiting.map((seat) => names[seat]))} to move`, prompt];
 }
 
+const progressOf = ({ game, table }) => table.turn > 0 && game.progress(table.turn, table.options);
+
 /** What the clock played for the player, until they next move by themselves. */
 function timeoutNote(scene) {
   const last = scene.lastMoves[scene.table.you];
@@ -73,7 +75,7 @@ export function banner(scene, ...extras) {
       { role: scene.isLive ? "status" : null },
       h("strong", null, title),
       // On a phone the heading scrolls away, so the banner has its turn and its Rules button too.
-      isPlaying && h("span.in-view", { "aria-hidden": true }, game.progress(table.turn)),
+      isPlaying && h("span.in-view", { "aria-hidden": true }, progressOf(scene)),
       detail && h("span", null, detail),
     ),
     isPlaying && rulesButton(game, { class: { "in-view": true } }),
@@ -84,7 +86,7 @@ export function banner(scene, ...extras) {
   );
 }
 
-export function tableHeading({ game, table }, mode, ...tools) {
-  const line = [mode, table.turn > 0 && game.progress(table.turn)].filter(Boolean).join(" · ");
-  return pageHeading(game.title, line, ...tools);
+export function tableHeading(scene, mode, ...tools) {
+  const line = [mode, progressOf(scene)].filter(Boolean).join(" · ");
+  return pageHeading(scene.game.title, line, ...tools);
 }

@@ -9,13 +9,7 @@ import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 
 const advice = (key, drawn, words, action) =>
-  h(
-    "div.advice",
-    { key, role: "status" },
-    h("span.picture", null, drawn),
-    h("p", null, words),
-    action,
-  );
+  h("div.advice", { key }, h("span.picture", null, drawn), h("p", null, words), action);
 
 /**
  * Returns `update(game)`, to call before each drawing; `suggested()`, the move to point at; and
@@ -24,7 +18,7 @@ const advice = (key, drawn, words, action) =>
 export function createCoach(live, { invite, redraw }) {
   const { id } = live.table;
   let seen = lessonsSeen(id);
-  let hint = null; // the server's answer for some step
+  let hint = null; // the server's answer for this step
   let fetchedStep = null;
   let askedAt = null;
   /** @type {{lesson: Lesson, step: number} | null} */
@@ -39,7 +33,7 @@ export function createCoach(live, { invite, redraw }) {
   async function fetchHint() {
     fetchedStep = live.table.step;
     const answer = await get(`${gamePath(id)}/hint`, { invite });
-    if (!(hint?.step > answer.step)) hint = answer;
+    if (answer.step === live.table.step) hint = answer;
     redraw();
   }
 
@@ -58,6 +52,7 @@ export function createCoach(live, { invite, redraw }) {
   function update(game) {
     const { table } = live;
     if (teaching && teaching.step !== table.step) finishLesson();
+    if (fetchedStep !== table.step) hint = fetchedStep = null;
     const left = seen ? game.guide.LESSONS.filter(({ name }) => !seen.includes(name)) : [];
     if (!isMyMove()) return;
     // If this fails, the game goes on without a lesson, and the Hint button says why.
@@ -92,7 +87,12 @@ export function createCoach(live, { invite, redraw }) {
     const shown = isAsked() && currentHint();
     return [
       button("Hint", !whyNone && ask, { symbol: "bulb", whyOff: whyNone, class: { hint: true } }),
-      shown ? drawHint(scene, shown) : teaching && drawLesson(scene, teaching.lesson),
+      // A screen reader tells of a change only in a region that was already there.
+      h(
+        "div.advice-region",
+        { key: "advice", "aria-live": "polite" },
+        shown ? drawHint(scene, shown) : teaching && drawLesson(scene, teaching.lesson),
+      ),
     ];
   }
 

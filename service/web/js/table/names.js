@@ -34,15 +34,18 @@ const numbered = (names) =>
 /** A name for each seat. A house bot that fills several seats gets a number in each. */
 export const seatNames = (seats) => numbered(seats.map(nameOf)).map(replaceControls);
 
-/** The names, with long ones that begin alike cut down to where they differ: "Ale…nston". */
+/** The names, with long ones that begin alike cut down to the word that differs: "…Johnston". */
 export function briefNames(seats) {
   const names = seatNames(seats);
   const letters = names.map((name) => [...name]);
   const cut = (own, seat) => {
     const shared = (other) => [...own, null].findIndex((letter, n) => letter !== other[n]);
     const differsAt = Math.max(...letters.filter((other) => other !== own).map(shared));
-    if (seats[seat].kind === "bot" || differsAt < ALIKE_LETTERS || own.length <= BRIEF_LETTERS)
-      return names[seat];
+    const isOwnName = seats[seat].kind !== "bot" && !names[seat].startsWith("[");
+    if (!isOwnName || differsAt < ALIKE_LETTERS || own.length <= BRIEF_LETTERS) return names[seat];
+    const start = own.lastIndexOf(" ", differsAt) + 1;
+    const word = own.slice(start, [...own, " "].indexOf(" ", start));
+    if (word.length <= BRIEF_LETTERS) return `${start ? "…" : ""}${word.join("")}`;
     const from = Math.min(differsAt, own.length - 5);
     return `${own.slice(0, 3).join("")}…${own.slice(from, from + 5).join("")}`;
   };

@@ -8,6 +8,8 @@ const SETTLE_MS = 500;
 const GUARDED = ".moves button, .banner .button";
 /** A pressed button sinks by less than this. */
 const MOVED_PX = 8;
+/** A tap this near to the one that made a move, and within so many settling times, repeats it. */
+const REPEAT = { px: 40, settlings: 4 };
 
 /**
  * Guard the move buttons in `root`. Returns `redraw(situation, draw)`, through which every change to
@@ -18,14 +20,24 @@ export function guardTaps(root) {
   const changedAt = new WeakMap();
   let lastSituation;
   let pressedAt = 0;
+  let lastTap = null; // outside a cover
 
   const onPointerDown = () => {
     pressedAt = performance.now();
   };
+  /** Whether a tap on a pass-and-play cover only repeats the last player's move. */
+  const repeatsMove = (tap) => {
+    if (!tap.detail) return false;
+    if (!tap.target.closest(".cover")) lastTap = tap;
+    if (!lastTap || lastTap === tap) return false;
+    const isNear = Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < REPEAT.px;
+    return isNear && tap.timeStamp - lastTap.timeStamp < REPEAT.settlings * settleMs;
+  };
   const onClick = (event) => {
     // A click from the keyboard has no pointer, and its `detail` is 0.
     const aimedAt = event.detail ? pressedAt : performance.now();
-    if (!(aimedAt - changedAt.get(event.target.closest(GUARDED)) < settleMs)) return;
+    const isTooSoon = aimedAt - changedAt.get(event.target.closest(GUARDED)) < settleMs;
+    if (!(repeatsMove(event) || isTooSoon)) return;
     event.preventDefault();
     event.stopPropagation();
   };

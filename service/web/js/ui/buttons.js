@@ -29,14 +29,15 @@ export function actionHandler(action) {
  * @param {Action | null | false} action
  * @param {Props} props
  */
-export function baseButton(spec, action, { whyOff, ...props }, ...children) {
+export function baseButton(spec, action, { whyOff, isSuggested, ...props }, ...children) {
   const explain = whyOff && (({ currentTarget }) => sayWhyOff(currentTarget, whyOff));
   const state = action
-    ? { onclick: actionHandler(action) }
+    ? { onclick: actionHandler(action), "aria-description": isSuggested ? "Suggested" : null }
     : { onclick: explain || null, "aria-description": whyOff || null };
+  const classes = { ...props.class, suggested: isSuggested };
   return h(
     `button${spec}`,
-    { type: "button", "aria-disabled": !action, ...state, ...props },
+    { type: "button", "aria-disabled": !action, ...state, ...props, class: classes },
     children,
   );
 }

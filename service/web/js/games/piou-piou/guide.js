@@ -17,6 +17,12 @@ export const LESSONS = [
     text: "First collect these, for an egg.",
   },
   {
+    name: "limit",
+    when: ({ turn, options }) => turn > options.max_turns - 10,
+    pictures: [["chick", "egg"], ["rosette"]],
+    text: "The last turns! Then the most chicks win, or else the most eggs.",
+  },
+  {
     name: "lay",
     move: "lay",
     pictures: [COSTS.lay, ["egg"]],

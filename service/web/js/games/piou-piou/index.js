@@ -9,11 +9,15 @@ import { rules } from "./rules.js";
 import { createShuffleCheck } from "./shuffle-check.js";
 import * as state from "./state.js";
 
+/** A game seldom lasts this long, so a higher limit is not worth showing. */
+const SHOWN_LIMITS_BELOW = 1000;
+
 /** @type {GameParts} */
 export default {
   scoreName: "Eggs and chicks",
   score: (view, seat) => view.eggs[seat] + view.chicks[seat],
-  progress: (turn) => `Turn ${turn}`,
+  progress: (turn, { max_turns: limit }) =>
+    limit < SHOWN_LIMITS_BELOW ? `Turn ${turn} of ${limit}` : `Turn ${turn}`,
   stylesheet: new URL("style.css", import.meta.url).href,
   state,
   narration,
