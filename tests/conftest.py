@@ -34,13 +34,20 @@ def no_background_joins():
 _SLOW_FOLDERS = ("browser", "everything", "operations")
 _SLOW_FILES = (
     "test_bot_command.py",
+    "test_command.py",
     "test_databases.py",
     "test_entering_programs.py",
     "test_guards.py",
+    "test_isolated_bots.py",
+    "test_long_ladders.py",
+    "test_longest_game.py",
     "test_old_programs.py",
     "test_operator_commands.py",
+    "test_same_answers.py",
     "test_slow_reads.py",
+    "test_sprt.py",
     "test_starting.py",
+    "test_submissions.py",
 )
 
 

@@ -16,14 +16,15 @@ RANDOM = {"bot": "random"}
 
 def follow_the_glow(user):
     """Make a move by tapping only what glows."""
-    step = user.page.locator(".banner").get_attribute("data-step")
+    seq = user.page.locator(".banner").get_attribute("data-seq")
+    moved = user.page.locator(f".banner:not([data-seq='{seq}'])")
+    glowing = user.page.locator(".suggested[aria-description=Suggested]")
     for _ in range(5):
-        glowing = user.page.locator(".suggested").first
-        expect(glowing).to_have_accessible_description("Suggested")
-        glowing.click()
-        expect(user.page.locator(".hand-controls [aria-busy]")).to_have_count(0)
-        if user.page.locator(".banner").get_attribute("data-step") != step:
+        expect(moved.or_(glowing).first).to_be_visible()
+        if moved.count():
             return
+        glowing.first.click()
+        expect(user.page.locator(".hand-controls [aria-busy]")).to_have_count(0)
     pytest.fail("the glow leads to no move")
 
 
