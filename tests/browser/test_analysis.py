@@ -85,7 +85,7 @@ def test_mistakes_and_lucky_draws_are_marked_and_told_with_the_players_names(new
     expect(note).to_be_empty()
     listed.first.click()
     ada.wait_for_seq(mistake["seq"])
-    expect(note).to_contain_text(f"Turn 1: a mistake by {ada.name} costs 12 points")
+    expect(note).to_contain_text(f"Turn 1 of 10: a mistake by {ada.name} costs 12 points")
     expect(note).to_contain_text(f'Better: {ada.name} clucks "Cluck cluck!" and hatches a chick.')
 
     expect(graph(ada).locator("[data-shape=square]").first).to_be_attached()

@@ -198,11 +198,13 @@ def test_a_lie_at_the_join_stops_the_browser(new_user, route_name, change, words
 @pytest.mark.parametrize("hides_it", [False, True])
 def test_a_swapped_move_stops_play_and_the_evidence_is_kept(new_user, tmp_path, hides_it):
     ada = new_user("#/new", name=unique_name("ada"), viewport=PHONE)
-    game_id = open_table(ada)
-    sit(ada)
-    snapshot = wait_for_turn(ada, game_id)
+    for _ in range(5):  # four cards alike leave no other move to swap in
+        game_id = open_table(ada)
+        sit(ada)
+        if len((snapshot := wait_for_turn(ada, game_id))["legal"]) > 1:
+            break
     wanted = {"type": "discard", "card": snapshot["view"]["hand"][0]}
-    other = next((m for m in snapshot["legal"] if m != wanted), {"type": "resign"})
+    other = next(move for move in snapshot["legal"] if move != wanted)
     swapped = {**other, "step": snapshot["step"], "signed": {"replaces": snapshot["seat_key"]}}
     hide = hides_it and (lambda answer: changed(answer, ("events", 0, "data", "move"), wanted))
     lie(ada, "commands", lambda _: swapped, hide)
