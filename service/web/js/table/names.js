@@ -41,8 +41,9 @@ export function briefNames(seats) {
   const cut = (own, seat) => {
     const shared = (other) => [...own, null].findIndex((letter, n) => letter !== other[n]);
     const differsAt = Math.max(...letters.filter((other) => other !== own).map(shared));
-    const isOwnName = seats[seat].kind !== "bot" && !names[seat].startsWith("[");
-    if (!isOwnName || differsAt < ALIKE_LETTERS || own.length <= BRIEF_LETTERS) return names[seat];
+    const isBotOrAlias = seats[seat].kind === "bot" || names[seat].startsWith("[");
+    if (isBotOrAlias || differsAt < ALIKE_LETTERS || own.length <= BRIEF_LETTERS)
+      return names[seat];
     const start = own.lastIndexOf(" ", differsAt) + 1;
     const word = own.slice(start, [...own, " "].indexOf(" ", start));
     if (word.length <= BRIEF_LETTERS) return `${start ? "…" : ""}${word.join("")}`;

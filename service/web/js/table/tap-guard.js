@@ -8,8 +8,8 @@ const SETTLE_MS = 500;
 const GUARDED = ".moves button, .banner .button";
 /** A pressed button sinks by less than this. */
 const MOVED_PX = 8;
-/** A tap this near to the one that made a move, and within so many settling times, repeats it. */
-const REPEAT = { px: 40, settlings: 4 };
+/** A tap this near to the last one is taken for a repeat of it. */
+const REPEAT_PX = 40;
 
 /**
  * Guard the move buttons in `root`. Returns `redraw(situation, draw)`, through which every change to
@@ -17,6 +17,7 @@ const REPEAT = { px: 40, settlings: 4 };
  */
 export function guardTaps(root) {
   const settleMs = loadValue("settleMs", SETTLE_MS);
+  const repeatMs = 4 * settleMs;
   const changedAt = new WeakMap();
   let lastSituation;
   let pressedAt = 0;
@@ -25,19 +26,19 @@ export function guardTaps(root) {
   const onPointerDown = () => {
     pressedAt = performance.now();
   };
-  /** Whether a tap on a pass-and-play cover only repeats the last player's move. */
-  const repeatsMove = (tap) => {
-    if (!tap.detail) return false;
-    if (!tap.target.closest(".cover")) lastTap = tap;
-    if (!lastTap || lastTap === tap) return false;
-    const isNear = Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < REPEAT.px;
-    return isNear && tap.timeStamp - lastTap.timeStamp < REPEAT.settlings * settleMs;
-  };
+  const repeatsLastTap = ({ x, y, timeStamp }) =>
+    lastTap &&
+    Math.hypot(x - lastTap.x, y - lastTap.y) < REPEAT_PX &&
+    timeStamp - lastTap.timeStamp < repeatMs;
   const onClick = (event) => {
     // A click from the keyboard has no pointer, and its `detail` is 0.
     const aimedAt = event.detail ? pressedAt : performance.now();
     const isTooSoon = aimedAt - changedAt.get(event.target.closest(GUARDED)) < settleMs;
-    if (!(repeatsMove(event) || isTooSoon)) return;
+    // In pass and play, the next player's cover may come down where a move's button was.
+    const isOnCover = event.target.closest(".cover");
+    const isRepeat = event.detail && isOnCover && repeatsLastTap(event);
+    if (event.detail && !isOnCover) lastTap = event;
+    if (!(isRepeat || isTooSoon)) return;
     event.preventDefault();
     event.stopPropagation();
   };
