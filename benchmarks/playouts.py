@@ -10,8 +10,10 @@ import time
 from collections.abc import Callable
 from random import Random
 from statistics import median
+from typing import Any
 
 from benchmarks.harness import Figures
+from domain.games.playing import SeatMove, play_on
 from domain.games.registry import GAMES
 from domain.log.randomness import PlayoutRandomness
 
@@ -26,17 +28,13 @@ def roost(name: str, seats: int, random: Random) -> Playout:
     game, chance = GAMES[name], PlayoutRandomness(random)
     options = game.resolve_options(game.fair_options, seats)
 
+    def choose(state: Any, awaited: tuple[int, ...]) -> SeatMove:
+        return awaited[0], random.choice(game.legal_moves(state, awaited[0]))
+
     def playout() -> int:
-        state, moves = game.setup(seats, options), 0
-        while True:
-            if awaited := game.awaited(state):
-                seat = awaited[0]
-                state = game.play(state, seat, random.choice(game.legal_moves(state, seat)))
-                moves += 1
-            elif fact := game.advance(state, chance):
-                state = game.evolve(state, fact)
-            else:
-                return moves
+        history: list[Any] = []
+        play_on(game, game.setup(seats, options), chance, history, choose)
+        return [*map(type, history)].count(tuple)
 
     return playout
 

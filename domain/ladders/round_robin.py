@@ -1,6 +1,6 @@
 """The round-robin schedule: who sits where in each game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Generic, TypeVar
 
@@ -32,11 +32,16 @@ class RoundRobin(Generic[T]):
         """Return the deal of game `number`, for a paired schedule. Both count from 0."""
         return number // self._rotations
 
-    def seating(self, number: int) -> list[T]:
-        """Return the entrant in each seat of game `number`."""
+    def seating(self, number: int, order: Callable[[T], bytes] | None = None) -> list[T]:
+        """Return the entrant in each seat of game `number`.
+
+        `order` is a key by which to sort the table before it is rotated, in place of the usual way.
+        """
         cycle, index = divmod(self.deal(number), len(self._tables))
         table = [self._roster[entrant] for entrant in self._tables[index]]
-        if len(table) > 2:
+        if order:
+            table.sort(key=order)
+        elif len(table) > 2:
             # Who follows whom matters, so it changes with each cycle, and is then reversed.
             random = Random(cycle // 2)
             table.sort(key=lambda _: random.random())

@@ -5,6 +5,7 @@ The server, the arena and the auditor all use the referee, so they cannot disagr
 
 from domain.errors import RuleViolation, invalid
 from domain.games.interface import Move
+from domain.games.playing import play_on
 from domain.log.chain import Event, Fact, to_event
 from domain.log.events import Mover
 from domain.log.randomness import CommittedRandomness
@@ -179,8 +180,7 @@ class Referee:
         if self.table.result or game.awaited(self.table.state):
             return
         randomness = CommittedRandomness(self._seed, [seat.entropy for seat in self.table.seats])
-        while fact := game.advance(self.table.state, randomness):
-            self._record(fact)
+        play_on(game, self.table.state, randomness, [], evolve=self._record_dealt)
         if reason := game.ending(self.table.state):
             self._finish(reason)
 
@@ -212,6 +212,11 @@ class Referee:
     def _record_move(self, seat: int, by: Mover, move: Move) -> None:
         whole = self.table.game.with_optional_fields(move)
         self._record({"type": "moved", "seat": seat, "by": by, "move": whole})
+
+    def _record_dealt(self, _: object, fact: Fact) -> object:
+        """Record one of the game's own facts, and return the game's state after it."""
+        self._record(fact)
+        return self.table.state
 
     def _record(self, fact: Fact) -> None:
         event = to_event(fact, self._seed, self.table.hash, self.table.seq + 1, self._now)

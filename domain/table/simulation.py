@@ -1,15 +1,17 @@
 """A game that is played in memory, with no clock and no hash chain. `roost.sim` makes it public.
 
 It calls the game's functions without the referee, whose events and waits would cost a search
-several times what its moves do. So it has its own few lines for seats that leave.
+several times what its moves do.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from copy import deepcopy
+from functools import partial
 from math import exp
 from typing import Any, Self
 
 from domain.games.interface import Game, Move, Position, SearchSupport, Viewer
+from domain.games.playing import Choose, SeatMove, play_on
 from domain.games.registry import VERSIONS
 from domain.log.chain import Event, Fact, unhashed_event
 from domain.log.events import Result
@@ -23,11 +25,11 @@ from roost.evidence.protocol.hashes import NO_HASH
 _UNCHANGED = ("id", "game", "created_at", "creator", "commitment", "ladder", "rematch_of", "step")
 """The fields of a snapshot that a simulation copies from its origin."""
 
-_Step = Fact | tuple[int, Move, bool]
-"""A fact, or a seat, its move and whether it had left. Most moves never need to become events."""
+_Step = Fact | SeatMove
+"""Most simulated moves never need to become events."""
 
-_History = tuple["_History", list[_Step]] | None
-"""What was simulated: the earlier history, and the newest steps. States share the earlier part."""
+_History = tuple["_History", list[_Step], Mapping[int, int]] | None
+"""The earlier history, which states share; the newest steps; and the seats that had left then."""
 
 
 def game_of(snapshot: Mapping[str, Any]) -> Game[Any]:
@@ -120,31 +122,23 @@ class Simulation:
             if move["type"] == "resign":
                 return self._resign(seat)
         move = game.with_optional_fields(move)
-        return self._carry_on(game.play(state, seat, move), [(seat, move, False)], self._left)
+        return self._carry_on(game.play(state, seat, move), [(seat, move)], self._left)
 
     def rollout(self, until_turn: int | None = None) -> Self:
         """Let every seat play as `heuristic` does, until that turn begins or the game ends."""
         if self._ending:
             return self
-        origin, state, left = self._origin, self._state, self._left
-        game, rng = origin.game, origin.position.random.random
+        game, left, rng = self._origin.game, self._left, self._origin.position.random.random
         policy = search_support(game).rollout_policy
-        steps: list[_Step] = []
-        while True:
-            if awaited := game.awaited(state):
-                if until_turn is not None and game.turn(state) >= until_turn:
-                    break
-                seat = awaited[int(rng() * len(awaited))]
-                liked = [game.default_move(state, seat)] if seat in left else policy(state, seat)
-                move = liked[int(rng() * len(liked))]
-                state = game.play(state, seat, move)
-                steps.append((seat, move, seat in left))
-            elif fact := game.advance(state, origin.randomness):
-                state = game.evolve(state, fact)
-                steps.append(fact)
-            else:
-                break
-        return self._carry_on(state, steps, left)
+
+        def choose(state: Any, awaited: tuple[int, ...]) -> SeatMove | None:
+            if until_turn is not None and game.turn(state) >= until_turn:
+                return _absent_move(game, left, state, awaited) if left else None
+            seat = awaited[int(rng() * len(awaited))]
+            liked = [game.default_move(state, seat)] if seat in left else policy(state, seat)
+            return seat, liked[int(rng() * len(liked))]
+
+        return self._carry_on(self._state, [], left, choose)
 
     def win_chance(self, seat: int) -> float:
         """A seat's share of the win if the game is over; until then, `search`'s estimate of it."""
@@ -184,13 +178,13 @@ class Simulation:
         """The events that a seat may see: the real ones, and then the simulated moves and deals."""
         if seat is not None:
             self._check_seat(seat)
-        start, history, batches = self._origin.position, self._history, []
+        start, history = self._origin.position, self._history
+        facts: list[Fact] = []
         while history:
-            history, steps = history
-            batches.append(steps)
+            history, steps, left = history
+            facts += [_fact(self._origin.game, step, left) for step in reversed(steps)]
         events: list[Event] = list(start.events[: start.snapshot["seq"]])
-        for step in (step for steps in reversed(batches) for step in steps):
-            fact = _fact(self._origin.game, step)
+        for fact in reversed(facts):
             events.append(unhashed_event(fact, len(events) + 1, start.snapshot["now"]))
         return deepcopy([redact_event(self._origin.game, event, seat) for event in events])
 
@@ -198,25 +192,21 @@ class Simulation:
         now = f"over ({self._ending})" if self._ending else f"awaiting {list(self.awaiting)}"
         return f"<{type(self).__name__} of {self._origin.game.name}: turn {self.turn}, {now}>"
 
-    def _carry_on(self, state: Any, steps: list[_Step], left: Mapping[int, int]) -> Self:
-        """Deal, and move for the seats that have left, until someone must move or the game ends."""
+    def _carry_on(
+        self,
+        state: Any,
+        steps: list[_Step],
+        left: Mapping[int, int],
+        choose: Choose[Any] | None = None,
+    ) -> Self:
+        """Deal, and make the moves that `choose` gives. By default only absent seats move."""
         origin, game = self._origin, self._origin.game
-        ending = "forfeit" if left and len(origin.seats) - len(left) < 2 else None
-        while not ending:
-            if awaited := game.awaited(state):
-                absent = left and [seat for seat in awaited if seat in left]
-                if not absent:
-                    break
-                move = game.with_optional_fields(game.default_move(state, absent[0]))
-                state = game.play(state, absent[0], move)
-                steps.append((absent[0], move, True))
-            elif fact := game.advance(state, origin.randomness):
-                state = game.evolve(state, fact)
-                steps.append(fact)
-            else:
-                ending = game.ending(state)
-                break
-        history, seq = (self._history, steps), self._seq + len(steps)
+        ending: str | None = "forfeit"
+        if not left or len(origin.seats) - len(left) > 1:
+            choose = choose or (partial(_absent_move, game, left) if left else None)
+            state = play_on(game, state, origin.randomness, steps, choose)
+            ending = None if game.awaited(state) else game.ending(state)
+        history, seq = (self._history, steps, left), self._seq + len(steps)
         return type(self)(origin, state, left, ending, history, seq)
 
     def _resign(self, seat: int) -> Self:
@@ -250,11 +240,21 @@ class Simulation:
             raise ValueError(game.explain_illegal(self._state, seat, move))
 
 
-def _fact(game: Game[Any], step: _Step) -> Fact:
+def _absent_move(
+    game: Game[Any], left: Container[int], state: Any, awaited: tuple[int, ...]
+) -> SeatMove | None:
+    """Return the default move of the first awaited seat that has left, if there is one."""
+    for seat in awaited:
+        if seat in left:
+            return seat, game.with_optional_fields(game.default_move(state, seat))
+    return None
+
+
+def _fact(game: Game[Any], step: _Step, left: Container[int]) -> Fact:
     if not isinstance(step, tuple):
         return step
-    seat, move, had_left = step
-    by = "absence" if had_left else "player"
+    seat, move = step
+    by = "absence" if seat in left else "player"
     return {"type": "moved", "seat": seat, "by": by, "move": game.with_optional_fields(move)}
 
 

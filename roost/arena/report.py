@@ -1,32 +1,37 @@
-"""What `roost arena` prints."""
+"""What `roost arena` and `roost tournament` print: a heading, the standings and a conclusion."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.text import count_of
 from roost.arena.sprt import SprtResult
 from roost.arena.standings import Comparison, Standing, Standings
-from roost.runner.standings_text import ADJUSTED_TITLE, adjusted_text
+from roost.bots.text import escape_controls
+from roost.runner.standings_text import Row, standings_lines
 
 _LOSSES_SHOWN = 10
 
 
-def report(result: Standings) -> list[str]:
-    bots, games = result["bots"], result["games"]
+def heading(results: Mapping[str, Any]) -> str:
+    """Say what was played. Only a tournament's results have `players`."""
+    played = count_of(results["games"], "game")
+    if seats := results.get("players"):
+        played = f"{count_of(len(results['standings']), 'bot')}, {played} at {seats} seats"
+    return f"{GAMES[results['game']].title}, {played}, seed {results['seed']}"
+
+
+def report(results: Mapping[str, Any], rows: Sequence[Row], conclusion: Sequence[str]) -> str:
+    table = standings_lines(rows, None)
+    return "\n".join([heading(results), "", *table, "", *map(escape_controls, conclusion)])
+
+
+def match_report(result: Standings) -> str:
+    """Report on the arena's match, with the comparisons and the games that users' bots lost."""
+    bots, games, lines = result["bots"], result["games"], []
     typed = [bot["name"] for bot in bots]
     names = [f"{name} #{n}" if typed.count(name) > 1 else name for n, name in enumerate(typed, 1)]
-    width = max(map(len, names))
-    lines = [
-        f"{GAMES[result['game']].title}, {count_of(games, 'game')}, seed {result['seed']}",
-        "",
-        f"{'bot':{width}}  win rate    95% interval  faults",
-    ]
-    for name, bot in zip(names, bots, strict=True):
-        interval = "{:.1%} to {:.1%}".format(*bot["interval"])
-        lines.append(f"{name:{width}}  {bot['win_rate']:8.1%} {interval:>15}  {bot['faults']:6}")
-    if "adjusted_win_rate" in bots[0]:
-        for row, cell in enumerate([ADJUSTED_TITLE, *map(adjusted_text, bots)], 2):
-            lines[row] += f"  {cell:>{len(ADJUSTED_TITLE)}}"
-    lines.append("")
     if "sprt" in result:
         lines.append(_sprt_line(result["sprt"], *names[:2]))
     else:
@@ -36,7 +41,8 @@ def report(result: Standings) -> list[str]:
     for name, bot in zip(names, bots, strict=True):
         if bot["lost"] and bot["name"] not in HOUSE_BOTS:
             lines += ["", *_loss_lines(name, bot)]
-    return lines
+    rows = [{**bot, "name": name} for name, bot in zip(names, bots, strict=True)]
+    return report(result, rows, lines)
 
 
 def _comparison_line(pair: Comparison, names: list[str]) -> str:

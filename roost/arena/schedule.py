@@ -1,42 +1,57 @@
-"""A match's schedule. The deal and the seating of every game are derived from the seed."""
+"""The schedule of a match or a tournament: a ladder's round robin, on deals from one seed."""
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property, partial
+from math import ceil
 from random import Random
 
 from domain.bots import HOUSE_BOT_NAMES
+from domain.ladders.round_robin import RoundRobin
 from domain.log.events import Place
 
 
 @dataclass(frozen=True)
 class Match:
-    """A series of games between the same bots.
+    """A series of games between some bots. An *entrant* is an index into `bots`, their names.
 
-    `bots` holds their names as typed, one for each seat. An *entrant* is an index into `bots`.
+    A tournament has `players` of them at each table. In the arena, all sit at one.
     """
 
     game: str
     bots: tuple[str, ...]
     games: int
     seed: int
+    players: int | None = None
+
+    @property
+    def is_tournament(self) -> bool:
+        return self.players is not None
 
     @property
     def seats(self) -> int:
-        return len(self.bots)
+        return self.players or len(self.bots)
+
+    @cached_property
+    def round_robin(self) -> RoundRobin[int]:
+        return RoundRobin(range(len(self.bots)), self.seats, paired=True)
+
+    def whole_cycles(self, games_a_bot: int) -> int:
+        """Return the games in the fewest whole cycles that give each bot so many."""
+        cycle = self.round_robin.cycle_games
+        return cycle * ceil(games_a_bot * len(self.bots) / self.seats / cycle)
 
     def deal(self, number: int) -> int:
         """The deal that game `number` uses. Consecutive games play one deal, once for each seat."""
-        return number // self.seats
+        return self.round_robin.deal(number)
 
     def deal_seed(self, number: int) -> bytes:
         return self._derive("deal", self.deal(number))
 
     def seating(self, number: int) -> list[int]:
-        """The entrant in each seat. Who follows whom matters, so each deal has a new order."""
-        order = list(range(len(self.bots)))
-        order.sort(key=lambda entrant: self._derive("order", self.deal(number), entrant))
-        shift = number % len(order)
-        return order[shift:] + order[:shift]
+        """The entrant in each seat. In the arena, the seed gives each deal its own order."""
+        order = None if self.is_tournament else partial(self._derive, "order", self.deal(number))
+        return self.round_robin.seating(number, order)
 
     def random(self, number: int, purpose: int | str) -> Random:
         return Random(self._derive("random", number, purpose))

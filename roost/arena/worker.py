@@ -30,7 +30,6 @@ class Setup:
     bots: tuple[str | Program, ...]
     move_seconds: float = MOVE_SECONDS
     keep_replays: bool = False
-    is_tournament: bool = False
     measures_luck: bool = False
     hides_names: bool = False
     throwaway_key: bytes = field(default_factory=lambda: os.urandom(32))
@@ -41,7 +40,7 @@ class _Entrant:
 
     def __init__(self, program: Program, setup: Setup) -> None:
         options = RunOptions(setup.move_seconds, module_random="shared")
-        if setup.is_tournament:
+        if setup.match.is_tournament:
             options = RunOptions(setup.move_seconds, self._collect, module_random="seeded")
         options.hides_names = setup.hides_names
         self.bot = isolated_bot(program, options)
@@ -105,7 +104,7 @@ class Worker:
     def _prepare(self, entrant: _Entrant) -> None:
         is_new = entrant not in self._running
         self._running[entrant] = self._running.pop(entrant, None)
-        if is_new and not self._setup.is_tournament:
+        if is_new and not self._setup.match.is_tournament:
             require_loading(entrant.bot)
         if len(self._running) > _MAX_RUNNING_BOTS:
             idle = next(iter(self._running))

@@ -2,9 +2,11 @@
 
 import math
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -12,10 +14,14 @@ import click
 from domain.bots import HOUSE_BOTS, house_bots_for
 from domain.games.registry import GAMES
 from domain.text import join_words
-from roost.arena.worker import MOVE_SECONDS
+from roost.arena.confining import confined
+from roost.arena.entrants import Entrant
+from roost.arena.progress import say
+from roost.arena.schedule import Match
+from roost.arena.worker import MOVE_SECONDS, Setup
 from roost.bots import BotNotLoaded
 from roost.bots.sandbox import NoSandbox
-from roost.cli._sandbox_options import memory_option, wrap_option
+from roost.cli._sandbox_options import memory_option, sandbox_megabytes, wrap_option
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -66,15 +72,43 @@ _OPTIONS = (
 )
 
 
+@dataclass(frozen=True)
+class Options:
+    """The values of the options above."""
+
+    seed: int | None
+    jobs: int | None
+    move_seconds: float
+    sandbox: bool
+    memory: int | None
+    wrap: tuple[str, ...]
+    hide_names: bool
+    no_luck: bool
+    as_json: bool
+
+    def measures_luck(self, game: str) -> bool:
+        """Say whether luck is to be measured. A game that has no evaluator is played without."""
+        return not self.no_luck and GAMES[game].evaluator is not None
+
+    @contextmanager
+    def setup(self, match: Match, entrants: Sequence[Entrant], out: Path | None) -> Iterator[Setup]:
+        """Confine the bots, and give all that a worker needs. Replays are kept for `out`."""
+        megabytes = sandbox_megabytes(self.sandbox, self.memory, self.wrap)
+        with confined(entrants, self.wrap, megabytes, out, say) as programs:
+            yield Setup(
+                match,
+                programs,
+                self.move_seconds,
+                keep_replays=bool(out),
+                measures_luck=self.measures_luck(match.game),
+                hides_names=self.hide_names,
+            )
+
+
 def shared_options(command: F) -> F:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
-
-
-def measures_luck(game: str, no_luck: bool) -> bool:
-    """Say whether luck is to be measured. A game that has no evaluator is played without."""
-    return not no_luck and GAMES[game].evaluator is not None
 
 
 def is_house_bot(game: str, bot: str) -> bool:

@@ -2,9 +2,10 @@
 
 import json
 import secrets
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import click
 
@@ -12,21 +13,18 @@ from domain.bots import HOUSE_BOTS
 from domain.games.registry import GAMES
 from domain.text import join_words
 from roost.arena.adjusted import adjusted_rates
+from roost.arena.entrants import Entrant, named_bot
 from roost.arena.game import Outcome, save_replay
 from roost.arena.pool import outcomes_in_order
-from roost.arena.progress import progress, say
-from roost.arena.report import report
+from roost.arena.progress import progress
+from roost.arena.report import match_report
 from roost.arena.schedule import Match
 from roost.arena.sprt import Sprt
 from roost.arena.standings import Standings, standings
 from roost.arena.worker import Setup
 from roost.bots.programs import program_for
-from roost.bots.text import escape_controls
 from roost.cli import _offline
-from roost.cli._sandbox_options import sandbox_megabytes
 from roost.machine import cores
-from roost.tournament.confining import confined
-from roost.tournament.entrants import Entrant, named_bot
 
 _GAMES, _SPRT_GAMES = 600, 60_000
 _SPRT_MARGIN = 10
@@ -79,44 +77,28 @@ def command(
     sprt_margin: float | None,
     adjusted: bool,
     replays: Path | None,
-    seed: int | None,
-    jobs: int | None,
-    move_seconds: float,
-    sandbox: bool,
-    memory: int | None,
-    wrap: tuple[str, ...],
-    hide_names: bool,
-    no_luck: bool,
-    as_json: bool,
+    **shared: Any,
 ) -> None:
+    options = _offline.Options(**shared)
     _check_seats(game, len(bots))
     if sprt_margin and not sprt:
         raise click.UsageError("--sprt-margin goes with --sprt")
     if adjusted and not sprt:
         raise click.UsageError("--adjusted goes with --sprt; adjusted win rates need no option")
-    luck = _offline.measures_luck(game, no_luck)
-    if adjusted and not luck:
-        cause = "--no-luck skips that" if no_luck else f"{GAMES[game].title} has no evaluator"
+    if adjusted and not options.measures_luck(game):
+        lacking = f"{GAMES[game].title} has no evaluator"
+        cause = "--no-luck skips that" if options.no_luck else lacking
         raise click.UsageError(f"--adjusted needs luck to be measured, and {cause}")
-    seed = secrets.randbelow(10**6) if seed is None else seed
+    seed = secrets.randbelow(10**6) if options.seed is None else options.seed
     match = Match(game, bots, games or (_SPRT_GAMES if sprt else _GAMES), seed)
     test = Sprt((sprt_margin or _SPRT_MARGIN) / 100) if sprt else None
-    megabytes = sandbox_megabytes(sandbox, memory, wrap)
-    with _offline.as_click_errors(), ExitStack() as stack:
-        entrants = [_entrant(game, bot, sandbox) for bot in bots]
-        programs = stack.enter_context(confined(entrants, wrap, megabytes, replays, say))
-        if replays:
-            replays.mkdir(parents=True, exist_ok=True)
-        setup = Setup(
-            match,
-            programs,
-            move_seconds,
-            keep_replays=bool(replays),
-            measures_luck=luck,
-            hides_names=hide_names,
-        )
-        result = _play(setup, jobs or cores(), replays, test, adjusted)
-    click.echo(json.dumps(result) if as_json else "\n".join(map(escape_controls, report(result))))
+    with _offline.as_click_errors():
+        entrants = [_entrant(game, bot, options.sandbox) for bot in bots]
+        with options.setup(match, entrants, replays) as setup:
+            if replays:
+                replays.mkdir(parents=True, exist_ok=True)
+            result = _play(setup, options.jobs or cores(), replays, test, adjusted)
+    click.echo(json.dumps(result) if options.as_json else match_report(result))
 
 
 def _entrant(game: str, bot: str, sandbox: bool) -> Entrant:
@@ -128,8 +110,8 @@ def _entrant(game: str, bot: str, sandbox: bool) -> Entrant:
 
 def _check_seats(game: str, bots: int) -> None:
     rules = GAMES[game]
-    if bots not in rules.seats:
-        fewest, most = rules.seats[0], rules.seats[-1]
+    fewest, most = max(2, rules.seats[0]), rules.seats[-1]
+    if not fewest <= bots <= most:
         sizes = f"{fewest} to {most}" if fewest < most else fewest
         fix = "; `roost tournament` takes any number" if bots > most else ""
         raise click.UsageError(f"{rules.title} needs {sizes} bots, one a seat, not {bots}{fix}")

@@ -2,8 +2,9 @@
 
 import json
 import secrets
-from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,16 +12,15 @@ from domain.bots import HOUSE_BOTS
 from domain.bots.names import bot_called
 from domain.games.registry import GAMES
 from domain.text import join_words
+from roost.arena.entrants import Entrant, bots_in, is_path, named_bot, unique_names
 from roost.arena.progress import say
-from roost.arena.worker import Setup
+from roost.arena.report import report
+from roost.arena.schedule import Match
 from roost.cli import _offline
-from roost.cli._sandbox_options import sandbox_megabytes
 from roost.machine import cores
-from roost.tournament.confining import confined
-from roost.tournament.entrants import Entrant, bots_in, is_path, named_bot, unique_names
-from roost.tournament.results import as_text
 from roost.tournament.running import run
-from roost.tournament.schedule import Tournament, default_games
+
+_GAMES_A_BOT = 200
 
 # Too many to try: a bot that found the seed could work out every deal. JSON keeps it exact.
 _SEEDS = 2**53
@@ -40,7 +40,8 @@ for each, with a bot.py, a bot.js or a script named run. After Ctrl-C, the same 
     "--games",
     type=click.IntRange(1, _offline.MAX_GAMES),
     metavar="N",
-    help="Games in total.  [default: whole cycles, with 200 games or more for each bot]",
+    help="Games in total.  [default: whole cycles, "
+    f"with {_GAMES_A_BOT} games or more for each bot]",
 )
 @click.option("--players", type=int, metavar="N", help="Seats at each table.  [default: 2]")
 @click.option(
@@ -58,41 +59,21 @@ def command(
     players: int | None,
     out: Path | None,
     restart: bool,
-    seed: int | None,
-    jobs: int | None,
-    move_seconds: float,
-    sandbox: bool,
-    memory: int | None,
-    wrap: tuple[str, ...],
-    hide_names: bool,
-    no_luck: bool,
-    as_json: bool,
+    **shared: Any,
 ) -> None:
-    megabytes = sandbox_megabytes(sandbox, memory, wrap)
-    with _offline.as_click_errors(), ExitStack() as stack:
+    options = _offline.Options(**shared)
+    seed = secrets.randbelow(_SEEDS) if options.seed is None else options.seed
+    with _offline.as_click_errors():
         entrants = [entrant for bot in bots for entrant in _entrants(game, bot)]
-        players = _players(game, players, len(entrants))
-        match = Tournament(
-            game,
-            unique_names(entrants),
-            games or default_games(len(entrants), players),
-            secrets.randbelow(_SEEDS) if seed is None else seed,
-            players,
-        )
+        match = Match(game, unique_names(entrants), 0, seed, _players(game, players, len(entrants)))
+        match = replace(match, games=games or match.whole_cycles(_GAMES_A_BOT))
         if match.games % (cycle := match.round_robin.cycle_games):
             say(f"Pairings and seats are equal only when --games is a multiple of {cycle:,}.")
-        programs = stack.enter_context(confined(entrants, wrap, megabytes, out, say))
-        setup = Setup(
-            match,
-            programs,
-            move_seconds,
-            keep_replays=bool(out),
-            is_tournament=True,
-            measures_luck=_offline.measures_luck(game, no_luck),
-            hides_names=hide_names,
-        )
-        results = run(setup, jobs or cores(), out, any_seed=seed is None, restart=restart)
-    click.echo(json.dumps(results) if as_json else as_text(results))
+        with options.setup(match, entrants, out) as setup:
+            jobs = options.jobs or cores()
+            results = run(setup, jobs, out, any_seed=options.seed is None, restart=restart)
+    text = report(results, results["standings"], [results["verdict"]["sentence"]])
+    click.echo(json.dumps(results) if options.as_json else text)
     if out:
         say(f"The report is {out / 'report.html'}")
 

@@ -10,6 +10,7 @@ from gymnasium import logger, spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from domain.games.interface import Move
+from domain.games.playing import play_on
 from domain.games.registry import GAMES
 from domain.log.chain import Fact, unhashed_event
 from domain.log.events import Result
@@ -202,14 +203,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def _advance(self) -> None:
         """Shuffle, deal and so on, until a seat must move or the game is over."""
-        game, state = self._game, self._state
-        while not (awaited := game.awaited(state)) and (
-            fact := game.advance(state, self._randomness)
-        ):
-            state = game.evolve(state, fact)
-            self._facts.append(fact)
-        self._state = state
-        if awaited:
+        self._state = play_on(self._game, self._state, self._randomness, self._facts)
+        if awaited := self._game.awaited(self._state):
             self.agent_selection: str = self.possible_agents[awaited[0]]
         else:
             self._finish()

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rich.cells import cell_len
+
 from roost.bots.text import escape_controls
 
 Row = Mapping[str, Any]
@@ -35,19 +37,9 @@ def standings_lines(
 ) -> list[str]:
     """Lay out the standings and the verdict. `scores` are one entrant's head-to-head items.
 
-    Forfeits, timeouts and faults each get a column if anyone has some.
+    The arena's rows have win rates, and all others have ratings.
     """
-    has_elo = all("elo" in row for row in rows)
-    columns = [
-        _column("rank", [str(row.get("rank", n) or "") for n, row in enumerate(rows, 1)]),
-        _column("name", [escape_controls(row["name"]) for row in rows], left=True),
-        _column("Elo (95% interval)" if has_elo else "rating", [elo_text(row) for row in rows]),
-        _column("games", [str(row["games"]) for row in rows]),
-        _column("wins", [f"{row['wins']:.1f}".removesuffix(".0") for row in rows]),
-    ]
-    for trouble in _TROUBLES:
-        if any(row.get(trouble) for row in rows):
-            columns.append(_column(trouble, [str(row[trouble]) for row in rows]))
+    columns = _win_rate_columns(rows) if rows and "win_rate" in rows[0] else _rating_columns(rows)
     if any("adjusted_win_rate" in row for row in rows):
         columns.append(_column(ADJUSTED_TITLE, [adjusted_text(row) for row in rows]))
     if scores:
@@ -56,6 +48,29 @@ def standings_lines(
         columns.append(_column("your score (95% interval)", cells, left=True))
     lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
     return [*lines, "", escape_controls(verdict["sentence"])] if verdict else lines
+
+
+def _win_rate_columns(rows: Sequence[Row]) -> list[list[str]]:
+    return [
+        _column("bot", [escape_controls(row["name"]) for row in rows], left=True),
+        _column("win rate", [f"{row['win_rate']:.1%}" for row in rows]),
+        _column("95% interval", ["{:.1%} to {:.1%}".format(*row["interval"]) for row in rows]),
+        _column("faults", [str(row["faults"]) for row in rows]),
+    ]
+
+
+def _rating_columns(rows: Sequence[Row]) -> list[list[str]]:
+    """Forfeits, timeouts and faults each get a column if anyone has some."""
+    has_elo = all("elo" in row for row in rows)
+    troubles = [trouble for trouble in _TROUBLES if any(row.get(trouble) for row in rows)]
+    return [
+        _column("rank", [str(row.get("rank", n) or "") for n, row in enumerate(rows, 1)]),
+        _column("name", [escape_controls(row["name"]) for row in rows], left=True),
+        _column("Elo (95% interval)" if has_elo else "rating", [elo_text(row) for row in rows]),
+        _column("games", [str(row["games"]) for row in rows]),
+        _column("wins", [f"{row['wins']:.1f}".removesuffix(".0") for row in rows]),
+        *(_column(trouble, [str(row[trouble]) for row in rows]) for trouble in troubles),
+    ]
 
 
 def _score_text(pair: Row) -> str:
@@ -68,8 +83,6 @@ def _percent(share: float) -> str:
 
 
 def _column(title: str, cells: list[str], *, left: bool = False) -> list[str]:
-    from rich.cells import cell_len  # not at the top: the arena starts quicker without it
-
     width = max(map(cell_len, [title, *cells]))
     padded = ((cell, " " * (width - cell_len(cell))) for cell in [title, *cells])
     return [cell + gap if left else gap + cell for cell, gap in padded]

@@ -11,7 +11,7 @@ from roost.arena.progress import say
 from roost.arena.schedule import Match
 from roost.bots.calling import describe_end_problem
 from roost.bots.text import escape_controls
-from roost.tournament.report import report_html
+from roost.tournament.page import report_html
 from roost.tournament.results import AdjustedRow, Results
 
 JOURNAL = "progress.jsonl"

@@ -1,18 +1,15 @@
-"""A tournament's results, from the statistics that ladders use, and their form as text."""
+"""A tournament's results, from the statistics that ladders use."""
 
 from collections.abc import Iterable
 from operator import attrgetter
 from typing import TypedDict
 
-from domain.games.registry import GAMES
 from domain.ladders.results import GameResult, SeatResult, with_missed
-from domain.text import count_of
 from roost.arena.adjusted import Adjusted
 from roost.arena.game import Outcome
 from roost.arena.schedule import Match
 from roost.evidence.standings.ranking import HeadToHead, Row, Verdict, head_to_head, standings
 from roost.evidence.standings.tally import Tally
-from roost.runner.standings_text import standings_lines
 
 
 class AdjustedRow(Row, Adjusted):
@@ -65,14 +62,3 @@ def results_of(match: Match, games: list[GameResult], adjusted: list[Adjusted]) 
         verdict=verdict,
         head_to_head=head_to_head(tally),
     )
-
-
-def heading(results: Results) -> str:
-    bots, games = count_of(len(results["standings"]), "bot"), count_of(results["games"], "game")
-    title = GAMES[results["game"]].title
-    return f"{title}, {bots}, {games} at {results['players']} seats, seed {results['seed']}"
-
-
-def as_text(results: Results) -> str:
-    table = standings_lines(results["standings"], results["verdict"])
-    return "\n".join([heading(results), "", *table])

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from roost.arena.entrants import bots_in, named_bot
 from roost.bots.sandbox import require_sandbox
 from roost.cli import starter
 from roost.cli.tournament import command
 from roost.evidence.verifier.game import read_replay, verify
 from roost.runner.standings_text import elo_text
-from roost.tournament.entrants import bots_in, named_bot
 from tests.arena.children import FIRST_MOVE, HANGS_WITH_CHILDREN, assert_ended, recorded
 from tests.support.processes import ROOST, eventually, roost
 

@@ -17,7 +17,7 @@ from roost.evidence.standings.bradley_terry import ELO_PER_LOGIT, Fit
 from roost.evidence.standings.ranking import head_to_head, standings
 from roost.evidence.standings.tally import Tally
 from roost.runner.standings_text import standings_lines
-from roost.tournament.report import report_html
+from roost.tournament.page import report_html
 
 
 def game(deal=None, **ranks):

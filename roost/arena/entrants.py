@@ -1,4 +1,4 @@
-"""Finds a tournament's bots, and gives each a name and the folder that it runs in."""
+"""Finds an offline contest's bots, and gives each a name and the folder that it runs in."""
 
 import os
 import re

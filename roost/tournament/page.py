@@ -7,10 +7,11 @@ from string import Template
 from typing import Any
 
 from domain.games.registry import GAMES
+from roost.arena.report import heading
 from roost.bots.text import escape_controls
 from roost.evidence.standings.ranking import HeadToHead, Row
 from roost.runner.standings_text import ADJUSTED_TITLE, adjusted_text, elo_text
-from roost.tournament.results import Results, heading
+from roost.tournament.results import Results
 
 _PAGE = Path(__file__).with_name("report.html")
 _COUNTS = ("games", "wins", "forfeits", "timeouts", "faults")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from roost.arena.entrants import Entrant
 from roost.bots.programs import Program
 from roost.bots.sandbox import bubblewrap, require_sandbox
 from roost.client._home import home_folder
-from roost.tournament.entrants import Entrant
 
 
 @contextmanager
