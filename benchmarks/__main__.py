@@ -13,6 +13,7 @@ import sys
 NAMES = (
     "moves",
     "batches",
+    "shortcuts",
     "replicas",
     "spectators",
     "playouts",

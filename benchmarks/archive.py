@@ -1,7 +1,9 @@
 """The archive in SQLite: what a game costs, and how a store grows from 20,000 games to 200,000.
 
 A few hundred games are played and archived in the ordinary way. The large stores are then filled
-by copying those games' rows under new ids, times, players and ladders.
+by copying those games' rows under new ids, times, players and ladders. There are 20 players, and
+half of the games are in ladders of 1,000. Times are the processor's, and pages are read without
+HTTP. The copies never were in Redis, so only the count of keys shows what a game leaves there.
 """
 
 import resource
@@ -31,6 +33,7 @@ from roost.server.embedded import embedded_store, url_of
 from service.bootstrap import Service
 from service.storage.game_search import GameSearch
 from service.storage.ids import new_id
+from service.storage.paging import first_page
 from service.storage.redis.servers import info, server_at
 from service.storage.sql import writes
 from service.storage.sql.writes import Row
@@ -111,7 +114,8 @@ def _fill(data_dir: Path, count: int, now_ms: int) -> None:
         copies = _copies(originals, count - len(originals), now_ms)
         while some := list(islice(copies, 5000)):
             db.executemany(
-                "INSERT INTO logs SELECT ?, head, audited, entries FROM logs WHERE id = ?",
+                "INSERT INTO logs (id, head, audited, entries)"
+                " SELECT ?, head, audited, entries FROM logs WHERE id = ?",
                 [(game["id"], original) for original, game, _ in some],
             )
             games, seats = [it[1] for it in some], [row for it in some for row in it[2]]
@@ -119,6 +123,10 @@ def _fill(data_dir: Path, count: int, now_ms: int) -> None:
                 columns, values = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
                 db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({values})", rows)
         db.commit()
+
+
+def _page(search: GameSearch, service: Service) -> object:
+    return first_page(service.store.game_index.matching(search, None, 51), 50)
 
 
 def _compare_lists(large: Service, small: Service, now_ms: int) -> None:
@@ -139,8 +147,7 @@ def _compare_lists(large: Service, small: Service, now_ms: int) -> None:
         "by day": GameSearch(since=now_ms - 4 * day, until=now_ms - 3 * day),
     }
     works: dict[str, Callable[[Service], object]] = {
-        f"a page {name}": lambda it, search=search: it.game_queries.search(search, 50, None)
-        for name, search in searches.items()
+        f"a page {name}": partial(_page, search) for name, search in searches.items()
     }
     works["a profile's counts"] = lambda it: it.store.game_index.records("p1")
     for name, work in works.items():

@@ -1,6 +1,7 @@
 """`roost arena` with two `heuristic` bots, beside release 1.0.0.
 
-The time is the processor's, for the whole command and its workers, starting included.
+The time is the processor's, for the whole command and its workers, starting included. Luck is not
+measured. Both sides play 600 games from one seed, and must get the same result.
 """
 
 import json

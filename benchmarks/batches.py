@@ -2,6 +2,7 @@
 
 The games are those of `moves`. Each player sits in several, posts its moves together, and learns of
 its opponent's from the turns in the answer. So a move is again heard before the next is sent.
+Every move is still validated, fsynced and given a receipt. Each figure is the median of five runs.
 """
 
 import asyncio

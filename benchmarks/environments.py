@@ -2,8 +2,9 @@
 
     ./run bench environments
 
-Roost runs the loop of docs/env.md. OpenSpiel's agent picks with `random.choice`, which is quicker
-than an action space's `sample`. Only steps that make a move are counted.
+Roost runs the loop of docs/reference/env.md. OpenSpiel's agent picks with `random.choice`, which
+is quicker than an action space's `sample`. Only steps that make a move are counted. The time is the
+processor's, and each ratio is the median of the rounds' ratios.
 """
 
 from random import Random

@@ -1,4 +1,7 @@
-"""The feed: its memory beside the games' own, and catching up beside listing the same games."""
+"""The feed: its memory beside the games' own, and catching up beside listing the same games.
+
+The Python client reads 2,000 games in pages of 200. Each rate is the median of seven rounds.
+"""
 
 import time
 from random import Random

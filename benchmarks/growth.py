@@ -1,4 +1,7 @@
-"""How time and memory grow with a longer game, a fuller store and a longer audit."""
+"""How time and memory grow with a longer game, a fuller store and a longer audit.
+
+A request's time is the median of 100 or 300, with the two sizes measured in turn.
+"""
 
 import asyncio
 import time

@@ -1,6 +1,7 @@
 """Ladders of many games: the first view, a view after one more game, and fifty at once.
 
-The logs are written straight to the store of a running server, with random results.
+The logs are written straight to the store of a running server, with random results. Each ladder has
+its summary, as it would after being played.
 """
 
 import time

@@ -4,7 +4,8 @@ Both loads come in rounds: open the games (not timed), then play 60 moves in eac
 flight a game. A move's latency ends with its response; the next is sent once a listener has it too.
 Roost's moves carry a token, a step and an idempotency key, and are fsynced and get a receipt.
 The first two lines show what it costs for the players to sign them too. The next two show the
-limit: an empty Flask route, behind the same web server and with the same client.
+limit: an empty Flask route, behind the same web server and with the same client. The others are
+medians of five runs. boardgame.io does not fsync with either of its stores.
 """
 
 import asyncio

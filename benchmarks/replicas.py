@@ -1,4 +1,7 @@
-"""Moves with and without --wait-for-replicas 1, on a primary with one replica."""
+"""Moves with and without --wait-for-replicas 1, on a primary with one replica.
+
+Both Redis servers run on this machine. The two web servers take turns at the load of `moves`.
+"""
 
 import tempfile
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Many spectators: memory, and the time from sending a move to each spectator having it."""
+"""Many spectators: memory, and the time from sending a move to each spectator having it.
+
+The peer is a bare gevent server that pushes a fixed message, with no store. Memory is the sum of
+the web processes' resident sizes.
+"""
 
 import asyncio
 import resource

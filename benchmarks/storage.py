@@ -1,4 +1,8 @@
-"""Loading a stored game, beside `eventsourcing` on SQLite; and the size of a stored game."""
+"""Loading a stored game, beside `eventsourcing` on SQLite; and the size of a stored game.
+
+Loading includes folding the events, and the peer folds a simpler state. A size is the mean growth
+of Redis's memory over 200 games, with their indexes and idempotency records.
+"""
 
 import time
 from collections.abc import Callable

@@ -1,6 +1,7 @@
 """The rows in which bots play a ladder while 30 people watch, all from one address.
 
-The bystanders are the bots, and their rate is of moves and joins. Only the ladder's host, who
+The bystanders are the bots, and their rate is of moves and joins. They are starters on a 15 s
+clock, and the watchers make the requests of the ladder's page. Only the ladder's host, who
 reads the results, has another address. The quiet rate is the higher of those before and after the
 load, as a large ladder starts slowly, and benched bots are missing at the end.
 """

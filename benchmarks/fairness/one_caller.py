@@ -1,4 +1,9 @@
-"""The rows in which the heavy caller and the bystanders have different addresses."""
+"""The rows in which the heavy caller and the bystanders have different addresses.
+
+The bystanders are eight tables of players who think for 0.1 s, a person who plays `search`, or the
+author of a ladder. They are measured for 2 s alone, and for 5 s beside the load. So the rows with a
+person rest on about a dozen moves each.
+"""
 
 import asyncio
 
