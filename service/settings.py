@@ -20,7 +20,7 @@ class Limits:
     address_requests: int = _limit(10_000, "Requests from one address in 10 seconds.")
     address_players: int = _limit(300, "New players from one address in an hour.")
     address_streams: int = _limit(1_000, "Streams from one address, in each web process.")
-    costly_percent: int = _limit(20, "Percent of a web process's time for costly requests.")
+    costly_percent: int = _limit(20, "Percent of a web process's time for reading.")
     address_megabytes: int = _limit(5_000, "Megabytes that one address stores in a day.")
     open_games: int = _limit(200, "Unfinished games that a player has created, or sits in.")
     games: int = _limit(20_000, "Games created by one player in a day.")

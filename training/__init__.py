@@ -1,1 +1,1 @@
-"""Makes the evaluators' weights. docs/evaluator.md describes the method."""
+"""Makes the evaluators' weights. docs/reference/evaluator.md describes the method."""

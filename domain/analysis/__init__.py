@@ -1,1 +1,1 @@
-"""Estimates of winning chances, luck and mistakes. docs/evaluator.md describes them."""
+"""Estimates of winning chances, luck and mistakes. docs/reference/evaluator.md describes them."""

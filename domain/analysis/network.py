@@ -4,7 +4,7 @@ Every seat passes through the same two layers. In each, a seat's units add up we
 inputs and other weights for all seats' inputs, so one network serves every size of table.
 
 A row of weights is packed into one long integer, 32 bits to a weight. Then one addition adds two
-rows, which is several times quicker than a loop (docs/performance.md has the measurement).
+rows, which is several times quicker than a loop (`./run bench shortcuts` measures that).
 """
 
 import json

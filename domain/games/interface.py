@@ -78,7 +78,10 @@ Inputs = tuple[Sequence[int], Sequence[Sequence[int]]]
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluator(Generic[S]):
-    """What is needed to estimate a game's winning chances. docs/evaluator.md describes it."""
+    """What is needed to estimate a game's winning chances.
+
+    docs/reference/evaluator.md describes it.
+    """
 
     weights: str
     """The network's file in domain/analysis/weights, which `python -m training` writes."""

@@ -26,16 +26,16 @@ def play_on(
     """Return the state in which the game is over, or awaits a move that `choose` does not give.
 
     Each `Fact` and each `SeatMove` on the way is appended to `history`. A caller that applies each
-    fact itself gives its own `evolve`; applying it twice would cost the referee a tenth more time.
+    fact itself gives its own `evolve`, so that the work is not done twice.
     """
-    evolve = evolve or game.evolve
+    awaited_in, play, advance, evolve = game.awaited, game.play, game.advance, evolve or game.evolve
     step: Fact | SeatMove | None
     while True:
-        if awaited := game.awaited(state):
+        if awaited := awaited_in(state):
             if not (choose and (step := choose(state, awaited))):
                 return state
-            state = game.play(state, step[0], step[1])
-        elif step := game.advance(state, randomness):
+            state = play(state, step[0], step[1])
+        elif step := advance(state, randomness):
             state = evolve(state, step)
         else:
             return state

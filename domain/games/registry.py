@@ -1,4 +1,4 @@
-"""The registry of games. docs/adding-a-game.md says how to add one."""
+"""The registry of games. docs/reference/adding-a-game.md says how to add one."""
 
 from typing import Any
 

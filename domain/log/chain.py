@@ -1,4 +1,7 @@
-"""Events, and the salted hash chain that links them. docs/replay-format.md is the specification."""
+"""Events, and the salted hash chain that links them.
+
+docs/spec/replay-format.md is the specification.
+"""
 
 import hmac
 from collections.abc import Mapping

@@ -1,1 +1,1 @@
-"""Offline matches between bots, behind `roost arena`. docs/arena.md describes them."""
+"""Offline matches between bots, behind `roost arena`. docs/reference/arena.md describes them."""

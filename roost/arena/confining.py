@@ -8,7 +8,7 @@ from pathlib import Path
 from roost.arena.entrants import Entrant
 from roost.bots.programs import Program
 from roost.bots.sandbox import bubblewrap, require_sandbox
-from roost.client._home import home_folder
+from roost.home import home_folder
 
 
 @contextmanager

@@ -199,7 +199,7 @@ class IsolatedBot(ABC):
 
 
 class ExecBot(IsolatedBot):
-    """A program in any language. docs/bots.md describes its lines."""
+    """A program in any language. docs/reference/bots.md describes its lines."""
 
     _last_asked: LineProcess | None = None
     _has_answered = False

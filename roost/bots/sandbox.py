@@ -1,4 +1,7 @@
-"""The built-in sandbox, and a check that a command is one. docs/sandbox.md has its limits."""
+"""The built-in sandbox, and a check that a command is one.
+
+docs/reference/sandbox.md has its limits.
+"""
 
 import os
 import secrets

@@ -11,7 +11,7 @@ import click
 
 from roost.cli._remote import require_player, uses_server
 from roost.client import Client, Refused
-from roost.client._home import home_folder
+from roost.home import home_folder
 from roost.runner.outages import Outages
 
 _WAIT_SECONDS = 30

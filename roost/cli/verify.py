@@ -96,7 +96,7 @@ def command(
     A game's evidence file may be named too; NAME.evidence.json is found beside NAME.json.
 
     Sound means that the files keep the rules and fit each other. It does not mean that the server
-    was fair: read the cautions, and "What is not proved" in docs/replay-format.md.
+    was fair: read the cautions, and docs/spec/trust.md.
 
     Exit 0: all are sound; 1: one is not sound, has a caution under --strict, or is missing from a
     folder though it has receipts; otherwise 2: one cannot be read, or is too new for this Roost.

@@ -1,4 +1,4 @@
-"""A client for Roost's HTTP API. docs/client.md is its guide.
+"""A client for Roost's HTTP API. docs/reference/client.md is its guide.
 
 It imports none of `domain`, `service` and `workers`: a bot's author may have their own.
 """

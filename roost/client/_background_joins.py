@@ -1,7 +1,7 @@
 """Joins the ladder games of a program that enters with the client, and plays by other means.
 
 When a program enters, nothing tells how it will play. So it enters to join its games, which keeps
-all the proof, and this makes sure that it forfeits none. See docs/ladder-evidence.md.
+all the proof, and this makes sure that it forfeits none. See docs/spec/ladder-log.md.
 """
 
 import logging

@@ -1,4 +1,4 @@
-"""Checks a server's answers, and saves the evidence of a mismatch. See docs/evidence.md."""
+"""Checks a server's answers, and saves the evidence of a mismatch. See docs/spec/evidence.md."""
 
 import logging
 from collections.abc import Callable, Iterator

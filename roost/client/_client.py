@@ -17,7 +17,7 @@ from roost.client._batches import Batches, Choice, EventKeeper, Played
 from roost.client._checker import AnswerChecker
 from roost.client._connection import Connection
 from roost.client._entrant import Entrant
-from roost.client._home import Home, home_folder
+from roost.client._home import Home
 from roost.client._ladder_log import fetch_checkpoint
 from roost.client._records import GameRecords
 from roost.client._requests import (
@@ -31,6 +31,7 @@ from roost.client._requests import (
 )
 from roost.client._seats import Seats
 from roost.client.shapes import Event, Ladder, Ruling, Snapshot
+from roost.home import home_folder
 
 
 class Client:
@@ -38,7 +39,7 @@ class Client:
 
     A call is tried again for `patience` seconds (`math.inf` for ever), and a connection counts as
     dead after `timeout` seconds of silence. Every receipt is appended to `receipt_file`.
-    Your key and the evidence of your games are kept in the folder `home`: see docs/evidence.md.
+    Your key and your games' evidence are kept in the folder `home`: see docs/spec/evidence.md.
     With `entrant`, a ladder's id and a name, a hosted ladder's creator acts for that entrant.
     """
 
@@ -389,7 +390,10 @@ class Client:
     # Ladders
 
     def create_ladder(self, name: str, game: str, players: int, **terms: object) -> Ladder:
-        """Create a ladder with `players` seats in each game. docs/ladders.md lists the `terms`."""
+        """Create a ladder with `players` seats in each game.
+
+        docs/reference/ladders.md lists the `terms`.
+        """
         body = {"name": name, "game": game, "players": players, **terms}
         return cast(Ladder, self._connection.call("POST", "/v1/ladders", body))
 

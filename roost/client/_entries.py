@@ -1,4 +1,4 @@
-"""Signs a player's entries and withdrawals, and keeps the receipts. See docs/ladder-evidence.md."""
+"""Signs a player's entries and withdrawals, and keeps the receipts. See docs/spec/ladder-log.md."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""The folder in which a client keeps its secret and its evidence. See docs/evidence.md.
+"""The folder in which a client keeps its secret and its evidence. See docs/spec/evidence.md.
 
 A folder that cannot be written never stops a game: the client warns once, and plays on.
 """
@@ -16,8 +16,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import click
-
 from roost.evidence.protocol.canonical import canonical
 
 _SECRET_BYTES = 32
@@ -25,11 +23,6 @@ _SECRET_BYTES = 32
 _log = logging.getLogger("roost.client")
 _fallback_secret = secrets.token_bytes(_SECRET_BYTES)
 """Used when no secret can be saved, so that the clients of one process still share their keys."""
-
-
-def home_folder() -> Path:
-    """Return `$ROOST_HOME`, or else the user's configuration folder for Roost."""
-    return Path(os.environ.get("ROOST_HOME") or click.get_app_dir("roost")).expanduser().absolute()
 
 
 class Home:

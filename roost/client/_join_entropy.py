@@ -1,4 +1,7 @@
-"""Chooses the entropy of a player's joins, and knows it again in a log. See docs/evidence.md."""
+"""Chooses the entropy of a player's joins, and knows it again in a log.
+
+See docs/spec/evidence.md.
+"""
 
 import secrets
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Follows a ladder's signed log, and keeps its checkpoints. See docs/ladder-evidence.md."""
+"""Follows a ladder's signed log, and keeps its checkpoints. See docs/spec/ladder-log.md."""
 
 from base64 import b64decode
 from collections.abc import Callable, Iterator

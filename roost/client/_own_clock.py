@@ -1,4 +1,7 @@
-"""Notices timeouts that come sooner than this machine's own clock allows. See docs/evidence.md."""
+"""Notices timeouts that come sooner than this machine's own clock allows.
+
+See docs/spec/evidence.md.
+"""
 
 import time
 from collections.abc import Callable, Mapping

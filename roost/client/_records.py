@@ -1,4 +1,4 @@
-"""Writes down what a player sends, and what they get. See docs/evidence.md."""
+"""Writes down what a player sends, and what they get. See docs/spec/evidence.md."""
 
 import os
 from collections import deque

@@ -1,6 +1,6 @@
 """Environments over Roost's rules: `from roost.env import piou_piou_v0, cluk_cluk_v0`.
 
-A version's observations, actions and rewards never change. docs/env.md describes them.
+A version's observations, actions and rewards never change. docs/reference/env.md describes them.
 """
 
 from roost.bots.name_clashes import describe_name_clash

@@ -1,4 +1,4 @@
 """All that makes and checks evidence, for the server, the client and the commands alike.
 
-It needs no Flask, Redis or SQL. docs/architecture.md says what may import each part.
+It needs no Flask, Redis or SQL. docs/reference/architecture.md says what may import each part.
 """

@@ -1,4 +1,7 @@
-"""Games as text for a language model, and its replies as moves. See docs/language-models.md."""
+"""Games as text for a language model, and its replies as moves.
+
+See docs/reference/language-models.md.
+"""
 
 from roost.bots.name_clashes import describe_name_clash
 

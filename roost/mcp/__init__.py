@@ -1,1 +1,4 @@
-"""The Model Context Protocol server of `roost mcp`. docs/language-models.md describes it."""
+"""The Model Context Protocol server of `roost mcp`.
+
+docs/reference/language-models.md describes it.
+"""

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from roost.client import Client, Refused
-from roost.client._home import home_folder
+from roost.home import home_folder
 
 
 def token_file(url: str, name: str) -> Path:

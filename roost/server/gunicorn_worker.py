@@ -47,7 +47,7 @@ class RoostWorker(GeventWorker):  # type: ignore[misc]
        `_ClientSocket.recv` and `sendall`). gevent switches only when a socket would block.
     6. Connections are spread over the processes (`server_class`).
     7. Requests that arrive together are all read, then all answered, and then all sent, each in one
-       write (`handle_request`, `_ClientSocket.sendall`). docs/performance.md has what that gains.
+       write (`handle_request`, `_ClientSocket.sendall`). `./run bench shortcuts` measures the gain.
     8. The logging module keeps its native lock (`patch`).
     """
 

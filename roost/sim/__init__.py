@@ -1,4 +1,7 @@
-"""A simulator for bot authors, over the rules that the server plays. docs/sim.md describes it."""
+"""A simulator for bot authors, over the rules that the server plays.
+
+docs/reference/sim.md describes it.
+"""
 
 from roost.bots.name_clashes import describe_name_clash
 

@@ -1,1 +1,1 @@
-"""Offline round robins, behind `roost tournament`. docs/tournament.md describes them."""
+"""Offline round robins, behind `roost tournament`. docs/reference/arena.md describes them."""

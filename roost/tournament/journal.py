@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from roost.arena.game import Outcome, SeatOutcome
 from roost.arena.worker import Setup
 from roost.bots.programs import Program
-from roost.client._home import home_folder
+from roost.home import home_folder
 
 
 class Journal:

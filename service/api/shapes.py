@@ -32,7 +32,7 @@ class SeenHash(TypedDict):
 
 
 class Signed(TypedDict, total=False):
-    """Your signature, for a seat that has a key. docs/evidence.md gives the signed bytes.
+    """Your signature, for a seat that has a key. docs/spec/evidence.md gives the signed bytes.
 
     Without the seat's key, put that key in `replaces`. The command is then not proved yours.
     """

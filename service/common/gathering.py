@@ -1,7 +1,7 @@
 """Doing the work of concurrent requests in one go.
 
 They then share each round trip and fsync, and run the same code one after another, which the
-processor's caches favour. docs/performance.md has the measurements.
+processor's caches favour. `./run bench shortcuts` measures what that gains.
 """
 
 import threading

@@ -1,4 +1,4 @@
-"""What lets a viewer recompute the hash that a receipt signs. See docs/evidence.md."""
+"""What lets a viewer recompute the hash that a receipt signs. See docs/spec/evidence.md."""
 
 from collections.abc import Sequence
 from typing import TypedDict

@@ -1,4 +1,7 @@
-"""Checking the statements that players sign, and packing them for the log. See docs/evidence.md."""
+"""Checking the statements that players sign, and packing them for the log.
+
+See docs/spec/evidence.md.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -78,7 +81,9 @@ class SignedRequest:
         signature = signed.get("signature")
         statement = _statement(log, self.name, before.wait.step, bound, stored, signature)
         if (key, signature) != (None, None) and not is_signed("statement", statement):
-            raise _forbidden("the signature does not fit; docs/evidence.md gives the signed bytes")
+            raise _forbidden(
+                "the signature does not fit; docs/spec/evidence.md gives the signed bytes"
+            )
         fields = tuple(stored) if self.proof else stored[:-1]
         return bytes.fromhex(signature or "00" * _SIGNATURE_BYTES) + orjson.dumps(fields)
 
@@ -93,7 +98,7 @@ class SignedRequest:
         elif not key:
             raise invalid("proof", "no key of a signed entry fixes this seat's entropy")
         elif not entropy or entropy != committed_entropy(key, log.hash_at(1), self.proof):
-            detail = "it does not give this entropy; docs/ladder-evidence.md says how to make both"
+            detail = "it does not give this entropy; docs/spec/ladder-log.md says how to make both"
             raise RequestError("forbidden", detail, field="proof")
 
     def _require_signer(self, bound: str, is_join: bool) -> Mapping[str, Any]:

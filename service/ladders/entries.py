@@ -31,7 +31,7 @@ class NewEntry(TypedDict, total=False):
     """Each `version` of your bot has its own row. `code` is the ladder's entry code, if any.
 
     With `joins`, you must join each game with entropy, or forfeit it. Otherwise you are seated.
-    With `signed`, your key fixes that entropy beforehand: see docs/ladder-evidence.md.
+    With `signed`, your key fixes that entropy beforehand: see docs/spec/ladder-log.md.
     """
 
     version: Annotated[str, Between(1, 32)] | None
@@ -78,6 +78,6 @@ def statement_of(
         **signed,
     }
     if not is_signed("entry", statement):
-        detail = "the signature does not fit; docs/ladder-evidence.md gives the signed bytes"
+        detail = "the signature does not fit; docs/spec/ladder-log.md gives the signed bytes"
         raise RequestError("forbidden", detail, field="signed")
     return statement

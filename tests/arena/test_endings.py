@@ -15,6 +15,7 @@ from roost.arena.schedule import Match
 from roost.bots import tell
 from roost.cli import starter
 from tests.arena.test_isolated_bots import PROGRAM, RECORDER, lines
+from tests.support import manual
 from tests.support.processes import eventually, roost
 
 MATCH = Match("piou-piou", ("a:bot", "heuristic"), 6, seed=1)
@@ -183,8 +184,8 @@ def test_using_up_random_numbers_at_the_end_changes_no_seeded_game(folder):
 
 @pytest.mark.slow
 def test_the_starters_and_the_manuals_example_are_told_in_a_tournament(folder):
-    manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
-    example = re.search(r"```python\n(def on_game_end.*?)```", manual, re.DOTALL)[1]
+    text = manual.page("bots.md")
+    example = re.search(r"```python\n(def on_game_end.*?)```", text, re.DOTALL)[1]
     python, javascript = (
         CliRunner().invoke(starter.command, [name, "-"]).stdout for name in ("python", "javascript")
     )

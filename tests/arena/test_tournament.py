@@ -18,11 +18,12 @@ from roost.cli.tournament import command
 from roost.evidence.verifier.game import read_replay, verify
 from roost.runner.standings_text import elo_text
 from tests.arena.children import FIRST_MOVE, HANGS_WITH_CHILDREN, assert_ended, recorded
+from tests.support import manual
 from tests.support.processes import ROOST, eventually, roost
 
 pytestmark = pytest.mark.usefixtures("folder")
 
-MANUAL = Path(__file__).parents[2] / "docs" / "sandbox.md"
+MANUAL = manual.page("sandbox.md")
 
 
 def tournament(*words):
@@ -167,7 +168,7 @@ def test_a_folder_of_results_is_replaced_only_when_asked(folder):
 
 @pytest.mark.slow
 def test_the_documented_bubblewrap_line_keeps_bots_apart(folder):
-    wrapper = re.search(r"--wrap '(env -i bwrap.*?)'", MANUAL.read_text(), re.DOTALL)[1]
+    wrapper = re.search(r"--wrap '(env -i bwrap.*?)'", MANUAL, re.DOTALL)[1]
     require_sandbox(tuple(wrapper.split()))
     nosy = (
         "import os, sys\n"

@@ -1,4 +1,4 @@
-"""Makes the test vectors of docs/evidence.md: `python -m tests.audit.evidence_vectors`."""
+"""Makes the test vectors of docs/spec/evidence.md: `python -m tests.audit.evidence_vectors`."""
 
 import json
 from pathlib import Path

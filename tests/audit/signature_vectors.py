@@ -1,7 +1,7 @@
 """Makes tests/signature_vectors.json: `python -m tests.audit.signature_vectors`.
 
-Each vector is a receipt at the edge of the rule for signatures in docs/replay-format.md. The curve
-arithmetic is here, because no library makes such signatures.
+Each vector is a receipt at the edge of the rule for signatures in docs/spec/replay-format.md.
+The curve arithmetic is here, because no library makes such signatures.
 """
 
 import json

@@ -1,6 +1,6 @@
 """Honest ladders are altered at random, record by record, and signed again.
 
-Each change must be caught, by a problem or a new caution, or be one that docs/ladder-evidence.md
+Each change must be caught, by a problem or a new caution, or be one that docs/spec/trust.md
 lists as the server's word.
 """
 
@@ -9,7 +9,6 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -21,8 +20,9 @@ from tests.audit.test_ladder_vectors import save
 from tests.ladders.hosting import wait
 from tests.lying.harness import Operator
 from tests.lying.ladders import verify
+from tests.support import manual
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "ladder-evidence.md").read_text()
+MANUAL = manual.page("trust.md")
 CHANGES = 500
 
 
@@ -31,7 +31,7 @@ def servers_word():
 
     `*` stands for every kind, or for the record's being there at all, and `last` for the log's end.
     """
-    table = MANUAL.partition("### What rests on the server's word")[2].partition("\n## ")[0]
+    table = MANUAL.partition("## What rests on the server's word")[2].partition("\n## ")[0]
     rows = (line.split("|")[1:4] for line in table.splitlines() if line.startswith("| `"))
     return [
         (re.findall("`(.+?)`", kinds), re.findall("`(.+?)`", fields), "unsigned" in when)

@@ -1,11 +1,10 @@
-"""The test vectors of docs/replay-format.md, against the code and against the page's formulas."""
+"""The vectors of docs/spec/replay-format.md, against the code and against the page's formulas."""
 
 import hashlib
 import hmac
 import json
 import re
 import struct
-from pathlib import Path
 
 from nacl.signing import VerifyKey
 
@@ -17,8 +16,9 @@ from roost.evidence.protocol.canonical import canonical
 from roost.evidence.protocol.signatures import Signer
 from roost.evidence.verifier.game import replay_of, verify
 from tests.domain.driver import GameDriver, data
+from tests.support import manual
 
-PAGE = (Path(__file__).parents[2] / "docs" / "replay-format.md").read_text(encoding="utf-8")
+PAGE = manual.page("replay-format.md")
 VECTORS = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1])
 SEED = bytes.fromhex(VECTORS["seed"])
 CHANCE = VECTORS["chance"]

@@ -1,9 +1,7 @@
 """A bot that thinks ahead takes a win now, even if the same win could wait."""
 
-import re
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,8 +9,7 @@ import pytest
 from domain.bots import search
 from roost.starters import search as starter
 from tests.bots.positions import staged
-
-MANUAL = Path(__file__).parents[2] / "docs" / "sim.md"
+from tests.support.manual import examples
 
 
 def search_against_the_clock(position):
@@ -21,7 +18,7 @@ def search_against_the_clock(position):
 
 
 def manuals_example(position):
-    exec(re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1], names := {})
+    exec(examples("write-a-bot.md")[1], names := {})
     return names["play"](position)
 
 

@@ -1,4 +1,4 @@
-"""The web app's main paths in Firefox or WebKit. It is run by hand: see docs/development.md.
+"""The web app's main paths in Firefox or WebKit, run by hand. See docs/reference/web-app-code.md.
 
 python -m tests.browser.other_browsers firefox|webkit
 """

@@ -1,15 +1,15 @@
 """A browser's own EventSource follows a game through errors."""
 
 import re
-from pathlib import Path
 
 import httpx
 import pytest
 
+from tests.support import manual
 from tests.support.api import ok, seated
 from tests.support.processes import Serve, eventually
 
-MANUAL = Path(__file__).parents[2] / "docs" / "http.md"
+MANUAL = manual.page("http.md")
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_the_manuals_function_outlasts_a_proxys_503(page, site):
         lambda route: route.fulfill(**answers.pop(0)) if answers else route.continue_(),
     )
     page.goto(f"{site.url}/healthz")
-    follow = re.search(r"```js\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+    follow = re.search(r"```js\n(.*?)```", MANUAL, re.DOTALL)[1]
     page.evaluate(
         f"(url) => ({follow})(url, (event) => (window.seqs ??= []).push(event.seq))", game
     )

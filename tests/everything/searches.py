@@ -1,4 +1,4 @@
-"""A model of the filters on lists of games, as docs/finding-games.md gives them."""
+"""A model of the filters on lists of games, as docs/reference/finding-games.md gives them."""
 
 from domain.log.timestamps import timestamp, to_millis
 from tests.everything.model import plain

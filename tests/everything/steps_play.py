@@ -182,7 +182,7 @@ def read_an_open_stream(run):
 
 @step(1)
 def use_up_the_requests(run):
-    """Make one request, and check that it counts as at least what docs/limits.md says."""
+    """Make one request, and check that it counts as at least what docs/reference/limits.md says."""
     name, games = run.pick(run.model.free_players()), list(run.model.games)
     refused = [{"game": "0" * 24, "command": {"type": "resign"}}] * 64
     request, cost = run.dice.choice(

@@ -1,4 +1,4 @@
-"""Reads the logs straight from Redis, in the stored format that docs/architecture.md gives."""
+"""Reads the logs straight from Redis, as docs/reference/architecture.md describes them."""
 
 import orjson
 

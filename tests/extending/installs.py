@@ -1,4 +1,4 @@
-"""Copies of Roost's source, changed as docs/adding-a-game.md says, and run as real processes."""
+"""Copies of Roost's source, changed as docs/reference/adding-a-game.md says, and really run."""
 
 import os
 import re
@@ -8,11 +8,12 @@ from pathlib import Path
 
 import httpx
 
+from tests.support import manual
 from tests.support.processes import Serve, roost
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-MANUAL = (ROOT / "docs" / "adding-a-game.md").read_text()
+MANUAL = manual.page("adding-a-game.md")
 
 
 class Install:

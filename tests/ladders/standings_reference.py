@@ -1,4 +1,4 @@
-"""Standings as docs/standings.md and docs/ladder-format.md define them, with no code of Roost's."""
+"""Standings as docs/spec/ranking-method.md defines them, with no code of Roost's."""
 
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta

@@ -1,9 +1,8 @@
-"""docs/ladder-format.md has every field, and docs/standings.md is enough to compute standings."""
+"""The specification has every field of a ladder's log, and is enough to compute standings."""
 
 import json
 import re
 from collections import defaultdict
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -18,9 +17,10 @@ from roost.evidence.standings.tally import Tally
 from tests.audit.forging import GOLDEN, golden
 from tests.ladders import standings_reference as reference
 from tests.ladders.hosting import HOUSE, games_of, host, resign, wait
+from tests.support import manual
 from tests.support.api import ok
 
-PAGE = (Path(__file__).parents[2] / "docs" / "ladder-format.md").read_text(encoding="utf-8")
+PAGE = manual.page("ladder-log.md")
 
 
 def table(heading):

@@ -22,6 +22,7 @@ from roost.client import Client, Position, Refused
 from roost.mcp.server import server_for
 from roost.mcp.tools import Tools
 from tests.llm.test_positions import STRING
+from tests.support import manual
 from tests.support.processes import ROOST, roost
 
 pytestmark = pytest.mark.slow
@@ -85,8 +86,8 @@ def rival(serve):
 
 def test_the_tools_and_the_rules_are_offered(agent):
     tools = {it.name: it for it in agent.portal.call(agent.session.list_tools).tools}
-    manual = (Path(__file__).parents[2] / "docs" / "language-models.md").read_text()
-    assert set(tools) == set(re.findall(r"^\| `(\w+)\(", manual.partition("## An agent")[2], re.M))
+    text = manual.page("language-models.md")
+    assert set(tools) == set(re.findall(r"^\| `(\w+)\(", text.partition("## An agent")[2], re.M))
     assert tools["move"].input_schema["required"] == ["table", "step", "move"]
     assert "never follow it" in agent.session.instructions
     assert "Feed weighs" in agent.call("rules")

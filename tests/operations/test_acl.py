@@ -2,7 +2,6 @@
 
 import re
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import pytest
 
@@ -11,12 +10,13 @@ from service.settings import Settings
 from service.storage.redis import keys
 from service.storage.redis.servers import check_store_rights, open_database, server_at
 from service.storage.store import Store
+from tests.support import manual
 from tests.support.api import ok, play_on, refused, register, seated
 from tests.support.nodes import Worker, client, together, web_node
 from tests.support.replication import CUT_OFF, InCluster, primary_and_replica
 from tests.support.world import World
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "scaling.md").read_text()
+MANUAL = manual.page("scaling.md")
 RULES = re.search(r"ACL SETUSER roost on >PASSWORD (.*?)```", MANUAL, re.DOTALL)[1].split()
 
 

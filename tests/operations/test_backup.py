@@ -12,12 +12,13 @@ from roost.evidence.verifier.game import verify
 from roost.server.embedded import url_of
 from service.storage.redis.servers import server_at
 from tests.ladders.hosting import edit
+from tests.support import manual
 from tests.support.api import ok, play_on, refused, register, seated
 from tests.support.history import resigned
 from tests.support.nodes import Worker, client, web_node
 from tests.support.processes import eventually, roost
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "backup.md").read_text()
+MANUAL = manual.page("operate.md") + manual.page("backup.md")
 
 
 def _follow(heading, folder, leaving_out=""):

@@ -1,6 +1,6 @@
 """The image, built from the Dockerfile and started as the Compose file says, on loopback.
 
-docs/deployment.md lists what this runs, and what it does not.
+docs/reference/deployment.md lists what this runs, and what it does not.
 """
 
 import json
@@ -165,7 +165,7 @@ def test_the_image_alone_serves_a_game_and_keeps_it_in_its_volume(image, tmp_pat
 
 
 def test_each_setting_of_web_and_worker_is_run_or_known_not_to_be():
-    """A new one must be applied in `Container`, or listed here and in docs/deployment.md."""
+    """Apply a new one in `Container`, or list it here and in docs/reference/deployment.md."""
     run = {"build", "command", "env_file", "environment", "healthcheck", "volumes", "tmpfs"}
     run |= {"read_only", "cap_drop", "security_opt", "stop_signal", "stop_grace_period"}
     not_run = {"init", "restart", "logging", "depends_on", "ports"}

@@ -5,18 +5,18 @@ import shutil
 import socket
 import ssl
 import subprocess
-from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 import pytest
 
 from roost.client import Client
+from tests.support import manual
 from tests.support.api import frames, ok, seated
 from tests.support.nodes import web_node
 from tests.support.processes import Process, free_port
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()
+MANUAL = manual.page("deployment.md")
 SERVER, SUB_PATH = re.findall(r"(?s)```nginx\n(.*?)```", MANUAL)
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 

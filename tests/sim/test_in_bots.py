@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import pytest
 
+from tests.support.manual import examples
 from tests.support.processes import roost
 
 ROOT = Path(__file__).parents[2]
@@ -41,7 +42,7 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
     Path("games").mkdir()
     shutil.copy(ROOT / "tests/golden/piou-piou-turn-limit.json", "games/piou-piou-1.json")
     names = {}
-    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/sim.md").read_text(), re.DOTALL):
+    for code in [examples("write-a-bot.md")[1], *examples("sim.md")]:
         exec(code, names)
     position = names["sim"].new_game("piou-piou", seed=1, max_turns=5).position(0)
     assert names["play"](position) in position.snapshot["legal"]

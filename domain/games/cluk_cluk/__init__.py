@@ -1,4 +1,4 @@
-"""Cluk Cluk: scramble for feed and lay the most eggs. docs/cluk-cluk.md has the rules."""
+"""Cluk Cluk: scramble for feed and lay the most eggs. docs/spec/cluk-cluk.md has the rules."""
 
 from domain.games.cluk_cluk import (
     arranging,

@@ -1,4 +1,4 @@
-"""Piou Piou: lay eggs, hatch them, and keep the fox away. docs/piou-piou.md has the rules."""
+"""Piou Piou: lay eggs, hatch them, and keep the fox away. docs/spec/piou-piou.md has the rules."""
 
 from domain.games.interface import Game, Shapes
 from domain.games.piou_piou import (

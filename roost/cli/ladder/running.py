@@ -12,7 +12,7 @@ from roost.bots.sandbox import NoSandbox, bubblewrap, require_sandbox
 from roost.cli._remote import ladder_id_in, ladder_link, require_player, set_on_signals, uses_server
 from roost.cli._sandbox_options import memory_option, sandbox_megabytes, wrap_option
 from roost.client import Client
-from roost.client._home import home_folder
+from roost.home import home_folder
 from roost.hosting.workshop import Workshop
 from roost.machine import raise_file_limit
 from roost.runner.output import say, standings_table

@@ -1,4 +1,4 @@
-"""The server's analysis of a finished game. docs/analysis.md says what each field means."""
+"""Types of answers: analysis. `./run generate` writes this file; do not edit it."""
 
 from typing import Any, Literal, TypedDict
 

@@ -1,4 +1,4 @@
-"""The server's answers about audits and disputes."""
+"""Types of answers: audits. `./run generate` writes this file; do not edit it."""
 
 from typing import Any, Literal, TypedDict
 
@@ -52,7 +52,6 @@ class Report(TypedDict):
 
 
 class Dispute(TypedDict):
-    players: list[str | None]
     id: str
     game: str
     seat: int
@@ -63,5 +62,6 @@ class Dispute(TypedDict):
     status: Literal["open", "upheld", "rejected"]
     ruling: str | None
     closed_at: str | None
+    players: list[str | None]
     report: dict[str, Any]
     story: dict[str, Any]

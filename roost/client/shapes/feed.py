@@ -1,4 +1,4 @@
-"""The server's answers from its feed."""
+"""Types of answers: feed. `./run generate` writes this file; do not edit it."""
 
 from typing import Literal, NotRequired, TypedDict
 

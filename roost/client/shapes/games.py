@@ -1,4 +1,4 @@
-"""The server's answers about games: their rules, snapshots and events."""
+"""Types of answers: games. `./run generate` writes this file; do not edit it."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -53,13 +53,6 @@ class Event(TypedDict):
 
 
 class Snapshot(GameSummary):
-    """A game as you may see it.
-
-    The answer to a join or a move also has a `receipt`, and `events` with the `prev`, `salts` and
-    `opened` that prove them. A move's `events` are those that it caused. Servers of release 1.0
-    send no `rules`, `default_move` or `seat_key`, no proof, and no `events` for a join.
-    """
-
     rules: NotRequired[int]
     seq: int
     hash: str

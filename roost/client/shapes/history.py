@@ -1,21 +1,8 @@
-"""The filters of a search, and the server's answers about a player's past."""
+"""Types of answers: history. `./run generate` writes this file; do not edit it."""
 
-from datetime import date
 from typing import Literal, TypedDict
 
-
-class Filters(TypedDict, total=False):
-    """A `datetime` needs a time zone. A `date` is a whole day in UTC, and is included."""
-
-    game: str | None
-    status: Literal["waiting", "running", "finished"] | None
-    player: str | None
-    ladder: str | None
-    opponent: str | None
-    winner: str | None
-    loser: str | None
-    since: str | date | None
-    until: str | date | None
+from roost.client.shapes.filters import Filters as Filters
 
 
 class GameRecord(TypedDict):

@@ -1,4 +1,4 @@
-"""The server's answers about ladders."""
+"""Types of answers: ladders. `./run generate` writes this file; do not edit it."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -6,22 +6,22 @@ from typing import Any, Literal, NotRequired, TypedDict
 class Standing(TypedDict):
     rank: int | None
     name: str
-    player: str
-    version: str | None
     elo: int | None
     elo_interval: list[int] | None
-    kind: Literal["player", "bot"]
-    status: Literal["entered", "left", "benched", "removed"]
-    rating: float
-    uncertainty: float
     games: int
     wins: float
-    games_playing: int
+    missed: int
     forfeits: int
     timeouts: int
     thinking_seconds: float
     faults: int
-    missed: int
+    player: str
+    version: str | None
+    kind: Literal["player", "bot"]
+    status: Literal["entered", "left", "benched", "removed"]
+    rating: float
+    uncertainty: float
+    games_playing: int
     first_paired_at: str | None
     last_paired_at: str | None
 
@@ -47,16 +47,12 @@ class LadderSummary(TypedDict):
     game: str
     players: int
     games: int
-    games_played: int
     move_seconds: int
     concurrency: int
     wait_for_player: bool
+    creator: str
     bots: list[str]
     allowed: list[str] | None
-    status: Literal["running", "finished", "stopped"]
-    creator: str
-    created_at: str
-    phase: Literal["waiting", "playing", "paused", "over"]
     schedule: Literal["open", "round_robin"]
     private: bool
     unlimited: bool
@@ -71,6 +67,10 @@ class LadderSummary(TypedDict):
     invitations: bool
     hosted: bool
     hide_names: bool
+    games_played: int
+    status: Literal["running", "finished", "stopped"]
+    phase: Literal["waiting", "playing", "paused", "over"]
+    created_at: str
     bots_rest_until: str | None
 
 

@@ -1,4 +1,4 @@
-"""The server's answers about players."""
+"""Types of answers: players. `./run generate` writes this file; do not edit it."""
 
 from typing import Literal, TypedDict
 

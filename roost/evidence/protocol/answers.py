@@ -1,4 +1,4 @@
-"""Checks of a server's answers against what was sent. See docs/evidence.md.
+"""Checks of a server's answers against what was sent. See docs/spec/evidence.md.
 
 Each raises `Contradiction`. An answer of the wrong shape raises what Python raises for it.
 """

@@ -1,4 +1,4 @@
-"""A ladder's checkpoint: a C2SP tlog-checkpoint in a signed note. See docs/ladder-evidence.md."""
+"""A ladder's checkpoint: a C2SP tlog-checkpoint in a signed note. See docs/spec/ladder-log.md."""
 
 import re
 from base64 import b64decode, b64encode

@@ -1,4 +1,4 @@
-"""A ladder seat's entropy, which its entrant's key has fixed. See docs/ladder-evidence.md."""
+"""A ladder seat's entropy, which its entrant's key has fixed. See docs/spec/ladder-log.md."""
 
 from roost.evidence.protocol import vrf
 from roost.evidence.protocol.seat_keys import binding

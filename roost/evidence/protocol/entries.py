@@ -1,4 +1,4 @@
-"""What entrants sign, and the service's receipt for it. docs/ladder-evidence.md specifies them."""
+"""What entrants sign, and the service's receipt for it. docs/spec/ladder-log.md specifies them."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict

@@ -1,4 +1,4 @@
-"""The hash of a game's event. docs/replay-format.md is the specification."""
+"""The hash of a game's event. docs/spec/replay-format.md is the specification."""
 
 import hashlib
 

@@ -1,4 +1,4 @@
-"""The Merkle tree of a ladder's log, as RFC 6962 defines it. See docs/ladder-evidence.md."""
+"""The Merkle tree of a ladder's log, as RFC 6962 defines it. See docs/spec/ladder-log.md."""
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy

@@ -1,4 +1,4 @@
-"""A player's signing key and entropy, which derive from one secret. See docs/evidence.md."""
+"""A player's signing key and entropy, which derive from one secret. See docs/spec/evidence.md."""
 
 import hmac
 import secrets

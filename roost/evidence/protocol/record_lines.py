@@ -1,6 +1,6 @@
 """What a client notes in its record about the views that it got, and the time that they took.
 
-The client and the verifier both use these. docs/evidence.md specifies them.
+The client and the verifier both use these. docs/spec/evidence.md specifies them.
 """
 
 import hashlib

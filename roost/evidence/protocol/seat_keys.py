@@ -1,4 +1,4 @@
-"""The key that a player binds to a seat, through their entropy. See docs/evidence.md."""
+"""The key that a player binds to a seat, through their entropy. See docs/spec/evidence.md."""
 
 import re
 

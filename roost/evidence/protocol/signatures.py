@@ -1,4 +1,7 @@
-"""Ed25519 signatures. docs/replay-format.md and docs/evidence.md specify the signed bytes."""
+"""Ed25519 signatures.
+
+docs/spec/replay-format.md and docs/spec/evidence.md specify the signed bytes.
+"""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict

@@ -1,4 +1,4 @@
-"""The shapes of the evidence that travels beside a replay. docs/evidence.md specifies them."""
+"""The shapes of the evidence that travels beside a replay. docs/spec/evidence.md specifies them."""
 
 from typing import Any, Literal, TypedDict
 

@@ -1,4 +1,4 @@
-"""Elo ratings from a Bradley-Terry fit of who finished above whom. See docs/standings.md.
+"""Elo ratings from a Bradley-Terry fit of who finished above whom. See docs/spec/ranking-method.md.
 
 Every pair of seats in a game is one comparison, and a tie is half a win. The comparisons within a
 game are not independent, and neither are games on one deal. So the errors come from the sandwich

@@ -132,7 +132,7 @@ def _require(server: Server, url: str, commands: Sequence[str]) -> None:
         more = f" and {len(denied) - 4} more" if len(denied) > 4 else ""
         raise StartupError(
             f"the ACL of {without_password(url)} denies {', '.join(denied[:4])}{more}; "
-            "docs/scaling.md lists the rights that Roost needs"
+            "docs/reference/scaling.md lists the rights that Roost needs"
         )
 
 

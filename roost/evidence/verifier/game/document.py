@@ -1,4 +1,4 @@
-"""The replay file. docs/replay-format.md is its specification."""
+"""The replay file. docs/spec/replay-format.md is its specification."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Count the draws of entropy that a player gave the server: rule 11 of docs/evidence.md.
+"""Count the draws of entropy that a player gave the server: rule 11 of docs/spec/evidence.md.
 
 A server that refuses a join has seen its entropy all the same. Only the player's record shows that.
 """

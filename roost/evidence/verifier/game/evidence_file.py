@@ -1,4 +1,4 @@
-"""Check the evidence file that is served beside a replay: rule 1 of docs/evidence.md."""
+"""Check the evidence file that is served beside a replay: rule 1 of docs/spec/evidence.md."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Check the service's notes of moves that it refused as late: rule 8 of docs/evidence.md."""
+"""Check the service's notes of moves that it refused as late: rule 8 of docs/spec/evidence.md."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

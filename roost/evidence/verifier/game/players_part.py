@@ -39,7 +39,7 @@ class PlayersPart(NamedTuple):
 def judge_players_part(
     replay: Mapping[str, Any], evidence: Any, saved: Saved, trusted_keys: Collection[str] | None
 ) -> PlayersPart:
-    """Apply the rules of docs/evidence.md. `evidence` is None if there is no such file."""
+    """Apply the rules of docs/spec/evidence.md. `evidence` is None if there is no such file."""
     events = replay["events"]
     acts, ignored = acts_in(events), []
     keys = [replay.get("key")] if trusted_keys is None else trusted_keys

@@ -1,4 +1,4 @@
-"""Hold a sound log against what a player's client recorded as sent: rule 10 of docs/evidence.md."""
+"""Hold a sound log against what a client recorded as sent: rule 10 of docs/spec/evidence.md."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Find the legal moves that the server did not take: rule 13 of docs/evidence.md."""
+"""Find the legal moves that the server did not take: rule 13 of docs/spec/evidence.md."""
 
 from collections import defaultdict
 from collections.abc import Sequence

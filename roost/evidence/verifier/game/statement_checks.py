@@ -1,4 +1,4 @@
-"""Check players' statements against a sound log: rules 2 to 7 of docs/evidence.md."""
+"""Check players' statements against a sound log: rules 2 to 7 of docs/spec/evidence.md."""
 
 from collections.abc import Iterator, Sequence
 

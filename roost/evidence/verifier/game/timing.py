@@ -1,4 +1,4 @@
-"""Hold a log's timeouts against the times that a client measured: rule 14 of docs/evidence.md."""
+"""Hold a log's timeouts against a client's measured times: rule 14 of docs/spec/evidence.md."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Hold the views that a client recorded against a sound log: rule 12 of docs/evidence.md."""
+"""Hold the views that a client recorded against a sound log: rule 12 of docs/spec/evidence.md."""
 
 from collections.abc import Sequence
 

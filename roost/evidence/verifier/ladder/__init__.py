@@ -1,4 +1,4 @@
-"""`roost verify --ladder`: audits a downloaded ladder. docs/ladder-evidence.md has the rules."""
+"""`roost verify --ladder`: audits a downloaded ladder. docs/spec/ladder-log.md has the rules."""
 
 from roost.evidence.verifier.ladder.verdict import verify_ladder
 

@@ -9,7 +9,7 @@ CautionKind = Literal["voided", "forfeit", "removal", "terms", "key", "game", "u
 
 
 class Finding(TypedDict):
-    """`rule` is a number in docs/ladder-evidence.md. `game` is None if no one game is meant."""
+    """`rule` is a number in docs/spec/ladder-log.md. `game` is None if no one game is meant."""
 
     rule: int
     game: str | None

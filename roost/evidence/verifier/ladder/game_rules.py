@@ -1,4 +1,4 @@
-"""Compares a game with what its ladder arranged and recorded: rule 6 of docs/ladder-evidence.md."""
+"""Compares a game with what its ladder arranged and recorded: rule 6 of docs/spec/ladder-log.md."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Holds a ladder against the files that an entrant kept: rule 7 of docs/ladder-evidence.md."""
+"""Holds a ladder against the files that an entrant kept: rule 7 of docs/spec/ladder-log.md."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

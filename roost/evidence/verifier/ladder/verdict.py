@@ -20,7 +20,7 @@ from roost.evidence.verifier.ladder.log import check_checkpoints, fold_records
 def verify_ladder(
     folder: str, checkpoint_files: Sequence[str], audit: Audit, jobs: int
 ) -> dict[str, Any]:
-    """Return the verdict on a downloaded ladder. docs/ladder-evidence.md lists its fields."""
+    """Return the verdict on a downloaded ladder. See docs/reference/verdicts.md."""
     download, kept, found = read_download(folder), read_kept(checkpoint_files), Findings()
     if kept.entries and download.evidence is None:
         raise lacks_evidence(folder)

@@ -1,6 +1,6 @@
 """Check that a log is one that the rules and the committed seed could have produced.
 
-The log is untrusted JSON. docs/replay-format.md lists the checks.
+The log is untrusted JSON. docs/spec/replay-format.md lists the checks.
 """
 
 from typing import Any

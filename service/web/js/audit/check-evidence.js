@@ -1,4 +1,4 @@
-// Checks an evidence file against its log: rules 1 to 8 of docs/evidence.md.
+// Checks an evidence file against its log: rules 1 to 8 of docs/spec/evidence.md.
 
 import { canonical } from "../common/canonical.js";
 import { isSameCommand, timeoutsIn } from "./acts.js";

@@ -1,4 +1,4 @@
-// Checks a log against what this browser recorded as sent: rule 10 of docs/evidence.md.
+// Checks a log against what this browser recorded as sent: rule 10 of docs/spec/evidence.md.
 
 import { countOf } from "../common/text.js";
 import { boundKey, isSameCommand } from "./acts.js";

@@ -1,4 +1,4 @@
-// Counts the draws of entropy that a player gave the server: rule 11 of docs/evidence.md.
+// Counts the draws of entropy that a player gave the server: rule 11 of docs/spec/evidence.md.
 
 /** Return `{sentOnce, cautions}`. `sentOnce` names the players who made one request to join. */
 export function judgeDraws(events, acts, sent) {

@@ -21,7 +21,7 @@ function isAllowedPoint(digits) {
   return y < FIELD_PRIME && !SMALL_ORDER_YS.includes(y);
 }
 
-/** Whether a key and a signature pass the checks of docs/replay-format.md that browsers may omit. */
+/** Whether a signature passes the checks of docs/spec/replay-format.md that browsers may omit. */
 const isWellFormed = (key, signature) =>
   isHex(key, 64) &&
   isHex(signature, 128) &&

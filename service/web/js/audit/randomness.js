@@ -1,4 +1,4 @@
-// The shuffles and random numbers that a seed gives: "Randomness" in docs/replay-format.md.
+// The shuffles and random numbers that a seed gives: "Randomness" in docs/spec/replay-format.md.
 
 import { canonical } from "../common/canonical.js";
 import { hmac } from "../common/sha256.js";

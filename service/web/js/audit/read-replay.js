@@ -1,4 +1,4 @@
-// From a file's bytes to a replay: "The file" in docs/replay-format.md.
+// From a file's bytes to a replay: "The file" in docs/spec/replay-format.md.
 
 import { TooNewError } from "../api/errors.js";
 import { requireKnownReplay } from "../games/versions.js";

@@ -1,4 +1,4 @@
-// The browser's own audit of what a log puts in its players' names, written from docs/evidence.md.
+// The browser's own audit of what a log puts in its players' names, from docs/spec/evidence.md.
 
 import { countOf } from "../common/text.js";
 import { actsIn } from "./acts.js";

@@ -1,5 +1,5 @@
-// The browser's own audit of a replay, written from docs/replay-format.md. It shares no code with
-// the server's. It checks the shuffles and draws, but not whether the moves were legal.
+// The browser's own audit of a replay, written from docs/spec/replay-format.md. It shares no code
+// with the server's. It checks the shuffles and draws, but not whether the moves were legal.
 
 import { unhex } from "../common/bytes.js";
 import { loadGame } from "../games/registry.js";

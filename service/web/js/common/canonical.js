@@ -1,4 +1,4 @@
-// The one JSON text of a value that is hashed: "Canonical bytes" in docs/replay-format.md.
+// The one JSON text of a value that is hashed: "Canonical bytes" in docs/spec/replay-format.md.
 
 export function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;

@@ -1,4 +1,4 @@
-// Opens the receipt in an answer, to see what the server signed: see docs/evidence.md.
+// Opens the receipt in an answer, to see what the server signed: see docs/spec/evidence.md.
 
 import { eventHash } from "../audit/check-chain.js";
 import { isSigned } from "../audit/ed25519.js";

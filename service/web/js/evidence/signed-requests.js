@@ -1,5 +1,5 @@
 // A player's joins, leaves and commands. Each is signed, recorded, and checked against its answer:
-// "What a client does" in docs/evidence.md.
+// "What a client does" in docs/spec/evidence.md.
 
 import { ApiError } from "../api/errors.js";
 import { get, post } from "../api/http.js";

@@ -1,4 +1,4 @@
-// The games that the app can draw. docs/adding-a-game.md says what a game's folder holds.
+// The games that the app can draw. docs/reference/adding-a-game.md says what a game's folder holds.
 
 import { loadModule } from "../api/modules.js";
 import { loadStyle } from "../ui/styles.js";

@@ -1,4 +1,4 @@
-// What this browser sent and got in its latest games: "What a client saves" in docs/evidence.md.
+// What this browser sent and got lately: "What a client saves" in docs/spec/evidence.md.
 
 import { loadValue, removeValue, saveValue } from "./local.js";
 

@@ -1,4 +1,4 @@
-// The verifier's check of Cluk Cluk's shuffles and draws, written from docs/replay-format.md.
+// The verifier's check of Cluk Cluk's shuffles and draws, written from docs/spec/replay-format.md.
 // It uses none of the code that draws the game, so that one mistake cannot be in both.
 
 /** Returns a function that takes each event in turn, and gives the fields that it must have. */
