@@ -10,7 +10,18 @@ from service.moderation.admin import Note
 from service.settings import Limits
 from tests.archive.moving import archive_all, restore, snapshot_of
 from tests.client.in_process import InProcessTransport
-from tests.ladders.hosting import HOUSE, edit, games_of, host, in_seconds, resign, wait
+from tests.ladders.hosting import (
+    HOUSE,
+    edit,
+    games_of,
+    hand_in,
+    host,
+    in_seconds,
+    resign,
+    sheet,
+    wait,
+)
+from tests.support.analysis import with_a_worker
 from tests.support.api import Caller, ok, play_on, refused
 
 NOTE = Note("operator", "for the record")
@@ -34,6 +45,12 @@ class Requests:
         request = {"token": caller.token, "path": path, "body": body, "key": key}
         self.kept.append(request | {"status": status, "answer": answer})
 
+    def expect_bytes(self, caller, path):
+        """Expect the file that is served now."""
+        response = caller.get(path)
+        assert response.is_success, response.text
+        self.kept.append({"token": caller.token, "path": path, "hex": response.content.hex()})
+
 
 def populate(world, home):
     """Fill the store, and say what it must answer. A player's client keeps its files in `home`."""
@@ -49,6 +66,7 @@ def populate(world, home):
     checked = _open_ladder(world, ada, bo, client)
     _round_robin(world, ada, bo)
     _house_ladders(world, ada)
+    _contest(world, ada, bo, requests)
     archive_all(world)
 
     # All from here on stays in Redis.
@@ -56,6 +74,7 @@ def populate(world, home):
     _operators_acts(world, ada, requests)
     _accounts(world, requests)
     _lobby(world, ada, bo, requests)
+    _feed_and_analysis(world, ada, finished, requests)
     under_way = _ladder_under_way(world, ada, bo, client, requests)
     running = _running_game(world, ada, bo)
     world.work()
@@ -173,6 +192,33 @@ def _house_ladders(world, ada):
     ok(edit(ada, ladder, unlimited=True, games_per_hour=1, paused=True))
 
 
+def _contest(world, ada, bo, requests):
+    """Leave a hosted ladder with invitations, student ids, and a bot that has passed its trial."""
+    terms = {"allowed": ["Bo B", "Di D"], "student_ids": {"Bo B": "1001"}, "bots": ["expert"]}
+    flags = dict.fromkeys(("hosted", "hide_names", "invitations"), True)
+    ladder = host(world, by=ada, scoring=2, **terms, **flags)
+    invitations = ada.get(f"{ladder}/invitations.csv")
+    path = f"{ladder}/submissions/"
+    path += ok(hand_in(bo, ladder, invite=sheet(invitations)[0]["invitation"]), 201)["id"]
+    ok(edit(ada, path, trial={"status": "passed", "outcome": "It won."}, errors="A warning."))
+    ok(ada.post(f"{ladder}/runner", {"runner": "lab"}))
+    requests.expect(bo, path, 200, bo.see(path))
+    requests.expect_bytes(bo, f"{path}/zip")
+    requests.expect_bytes(ada, f"{ladder}/invitations.csv")
+
+
+def _feed_and_analysis(world, ada, finished, requests):
+    """Leave two readers in the middle of their feeds, and an analysis that has been computed."""
+    for feed in ("/v1/feed", "/v1/me/feed"):
+        path = f"{feed}?limit=3&cursor={ada.see(feed, limit=2)['next']}"
+        entries = ada.see(path)["entries"]
+        for entry in entries:
+            del entry["cursor"]  # it also moves past later entries that are not for this reader
+        requests.expect(ada, path, 200, {"entries": entries})
+    with with_a_worker(world):
+        ada.see(f"{finished}/analysis")
+
+
 def _operators_acts(world, ada, requests):
     admin = world.service.admin
     troll, forgiven, forgetful = map(world.player, ("troll", "forgiven", "forgetful"))
@@ -202,7 +248,7 @@ def _operators_acts(world, ada, requests):
 
 
 def _accounts(world, requests):
-    """Leave a sign-up whose token is unused, and a new token beside an old one."""
+    """Leave a sign-up whose token is unused, a new token beside an old one, and one for reading."""
     anyone, body, key = world.spectator, {"name": "paprika", "bot": True}, "a long, secret key" * 2
     signed_up = ok(anyone.post("/v1/players", body, key=key), 201)
     requests.expect(anyone, "/v1/players", 201, signed_up, body, key)
@@ -212,6 +258,13 @@ def _accounts(world, requests):
     new = Caller(world.http, ok(old.post("/v1/me/token"))["token"])
     for caller in (old, new):
         requests.expect(caller, "/v1/me", 200, {"name": "Zoë"})
+    owner = world.player("owner")
+    made = [ok(owner.post("/v1/me/tokens", {"label": it, "scope": "read"}), 201) for it in "ab"]
+    ok(owner.delete(f"/v1/me/tokens/{made[1]['id']}"))
+    reader, revoked = (Caller(world.http, it["token"]) for it in made)
+    requests.expect(reader, "/v1/me/tokens", 200, reader.see("/v1/me/tokens"))
+    requests.expect(reader, "/v1/games", 403, {}, {"game": "piou-piou", "seats": [{}, {}]})
+    requests.expect(revoked, "/v1/me", 401, {})
 
 
 def _lobby(world, ada, bo, requests):

@@ -174,11 +174,11 @@ def test_its_tokens_codes_keys_bans_and_waits_still_hold(real_db, tmp_path, rele
     with closing(open_release(release, real_db, tmp_path)) as world:
         assert list(lost(expected["acts"], world.service.admin.log.acts())) == []
         for request in expected["requests"]:
-            caller, path, body = (
-                Caller(world.http, request["token"]),
-                request["path"],
-                request["body"],
-            )
+            caller, path = Caller(world.http, request["token"]), request["path"]
+            if "hex" in request:
+                assert caller.get(path).content.hex() == request["hex"], path
+                continue
+            body = request["body"]
             sent = caller.get(path) if body is None else caller.post(path, body, key=request["key"])
             assert list(lost(request["answer"], ok(sent, request["status"]))) == [], request
 
@@ -218,6 +218,7 @@ def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path)
     assert reasons >= {"left", "benched", "removed", "dispute_upheld", "discarded"}
     fields = {name for record in records for name in record}
     assert fields >= {"joins", "version", "unplayed", "fixture", "roster", "figures", "hash"}
+    assert fields >= {"signed_entries", "scoring", "invitations", "hosted", "hide_names"}
     assert {act["type"] for act in expected["acts"]} == set(get_args(ActType))
 
     evidence = [it for path, it in answers if path.endswith("/evidence") and it["late"]]
@@ -230,7 +231,8 @@ def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path)
         *("game", "ladder", "disputes", "ladder-secrets", "faults", "player", "admin-log"),
         *("lookalikes", "archived", "format", "public-keys", "pulse", "outages", "lateness"),
         *("index", "summary", "rematch", "due", "audited", "waiter", "pairings", "ages"),
-        *("attended", "claim", "count"),
+        *("attended", "claim", "count", "submissions", "submission-files", "runner", "feed"),
+        "analyses",
     }
     with closing(sqlite3.connect(load_archive(next_release, tmp_path))) as archive:
         for table in tables.metadata.tables:
