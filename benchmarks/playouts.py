@@ -20,6 +20,7 @@ from domain.log.randomness import PlayoutRandomness
 Playout = Callable[[], int]
 """Plays one whole game, and says how many moves it took."""
 
+ROUNDS = 31
 RLCARD = "RLCard uno"
 OPEN_SPIEL = "OpenSpiel crazy_eights"
 
@@ -69,9 +70,9 @@ def open_spiel_crazy_eights(random: Random) -> Playout:
     return playout
 
 
-def rates_by_round(engines: dict[str, Playout], rounds: int = 31) -> list[Figures]:
+def rates_by_round(engines: dict[str, Playout]) -> list[Figures]:
     """Moves a second of CPU time. The engines take short turns, so drift affects all alike."""
-    return [{name: _rate(playout, 0.1) for name, playout in engines.items()} for _ in range(rounds)]
+    return [{name: _rate(playout, 0.1) for name, playout in engines.items()} for _ in range(ROUNDS)]
 
 
 def report_rates(rounds: list[Figures], unit: str, peers: dict[str, str]) -> None:

@@ -154,7 +154,7 @@ def _switch_interval() -> None:
             pass
 
     done, usual = threading.Event(), sys.getswitchinterval()
-    threading.Thread(target=compute).start()
+    threading.Thread(target=compute, daemon=True).start()
     slow = _micros(ten_system_calls, 5) / 1000
     quick = offload._switching_quickly(lambda: _micros(ten_system_calls, 5)) / 1000
     done.set()

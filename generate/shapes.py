@@ -71,7 +71,7 @@ def modules() -> dict[str, str]:
 
 def _module(module: str) -> str:
     classes = "\n\n\n".join(_class(_SHAPES[name]) for name in _MODULES[module])
-    used = set(re.findall(r"\w+", re.sub(r'(?s)""".*?"""', "", classes)))
+    used = set(re.findall(r"\w+", classes))
     imports = [
         f"from roost.client.shapes.{other} import {', '.join(sorted(used & {*names}))}\n"
         for other, names in _MODULES.items()
@@ -101,6 +101,8 @@ def _fields(shape: _Shape) -> dict[str, str]:
         for name, schema in document()["components"]["schemas"].items()
         if _covers(shape, name) and "properties" in schema
     ]
+    if not schemas:
+        raise LookupError(f"the OpenAPI document has no type for {shape.name}")
     fields = {}
     for name in dict.fromkeys(name for schema in schemas for name in schema["properties"]):
         path = f"{shape.name}.{name}"

@@ -79,8 +79,8 @@ class ArchiveUnavailable(StoreUnavailable):
 class StoreFull(StoreUnavailable):
     """The store has reached its memory limit. It can be read, but takes no writes."""
 
-    def __init__(self, cause: str = "it is out of memory") -> None:
-        super().__init__(cause)
+    def __init__(self) -> None:
+        super().__init__("it is out of memory")
 
 
 def is_outage(error: object) -> bool:

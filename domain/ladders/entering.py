@@ -96,7 +96,7 @@ def _require_place(ladder: Ladder, name: str, invited_as: str | None = None) -> 
             raise RuleViolation("forbidden", "that invitation has been used", field="code")
         listed = invited_as
     if listed is None:
-        detail = "this ladder is only for the players that its creator named"
+        detail = f"this ladder is only for the players that its creator named, and not for {name!r}"
         raise RuleViolation("forbidden", detail)
     if ladder.status != "running":
         raise RuleViolation("not_running", f"this ladder has {ladder.status}; enter another")

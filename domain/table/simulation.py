@@ -205,7 +205,7 @@ class Simulation:
         if not left or len(origin.seats) - len(left) > 1:
             choose = choose or (partial(_absent_move, game, left) if left else None)
             state = play_on(game, state, origin.randomness, steps, choose)
-            ending = game.ending(state)
+            ending = None if game.awaited(state) else game.ending(state)
         history, seq = (self._history, steps, left), self._seq + len(steps)
         return type(self)(origin, state, left, ending, history, seq)
 

@@ -22,7 +22,7 @@ _SIGNER_UNCHECKED = (
 _STATUSES = {"finished": "has finished", "stopped": "was stopped", "running": "has not finished"}
 _TOTALS: dict[CautionKind, tuple[str, str, str]] = {
     "voided": ("game", "voided", "lost by"),
-    "forfeit": ("game", "forfeited", "won by"),
+    "forfeit": ("game", "forfeited", "to"),
     "removal": ("removal", "of an entrant", ""),
     "terms": ("change", "of the terms", ""),
     "key": ("doubt", "about a name's key", ""),

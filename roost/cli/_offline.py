@@ -86,6 +86,9 @@ class Options:
     no_luck: bool
     as_json: bool
 
+    def __post_init__(self) -> None:
+        sandbox_megabytes(self.sandbox, self.memory, self.wrap)  # refuses those that do not fit
+
     def measures_luck(self, game: str) -> bool:
         """Say whether luck is to be measured. A game that has no evaluator is played without."""
         return not self.no_luck and GAMES[game].evaluator is not None

@@ -161,7 +161,8 @@ def _enter(client: Client, ladder: Ladder, row: str, version: str | None, code: 
         if not (own and own["games_playing"]):
             raise
     say(f"{row} is on the ladder: {_remote.ladder_link(client, ladder['id'])} (Ctrl-C leaves it)")
-    say(f"Its key begins {fingerprint(client.player_key())}; the ladder's verdict must show that.")
+    key = fingerprint(client.player_key())
+    say(f"Its key begins {key}; if you check the ladder, `roost verify` must show that.")
 
 
 def _play(runner: TurnRunner, session: LadderSession) -> None:

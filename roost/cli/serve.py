@@ -111,7 +111,7 @@ def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | Non
     callback=_code,
     help="Let only those who give this code register.",
 )
-@setting("--no-rate-limit", is_flag=True, help="Lift all the limits below.")
+@setting("--no-rate-limit", is_flag=True, help="Lift every --limit option.")
 @_limit_flags
 def command(
     host: str,

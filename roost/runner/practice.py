@@ -30,6 +30,8 @@ def practice_ladder(client: Client, player: str, terms: dict[str, Any]) -> Ladde
     try:
         return client.create_ladder(name, **terms)
     except Refused as error:
+        if (error.field or "").startswith("bots"):
+            say("--against takes house bots. To compare your own bots, use `roost arena`.")
         if error.code == "rate_limited" and "running ladders" in error.detail:
             say(f"`roost ladder list --mine --as {shlex.quote(player)}` lists your ladders.")
             say("`roost ladder stop` stops one.")

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import chain, product
 from typing import get_args
 
+from domain.games.piou_piou.state import supply_left
 from domain.log.schema import by_type, fields_of
 
 _PIOU_EGG_TOKENS = 18
@@ -45,9 +46,11 @@ def _piou_is_conserved(state, events):
     moves = Counter(e["data"]["move"]["type"] for e in events if e["type"] == "moved")
     return (
         cards == {"fox": 6, "rooster": 15, "hen": 15, "nest": 11}
-        and sum(state.eggs) + sum(state.chicks) == moves["lay"] == _PIOU_EGG_TOKENS - state.supply
+        and sum(state.eggs) + sum(state.chicks)
+        == moves["lay"]
+        == _PIOU_EGG_TOKENS - supply_left(state.eggs, state.chicks)
         and sum(state.chicks) == moves["hatch"]
-        and min(state.supply, *state.eggs) >= 0
+        and min(supply_left(state.eggs, state.chicks), *state.eggs) >= 0
     )
 
 
@@ -76,7 +79,7 @@ def _piou_broken_rules(state, seat, move):
         yield "no fox is after" if state.target is None else "a fox is after"
     for card in Counter([move["card"]] if "card" in move else _PIOU_COSTS[kind]) - hand:
         yield f"only one {card}" if hand[card] else f"no {card}"
-    if kind == "lay" and not state.supply:
+    if kind == "lay" and not supply_left(state.eggs, state.chicks):
         yield "the supply is empty"
     if kind == "hatch" and not state.eggs[seat]:
         yield "you have no egg"

@@ -43,7 +43,7 @@ def kinds(verdict):
         ("results-swapped-by-listed-as", 1, "record 6: the rules refuse it"),
         ("ghost-game-under-another-key", 0, "ada has 2 keys"),
         ("ghost-game-under-another-key", 0, "these files have no trace of it"),
-        ("forged-withdrawal", 0, "6 games forfeited, all won by the leader, bob"),
+        ("forged-withdrawal", 0, "6 games forfeited, all to the leader, bob"),
     ],
 )
 def test_the_lies_that_release_1_1_called_sound(case, status, words, monkeypatch):
@@ -315,8 +315,7 @@ def test_cautions_are_totalled_by_who_gained(operator, ada, bob):
     text = contest.verify().text
     assert "sound, with 3 cautions" in text
     assert (
-        "2 games voided, all lost by the leader, bob. 1 game forfeited, won by the leader, bob."
-        in text
+        "2 games voided, all lost by the leader, bob. 1 game forfeited, to the leader, bob." in text
     )
 
 

@@ -3,8 +3,10 @@
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support.manual import ROOT, blocks
@@ -14,15 +16,15 @@ _LEAVE_RUNNING = re.compile(r"(?m)^(.*?) +# leave it running$")
 
 _PRELUDE = """
 trap 'stop_all' EXIT
-stop_all() { for job in $(jobs -p); do kill $job && wait $job || true; done; }
+stop_all() { for job in $(jobs -p | sort -rn); do kill $job && wait $job || true; done; }
 wait_until_serving() {
   curl -fs --retry 60 --retry-delay 1 --retry-all-errors $ROOST_URL | grep '<title>'
 }
 """
 _RUN = f"""#!/bin/sh
 case "$*" in
-  test | lint) ;;  # CI runs these, and this test is a part of them
-  test* | generate) exec {shlex.quote(str(ROOT / "run"))} "$@" ;;
+  test | lint | generate) ;;  # CI runs the first two, and test_pages.py runs the generator
+  test*) exec {shlex.quote(str(ROOT / "run"))} "$@" ;;
   *) exec {shlex.join(ROOST)} "$@" ;;  # it is installed already
 esac
 """
@@ -50,11 +52,14 @@ def follow(home, *pages, before=None):
     with (home / "printed").open("w") as printed:
         command = ["bash", "-euo", "pipefail", home / "guide.sh"]
         options = {"cwd": clone, "env": _environment(home, port), "stdin": subprocess.DEVNULL}
-        with subprocess.Popen(command, stdout=printed, stderr=printed, **options) as shell:
+        options |= {"stdout": printed, "stderr": printed, "start_new_session": True}
+        with subprocess.Popen(command, **options) as shell:
             try:
-                shell.wait(300)
+                with suppress(subprocess.TimeoutExpired):
+                    shell.wait(300)
             finally:
-                shell.terminate()
+                with suppress(ProcessLookupError):
+                    os.killpg(shell.pid, signal.SIGKILL)
     text = re.sub(r'(?m)^\{"at": .*\n', "", (home / "printed").read_text())  # the server's log
     assert shell.returncode == 0, text[-5000:]
     return text

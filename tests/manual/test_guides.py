@@ -70,10 +70,10 @@ def test_settle_a_dispute(tmp_path):
 
 
 def test_operate(tmp_path):
-    printed = follow(tmp_path, "operate.md", before={"mv roost-data": "stop_all"})
+    printed = follow(tmp_path, "operate.md", before={"if [ -e roost-data ]": "stop_all"})
 
     assert (tmp_path / "service/roost-data.old").is_dir()
-    assert '"name":"ada"' in printed
+    assert '"games": 6' in printed
     assert len([*tmp_path.glob("service/replays/*[0-9a-f].json")]) >= 6
     assert "an offensive name" in printed
 

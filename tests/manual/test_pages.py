@@ -21,14 +21,14 @@ def anchors(name):
 
 
 def test_the_generated_files_are_up_to_date():
-    stale = [path for path, text in generate.files().items() if path.read_text("utf-8") != text]
+    stale = [path for path, text in generate.files() if path.read_text("utf-8") != text]
     assert stale == [], "run ./run generate"
 
 
 @each_page
 def test_every_link_leads_to_a_file_and_a_heading(name):
     broken = []
-    for path, anchor in set(re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(name))):
+    for path, anchor in set(re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(name))):
         target = PAGES[name].parent / path if path else PAGES[name]
         if not target.exists() or (anchor and anchor not in anchors(target.name)):
             broken.append(f"{path}#{anchor}")

@@ -11,7 +11,7 @@ def resigned(loser, winner, game="piou-piou", **options):
     return path
 
 
-def varied_games(world, between=lambda: None):
+def varied_games(world):
     """Make twelve games, two minutes apart, two of them private. Returns ada, bo and cy."""
     ada, bo, cy = players = [world.player(name) for name in ("ada", "bo", "cy")]
     steps = [
@@ -31,7 +31,6 @@ def varied_games(world, between=lambda: None):
     for step in steps:
         step()
         world.pass_time(120)
-        between()
     return players
 
 

@@ -37,10 +37,6 @@ class State(NamedTuple):
     ending: str | None
     options: Options
 
-    @property
-    def supply(self) -> int:
-        return supply_left(self.eggs, self.chicks)
-
 
 @lru_cache(maxsize=4096)
 def supply_left(eggs: tuple[int, ...], chicks: tuple[int, ...]) -> int:

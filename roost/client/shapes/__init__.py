@@ -1,6 +1,11 @@
 """The types of the server's answers. They are plain dicts, and may gain fields.
 
 What differs between games (`view`, `options`, a move, an event's `data`) is in /openapi.json.
+docs/reference/fields.md says what each field means.
+
+The answer to a join or a move is a `Snapshot` that also has a `receipt`, and `events` with the
+`prev`, `salts` and `opened` that prove them. Servers of release 1.0 send no `rules`, `default_move`
+or `seat_key`, no proof, and no `events` for a join.
 """
 
 from roost.client.shapes.analysis import Analysis

@@ -93,7 +93,7 @@ export function ladderFields(values, redraw, fixed = []) {
 
   const timetable = () =>
     h(
-      "details.timetable",
+      "details",
       null,
       h("summary", null, "Start, end and pace"),
       field("Starts", input("starts_at", { type: "datetime-local" }), "On your own clock."),

@@ -15,7 +15,7 @@ export const rosterText = (names) =>
   names.map((name) => (/[,;"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join("\n");
 
 /** Have the server read `values.allowed` into `values.roster`, unless it has already. */
-export async function readRoster(values) {
+async function readRoster(values) {
   const { allowed: text, name_column: nameColumn, id_column: idColumn } = values;
   const asked = {
     text,

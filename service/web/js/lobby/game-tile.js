@@ -21,7 +21,7 @@ export function gameTile(offered, start, leaveFor) {
       { "aria-hidden": true },
       game.cover.map((name) => card(name)),
     ),
-    h("div.game-summary", null, h("h2", null, game.title), h("p", null, game.summary)),
+    h("div", null, h("h2", null, game.title), h("p", null, game.summary)),
     button(`Play ${game.title}`, starting("play"), { variant: "primary", symbol: "play" }),
     h(
       "div.row",
