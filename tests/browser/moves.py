@@ -75,5 +75,7 @@ def wait_for_turn(user, game_id):
 def play_by_api(user, game_id, until=lambda snapshot: False):
     """Play against house bots through the API, to the end or until `until(snapshot)` holds."""
     while not (snapshot := wait_for_turn(user, game_id))["result"] and not until(snapshot):
-        user.post(f"/v1/games/{game_id}/commands", **choose(snapshot))
+        move = choose(snapshot) | {"step": snapshot["step"]}
+        answer = user.api.post(f"/v1/games/{game_id}/commands", json=move)
+        assert answer.is_success or answer.json()["code"] == "stale", answer.text  # a lost race
     return snapshot

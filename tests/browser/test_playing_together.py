@@ -101,6 +101,7 @@ def test_a_partner_who_has_gone_is_not_called_found_and_one_can_stop_looking_off
     expect(ada.page.get_by_role("status")).to_have_text(
         "Looking for another player… Waiting for one to sit down."
     )
+    ada.page.wait_for_event("request", lambda it: it.url.endswith("/quick-match"))  # it has loaded
     ada.page.route("**/v1/**", lambda route: route.abort())
     ada.button("Stop looking").click()
     ada.page.wait_for_url("**/#/")

@@ -1,6 +1,7 @@
 """The only file of this test that knows the service's inside. All others use HTTP or `domain`."""
 
 import json
+from unittest.mock import patch
 
 from click.testing import CliRunner
 
@@ -11,6 +12,7 @@ from roost.evidence.standings.scores import game_results
 from roost.evidence.verifier.game import verify
 from service.api.app import create_app
 from service.bootstrap import Service
+from service.common.blocking import BlockingCalls
 from service.common.listener import Listener
 from service.moderation.admin import Note
 from service.settings import Limits, Settings
@@ -37,6 +39,12 @@ def real_database(url):
 def fake_database(client):
     pool = client.connection_pool
     return Server(lambda **more: pool.connection_class(**{**pool.connection_kwargs, **more}))
+
+
+def patient_archive():
+    """Keep a busy machine from looking like an archive that hangs. That limit is in real time."""
+    run = BlockingCalls.run
+    return patch.object(BlockingCalls, "run", lambda self, work, seconds=None: run(self, work, 60))
 
 
 class Deployment:

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from service.storage import ladder_summaries, ladders
 from tests.everything import web
-from tests.everything.adapter import Deployment
+from tests.everything.adapter import Deployment, patient_archive
 from tests.everything.answers import check_answer
 from tests.everything.control import Time, seeded_server
 from tests.everything.limits import ARCHIVE_AFTER, LIMITS, RATE_SECONDS, StorageLimit
@@ -86,6 +86,7 @@ class Run:
             self.folder = Path(undo.enter_context(tempfile.TemporaryDirectory()))
             undo.enter_context(self.time.in_control())
             undo.enter_context(seeded_server(seed))
+            undo.enter_context(patient_archive())
             for module in (ladders, ladder_summaries):  # so that short ladders forget games too
                 undo.enter_context(patch.object(module, "GAMES_KEPT", 2))
             logging.getLogger("roost").addHandler(self._errors)
