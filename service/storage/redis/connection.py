@@ -91,7 +91,8 @@ class Server:
         self._connections_made = 0
         self._connection: Any = None
         self._waiting: deque[_Call] = deque()
-        self._sending = threading.Lock()
+        self._is_sending = False
+        self._exchange_ended = threading.Condition(threading.Lock())
 
     def call(self, *command: Arg) -> Any:
         return self.batch([command])[0]
@@ -101,12 +102,13 @@ class Server:
             return []
         last_try, call = time.monotonic() + RETRY_WITHIN_SECONDS, _Call(commands)
         self._waiting.append(call)
-        if self._sending.acquire(timeout=RETRY_WITHIN_SECONDS + REPLY_SECONDS):
+        if self._becomes_sender(call, last_try):
             try:
-                if call.replies is None and time.monotonic() < last_try:
-                    self._send_waiting(last_try)
+                self._send_waiting(last_try)
             finally:
-                self._sending.release()
+                with self._exchange_ended:
+                    self._is_sending = False
+                    self._exchange_ended.notify_all()
         if call.replies is None:
             with suppress(ValueError):
                 self._waiting.remove(call)
@@ -134,6 +136,22 @@ class Server:
     def close(self) -> None:
         if self._connection:
             self._connection.disconnect()
+
+    def _becomes_sender(self, call: _Call, last_try: float) -> bool:
+        """Wait until a call is answered, or the connection is free. Say whether to send it now.
+
+        A caller that has its answer does not wait for the connection. Otherwise a request with
+        many calls would hold up all the others until its last.
+        """
+        with self._exchange_ended:
+            self._exchange_ended.wait_for(
+                lambda: call.replies is not None or not self._is_sending,
+                RETRY_WITHIN_SECONDS + REPLY_SECONDS,
+            )
+            if call.replies is not None or self._is_sending or time.monotonic() >= last_try:
+                return False
+            self._is_sending = True
+            return True
 
     def _send_waiting(self, last_try: float) -> None:
         calls = []
