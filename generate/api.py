@@ -94,7 +94,8 @@ def _type(schema: Schema, page_name: str = "") -> str:
         f"list of {_type(schema['items'], page_name)}" if kind == "array" else kind
         for kind in ([kinds] if isinstance(kinds, str) else kinds)
     ]
-    return _range(schema).join([names[0], "".join(f"; or {name}" for name in names[1:])])
+    names[0] += _range(schema)
+    return "; or ".join(names)
 
 
 def _range(schema: Schema) -> str:

@@ -24,7 +24,8 @@ def commands() -> str:
         usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))])
         blocks += [f"## {name}", f"```text\n{usage}\n```", *paragraphs(command.help or "")]
         if command.epilog:
-            blocks.append(f"```text\n{command.epilog.replace(chr(8), '').strip()}\n```")
+            epilog = command.epilog.replace("\b", "").strip()  # Click's mark for raw text
+            blocks.append(f"```text\n{epilog}\n```")
         if command is serve.command:
             blocks.append("[Settings](settings.md) has its options.")
             continue

@@ -26,7 +26,7 @@ _UNCHANGED = ("id", "game", "created_at", "creator", "commitment", "ladder", "re
 """The fields of a snapshot that a simulation copies from its origin."""
 
 _Step = Fact | SeatMove
-"""Most simulated moves never need to become events."""
+"""A fact, or a seat with its move. Most simulated moves never need to become events."""
 
 _History = tuple["_History", list[_Step], Mapping[int, int]] | None
 """The earlier history, which states share; the newest steps; and the seats that had left then."""
@@ -133,7 +133,7 @@ class Simulation:
 
         def choose(state: Any, awaited: tuple[int, ...]) -> SeatMove | None:
             if until_turn is not None and game.turn(state) >= until_turn:
-                return _absent_move(game, left, state, awaited) if left else None
+                return _absent_move(game, left, state, awaited)
             seat = awaited[int(rng() * len(awaited))]
             liked = [game.default_move(state, seat)] if seat in left else policy(state, seat)
             return seat, liked[int(rng() * len(liked))]

@@ -114,6 +114,12 @@ def shared_options(command: F) -> F:
     return command
 
 
+def seat_limits(game: str) -> tuple[int, int]:
+    """Return the fewest and the most seats at a table. Comparing bots takes at least two."""
+    seats = GAMES[game].seats
+    return max(2, seats[0]), seats[-1]
+
+
 def is_house_bot(game: str, bot: str) -> bool:
     """Say whether a name is a house bot's. Refuse it if it names no kind of bot."""
     offered = house_bots_for(GAMES[game])

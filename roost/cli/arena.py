@@ -110,7 +110,7 @@ def _entrant(game: str, bot: str, sandbox: bool) -> Entrant:
 
 def _check_seats(game: str, bots: int) -> None:
     rules = GAMES[game]
-    fewest, most = max(2, rules.seats[0]), rules.seats[-1]
+    fewest, most = _offline.seat_limits(game)
     if not fewest <= bots <= most:
         sizes = f"{fewest} to {most}" if fewest < most else fewest
         fix = "; `roost tournament` takes any number" if bots > most else ""

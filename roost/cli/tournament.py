@@ -89,7 +89,7 @@ def _entrants(game: str, bot: str) -> list[Entrant]:
 
 def _players(game: str, asked: int | None, bots: int) -> int:
     rules = GAMES[game]
-    fewest, most = max(2, rules.seats[0]), rules.seats[-1]
+    fewest, most = _offline.seat_limits(game)
     players = fewest if asked is None else asked
     if not fewest <= players <= most:
         sizes = f"{rules.title} has {fewest} to {most} seats"
