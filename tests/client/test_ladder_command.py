@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from roost.cli import main
-from roost.client import Client
+from roost.client import Client, Refused
 from roost.runner.practice import practice_ladder, speed_up
 from tests.support.processes import eventually
 
@@ -101,3 +101,15 @@ def test_a_bots_own_ladder_is_resumed_until_it_is_over(serve):
         assert (resumed["id"], resumed["concurrency"]) == (first, 8)
         ada.stop_ladder(first)
         assert practice_ladder(ada, "ada", terms)["id"] != first
+
+
+@pytest.mark.parametrize(
+    ("wrong", "hinted"), [({"bots": ["mine.py"]}, True), ({"games": 0}, False)]
+)
+def test_only_a_wrong_opponent_gets_the_hint_about_the_arena(serve, capsys, wrong, hinted):
+    terms = {"game": "piou-piou", "players": 2, "games": 9, "bots": ["random"], **wrong}
+    with Client(serve.url) as ada:
+        ada.register(new_name())
+        with pytest.raises(Refused):
+            practice_ladder(ada, "ada", terms)
+    assert ("use `roost arena`" in "".join(capsys.readouterr())) == hinted
