@@ -21,21 +21,21 @@ class GatedServer(Server):
 
 
 def test_an_answered_caller_does_not_wait_for_anothers_next_exchange():
-    server, answered = GatedServer(), []
+    server, names, answered = GatedServer(), "abcdefgh", []
 
     def two_calls(name):
         answered.append(server.call(name))
         server.call(name, "again")
 
-    with ThreadPoolExecutor(3) as threads:
+    with ThreadPoolExecutor(len(names) + 1) as threads:
         threads.submit(server.call, "first")
         eventually(lambda: server.exchanges)
-        for name in "ab":
+        for name in names:
             threads.submit(two_calls, name)
-        eventually(lambda: len(server._waiting) == 2)
-        server.gate.release(2)  # the first exchange, and the one that a and b share
+        eventually(lambda: len(server._waiting) == len(names))
+        server.gate.release(2)  # the first exchange, and the one that the others share
         try:
-            eventually(lambda: len(answered) == 2, seconds=2)  # sooner than a caller gives up
+            eventually(lambda: len(answered) == len(names), seconds=2)  # before one gives up
         finally:
-            server.gate.release(2)
-    assert sorted(answered) == [("a",), ("b",)]
+            server.gate.release(len(names))
+    assert sorted(answered) == [(name,) for name in names]

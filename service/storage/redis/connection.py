@@ -92,7 +92,7 @@ class Server:
         self._connection: Any = None
         self._waiting: deque[_Call] = deque()
         self._is_sending = False
-        self._exchange_ended = threading.Condition(threading.Lock())
+        self._exchange_ended = threading.Condition()
 
     def call(self, *command: Arg) -> Any:
         return self.batch([command])[0]
