@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
@@ -79,7 +80,7 @@ def _check_of(state: bytes) -> bytes:
 
 @cache
 def _code_digest() -> bytes:
-    """Digest the code that folds a ladder, as any change to it may change the state."""
+    """Digest the version and the code that folds a ladder, as a change may change the state."""
     sources = [file for package in _FOLDING_PACKAGES for file in files(package).iterdir()]
     code = sorted(file.read_bytes() for file in sources if file.name.endswith(".py"))
-    return hashlib.sha256(b"".join(code)).hexdigest()[:16].encode()
+    return hashlib.sha256(b"".join([version("roost").encode(), *code])).hexdigest()[:16].encode()
