@@ -104,6 +104,14 @@ def test_a_forgotten_game_can_be_disputed_and_voided(world, played, forgets):
     )
 
 
+def test_another_version_does_not_load_a_summary(world, played, monkeypatch):
+    summaries, ladder_id = ladder_summaries.LadderSummaries(world.db), played[0][-24:]
+    monkeypatch.setattr(ladder_summaries, "_code_digest", ladder_summaries._code_digest.__wrapped__)
+    assert summaries.load(ladder_id)
+    monkeypatch.setattr(ladder_summaries, "version", lambda _: "99.0")
+    assert not summaries.load(ladder_id)
+
+
 @pytest.mark.parametrize("damage", ["bytes", "code", "log", "class"])
 def test_a_summary_that_does_not_fit_is_ignored_and_replaced(world, played, damage, monkeypatch):
     ladder, *_ = played
