@@ -3,9 +3,12 @@
 When Roost learns to store something new, add it here, with a request that shows that it is there.
 """
 
+import os
 from dataclasses import dataclass, field
+from unittest import mock
 
 from roost.client import Client
+from roost.runner.tokens import set_usual_name, sign_in
 from service.moderation.admin import Note
 from service.settings import Limits
 from tests.archive.moving import archive_all, restore, snapshot_of
@@ -31,8 +34,9 @@ def id_of(path):
     return path.rpartition("/")[2]
 
 
-def client_of(world, token, home):
-    return Client("http://roost.test", token, transport=InProcessTransport(world), home=home)
+def client_of(world, token, home, **options):
+    transport = InProcessTransport(world)
+    return Client("http://roost.test", token, transport=transport, home=home, **options)
 
 
 @dataclass
@@ -51,6 +55,10 @@ class Requests:
         assert response.is_success, response.text
         self.kept.append({"token": caller.token, "path": path, "hex": response.content.hex()})
 
+    def expect_rows(self, caller, path):
+        """Expect the CSV that is served now, perhaps with more columns."""
+        self.kept.append({"token": caller.token, "path": path, "rows": sheet(caller.get(path))})
+
 
 def populate(world, home):
     """Fill the store, and say what it must answer. A player's client keeps its files in `home`."""
@@ -64,15 +72,19 @@ def populate(world, home):
     _replace_an_archived_log(world, ada, bo)
     _signed_game(world, ada, cy, client, private=True)
     checked = _open_ladder(world, ada, bo, client)
-    _round_robin(world, ada, bo)
+    for scoring in (1, 2):
+        _round_robin(world, ada, bo, scoring)
+    _signed_entries(world, ada, client)
+    _entry_by_invitation(world, ada, bo)
     _house_ladders(world, ada)
-    _contest(world, ada, bo, requests)
+    _contest(world, ada, bo, home.with_name("runner"), requests)
     archive_all(world)
 
     # All from here on stays in Redis.
     _signed_game(world, ada, cy, client)
     _operators_acts(world, ada, requests)
     _accounts(world, requests)
+    _saved_token(world, home)
     _lobby(world, ada, bo, requests)
     _feed_and_analysis(world, ada, finished, requests)
     under_way = _ladder_under_way(world, ada, bo, client, requests)
@@ -172,15 +184,33 @@ def _open_ladder(world, ada, bo, client):
     return ladder
 
 
-def _round_robin(world, ada, bo):
+def _round_robin(world, ada, bo, scoring):
     """Run a private contest that one of its three entrants never enters."""
     terms = {"allowed": [bo.name, "cy"], "bots": ["random"], "starts_at": in_seconds(world, 1)}
-    host(world, bo, by=ada, schedule="round_robin", games=6, private=True, grace_seconds=1, **terms)
+    terms |= {"schedule": "round_robin", "games": 6, "private": True, "grace_seconds": 1}
+    host(world, bo, by=ada, scoring=scoring, **terms)
     wait(world, 1)
     for game in games_of(bo):
         resign(bo, game)
     for _ in range(2):
         wait(world, 2)
+
+
+def _signed_entries(world, ada, client):
+    """Run a ladder that takes only signed entries, with one game and a signed withdrawal."""
+    ladder = host(world, by=ada, signed_entries=True, bots=["gentle"], concurrency=1)
+    client.enter_ladder(id_of(ladder))
+    world.work()
+    [game] = client.me()["games"]
+    client.leave_ladder(id_of(ladder))
+    client.resign(game["id"])
+    world.work()
+
+
+def _entry_by_invitation(world, ada, bo):
+    ladder = host(world, by=ada, allowed=["Bo B", "Di D"], invitations=True)
+    invitation = sheet(ada.get(f"{ladder}/invitations.csv"))[0]["invitation"]
+    ok(bo.post(f"{ladder}/entries", {"code": invitation}))
 
 
 def _house_ladders(world, ada):
@@ -192,29 +222,42 @@ def _house_ladders(world, ada):
     ok(edit(ada, ladder, unlimited=True, games_per_hour=1, paused=True))
 
 
-def _contest(world, ada, bo, requests):
-    """Leave a hosted ladder with invitations, student ids, and a bot that has passed its trial."""
+def _contest(world, ada, bo, runners_home, requests):
+    """Leave a hosted ladder with invitations, student ids, and a bot that has played one game."""
     terms = {"allowed": ["Bo B", "Di D"], "student_ids": {"Bo B": "1001"}, "bots": ["expert"]}
     flags = dict.fromkeys(("hosted", "hide_names", "invitations"), True)
-    ladder = host(world, by=ada, scoring=2, **terms, **flags)
+    ladder = host(world, by=ada, scoring=2, games=1, **terms, **flags)
     invitations = ada.get(f"{ladder}/invitations.csv")
     path = f"{ladder}/submissions/"
     path += ok(hand_in(bo, ladder, invite=sheet(invitations)[0]["invitation"]), 201)["id"]
     ok(edit(ada, path, trial={"status": "passed", "outcome": "It won."}, errors="A warning."))
     ok(ada.post(f"{ladder}/runner", {"runner": "lab"}))
+    with client_of(world, ada.token, runners_home, entrant=(id_of(ladder), "Bo B")) as runner:
+        runner.enter_ladder(id_of(ladder), version="v1")
+        runner.move_many()
+        world.work()
+        runner.move_many()
+        world.work()
+        shown = runner.game(*ada.see(ladder)["playing"])
+        runner.move(shown, shown["legal"][0])
+        runner.resign(shown["id"])
+    world.work()
     requests.expect(bo, path, 200, bo.see(path))
     requests.expect_bytes(bo, f"{path}/zip")
-    requests.expect_bytes(ada, f"{ladder}/invitations.csv")
+    requests.expect_rows(ada, f"{ladder}/invitations.csv")
 
 
 def _feed_and_analysis(world, ada, finished, requests):
     """Leave two readers in the middle of their feeds, and an analysis that has been computed."""
     for feed in ("/v1/feed", "/v1/me/feed"):
-        path = f"{feed}?limit=3&cursor={ada.see(feed, limit=2)['next']}"
+        cursor = ada.see(feed, limit=2)["next"]
+        count = len(ada.see(feed, cursor=cursor, limit=100)["entries"])
+        path = f"{feed}?limit={count}&cursor={cursor}"
         entries = ada.see(path)["entries"]
         for entry in entries:
             del entry["cursor"]  # it also moves past later entries that are not for this reader
         requests.expect(ada, path, 200, {"entries": entries})
+    world.pass_time(0.01)  # entries of one millisecond are in no set order
     with with_a_worker(world):
         ada.see(f"{finished}/analysis")
 
@@ -267,6 +310,13 @@ def _accounts(world, requests):
     requests.expect(revoked, "/v1/me", 401, {})
 
 
+def _saved_token(world, home):
+    """Leave the token and the usual name that the command line keeps."""
+    with mock.patch.dict(os.environ, ROOST_HOME=str(home)):
+        sign_in(client := client_of(world, None, home), "Ève")
+        set_usual_name(client.url, "Ève")
+
+
 def _lobby(world, ada, bo, requests):
     """Leave an open table, a rematch, a quick match's pair, and a player who waits for one."""
     body = {"game": "piou-piou", "seats": [{}, {}]}
@@ -292,7 +342,6 @@ def _lobby(world, ada, bo, requests):
 def _ladder_under_way(world, ada, bo, client, requests):
     """Leave a ladder with an entry code, whose game has a signed seat and a reported fault."""
     terms = {"games": 1, "bots": ["random"], "entry_code": "acorn", "wait_for_player": True}
-    client.enter_ladder(id_of(host(world, by=ada, signed_entries=True)))
     ladder = host(world, by=ada, **terms)
     client.enter_ladder(id_of(ladder), code="acorn")
     world.work()
@@ -320,7 +369,8 @@ def _answers(ada):
     paths += ["/v1/ladders", "/v1/open-tables", "/v1/aliases", "/v1/keys", "/v1/players/cy"]
     games = ada.see("/v1/games")["games"] + ada.see("/v1/me/games")["games"]
     for ladder in ada.see("/v1/me/ladders")["ladders"]:
-        paths += [f"/v1/ladders/{ladder['id']}{part}" for part in ("", "/events", "/rulings")]
+        parts = "", "/events", "/evidence", "/rulings"
+        paths += [f"/v1/ladders/{ladder['id']}{part}" for part in parts]
         games += ada.see("/v1/games", ladder=ladder["id"])["games"]
     signatures = {}
     for game in games:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,8 @@ BOT = 'def play(position):\n    return position.random.choice(position.snapshot[
 @pytest.fixture(scope="module")
 def releases():
     """Each release's source folder."""
-    with checkout_of(REVISIONS["1.0"]) as first, checkout_of(REVISIONS["1.1"]) as second:
-        yield {"1.0": first.folder, "1.1": second.folder}
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(checkout_of(it)).folder for name, it in REVISIONS.items()}
 
 
 @pytest.fixture(autouse=True)

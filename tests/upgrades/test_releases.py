@@ -12,12 +12,13 @@ import pytest
 from domain.ladders.records import Record
 from roost.cli.ladder.downloading import download_ladder
 from roost.evidence.verifier.game import verify
+from roost.runner.tokens import use_saved, usual_name
 from service.api.openapi import document
 from service.api.openapi.references import name_in
 from service.storage.admin_log import ActType
 from service.storage.sql import tables
 from tests.archive.moving import archive_all, in_redis
-from tests.ladders.hosting import rows
+from tests.ladders.hosting import rows, sheet
 from tests.lying.ladders import verify as roost_verify
 from tests.support.api import Caller, ok, play_on
 from tests.upgrades.contents import client_of
@@ -178,6 +179,9 @@ def test_its_tokens_codes_keys_bans_and_waits_still_hold(real_db, tmp_path, rele
             if "hex" in request:
                 assert caller.get(path).content.hex() == request["hex"], path
                 continue
+            if "rows" in request:
+                assert list(lost(request["rows"], sheet(caller.get(path)))) == [], path
+                continue
             body = request["body"]
             sent = caller.get(path) if body is None else caller.post(path, body, key=request["key"])
             assert list(lost(request["answer"], ok(sent, request["status"]))) == [], request
@@ -205,6 +209,15 @@ def test_its_client_signs_on_and_every_ladder_fits_what_it_kept(real_db, tmp_pat
             assert status == 0, text
 
 
+@pytest.mark.parametrize("release", ["v1.2.0"], indirect=True)
+def test_the_command_line_finds_its_saved_token(real_db, tmp_path, release, monkeypatch):
+    monkeypatch.setenv("ROOST_HOME", str(home := load_home(release, tmp_path / "home")))
+    with closing(open_release(release, real_db, tmp_path)) as world:
+        client = client_of(world, None, home)
+        assert use_saved(client, usual_name(client.url))
+        assert client.me()["name"] == "Ève"
+
+
 @pytest.mark.slow
 def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path):
     expected, stored = expected_of(next_release), stored_commands(next_release)
@@ -219,9 +232,22 @@ def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path)
     fields = {name for record in records for name in record}
     assert fields >= {"joins", "version", "unplayed", "fixture", "roster", "figures", "hash"}
     assert fields >= {"signed_entries", "scoring", "invitations", "hosted", "hide_names"}
+    assert fields >= {"digest", "listed_as"}
+    lines = [line for path, it in answers if "/ladders/" in path for line in it.get("evidence", ())]
+    assert {line["statement"]["act"] for line in lines if line.get("statement")} == {
+        "enter",
+        "withdraw",
+    }
+    assert any(line.get("proofs") for line in lines)
+    standings = [row for _, it in answers for row in it.get("standings", ())]
+    assert {"expert", "gentle"} <= {row["name"] for row in standings if row["games"]}
+    assert any(row["missed"] for row in standings)
+    pages = [it["answer"] for it in expected["requests"] if "/feed" in it["path"]]
+    fed = {entry["type"] for page in pages for entry in page["entries"]}
+    assert fed == {"created", "started", "finished", "cancelled", "voided", "ruled"}
     assert {act["type"] for act in expected["acts"]} == set(get_args(ActType))
 
-    evidence = [it for path, it in answers if path.endswith("/evidence") and it["late"]]
+    evidence = [it for path, it in answers if path.endswith("/evidence") and it.get("late")]
     in_store = {key.rpartition(b":game:")[2].decode() for _, key, *_ in stored}
     assert sorted(it["id"] in in_store for it in evidence) == [False, True]
     assert [len(it["statements"]) for it in evidence] == [6, 6]
@@ -238,7 +264,7 @@ def test_the_next_release_would_keep_every_kind_of_thing(next_release, tmp_path)
         for table in tables.metadata.tables:
             assert archive.execute(f"SELECT 1 FROM {table}").fetchone(), table
     kept = {path.split("/")[0] for path in json.loads((next_release / "home.json").read_text())}
-    assert kept >= {"player.key", "servers", "games", "ladders"}
+    assert kept >= {"player.key", "servers", "games", "ladders", "tokens"}
 
 
 @releases
