@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from domain.ladders.state import Ladder
+from domain.ladders.views import LadderSummary
 from domain.log.timestamps import Timestamp
 from domain.table.policies import policy_of
 from domain.table.views import Summary
@@ -107,6 +108,9 @@ class _Answer:
         names = (seat["name"] for seat in game["seats"])
         return games.summary_of(game, self._aliases_on(game["ladder"], names))
 
+    def _ladder_summary(self, ladder: LadderSummary) -> LadderSummary:
+        return shown_summary(ladder, self._aliases_on(ladder["id"], ladder["allowed"] or ()))
+
     def build(self, value: object) -> Any:
         caller, visibility = self._caller, self._visibility
         match value:
@@ -148,8 +152,8 @@ class _Answer:
                 self.games += [entry["game"] for entry in shown["entries"]]
                 return shown
             case Career():
-                is_public = partial(visibility.may_see_ladder, None)
-                return profiles.profile_of(value, self._aliases, is_public)
+                public = (it for it in value.ladders if visibility.may_see_ladder(None, it["id"]))
+                return profiles.profile_of(value, self._aliases, map(self._ladder_summary, public))
 
             case LadderLog():
                 return self._presenter.details.of(value, self._aliases_in(value.ladder))
@@ -157,11 +161,7 @@ class _Answer:
                 viewer = None if is_for_all else caller.player
                 visible = (it for it in listed if visibility.may_see_ladder(viewer, it["id"]))
                 page, following = first_page(visible, limit)
-                summaries = [
-                    shown_summary(it, self._aliases_on(it["id"], it["allowed"] or ()))
-                    for it in page
-                ]
-                return {"ladders": summaries, "next": following}
+                return {"ladders": list(map(self._ladder_summary, page)), "next": following}
             case EntryIn():
                 return ladders.entry_of(
                     value, self._aliases_in(value.ladder), self._presenter.keyring.signer

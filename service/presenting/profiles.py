@@ -1,14 +1,14 @@
 """A player's or a house bot's public profile."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from domain.games.registry import GAMES
 from domain.ladders.state import Status
+from domain.ladders.views import LadderSummary
 from domain.names import player_id
 from roost.evidence.standings.aliases import Aliases
-from roost.evidence.standings.detail import shown_summary
 from service.games.history import Career, no_such_player
 from service.storage.win_counts import WinCounts
 
@@ -42,8 +42,10 @@ class PublicProfile(TypedDict):
     ladders: list[LadderRecordOfPlayer]
 
 
-def profile_of(career: Career, aliases: Aliases, is_shown: Callable[[str], bool]) -> dict[str, Any]:
-    """Return a `PublicProfile`, with the ladders that `is_shown` allows. The banned have none."""
+def profile_of(
+    career: Career, aliases: Aliases, ladders: Iterable[LadderSummary]
+) -> dict[str, Any]:
+    """Return a `PublicProfile`, with `ladders` as a list shows them. The banned have none."""
     if career.name in aliases.by_name:
         raise no_such_player()
     by_game = defaultdict(WinCounts, {game: WinCounts() for game in GAMES})
@@ -56,10 +58,8 @@ def profile_of(career: Career, aliases: Aliases, is_shown: Callable[[str], bool]
         "house": career.house,
         "records": [{"game": game, **vars(record)} for game, record in by_game.items()],
         "ladders": [
-            {"id": it["id"], "name": shown_summary(it, aliases)["name"]}
-            | {"status": it["status"], "game": it["game"]}
+            {"id": it["id"], "name": it["name"], "status": it["status"], "game": it["game"]}
             | vars(career.records[it["game"], it["id"]])
-            for it in career.ladders
-            if is_shown(it["id"])
+            for it in ladders
         ],
     }

@@ -248,3 +248,17 @@ def test_a_page_can_ask_for_a_few_aliases_or_only_for_a_change(real_world):
     assert ok(world.http.get("/v1/aliases", headers=unless_same))["aliases"].keys() == {ada, bo}
     assert world.spectator.see("/v1/aliases", of=f"{bo},{cy}")["aliases"] == {bo: "[banned 2]"}
     assert refused(world.spectator.get("/v1/aliases", of="z" * 64), 422, "invalid")["field"] == "of"
+
+
+def test_a_profile_names_a_ladder_as_the_list_does_after_a_stranger_closes_a_name(real_world):
+    world, hostess, eve = real_world, real_world.player(), real_world.player("Eve")
+    terms = {"invitations": True, "allowed": ["Eve", "Gus"], "bots": ["random"], "games": 1}
+    ladder = host(world, by=hostess, name="Eve against Gus", **terms)
+    invited = sheet(hostess.get(f"{ladder}/invitations.csv"))[0]
+    ok(eve.post(f"{ladder}/entries", {"code": invited["invitation"]}))
+    world.work()
+    resign(eve, *games_of(eve))
+    world.work()
+    close(world.player("gus"))
+    for path in ("/v1/ladders", "/v1/players/Eve"):
+        assert [it["name"] for it in eve.see(path)["ladders"]] == ["Eve against Gus"]
