@@ -96,10 +96,20 @@ def _check_restrictions(run, viewer, request, text, answer_is_error):
         if name in shown and name not in GAME_WORDS and not (answer_is_error and name in sent):
             where = "an error of " * answer_is_error + request.route
             run.expect(name not in WORD.findall(shown), f"{where} shows a banned name", text)
+    disputed = _disputed_by(model, viewer) if request.route == "GET /v1/me/disputes" else ()
     for some_id in (*model.games, *model.ladders) if model.hidden else ():
-        if some_id in text and some_id not in sent:
+        if some_id in text and some_id not in sent and some_id not in disputed:
             kind = f"{request.route} names a hidden game or ladder to an outsider"
             run.expect(not model.is_hidden_from(viewer, some_id), kind, f"{some_id} in {text}")
+
+
+def _disputed_by(model, name):
+    """Return the ids of the games that a player has disputed, though they may since have left."""
+    return {
+        game_id
+        for game_id, game in model.games.items()
+        if any(it["name"] == name for it in game.disputes.values())
+    }
 
 
 def _check_object(run, viewer, route, part):

@@ -146,6 +146,18 @@ def test_a_hidden_game_is_only_for_its_players_and_pages_stay_full(world):
     assert ids(world.spectator.see("/v1/games")) == [games[0], *games[2:]]
 
 
+def test_a_player_who_left_a_hidden_table_keeps_their_dispute_alone(world):
+    ada, game = world.player(), world.player().create()
+    ada.join(game)
+    dispute = ok(ada.post(f"{game}/disputes", {"reason": "Why?"}), 201)
+    ok(ada.post(f"{game}/leave"))
+    world.service.admin.hide(id_of(game), NOTE)
+    refused(ada.get(game), 404, "not_found")
+    [own] = ada.see("/v1/me/disputes")["disputes"]
+    assert own["id"] == dispute["id"]
+    assert not own.keys() & {"story", "report"}
+
+
 def test_hiding_a_game_ends_the_open_streams_of_outsiders_alone(real_world):
     world = real_world
     game, (ada, bo) = world.seated()
