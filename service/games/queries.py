@@ -53,7 +53,10 @@ class GameQueries:
         """Return a game as it is now, or as it was just after the event `at`."""
         log = self.open(game_id, caller)
         check_seq("at", at or 0, log.table.seq)
-        return GameAt(log, log.table_at(at) if at else log.table)
+        table = log.table
+        if at and at < table.seq:
+            return GameAt(log, log.table_at(at), is_past=True)
+        return GameAt(log, table)
 
     def events(self, game_id: str, caller: Caller, after: int, limit: int) -> EventRange:
         log = self.open(game_id, caller)

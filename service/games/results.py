@@ -9,10 +9,14 @@ from service.storage.game_log import GameLog
 
 
 class GameAt(NamedTuple):
-    """A game at one moment. It is shown as a snapshot."""
+    """A game at one moment. It is shown as a snapshot.
+
+    Other requests can extend `log` at any time, so it cannot tell whether `table` was the newest.
+    """
 
     log: GameLog
     table: Table
+    is_past: bool = False  # an earlier moment was asked for
 
 
 class Commitment(NamedTuple):

@@ -13,7 +13,7 @@ from roost.evidence.standings.aliases import Aliases
 from service.common.offload import in_background
 from service.games.access import is_member, must_join_by
 from service.games.receipt_proofs import lobby_events, receipt_proof, redact_with_salts
-from service.games.results import EventRange
+from service.games.results import EventRange, GameAt
 from service.players.caller import Caller
 from service.storage.game_log import GameLog
 
@@ -42,14 +42,13 @@ def summary_of(game: Summary, aliases: Aliases) -> Summary:
     }
 
 
-def snapshot_of(
-    log: GameLog, table: Table, caller: Caller, aliases: Aliases, now: Timestamp
-) -> dict[str, Any]:
-    """Return `table` as the caller may see it. A private game's members get its invite too."""
+def snapshot_of(game: GameAt, caller: Caller, aliases: Aliases, now: Timestamp) -> dict[str, Any]:
+    """Return a game as the caller may see it. A private game's members get its invite too."""
+    log, table, is_past = game
     seat = caller.seat_in(table)
     shown: dict[str, Any] = {**snapshot(_renamed(table, aliases), seat, now)}
     shown["seat_key"] = None if seat is None else bound_key(table.seats[seat].entropy)
-    if seat is None and table.seq == log.table.seq and (join_by := must_join_by(table, caller)):
+    if seat is None and not is_past and (join_by := must_join_by(table, caller)):
         shown["join_by"] = join_by
     if table.result and log.declined_by is not None:
         shown["declined_by"] = log.declined_by

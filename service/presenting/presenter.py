@@ -114,9 +114,9 @@ class _Answer:
     def build(self, value: object) -> Any:
         caller, visibility = self._caller, self._visibility
         match value:
-            case GameAt(log, table):
+            case GameAt(table=table):
                 own = self._aliases_on(table.created["ladder"], (it.name for it in table.seats))
-                self.games.append(games.snapshot_of(log, table, caller, own, self._now))
+                self.games.append(games.snapshot_of(value, caller, own, self._now))
                 return self.games[-1]
             case Outcome(log, table, events):
                 shown, signer = self.build(GameAt(log, table)), self._presenter.keyring.signer

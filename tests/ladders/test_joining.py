@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from service.games.turn_feed import TurnFeed
 from tests.ladders.hosting import games_of, host, records, rows, wait
 from tests.support.api import ok, refused
 
@@ -34,15 +35,47 @@ def test_a_game_waits_for_each_entrants_entropy(world):
     assert bob.join(game, entropy="fox")["status"] == "running"
 
 
+def first_streamed(world, player, **query):
+    with world.http.stream("GET", "/v1/me/stream", params=query, headers=player.headers()) as sse:
+        return json.loads(next(line for line in sse.iter_lines() if line.startswith("data:"))[5:])
+
+
+@pytest.mark.parametrize("route", ["batch", "stream"])
+@pytest.mark.parametrize("meanwhile", ["the opponent joins", "she joins", "it is cancelled"])
+def test_a_call_to_join_keeps_its_deadline_if_the_game_moves_on_while_it_is_sent(
+    world, monkeypatch, route, meanwhile
+):
+    """Without `join_by`, a client would take it for a turn, and its bot would have no move."""
+    ada, bob = world.player("ada"), world.player("bob")
+    _, game = joiners(world, ada, bob)
+    before, look_at = ada.see(game), TurnFeed.look_at
+
+    def look_and_be_overtaken(feed, game_ids):
+        monkeypatch.setattr(TurnFeed, "look_at", look_at)
+        news = look_at(feed, game_ids)
+        if meanwhile == "it is cancelled":
+            world.service.lobby.writer.cancel_if_waiting(before["id"])
+        else:
+            (ada if meanwhile == "she joins" else bob).join(game, entropy="hen")
+        return news
+
+    monkeypatch.setattr(TurnFeed, "look_at", look_and_be_overtaken)
+    if route == "batch":
+        [call] = ok(ada.post("/v1/commands", {}))["turns"]
+    else:
+        call = first_streamed(world, ada, joins="true")
+    assert ada.see(game)["seq"] > call["seq"] == before["seq"]
+    assert call["join_by"] == before["join_by"]
+    assert "join_by" not in ok(ada.get(f"{game}?at={before['seq']}"))
+
+
 def test_only_a_stream_that_asks_is_told_to_join(world):
     ada = world.player("ada")
     _, game = joiners(world, ada, bots=["random"])
     running = ada.create(seats=[{}, {"bot": "random"}], first_seat=0)
     ada.join(running)
     for query, first in (({"joins": "true"}, game), ({}, running)):
-        with world.http.stream("GET", "/v1/me/stream", params=query, headers=ada.headers()) as sse:
-            line = next(line for line in sse.iter_lines() if line.startswith("data:"))
-        assert first.endswith(json.loads(line[5:])["id"])
+        assert first.endswith(first_streamed(world, ada, **query)["id"])
 
 
 def test_one_who_never_joins_loses_in_bounded_time_and_is_benched(world):

@@ -157,7 +157,7 @@ def _new_events(
     call: Call, turns: list[GameAt], after: dict[str, int]
 ) -> Iterator[tuple[str, Signed]]:
     """Yield the events that lead to each turn, if they are few. The caller can fetch any others."""
-    for log, table in turns:
+    for log, table, _ in turns:
         if 0 < (count := table.seq - after.get(table.id, table.seq)) <= _MOST_EVENTS:
             yield (
                 table.id,
