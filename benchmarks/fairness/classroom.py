@@ -84,6 +84,8 @@ async def _measure(
         timeouts = await metric(server, _TIMEOUTS)
         refused = await metric(server, "roost_requests_total", 'status="429"')
         standings, exited = (await as_host("GET", path))["standings"], bots.exited()
+        if exited:
+            print(bots.output())
     benched = sum(row["status"] == "benched" for row in standings)
     forfeits = sum(row["forfeits"] for row in standings)
     details = f"timeouts: {timeouts:.0f}   forfeits: {forfeits}   benched: {benched}"
