@@ -89,8 +89,8 @@ class GameQueries:
         player = caller.require_player()
         invited = self.index.unfinished_ids("invited", player.name, _MOST_INVITATIONS)
         logs = self.games.load_readable(sorted({*self.seated_ids(player), *invited}, reverse=True))
-        own = (log for log in logs if not (log.table.result or caller.only_watches(log.table)))
-        return [GameAt(log, log.table) for log in own]
+        games = [GameAt(log, log.table) for log in logs]
+        return [it for it in games if not (it.table.result or caller.only_watches(it.table))]
 
     def hosted(self, player: Player) -> Found:
         """Return the unfinished games that a player created."""

@@ -46,8 +46,8 @@ class LadderQueries:
 
     def log(self, ladder_id: str, as_of: str | None = None) -> LadderLog:
         """Return a ladder as it is, or as it was at a time."""
-        log, until = require_ladder(self.ladders, ladder_id), as_of and parse_time(as_of, "as_of")
-        return self._history(ladder_id, until) if until and until < log.ladder.changed_at else log
+        log = require_ladder(self.ladders, ladder_id)
+        return self._history(ladder_id, parse_time(as_of, "as_of")) if as_of else log
 
     def ended_games(self, ladder_id: str, as_of: str | None) -> EndedGames:
         log = self._history(ladder_id, as_of and parse_time(as_of, "as_of"))

@@ -1,5 +1,6 @@
 import pytest
 
+from service.players import caller
 from service.storage.redis.connection import scan
 from tests.support.api import Caller, ok, refused
 
@@ -86,3 +87,17 @@ def test_me_lists_the_unfinished_games_where_one_sits_or_is_expected(world):
     assert [f"/v1/games/{g['id']}" for g in ada.see("/v1/me")["games"]] == [reserved, running]
     ok(bo.send(running, {"type": "resign"}))
     assert [g["you"] for g in ada.see("/v1/me")["games"]] == [None]
+
+
+def test_me_lists_a_game_as_it_was_if_it_ends_meanwhile(world):
+    game, (ada, bo) = world.seated()
+    player, _ = world.service.accounts.authenticate(ada.token)
+
+    def only_watches(table):  # which may wait for the store
+        ok(bo.send(game, {"type": "resign"}))
+        return False
+
+    [listed] = world.service.game_queries.unfinished(
+        caller.Caller(player, only_watches=only_watches)
+    )
+    assert (listed.table.status, ada.see(game)["status"]) == ("running", "finished")

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from roost.evidence.protocol.merkle import MerkleTree
+from service.presenting.ladders import LadderDetails
 from service.storage import ladder_summaries, ladders
 from service.storage.ladder_log import LadderLog
 from service.storage.redis import keys
@@ -180,6 +181,25 @@ def test_standings_can_be_had_as_of_a_time_and_each_game_has_its_own(world, forg
     assert sheet(world.spectator.get(f"{ladder}/games.csv", as_of=then)) == early
     assert world.spectator.see(ladder, as_of="2001-01-01T00:00Z")["games_played"] == 0
     refused(world.spectator.get(ladder, as_of="Monday"), 422, "invalid")
+
+
+def test_standings_as_of_a_time_lack_a_game_that_ends_while_they_are_read(real_world, monkeypatch):
+    world = real_world
+    ada, bob = world.player(), world.player()
+    ladder = host(world, ada, bob, concurrency=1)
+    wait(world, 1)
+    [game], then, detail_of = games_of(ada), in_seconds(world, 1), LadderDetails.of
+    wait(world, 2)
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(LadderDetails, "of", detail_of)
+        resign(ada, game)
+        world.work()
+        return detail_of(*arguments)
+
+    monkeypatch.setattr(LadderDetails, "of", overtaken)
+    assert world.spectator.see(ladder, as_of=then)["games_played"] == 0
+    assert world.spectator.see(ladder)["games_played"] == 1
 
 
 def test_a_brief_ladder_lacks_only_its_long_parts(world):
