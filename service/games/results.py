@@ -11,12 +11,13 @@ from service.storage.game_log import GameLog
 class GameAt(NamedTuple):
     """A game at one moment. It is shown as a snapshot.
 
-    Other requests can extend `log` at any time, so it cannot tell whether `table` was the newest.
+    Other requests may add to `log` before this is shown. So use `is_past`, and not a comparison
+    with `log.table`, to tell whether the caller asked for an earlier moment.
     """
 
     log: GameLog
     table: Table
-    is_past: bool = False  # an earlier moment was asked for
+    is_past: bool = False
 
 
 class Commitment(NamedTuple):
